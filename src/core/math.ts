@@ -1,0 +1,28 @@
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+/** A ratio that is 0, not NaN, when there is nothing to divide by. */
+export function ratio(numerator: number, denominator: number): number {
+  return denominator === 0 ? 0 : numerator / denominator;
+}
+
+export function mean(values: readonly number[]): number {
+  return ratio(sum(values), values.length);
+}
+
+export function maximum(values: Iterable<number>, floor = -Infinity): number {
+  let largest = floor;
+  for (const value of values) largest = Math.max(largest, value);
+  return largest;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
+
+export function range(length: number): number[] {
+  return Array.from({ length }, (_, index) => index);
+}

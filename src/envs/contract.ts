@@ -1,0 +1,134 @@
+/**
+ * An environment has three parts that meet only through observations and actions:
+ * the game holds the hidden state, the text interface serves LLMs and people, and the agent turns
+ * observations into the small policy's menus. The agent never holds the task, so it cannot peek.
+ */
+import type * as z from 'zod';
+import type { Choose, FeatureSet } from '../core/features';
+import type { Rng } from '../core/rng';
+import type { Claim, Potentials, Signals, StopReason } from '../core/rollout';
+
+export type Split = 'train' | 'test';
+
+export interface TurnContext {
+  /** Counted from 0. */
+  turn: number;
+  stepLimit: number;
+  /** This is the last turn, because of the limit or because a rule cut the episode. */
+  mustAnswer: boolean;
+}
+
+export interface Step {
+  /** The task's own score for this turn. */
+  reward: number;
+  /** Set when the task ends by itself. The runner applies the step limit and truncation. */
+  stop?: 'success' | 'failure' | 'malformed';
+  signals?: Signals;
+}
+
+/** One task being played. Deterministic given the task and the actions. */
+export interface Game<Observation, Action> {
+  /** What the player sees now: plain data, never changed later, and all of it told by the text. */
+  observe(): Observation;
+  /** Never throws on a bad action. Returns a promise only when a remote judge is asked. */
+  step(action: Action): Step | Promise<Step>;
+  /** Plain JSON for the board view. It may show hidden state, as no player sees it. */
+  board(): unknown;
+  /** Read when the episode ends, however it ends. Always the same keys. */
+  metrics?(): Record<string, number>;
+}
+
+export interface TextInterface<Observation, Action> {
+  /** Shown once. Includes the reply format. */
+  rules(first: Observation): string;
+  observation(observation: Observation, context: TurnContext): string;
+  /** Total: an unreadable reply becomes an action that the game treats as malformed. */
+  parse(reply: string, observation: Observation): Action;
+  format(action: Action, observation: Observation): string;
+  /** Ready replies, for a person to click. */
+  choices(observation: Observation): { label: string; reply: string }[];
+  closing(last: Observation, stop: StopReason): string;
+}
+
+/** The critic's view of an agent. Each number is within 0 to 1. */
+export interface Situation {
+  /** How sure the agent is of what is hidden. */
+  confidence: number;
+  /** How close it believes it is to finishing well. */
+  nearness: number;
+}
+
+/** What one episode showed about one subject of the note. */
+export interface Topic {
+  subject: string;
+  /** The claims on offer, wrong ones included, each with what the transcript says of it. */
+  options: { claim: Claim; evidence: 'confirmed' | 'refuted' | 'none' }[];
+}
+
+/** The small policy's memory and senses during one episode. */
+export interface Agent<Observation, Action> {
+  /** One turn: any number of decisions that add up to an action. */
+  act(choose: Choose, context: TurnContext): Action;
+  /** The feedback to its last action. Not called after the final one, which a transcript omits. */
+  observe(observation: Observation): void;
+  situation(): Situation;
+  /** What the note writer may decide on. Claims on other subjects are offered to keep or drop. */
+  review?(stop: StopReason): Topic[];
+}
+
+/** An environment with its options applied and its data loaded. */
+export interface World<
+  Task = unknown,
+  Observation = unknown,
+  Action = unknown,
+  Mind extends Agent<Observation, Action> = Agent<Observation, Action>,
+> {
+  stepLimit: number;
+  /** A sequence of tasks that share whatever the environment keeps fixed. */
+  createTasks(rng: Rng, count: number, split: Split): Task[];
+  start(task: Task): Game<Observation, Action>;
+  text: TextInterface<Observation, Action>;
+  createAgent(first: Observation, note: readonly Claim[], rng: Rng): Mind;
+  /** Every claim a note could hold in this task, for editing one by hand. */
+  claims?(first: Observation): Claim[];
+  /** The agent's belief held against the truth. For charts only. */
+  potentials?(task: Task, agent: Mind): Potentials;
+}
+
+/** The user's own tasks, already read from their file. The environment validates `content`. */
+export interface Dataset {
+  environment: string;
+  name: string;
+  content: unknown;
+}
+
+export interface Resources {
+  dataset?: Dataset;
+  /** A remote model, for environments that can hand their judging to one. */
+  judge?: (prompt: string) => Promise<string>;
+}
+
+/** What the page needs to know up front. The rest loads on demand. */
+export interface Environment<Options extends z.ZodObject = z.ZodObject> {
+  title: string;
+  summary: string;
+  /** A flat object of settings from `core/settings`. */
+  options: Options;
+  /** Every feature set its agent uses. */
+  features: FeatureSet[];
+  /** The task's own T3 rule: cut after `window` turns whose `stalled` signal is set. */
+  stall: { window: number; meaning: string };
+  /** It reports `move`, so the ground-truth-free rules apply. */
+  hasEstimate?: boolean;
+  /** It reports `found` and `goldCount`, so discovery rewards apply. */
+  hasEntities?: boolean;
+  /** Its agent reads and reviews a note. */
+  hasNotes?: boolean;
+  load(options: z.output<Options>, resources: Resources): Promise<World>;
+}
+
+export function defineEnvironment<Options extends z.ZodObject>(
+  environment: Environment<Options>,
+): Environment<Options> {
+  return environment;
+}

@@ -1,0 +1,21 @@
+import { range } from '../../core/math';
+import type { World } from '../contract';
+import { LAKE_CLAIMS, LakeAgent } from './agent';
+import { startLake, type LakeAction, type LakeObservation, type LakeTask } from './game';
+import { generateMap, LEVELS, type Level } from './map';
+import { CODES, lakeText } from './text';
+
+export function createLake(level: Level): World<LakeTask, LakeObservation, LakeAction> {
+  const { stepLimit } = LEVELS[level];
+  return {
+    stepLimit,
+    createTasks(rng, count) {
+      const mapping = rng.shuffled(CODES);
+      return range(count).map(() => ({ map: generateMap(level, rng), mapping }));
+    },
+    start: (task) => startLake(task, stepLimit),
+    text: lakeText,
+    createAgent: (first, note) => new LakeAgent(first, note),
+    claims: () => LAKE_CLAIMS.flat(),
+  };
+}

@@ -1,0 +1,3 @@
+import { lake } from '../lake';
+
+export const COD_ENVIRONMENTS = { lake };
