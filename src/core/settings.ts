@@ -47,7 +47,7 @@ export function switchSetting(setting: Described<boolean>): z.ZodDefault<z.ZodBo
 /** `choices` maps each value to its label. */
 export function choiceSetting<Name extends string>(
   setting: Described<NoInfer<Name>> & { choices: Record<Name, string> },
-): z.ZodType<Name, Name | undefined> {
+): z.ZodDefault<z.ZodType<Name, Name>> {
   const names = Object.keys(setting.choices) as Name[];
   const schema = z.enum(names, { error: `must be one of ${names.join(', ')}` });
   return described(schema.default(setting.initial as never), { ...setting, kind: 'choice' }) as never;

@@ -1,0 +1,76 @@
+import * as z from 'zod';
+import { choiceSetting, numberSetting } from '../../core/settings';
+
+export const lossOptions = z.strictObject({
+  objective: choiceSetting({
+    title: 'Loss',
+    help: 'How an advantage moves the policy once it differs from the one that played.',
+    choices: {
+      clipped: 'Clipped ratio (PPO, GRPO)',
+      'rec-oneside': 'REC-OneSide-NoIS',
+      'step-clipped': 'Clipped ratio per turn',
+      gspo: 'GSPO sequence ratio',
+    },
+    initial: 'clipped',
+  }),
+  clipLow: numberSetting({
+    title: 'Clip below',
+    help: 'A bad action stops losing probability at a ratio of 1 minus this.',
+    min: 0,
+    max: 1,
+    initial: 0.2,
+  }),
+  clipHigh: numberSetting({
+    title: 'Clip above',
+    help: 'A good action stops gaining probability at a ratio of 1 plus this.',
+    min: 0,
+    max: 10,
+    initial: 0.2,
+  }),
+  sequenceClipLow: numberSetting({
+    title: 'GSPO clip below',
+    help: 'The same for the sequence ratio, which varies far less.',
+    min: 0,
+    max: 1,
+    initial: 0.0003,
+  }),
+  sequenceClipHigh: numberSetting({
+    title: 'GSPO clip above',
+    help: 'The upper bound of the sequence ratio, less 1.',
+    min: 0,
+    max: 10,
+    initial: 0.0004,
+  }),
+  dualClip: numberSetting({
+    title: 'Dual clip',
+    help: 'A bad action with a ratio above this gives no gradient. 0 turns it off; verl uses 3.',
+    min: 0,
+    max: 100,
+    initial: 0,
+  }),
+  aggregation: choiceSetting({
+    title: 'Aggregation',
+    help: 'What the loss averages over. GSPO always averages within each rollout first.',
+    choices: {
+      'token-mean': 'All decisions alike',
+      'sequence-mean': 'All rollouts alike',
+      constant: 'Sum over a fixed length (Dr. GRPO)',
+    },
+    initial: 'token-mean',
+  }),
+  kl: numberSetting({
+    title: 'KL to the base policy',
+    help: 'Penalty for drifting from where training began.',
+    min: 0,
+    max: 10,
+    initial: 0,
+  }),
+  entropy: numberSetting({
+    title: 'Entropy bonus',
+    help: 'Reward for keeping choices open.',
+    min: 0,
+    max: 1,
+    initial: 0,
+  }),
+});
+export type LossOptions = z.output<typeof lossOptions>;

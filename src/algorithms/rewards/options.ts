@@ -1,0 +1,56 @@
+import * as z from 'zod';
+import { numberSetting } from '../../core/settings';
+
+/** SPADER's reward parts. A weight of 0 switches its part off. */
+export const rewardOptions = z.strictObject({
+  outcome: numberSetting({
+    title: 'Final score weight',
+    help: "Weight of the task's own score, such as F1.",
+    min: 0,
+    max: 10,
+    initial: 1,
+  }),
+  discovery: numberSetting({
+    title: 'Base reward α',
+    help: 'For each gold entity that a search finds first in its rollout.',
+    min: 0,
+    max: 10,
+    initial: 0,
+  }),
+  novelty: numberSetting({
+    title: 'Novelty premium β',
+    help: 'Extra for an entity that few rollouts of the group found.',
+    min: 0,
+    max: 20,
+    initial: 0,
+  }),
+  noveltyDecay: numberSetting({
+    title: 'Novelty decay λ',
+    help: 'How fast the premium falls with each other finder.',
+    min: 0,
+    max: 10,
+    initial: 1,
+  }),
+  toolCost: numberSetting({
+    title: 'Tool cost c',
+    help: 'Charged per query, once the warm-up is over.',
+    min: 0,
+    max: 10,
+    initial: 0,
+  }),
+  costWarmup: numberSetting({
+    title: 'Cost warm-up',
+    help: 'The share of the run with free queries. The cost then rises over an equal share.',
+    min: 0,
+    max: 0.5,
+    initial: 0.25,
+  }),
+  formatPenalty: numberSetting({
+    title: 'Format penalty',
+    help: "For a malformed answer: 1 in the paper's figure, 0 in its code.",
+    min: 0,
+    max: 10,
+    initial: 0,
+  }),
+});
+export type RewardOptions = z.output<typeof rewardOptions>;
