@@ -1,0 +1,110 @@
+import { writeFile } from 'node:fs/promises';
+import { Command, Option } from 'commander';
+import { InputError } from '../../core/errors';
+import { mean } from '../../core/math';
+import { BACKEND_CHOICES, type BackendChoice } from '../../training/backendNames';
+import { configure, differences, type Changes } from '../../training/config/edit';
+import { presetConfig } from '../../training/presets';
+import type { Run } from '../../training/run';
+import { writeRunFile } from '../../training/runFile';
+import { checkWritable, loadRun } from '../files';
+import { jsonOption, readChanges, setOption } from '../options';
+import { printEvaluations, printJson } from '../output';
+
+interface TrainFlags {
+  seed?: string;
+  updates?: string;
+  estimator?: string;
+  truncation?: string;
+  backend: BackendChoice;
+  set?: string[];
+  resume?: string;
+  out?: string;
+  json?: boolean;
+}
+
+async function startingRun(
+  preset: string | undefined,
+  resume: string | undefined,
+  changes: Changes,
+): Promise<Run> {
+  if (resume === undefined) {
+    if (preset === undefined)
+      throw new InputError('Name a preset, such as cod-lake. "credit-lab presets" lists them.');
+    return { config: presetConfig(preset, changes), history: [], samples: [] };
+  }
+  const run = await loadRun(resume);
+  if (!run.checkpoint) throw new InputError(`${resume} holds no weights to train.`);
+  const config = configure(run.config, changes);
+  const changed = Object.keys(differences(run.config, config)).find((path) => path !== 'updates');
+  if (changed || (preset ?? config.preset) !== config.preset) {
+    throw new InputError(`A resumed run keeps its ${changed ?? 'preset'}. Only --updates may change.`);
+  }
+  return { ...run, config };
+}
+
+async function trainPreset(preset: string | undefined, flags: TrainFlags): Promise<void> {
+  const { seed, updates, estimator, truncation } = flags;
+  const changes = readChanges(flags.set, {
+    seed,
+    updates,
+    'credit.estimator': estimator,
+    'truncation.rule': truncation,
+  });
+  const start = await startingRun(preset, flags.resume, changes);
+  if (flags.out) await checkWritable(flags.out);
+
+  // tfjs takes a while to load, so mistakes are reported first.
+  const [{ startBackend }, { train }] = await Promise.all([
+    import('../../training/backend'),
+    import('../../training/loop'),
+  ]);
+  const backend = (await startBackend(flags.backend)).name;
+  const { config } = start;
+  const tenth = Math.ceil(config.updates / 10);
+  const startedAt = performance.now();
+  const run = await train(start, {
+    sampleEvery: flags.out ? tenth : undefined,
+    onUpdate({ metrics: { update, reward } }) {
+      if (update % tenth === 0)
+        console.error(`update ${update}/${config.updates}  reward ${reward.toFixed(3)}`);
+    },
+  });
+  const seconds = (performance.now() - startedAt) / 1000;
+  if (flags.out) await writeFile(flags.out, writeRunFile(run));
+
+  const { checkpoint, history, random, before, after } = run;
+  const { update, decisions } = checkpoint;
+  const truncatedShare = mean(history.map((metrics) => metrics.truncatedShare));
+  if (flags.json)
+    return printJson({
+      config,
+      backend,
+      updates: update,
+      decisions,
+      seconds,
+      truncatedShare,
+      random,
+      before,
+      after,
+    });
+  console.log(
+    `${config.preset}, seed ${config.seed}: ${update} updates and ${decisions} decisions in ${seconds.toFixed(1)} s on ${backend}; ` +
+      `${(100 * truncatedShare).toFixed(1)}% of rollouts cut\n`,
+  );
+  printEvaluations({ random, before, after });
+}
+
+export const trainCommand = new Command('train')
+  .description('train the small policy')
+  .argument('[preset]', 'see "credit-lab presets"')
+  .option('--seed <n>', 'the random seed')
+  .option('--updates <n>', 'how many batches to train on')
+  .option('--estimator <name>', 'how to assign credit')
+  .option('--truncation <name>', 'when to cut rollouts')
+  .addOption(new Option('--backend <name>', 'where tfjs computes').choices(BACKEND_CHOICES).default('auto'))
+  .addOption(setOption())
+  .option('--resume <run>', 'continue a run file, instead of starting a preset')
+  .option('--out <run>', 'write a run file')
+  .addOption(jsonOption())
+  .action(trainPreset);

@@ -1,0 +1,22 @@
+import { access, constants, readFile, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { InputError, messageOf } from '../core/errors';
+import type { Run } from '../training/run';
+import { readRunFile } from '../training/runFile';
+
+export async function loadRun(path: string): Promise<Run> {
+  try {
+    return readRunFile(new TextDecoder().decode(await readFile(path)));
+  } catch (error) {
+    throw new InputError(`Cannot open ${path}. ${messageOf(error)}`);
+  }
+}
+
+/** Checked before a run starts, so that a mistyped path does not throw the run away. */
+export async function checkWritable(path: string): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  if (existing?.isDirectory()) throw new InputError(`Cannot write ${path}: it is a folder.`);
+  await access(existing ? path : dirname(path), constants.W_OK).catch(() => {
+    throw new InputError(`Cannot write ${path}: its folder is missing or read-only.`);
+  });
+}

@@ -1,0 +1,36 @@
+import { maximum } from '../core/math';
+import type { Evaluation } from '../training/evaluate';
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, null, 2));
+}
+
+export function printTable(rows: string[][]): void {
+  const widths = rows[0].map((_, column) => maximum(rows.map((row) => row[column].length)));
+  for (const row of rows)
+    console.log(
+      row
+        .map((cell, column) => cell.padEnd(widths[column]))
+        .join('  ')
+        .trimEnd(),
+    );
+}
+
+/** One column per evaluation, headed by its name. */
+export function printEvaluations(evaluations: Record<string, Evaluation>): void {
+  const columns = Object.values(evaluations).map(
+    ({ reward, turns, successByPosition = [], metrics }): Record<string, number> => ({
+      reward,
+      turns,
+      ...Object.fromEntries(
+        successByPosition.map((success, position) => [`success at position ${position}`, success]),
+      ),
+      ...metrics,
+    }),
+  );
+  const rows = Object.keys(columns[0]).map((name) => [
+    name,
+    ...columns.map((column) => column[name]?.toFixed(3) ?? ''),
+  ]);
+  printTable([['unseen tasks', ...Object.keys(evaluations)], ...rows]);
+}

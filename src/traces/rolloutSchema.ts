@@ -1,0 +1,70 @@
+/** Validation of the data model, for rollouts that come back from a file or a database. */
+import * as z from 'zod';
+import { STOP_REASONS, type Group } from '../core/rollout';
+
+const numbers = z.record(z.string(), z.number());
+const count = z.int().nonnegative();
+const note = z.union([
+  z.string(),
+  z.array(z.object({ subject: z.string(), value: z.string(), text: z.string() })),
+]);
+const potentials = z.object({ agent: z.number(), bayes: z.number(), updateError: z.number() });
+
+const signals = z
+  .object({
+    stalled: z.boolean(),
+    move: z.number(),
+    exempt: z.boolean(),
+    untagged: z.boolean(),
+    found: z.array(z.string()),
+    queries: count,
+    badFormat: z.boolean(),
+    verdict: z.string(),
+  })
+  .partial();
+
+const decision = z.object({
+  question: z.string(),
+  labels: z.array(z.string()),
+  probabilities: z.array(z.number()),
+  choice: count,
+});
+
+const turn = z.object({
+  observation: z.string(),
+  action: z.string(),
+  reasoning: z.string().optional(),
+  reward: numbers,
+  weight: z.number().nonnegative(),
+  masked: z.boolean().optional(),
+  signals: signals.optional(),
+  value: z.number().optional(),
+  decisions: z.array(decision).optional(),
+  potentials: potentials.optional(),
+  board: z.unknown().optional(),
+  loggedAdvantage: z.number().optional(),
+});
+
+const episode = z.object({
+  kind: z.enum(['solve', 'update']),
+  position: count.max(10_000),
+  turns: z.array(turn),
+  stop: z.enum(STOP_REASONS),
+  solved: z.boolean().optional(),
+  cut: z.object({ turn: count.max(100_000), reason: z.string(), value: z.number().optional() }).optional(),
+  note: note.optional(),
+  rules: z.string().optional(),
+  closing: z.string().optional(),
+  board: z.unknown().optional(),
+  potentials: potentials.optional(),
+  metrics: numbers.optional(),
+});
+
+export const groupSchema: z.ZodType<Group> = z.object({
+  id: z.string(),
+  rollouts: z.array(
+    z.object({ episodes: z.array(episode), unscored: z.string().optional(), label: z.string().optional() }),
+  ),
+  environment: z.string().optional(),
+  step: z.number().optional(),
+});

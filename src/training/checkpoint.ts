@@ -1,0 +1,23 @@
+import type { Network } from '../policies/network';
+import type { Trainable } from './learner/adam';
+import type { Networks } from './rollouts/arena';
+
+/** Enough to resume exactly. Random streams derive from the seed and `update`, so they need no state. */
+export interface Checkpoint {
+  /** Updates done. */
+  update: number;
+  /** Decisions sampled for training so far. */
+  decisions: number;
+  policy: Trainable;
+  critic?: Trainable;
+  /** The policy before any update: the KL reference, and the "before" of evaluations. */
+  base: Network;
+  /** The policies of the last updates, oldest first. The oldest plays the next batch. */
+  stale: Network[];
+  /** The adaptive truncation rule's current ε. */
+  threshold?: number;
+}
+
+export function playingNetworks({ stale, policy, critic }: Checkpoint): Networks {
+  return { policy: stale[0] ?? policy.network, critic: critic?.network };
+}

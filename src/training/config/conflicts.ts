@@ -1,0 +1,61 @@
+import { usesCritic } from '../../algorithms/advantages/options';
+import type { Environment } from '../../envs/contract';
+import { ENVIRONMENTS } from '../../envs/registry';
+import { environmentsOf, type Config } from './schema';
+
+/** Why a setting is refused. The message reads on from the setting's name. */
+export interface Problem {
+  path: string;
+  message: string;
+}
+
+/** The combinations that mean nothing, each reported at the setting to change. */
+export function conflictsOf(config: Config): Problem[] {
+  const { sequence, evaluation, truncation, credit, rewards, loss } = config;
+  const environments: Environment[] = environmentsOf(config).map((name) => ENVIRONMENTS[name]);
+  const lacking = (trait: keyof Environment): string | undefined =>
+    environments.find((one) => !one[trait])?.title;
+  const problems: Problem[] = [];
+  const refuse = (path: string, when: unknown, message: string): void => {
+    if (when) problems.push({ path, message });
+  };
+
+  refuse('mixWith', config.mixWith === config.environment, 'must differ from the environment');
+  const noNotes = lacking('hasNotes');
+  refuse(
+    'sequence.tasks',
+    noNotes && sequence.tasks > 1,
+    `must be 1, as ${noNotes} keeps no note between tasks`,
+  );
+  refuse(
+    'evaluation.tasks',
+    noNotes && evaluation.tasks > 1,
+    `must be 0 or 1, as ${noNotes} keeps no note between tasks`,
+  );
+  const noEntities = environments.every((one) => !one.hasEntities);
+  for (const part of ['discovery', 'novelty', 'toolCost'] as const) {
+    refuse(
+      `rewards.${part}`,
+      noEntities && rewards[part] > 0,
+      `must be 0, as ${environments[0].title} has no search`,
+    );
+  }
+  refuse(
+    'truncation.signal',
+    truncation.rule === 't3' && truncation.signal !== 'ground-truth' && lacking('hasEstimate'),
+    `must be ground-truth, as ${lacking('hasEstimate')} has no numeric estimate that could move`,
+  );
+  const bootstraps = truncation.rule !== 'none' && truncation.afterCut === 'bootstrap';
+  refuse(
+    'truncation.afterCut',
+    bootstraps && !usesCritic(credit),
+    'cannot be bootstrap without a critic: choose the gae estimator',
+  );
+  refuse(
+    'truncation.afterCut',
+    bootstraps && sequence.tasks > 1,
+    "cannot be bootstrap in a sequence: the critic's value would count later tasks twice",
+  );
+  refuse('loss.dualClip', loss.dualClip > 0 && loss.dualClip <= 1, 'must be 0 or above 1');
+  return problems;
+}

@@ -1,0 +1,77 @@
+/** Reading and changing a config by dotted paths, as the form, `--set` and links do. */
+import * as z from 'zod';
+import { InputError } from '../../core/errors';
+import { describeSetting, type Setting, type SettingValue } from '../../core/settings';
+import { conflictsOf, type Problem } from './conflicts';
+import { configSchema, type Config } from './schema';
+
+export type Changes = Record<string, SettingValue>;
+
+function settingsIn(schema: z.ZodObject, prefix: string): [string, Setting][] {
+  return Object.entries(schema.shape).flatMap(([key, field]): [string, Setting][] => {
+    if (field instanceof z.ZodPrefault) return settingsIn(field.unwrap() as z.ZodObject, `${key}.`);
+    const setting = describeSetting(field);
+    return setting ? [[prefix + key, setting]] : [];
+  });
+}
+
+/** Every setting, by path. */
+export const SETTINGS: ReadonlyMap<string, Setting> = new Map(settingsIn(configSchema, ''));
+
+export function valueAt(config: Config, path: string): SettingValue {
+  return path.split('.').reduce<unknown>((node, key) => (node as Changes)[key], config) as SettingValue;
+}
+
+/** The settings in which `config` departs from `base`, with its values. */
+export function differences(base: Config, config: Config): Changes {
+  const paths = [...SETTINGS.keys()].filter((path) => valueAt(base, path) !== valueAt(config, path));
+  return Object.fromEntries(paths.map((path) => [path, valueAt(config, path)]));
+}
+
+function unknownSetting(path: string): InputError {
+  const section = path.split('.')[0];
+  const siblings = [...SETTINGS.keys()].filter((known) => known.startsWith(`${section}.`));
+  const known =
+    siblings.length > 0
+      ? siblings
+      : new Set([...SETTINGS.keys()].map((known) => known.replace(/\..*/, '.*')));
+  return new InputError(`There is no setting "${path}". Try ${[...known].join(', ')}.`);
+}
+
+/** A typed value from text. Text that is not of the setting's type is passed on, for the schema to refuse. */
+export function readSetting(path: string, text: string): SettingValue {
+  const kind = SETTINGS.get(path)?.kind;
+  const value = text.trim();
+  if (kind === 'switch') return value === 'true' ? true : value === 'false' ? false : value;
+  return kind === 'choice' || value === '' || Number.isNaN(Number(value)) ? value : Number(value);
+}
+
+/** The config with the changes in place, not yet checked. */
+export function withChanges(config: Config, changes: Changes): Config {
+  const draft = structuredClone(config) as unknown as Record<string, Changes | SettingValue>;
+  for (const [path, value] of Object.entries(changes)) {
+    if (!SETTINGS.has(path)) throw unknownSetting(path);
+    const [section, key] = path.split('.');
+    if (key === undefined) draft[section] = value;
+    else (draft[section] as Changes)[key] = value;
+  }
+  return draft as unknown as Config;
+}
+
+export function problemsOf(draft: unknown): Problem[] {
+  const { data, error } = configSchema.safeParse(draft);
+  return data
+    ? conflictsOf(data)
+    : error.issues.map(({ path, message }) => ({ path: path.join('.'), message }));
+}
+
+export function parseConfig(draft: unknown): Config {
+  const [problem] = problemsOf(draft);
+  if (problem) throw new InputError(`${problem.path || 'The config'} ${problem.message}.`);
+  return configSchema.parse(draft);
+}
+
+/** Throws an InputError that names the first setting at fault. */
+export function configure(config: Config, changes: Changes): Config {
+  return parseConfig(withChanges(config, changes));
+}

@@ -1,0 +1,30 @@
+import { summarise } from '../algorithms/diagnostics/tally';
+import type { Network } from '../policies/network';
+import type { Config } from './config/schema';
+import { groupSpecs, type GroupSpec } from './rollouts/arena';
+import type { RolloutSource } from './rollouts/source';
+
+export interface Evaluation {
+  reward: number;
+  turns: number;
+  /** For sequences of tasks. */
+  successByPosition?: number[];
+  rewardByPosition?: number[];
+  recall?: number;
+  f1?: number;
+  /** All of the task's own measures. */
+  metrics: Record<string, number>;
+}
+
+/** One rollout each of unseen tasks. They depend on the seed alone, so policies meet the same ones. */
+export function evaluationSpecs(config: Config, count = config.evaluation.rollouts): GroupSpec[] {
+  return groupSpecs(config, 'evaluation', count, { split: 'test', rollouts: 1, progress: 1 });
+}
+
+export async function evaluate(policy: Network, config: Config, source: RolloutSource): Promise<Evaluation> {
+  const tallies = await source.tallies(evaluationSpecs(config), { policy });
+  const { reward, turns, successByPosition, rewardByPosition, metrics } = summarise(tallies);
+  const positions = successByPosition.length > 1 ? { successByPosition, rewardByPosition } : {};
+  const search = 'recall' in metrics ? { recall: metrics.recall, f1: metrics.f1 } : {};
+  return { reward, turns, ...positions, ...search, metrics };
+}

@@ -1,0 +1,98 @@
+/** The training loop: play, credit, update, report. */
+import { creditOf } from '../algorithms/advantages/table';
+import { summarise } from '../algorithms/diagnostics/tally';
+import { ADAPTIVE_PERIOD } from '../algorithms/truncation/rules';
+import { quantile } from '../core/statistics';
+import { uniformNetwork } from '../policies/network';
+import { initialCheckpoint } from './basePolicy';
+import { playingNetworks, type Checkpoint } from './checkpoint';
+import type { Config } from './config/schema';
+import { evaluate } from './evaluate';
+import { learn } from './learner/learn';
+import { Arena, groupSpecs, type GroupSpec, type Setup } from './rollouts/arena';
+import { localSource, type RolloutSource } from './rollouts/source';
+import { withProgress, type Progress, type Run } from './run';
+
+/** The groups that the update after this checkpoint plays. */
+export function trainingSpecs(
+  config: Config,
+  { update, threshold }: Pick<Checkpoint, 'update' | 'threshold'>,
+): GroupSpec[] {
+  const { groups, rollouts } = config.batch;
+  const progress = update / Math.max(1, config.updates);
+  return groupSpecs(config, `update ${update + 1}`, groups, {
+    split: 'train',
+    rollouts,
+    progress,
+    threshold,
+  });
+}
+
+/** One update. The checkpoint passed in is left as it was, so a failure loses nothing. */
+export async function trainStep(
+  config: Config,
+  checkpoint: Checkpoint,
+  source: RolloutSource,
+  withSample: boolean,
+): Promise<Progress> {
+  const update = checkpoint.update + 1;
+  const specs = trainingSpecs(config, checkpoint);
+  const networks = playingNetworks(checkpoint);
+  const batch = await source.batch(specs, networks);
+
+  // The sample is a group with a cut if there is one. It replays while the learner works.
+  const firstCut = batch.tallies.findIndex((tally) => tally.cut);
+  const shown = firstCut < 0 ? checkpoint.update % specs.length : firstCut;
+  const [group, { policy, critic, credit, optimisation }] = await Promise.all([
+    withSample ? source.replay(specs[shown], networks) : undefined,
+    learn(batch, checkpoint, config),
+  ]);
+
+  const decisions = checkpoint.decisions + batch.decisions.choice.length;
+  const { staleness } = config.optimiser;
+  const stale = staleness > 0 ? [...checkpoint.stale, checkpoint.policy.network].slice(-staleness) : [];
+  const adapts = update % ADAPTIVE_PERIOD === 0 && batch.moves.length > 0;
+  const threshold = adapts ? quantile(batch.moves, config.truncation.quantile) : checkpoint.threshold;
+  return {
+    checkpoint: { update, decisions, policy, critic, base: checkpoint.base, stale, threshold },
+    metrics: { update, decisions, ...summarise(batch.tallies), ...credit.drift, optimisation },
+    sample: group && {
+      update,
+      group: { ...group, step: update },
+      credit: creditOf(group, shown, batch.turns.shape, credit),
+      origin: { spec: specs[shown], networks },
+    },
+  };
+}
+
+export type TrainedRun = Run & Required<Pick<Run, 'checkpoint' | 'random' | 'before' | 'after'>>;
+
+export interface TrainOptions {
+  source?: RolloutSource;
+  /** Keep a sample of every so many updates. By default, none. */
+  sampleEvery?: number;
+  onUpdate?(progress: Progress): void;
+}
+
+/** A whole run on the current tfjs backend, from the start or from the run's own checkpoint. */
+export async function train(start: Setup | Run, options: TrainOptions = {}): Promise<TrainedRun> {
+  const { config } = start;
+  const source = options.source ?? localSource(await Arena.load(start));
+  let run: Run = { history: [], samples: [], ...start };
+  let checkpoint = run.checkpoint ?? (await initialCheckpoint(config, source));
+  while (checkpoint.update < config.updates) {
+    const withSample =
+      options.sampleEvery !== undefined && (checkpoint.update + 1) % options.sampleEvery === 0;
+    const progress = await trainStep(config, checkpoint, source, withSample);
+    options.onUpdate?.(progress);
+    run = withProgress(run, progress);
+    checkpoint = progress.checkpoint;
+  }
+  return {
+    ...run,
+    checkpoint,
+    random: await evaluate(uniformNetwork(checkpoint.base), config, source),
+    before: await evaluate(checkpoint.base, config, source),
+    after: await evaluate(checkpoint.policy.network, config, source),
+  };
+}

@@ -1,0 +1,17 @@
+import { InputError } from '../../core/errors';
+import { configure, type Changes } from '../config/edit';
+import { configSchema, type Config } from '../config/schema';
+import { COD_PRESETS } from './cod';
+import type { Preset } from './preset';
+import { SPADER_PRESETS } from './spader';
+import { T3_PRESETS } from './t3';
+
+export const PRESETS: ReadonlyMap<string, Preset> = new Map(
+  Object.entries({ ...COD_PRESETS, ...SPADER_PRESETS, ...T3_PRESETS }),
+);
+
+export function presetConfig(name: string, changes: Changes = {}): Config {
+  const preset = PRESETS.get(name);
+  if (!preset) throw new InputError(`There is no preset "${name}". Try ${[...PRESETS.keys()].join(', ')}.`);
+  return configure(configSchema.parse({ preset: name, ...preset.settings }), changes);
+}

@@ -1,0 +1,12 @@
+import type { ConfigInput } from '../config/schema';
+
+/** A paper's method as a plain config: one part per stage. */
+export interface Preset {
+  paper: 'CoD' | 'SPADER' | 'T3';
+  title: string;
+  /** What to watch for, in a sentence. */
+  summary: string;
+  /** Where it departs from the paper, and why. */
+  departure?: string;
+  settings: Omit<ConfigInput, 'preset'>;
+}

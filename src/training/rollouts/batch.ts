@@ -1,0 +1,103 @@
+/** Played groups as flat typed arrays, which cross between workers without a copy. */
+import {
+  cellOf,
+  tabulate,
+  TURN_COLUMNS,
+  type TableShape,
+  type TurnTable,
+} from '../../algorithms/advantages/table';
+import { tallyGroup, type Tally } from '../../algorithms/diagnostics/tally';
+import { sum } from '../../core/math';
+import type { Group } from '../../core/rollout';
+import type { DecisionTable } from '../../policies/smallPolicy';
+import { createActors, type Arena, type GroupSpec, type Networks } from './arena';
+
+export interface Batch {
+  turns: TurnTable;
+  /** In the order of the table's cells; a cell's `weight` says how many are its own. */
+  decisions: DecisionTable;
+  /** The critic's input for each turn, in the same order. Empty without a critic. */
+  states: Float32Array;
+  /** One per group. */
+  tallies: Tally[];
+  /** How far the estimate moved on each turn of the uncut rollouts, for the adaptive rule. */
+  moves: number[];
+}
+
+function uncutMoves(groups: Group[]): number[] {
+  const episodes = groups.flatMap((group) => group.rollouts).flatMap((rollout) => rollout.episodes);
+  return episodes
+    .filter((episode) => !episode.cut)
+    .flatMap(({ turns }) => turns.flatMap((turn) => turn.signals?.move ?? []));
+}
+
+export async function playBatch(arena: Arena, specs: GroupSpec[], networks: Networks): Promise<Batch> {
+  const actors = createActors(networks, true);
+  const groups: Group[] = [];
+  for (const spec of specs) groups.push(await arena.playGroup(spec, actors));
+  const { sequence, truncation } = arena.config;
+  // The shape depends on the config alone, so that parts join and shaders compile once.
+  const shape: TableShape = [specs.length, specs[0].rollouts, 2 * sequence.tasks - 1, arena.stepLimit];
+  return {
+    turns: tabulate(groups, shape),
+    decisions: actors.policy.recorded(),
+    states: actors.critic?.log.rows() ?? new Float32Array(0),
+    tallies: groups.map(tallyGroup),
+    moves: truncation.signal === 'adaptive' ? uncutMoves(groups) : [],
+  };
+}
+
+export async function playTallies(arena: Arena, specs: GroupSpec[], { policy }: Networks): Promise<Tally[]> {
+  const actors = createActors({ policy });
+  const tallies: Tally[] = [];
+  for (const spec of specs) tallies.push(tallyGroup(await arena.playGroup(spec, actors)));
+  return tallies;
+}
+
+function joined<Values extends Float32Array | Int32Array>(parts: Values[]): Values {
+  const whole = new (parts[0].constructor as new (length: number) => Values)(
+    sum(parts.map((part) => part.length)),
+  );
+  let start = 0;
+  for (const part of parts) {
+    whole.set(part, start);
+    start += part.length;
+  }
+  return whole;
+}
+
+export function joinBatches(parts: Batch[]): Batch {
+  if (parts.length === 1) return parts[0];
+  const [, ...inner] = parts[0].turns.shape;
+  const columns = TURN_COLUMNS.map((name) => [name, joined(parts.map((part) => part.turns[name]))]);
+  const tables = parts.map((part) => part.decisions);
+  return {
+    turns: {
+      shape: [sum(parts.map((part) => part.turns.shape[0])), ...inner],
+      ...Object.fromEntries(columns),
+    },
+    decisions: {
+      rows: joined(tables.map((table) => table.rows)),
+      candidates: joined(tables.map((table) => table.candidates)),
+      choice: joined(tables.map((table) => table.choice)),
+      logProb: joined(tables.map((table) => table.logProb)),
+    },
+    states: joined(parts.map((part) => part.states)),
+    tallies: parts.flatMap((part) => part.tallies),
+    moves: parts.flatMap((part) => part.moves),
+  };
+}
+
+export function buffersOf({ turns, decisions, states }: Batch): ArrayBuffer[] {
+  const arrays = [...TURN_COLUMNS.map((name) => turns[name]), ...Object.values(decisions), states];
+  return arrays.map((array) => array.buffer);
+}
+
+/** For each decision, the cell of its turn and the index of its rollout. */
+export function locateDecisions({ turns, decisions }: Batch): { cell: Int32Array; rollout: Int32Array } {
+  const cell = new Int32Array(decisions.choice.length);
+  let start = 0;
+  turns.weight.forEach((count, index) => cell.fill(index, start, (start += count)));
+  const cellsPerRollout = cellOf(turns.shape, 0, 1, 0);
+  return { cell, rollout: cell.map((index) => index / cellsPerRollout) };
+}

@@ -1,0 +1,74 @@
+/** What a run leaves behind. The page, the database and the run file all hold this one type. */
+import type { Drift } from '../algorithms/advantages';
+import type { Summary } from '../algorithms/diagnostics/tally';
+import type { Group, GroupCredit } from '../core/rollout';
+import type { Checkpoint } from './checkpoint';
+import type { Evaluation } from './evaluate';
+import type { Optimisation } from './learner/learn';
+import type { GroupSpec, Networks, Setup } from './rollouts/arena';
+
+/** One point of every chart. A player whose weights are not trained has no `optimisation`. */
+export interface UpdateMetrics extends Summary, Drift {
+  /** Counted from 1. */
+  update: number;
+  /** Decisions or tokens so far. */
+  decisions: number;
+  optimisation?: Optimisation;
+}
+
+/** A group kept to look at, with the credit that training gave it. */
+export interface Sample {
+  update: number;
+  group: Group;
+  credit: GroupCredit;
+  /** What replays or forks it. Only the small policy's groups have one. */
+  origin?: { spec: GroupSpec; networks: Networks };
+}
+
+export interface Run extends Setup {
+  /** Who played, when it was not the small policy. Such a run has no checkpoint. */
+  player?: string;
+  checkpoint?: Checkpoint;
+  history: UpdateMetrics[];
+  samples: Sample[];
+  /** On unseen tasks: uniform random play, the base policy, and the policy at the end. */
+  random?: Evaluation;
+  before?: Evaluation;
+  after?: Evaluation;
+}
+
+const MAX_HISTORY = 1000;
+const MAX_SAMPLES = 16;
+
+/**
+ * Appends within a bound. When full, it drops the entry whose neighbours are closest together,
+ * so what is left spreads evenly over the run and keeps its first and its latest.
+ */
+function appendThinned<Entry extends { update: number }>(
+  entries: Entry[],
+  entry: Entry,
+  limit: number,
+): Entry[] {
+  const all = [...entries, entry];
+  if (all.length <= limit) return all;
+  const gap = (index: number): number => all[index + 1].update - all[index - 1].update;
+  let densest = 1;
+  for (let index = 2; index < all.length - 1; index++) if (gap(index) < gap(densest)) densest = index;
+  return all.toSpliced(densest, 1);
+}
+
+export interface Progress {
+  checkpoint: Checkpoint;
+  metrics: UpdateMetrics;
+  sample?: Sample;
+}
+
+export function withProgress(run: Run, { checkpoint, metrics, sample }: Progress): Run {
+  return {
+    ...run,
+    checkpoint,
+    history: appendThinned(run.history, metrics, MAX_HISTORY),
+    samples: sample ? appendThinned(run.samples, sample, MAX_SAMPLES) : run.samples,
+    after: undefined,
+  };
+}
