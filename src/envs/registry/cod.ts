@@ -1,3 +1,4 @@
+import { alchemy } from '../alchemy';
 import { lake } from '../lake';
 
-export const COD_ENVIRONMENTS = { lake };
+export const COD_ENVIRONMENTS = { lake, alchemy };

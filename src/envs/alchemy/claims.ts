@@ -1,0 +1,50 @@
+import { range } from '../../core/math';
+import type { Claim } from '../../core/rollout';
+import { pairsOf, type Element } from './graph';
+import { pairName } from './text';
+
+/** In place of an element: the pair makes nothing. */
+export const NOTHING = -1;
+
+/** Two elements, and all that a note could say of them. */
+export interface Pair {
+  index: number;
+  first: number;
+  second: number;
+  subject: string;
+  /** The tier of what it would make, or undefined where the rules say that it makes nothing. */
+  makesTier?: number;
+  claims: { claim: Claim; product: number }[];
+}
+
+export interface PairTable {
+  pairs: Pair[];
+  bySubject: Map<string, Pair>;
+}
+
+function tabulatePairs(elements: Element[]): PairTable {
+  const all = range(elements.length);
+  const pairs = pairsOf(all).map(([first, second], index): Pair => {
+    const subject = pairName([elements[first].name, elements[second].name]);
+    const { tier } = elements[first];
+    const products = all.filter((element) => elements[element].tier === tier + 1);
+    if (elements[second].tier !== tier || products.length === 0)
+      return { index, first, second, subject, claims: [] };
+    const claims = [...products, NOTHING].map((product) => {
+      // Longer than any element's name, so the two cannot be confused.
+      const value = product === NOTHING ? 'nothing' : elements[product].name;
+      return { product, claim: { subject, value, text: `${subject} makes ${value}` } };
+    });
+    return { index, first, second, subject, makesTier: tier + 1, claims };
+  });
+  return { pairs, bySubject: new Map(pairs.map((pair) => [pair.subject, pair])) };
+}
+
+const tables = new WeakMap<Element[], PairTable>();
+
+/** Built once for all the episodes that share these elements. */
+export function pairTable(elements: Element[]): PairTable {
+  let table = tables.get(elements);
+  if (!table) tables.set(elements, (table = tabulatePairs(elements)));
+  return table;
+}
