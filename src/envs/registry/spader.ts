@@ -1,1 +1,3 @@
-export const SPADER_ENVIRONMENTS = {};
+import { search } from '../search';
+
+export const SPADER_ENVIRONMENTS = { search };

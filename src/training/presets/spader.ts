@@ -1,3 +1,18 @@
 import type { Preset } from './preset';
 
-export const SPADER_PRESETS = {} satisfies Record<string, Preset>;
+export const SPADER_PRESETS = {
+  'spader-search': {
+    paper: 'SPADER',
+    title: 'Search for every answer',
+    summary: 'Watch the agent learn to dig past the obvious answers, and see which search earned what.',
+    departure: 'The discount γ is 1, where the paper has 0.9.',
+    settings: {
+      environment: 'search',
+      updates: 80,
+      batch: { groups: 8, rollouts: 16 },
+      rewards: { discovery: 1, novelty: 4, toolCost: 0.01, formatPenalty: 1 },
+      credit: { estimator: 'spa', gamma: 1 },
+      loss: { objective: 'step-clipped' },
+    },
+  },
+} satisfies Record<string, Preset>;

@@ -1,0 +1,77 @@
+import { mean } from '../../core/math';
+import type { Passage } from '../../core/questions';
+import { keywordsOf, termOf } from './terms';
+
+const K1 = 0.9;
+const B = 0.4;
+export const TOP_K = 5;
+const MAX_CACHED_QUERIES = 200_000;
+
+/** The passages that hold a term, and what the term adds to the score of each. */
+interface Postings {
+  passages: number[];
+  scores: number[];
+}
+
+/** score = Σ_terms ln(1 + (N − n + ½) / (n + ½)) · f (k₁ + 1) / (f + k₁ (1 − b + b · length / mean length)) */
+export class Bm25 {
+  private readonly postings = new Map<string, Postings>();
+  private readonly totals: Float64Array;
+  private readonly cache = new Map<string, readonly number[]>();
+
+  constructor(passages: readonly Passage[]) {
+    const documents = passages.map(({ title, text }) => keywordsOf(`${title} ${text}`).map(termOf));
+    const meanLength = mean(documents.map((terms) => terms.length));
+    documents.forEach((terms, passage) => {
+      const counts = new Map<string, number>();
+      for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+      const damping = K1 * (1 - B + (B * terms.length) / meanLength);
+      for (const [term, count] of counts) {
+        if (!this.postings.has(term)) this.postings.set(term, { passages: [], scores: [] });
+        const postings = this.postings.get(term)!;
+        postings.passages.push(passage);
+        postings.scores.push((count * (K1 + 1)) / (count + damping));
+      }
+    });
+    for (const postings of this.postings.values()) {
+      const holders = postings.passages.length;
+      const rarity = Math.log(1 + (passages.length - holders + 0.5) / (holders + 0.5));
+      postings.scores = postings.scores.map((score) => score * rarity);
+    }
+    this.totals = new Float64Array(passages.length);
+  }
+
+  /** The indexes of the best passages, best first. */
+  search(query: string): readonly number[] {
+    let hits = this.cache.get(query);
+    if (!hits) {
+      if (this.cache.size === MAX_CACHED_QUERIES) this.cache.clear();
+      this.cache.set(query, (hits = this.rank(query).map((hit) => hit.passage)));
+    }
+    return hits;
+  }
+
+  /** Of two equal scores, the earlier passage comes first. */
+  rank(query: string): { passage: number; score: number }[] {
+    const { totals } = this;
+    const lists = [...new Set(keywordsOf(query).map(termOf))].flatMap(
+      (term) => this.postings.get(term) ?? [],
+    );
+    for (const { passages, scores } of lists) {
+      for (let index = 0; index < passages.length; index++) totals[passages[index]] += scores[index];
+    }
+    const best: { passage: number; score: number }[] = [];
+    let floor = Number.MIN_VALUE;
+    for (const { passages } of lists) {
+      for (const passage of passages) {
+        const score = totals[passage];
+        totals[passage] = 0;
+        if (score < floor) continue;
+        best.push({ passage, score });
+        best.sort((a, b) => b.score - a.score || a.passage - b.passage).splice(TOP_K);
+        if (best.length === TOP_K) floor = best[TOP_K - 1].score;
+      }
+    }
+    return best;
+  }
+}

@@ -1,0 +1,22 @@
+import * as z from 'zod';
+import { integerSetting } from '../../core/settings';
+import { defineEnvironment } from '../contract';
+import { ANSWER_FEATURES, QUERY_FEATURES } from './features';
+
+export const search = defineEnvironment({
+  title: 'Multi-answer search',
+  summary: 'Find every answer to a question such as “Which rivers are in Asia?”, five passages at a time.',
+  options: z.strictObject({
+    turns: integerSetting({
+      title: 'Turn limit',
+      help: 'Searches and the answer together. The paper allows 16.',
+      min: 2,
+      max: 16,
+      initial: 16,
+    }),
+  }),
+  features: [QUERY_FEATURES, ANSWER_FEATURES],
+  stall: { window: 3, meaning: 'searches that find no new answer' },
+  hasEntities: true,
+  load: async ({ turns }, { dataset }) => (await import('./world')).loadSearch(turns, dataset),
+});

@@ -1,0 +1,102 @@
+import * as z from 'zod';
+import type { StopReason } from '../../core/rollout';
+import type { TextInterface } from '../contract';
+import { TOP_K } from './bm25';
+import type { SearchAction, SearchObservation } from './game';
+import { namesIn, questionKeywords, readingOf } from './reading';
+
+const MAX_QUERIES = 8;
+const CLUES_OFFERED = 6;
+
+function tagged(tag: 'search' | 'answer', items: string[]): string {
+  // Escaped, so that no name can close the tag.
+  return `<${tag}>${JSON.stringify(items).replaceAll('<', '\\u003c')}</${tag}>`;
+}
+
+const SEARCH_FORMAT = `a JSON list of 1 to ${MAX_QUERIES} queries, such as ${tagged('search', ['rivers Thailand'])}`;
+
+const CLOSINGS: Partial<Record<StopReason, string>> = {
+  success: 'You answered.',
+  failure: 'You answered.',
+  malformed: 'Your reply held neither a search nor a well-formed answer.',
+};
+
+const strings = z.array(z.union([z.string(), z.number().transform(String)]));
+
+/** The JSON list between a pair of tags, if each occurs once. */
+function listBetween(tag: string, reply: string): string[] | undefined {
+  const [, open, list, close, ...rest] = reply.split(new RegExp(`(</?${tag}>)`));
+  if (open !== `<${tag}>` || close !== `</${tag}>` || rest.length > 1) return undefined;
+  try {
+    return strings.parse(JSON.parse(list));
+  } catch {
+    return undefined;
+  }
+}
+
+function parse(reply: string): SearchAction {
+  const spoken = reply.replace(/<think>(?:(?!<\/?think>).)*<\/think>/gs, '');
+  if (spoken.includes('<search>') && !spoken.includes('<answer>')) {
+    const queries = listBetween('search', spoken) ?? [];
+    return queries.length > 0 && queries.length <= MAX_QUERIES
+      ? { kind: 'search', queries }
+      : { kind: 'bad-search' };
+  }
+  // A think tag that is left over was nested, unclosed or stray.
+  const names = /<\/?think>/.test(spoken) ? undefined : listBetween('answer', spoken);
+  return names ? { kind: 'answer', names } : { kind: 'bad-answer' };
+}
+
+function describeResults({ question, results }: SearchObservation, turn: number): string {
+  if (turn === 0) return `Question: ${question}`;
+  if (!results) return `Your search could not be read. Send ${SEARCH_FORMAT}.`;
+  const lines = results.map(({ title, text }, rank) => `[${rank + 1}] ${title && `${title}: `}${text}`);
+  return lines.join('\n') || 'No passage matched.';
+}
+
+function choices({
+  question,
+  results,
+  read,
+  titlesOnly,
+}: SearchObservation): { label: string; reply: string }[] {
+  const keywords = questionKeywords(question);
+  const stem = keywords.map(({ word }) => word).join(' ');
+  const clues = (results ?? [])
+    .flatMap((passage) => readingOf(passage).keywords)
+    .filter(({ term, isName, inTitle }) => isName && !inTitle && !keywords.some((own) => own.term === term));
+  const queries = [...new Set([stem, ...clues.map(({ word }) => `${stem} ${word}`)])].slice(
+    0,
+    1 + CLUES_OFFERED,
+  );
+  const matching = read.filter((passage) =>
+    keywords.every(({ term }) => readingOf(passage).counts.has(term)),
+  );
+  const answers = Object.entries({ 'what matches every word': matching, 'everything retrieved': read })
+    .filter(([, passages]) => passages.length > 0)
+    .map(([what, passages]) => ({
+      label: `Answer with ${what}`,
+      reply: tagged('answer', [...new Set(passages.flatMap((passage) => namesIn(passage, titlesOnly)))]),
+    }));
+  return [
+    ...queries.map((query) => ({ label: `Search “${query}”`, reply: tagged('search', [query]) })),
+    ...answers,
+  ];
+}
+
+export const searchText: TextInterface<SearchObservation, SearchAction> = {
+  rules: ({ titlesOnly }) =>
+    `Find every answer to a question that has many. Each turn, think between <think> and </think> if you like, then either search or answer.
+To search, send ${SEARCH_FORMAT}. Each query returns the ${TOP_K} passages that best match its words. Use clues in what you read to find more.
+To finish, send a JSON list of names, such as ${tagged('answer', ['first name', 'second name'])}. It is scored by F1, so both missing and wrong names cost you.${titlesOnly ? ' Every answer is the title of a passage.' : ''}`,
+  observation: (observation, { turn, stepLimit, mustAnswer }) =>
+    `${describeResults(observation, turn)}\nTurn ${turn + 1} of ${stepLimit}.${mustAnswer ? ' You must answer now.' : ''}`,
+  parse,
+  format(action) {
+    if (action.kind === 'search') return tagged('search', action.queries);
+    if (action.kind === 'answer') return tagged('answer', action.names);
+    return action.kind === 'bad-search' ? '<search>' : '';
+  },
+  choices,
+  closing: (_, stop) => CLOSINGS[stop] ?? 'You ran out of turns without an answer.',
+};

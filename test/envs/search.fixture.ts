@@ -1,0 +1,10 @@
+import type { Question } from '../../src/core/questions';
+import type { Fixture } from './fixture';
+
+export default {
+  variants: [{}],
+  twin: (question, rng) => ({ ...question, answers: rng.shuffled(question.answers).slice(0, 3) }),
+  winningReplies: ({ answers }) => [
+    `<answer>${JSON.stringify(answers.map(({ names }) => names[0]))}</answer>`,
+  ],
+} satisfies Fixture<Question>;
