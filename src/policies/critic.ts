@@ -1,6 +1,6 @@
 import { defineFeatures } from '../core/features';
 import { RowScorer, type Network } from './network';
-import { RowLog } from './rowLog';
+import { gatherRows } from './rowLog';
 
 export const STATE_FEATURES = defineFeatures('state', {
   confidence: 'How sure the agent is of what is hidden.',
@@ -19,23 +19,30 @@ const KEYS = Object.keys(STATE_FEATURES.at) as (keyof State)[];
 export class Critic {
   private readonly scorer: RowScorer;
   private readonly row = new Float32Array(KEYS.length);
-  /** One row for each turn valued, in order. */
-  readonly log: RowLog;
+  private readonly turnRows: number[] = [];
 
   constructor(network: Network) {
     this.scorer = new RowScorer(network);
-    this.log = new RowLog(network.features.length);
   }
 
   value(state: State): number {
-    KEYS.forEach((key, index) => (this.row[index] = state[key]));
-    return this.scorer.score(this.row, this.scorer.columnsOf(STATE_FEATURES));
+    return this.scorer.scores[this.find(state)];
   }
 
   /** The same, for a state that the critic should also learn from. */
   valueTurn(state: State): number {
-    const value = this.value(state);
-    this.log.append(this.row, this.scorer.columnsOf(STATE_FEATURES));
-    return value;
+    const row = this.find(state);
+    this.turnRows.push(row);
+    return this.scorer.scores[row];
+  }
+
+  /** One row for each turn valued, in order. */
+  recorded(): Float32Array {
+    return gatherRows(this.scorer.log.matrix, this.turnRows, this.scorer.network.features.length);
+  }
+
+  private find(state: State): number {
+    for (let index = 0; index < KEYS.length; index++) this.row[index] = state[KEYS[index]];
+    return this.scorer.find(this.row, this.scorer.columnsOf(STATE_FEATURES));
   }
 }

@@ -4,14 +4,20 @@ import type { CreditTable } from '../../algorithms/advantages/table';
 import { lossShares } from '../../algorithms/losses/aggregation';
 import { klPenalty, OBJECTIVES } from '../../algorithms/losses/objectives';
 import type { LossOptions } from '../../algorithms/losses/options';
-import { segmentsOf } from '../../algorithms/losses/segments';
+import { segmentsOf, type Segments } from '../../algorithms/losses/segments';
 import type { Network } from '../../policies/network';
 import { locateDecisions, type Batch } from '../rollouts/batch';
 import { weightTensor, type GradientAt } from './adam';
-import { scoreRows } from './mlp';
+import { prepareRows } from './mlp';
+import { padded, paddedLength } from './shapes';
 import { preparePolicy } from './softmax';
 
 export type PolicyStatistic = 'loss' | 'clipFraction' | 'kl' | 'entropy';
+
+/** Each padding decision is a run of its own. */
+function paddedSegments(ids: Int32Array, length: number): Segments {
+  return segmentsOf(new Int32Array(length).map((_, index) => (index < ids.length ? ids[index] : -index)));
+}
 
 /** loss = −Σ share · (objective − β · KL to the base policy + η · entropy) */
 export function policyGradient(
@@ -22,10 +28,16 @@ export function policyGradient(
 ): GradientAt<PolicyStatistic> {
   const { cell, rollout } = locateDecisions(batch);
   const [, , episodes, turns] = batch.turns.shape;
-  const share = tf.tensor1d(lossShares(rollout, episodes * turns, options));
-  const advantage = tf.tensor1d(Float32Array.from(cell, (index) => advantages[index]));
-  const oldLogProb = tf.tensor1d(batch.decisions.logProb);
-  const pass = preparePolicy(batch.decisions, base.features.length);
+  const count = cell.length;
+  // A padding decision has no share, no advantage and a ratio of 1, so it adds nothing to any sum.
+  const length = paddedLength(count);
+  const perDecision = (values: Float32Array): tf.Tensor => tf.tensor1d(padded(values, length));
+  const ownAdvantage = new Float32Array(count).map((_, decision) => advantages[cell[decision]]);
+  const share = perDecision(lossShares(rollout, episodes * turns, options));
+  const advantage = perDecision(ownAdvantage);
+  const oldLogProb = perDecision(batch.decisions.logProb);
+  const learnsFrom = options.kl > 0 || options.entropy > 0 ? undefined : ownAdvantage;
+  const pass = preparePolicy(batch.decisions, base.features.length, { length, learnsFrom });
   const baseLogProb = options.kl > 0 ? tf.tidy(() => pass(weightTensor(base)).logProb) : undefined;
 
   return (weights) => {
@@ -33,8 +45,8 @@ export function policyGradient(
     const decisions = {
       logRatio: logProb.sub(oldLogProb),
       advantage,
-      turns: () => segmentsOf(cell),
-      rollouts: () => segmentsOf(rollout),
+      turns: () => paddedSegments(cell, length),
+      rollouts: () => paddedSegments(rollout, length),
     };
     const objective = OBJECTIVES[options.objective](decisions, options);
     let value = objective.value.add(entropy.mul(options.entropy));
@@ -51,9 +63,9 @@ export function policyGradient(
       ).neg(),
       report: {
         loss: value.mul(share).sum().neg(),
-        clipFraction: tf.sub(1, objective.kept).mean(),
-        kl: klPenalty(oldLogProb, logProb).value.mean(),
-        entropy: entropy.mean(),
+        clipFraction: tf.sub(1, objective.kept).sum().div(count),
+        kl: klPenalty(oldLogProb, logProb).value.sum().div(count),
+        entropy: entropy.sum().div(count),
       },
     };
   };
@@ -61,14 +73,22 @@ export function policyGradient(
 
 /** loss = mean over turns of (V − return)² / 2 */
 export function criticGradient({ turns, states }: Batch, credit: CreditTable): GradientAt<'criticLoss'> {
-  const targets = tf.tensor1d(credit.return.filter((_, cell) => turns.mask[cell] === 1));
-  const rows = tf.tensor(states, [targets.size, states.length / targets.size]);
+  const returns = credit.return.filter((_, cell) => turns.mask[cell] === 1);
+  const width = states.length / returns.length;
+  // A padding row is all zeros, so its value and its error are 0.
+  const targets = tf.tensor1d(padded(returns, paddedLength(returns.length)));
+  const scoreRows = prepareRows(padded(states, targets.size * width), width);
   return (weights) => {
-    const { values, backward } = scoreRows(rows, weights);
+    const { values, backward } = scoreRows(weights);
     const error = values.sub(targets);
     return {
-      gradient: backward(error.div(targets.size)),
-      report: { criticLoss: error.square().mean().div(2) },
+      gradient: backward(error.div(returns.length)),
+      report: {
+        criticLoss: error
+          .square()
+          .sum()
+          .div(2 * returns.length),
+      },
     };
   };
 }

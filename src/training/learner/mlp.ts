@@ -1,23 +1,86 @@
 /** The network of `policies/network` in tfjs, with its backward pass written out. */
 import * as tf from '@tensorflow/tfjs';
+import { range } from '../../core/math';
+import { backwardParts, forward, sumParts } from './kernels/network';
+import { onGpu } from './shapes';
 
 export interface Scores {
   /** One per row. */
   values: tf.Tensor;
-  /** The gradient of Σ slope · score, shaped as the weights. */
+  /** The gradient of Σ slope · score, shaped as the weights. Rows past the end of `slope` are left out. */
   backward(slope: tf.Tensor): tf.Tensor;
 }
 
-/** `rows` is [row, feature]; `weights` is [feature + 1, hidden], with the output row last. */
-export function scoreRows(rows: tf.Tensor, weights: tf.Tensor): Scores {
-  const [input, output] = tf.split(weights, [rows.shape[1]!, 1]);
-  const hidden = tf.fused.matMul({ a: rows, b: input, activation: 'relu' });
-  return {
-    values: tf.matMul(hidden, output.transpose()).flatten(),
-    backward(slope) {
-      // Both gradients follow from M = (slope ⊙ X)ᵀ · relu′, so one large product is enough.
-      const shared = tf.matMul(rows.transpose().mul(slope), hidden.step());
-      return tf.concat([shared.mul(output), shared.mul(input).sum(0, true)]);
-    },
+/** The scores, and the product M = (slope ⊙ X)ᵀ · relu′, from which both layers' gradients follow. */
+type Pass = (weights: tf.Tensor) => { values: tf.Tensor; product(slope: tf.Tensor): tf.Tensor };
+
+function fusedPass(matrix: Float32Array, width: number): Pass {
+  const rows = tf.tensor(matrix, [matrix.length / width, width]);
+  return (weights) => {
+    const scored = forward({ rows, weights }, {});
+    const hidden = weights.shape[1]!;
+    return {
+      values: scored.slice(0, 1).flatten(),
+      product: (slope) =>
+        sumParts({ parts: backwardParts({ rows, scored, slope }, { hidden }) }, {}).reshape([width, hidden]),
+    };
+  };
+}
+
+/** Rows to a block, whose hidden layer then stays in the cache. A power of two would transpose far slower. */
+const BLOCK = 1000;
+/** Hidden layers of up to this many numbers in all are kept for the backward pass. The rest are worked out again. */
+const MOST_KEPT = 2 ** 22;
+
+function blockedPass(matrix: Float32Array, width: number): Pass {
+  const blocks = range(Math.ceil(matrix.length / width / BLOCK)).map((block) => {
+    const values = matrix.subarray(block * BLOCK * width, (block + 1) * BLOCK * width);
+    return tf.tensor(values, [values.length / width, width]);
+  });
+  return (weights) => {
+    const [input, output] = tf.split(weights, [width, 1]);
+    const column = output.reshape([-1, 1]);
+    const hiddenOf = (rows: tf.Tensor): tf.Tensor =>
+      tf.fused.matMul({ a: rows, b: input, activation: 'relu' });
+    const kept = blocks.slice(0, MOST_KEPT / BLOCK / column.size).map(hiddenOf);
+    const scores = blocks.map((rows, block) =>
+      tf.tidy(() => tf.matMul(kept[block] ?? hiddenOf(rows), column)),
+    );
+    return {
+      values: tf.concat(scores).flatten(),
+      product(slope) {
+        let total = tf.zerosLike(input);
+        for (let start = 0, block = 0; start < slope.size; start += BLOCK, block++) {
+          const before = total;
+          total = tf.tidy(() => {
+            const rows = blocks[block];
+            const own = slope.slice(start, Math.min(BLOCK, slope.size - start));
+            const whole = own.size < rows.shape[0] ? own.pad([[0, rows.shape[0] - own.size]]) : own;
+            return before.add(tf.matMul(rows.transpose().mul(whole), (kept[block] ?? hiddenOf(rows)).step()));
+          });
+          before.dispose();
+        }
+        return total;
+      },
+    };
+  };
+}
+
+/**
+ * Uploads a matrix of rows once, and returns the pass over them. Call inside `tf.tidy`.
+ * `weights` is [feature + 1, hidden], with the output row last.
+ */
+export function prepareRows(matrix: Float32Array, width: number): (weights: tf.Tensor) => Scores {
+  const pass = (onGpu() ? fusedPass : blockedPass)(matrix, width);
+  return (weights) => {
+    const { values, product } = pass(weights);
+    return {
+      values,
+      backward(slope) {
+        const [input, output] = tf.split(weights, [width, 1]);
+        const shared = product(slope);
+        return tf.concat([shared.mul(output), shared.mul(input).sum(0, true)]);
+      },
+    };
   };
 }

@@ -1,7 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
-import { maximum } from '../../core/math';
 import type { DecisionTable } from '../../policies/smallPolicy';
-import { scoreRows } from './mlp';
+import { menuSoftmax, slotSlopes, sumChains } from './kernels/menus';
+import { chainSlots, layOut, type Compaction } from './layout';
+import { prepareRows } from './mlp';
 
 /** The policy's view of a batch's decisions under one set of weights. */
 export interface PolicyPass {
@@ -14,45 +15,27 @@ export interface PolicyPass {
 
 /** Uploads the decisions once, and returns the pass over them. Call inside `tf.tidy`. */
 export function preparePolicy(
-  { rows, candidates, choice }: DecisionTable,
+  table: DecisionTable,
   width: number,
+  compaction: Compaction = {},
 ): (weights: tf.Tensor) => PolicyPass {
-  const rowCount = rows.length / width;
-  const widest = maximum(candidates);
-  // Only the softmax is padded. An empty slot reads one extra score, too low ever to be chosen.
-  const rowOfSlot = new Int32Array(choice.length * widest).fill(rowCount);
-  const slotOfRow = new Int32Array(rowCount);
-  const chosenSlots = new Float32Array(rowOfSlot.length);
-  let row = 0;
-  candidates.forEach((count, decision) => {
-    chosenSlots[decision * widest + choice[decision]] = 1;
-    for (let slot = decision * widest; slot < decision * widest + count; slot++)
-      slotOfRow[(rowOfSlot[slot] = row++)] = slot;
-  });
-  const features = tf.tensor(rows, [rowCount, width]);
-  const toSlots = tf.tensor(rowOfSlot, [choice.length, widest]);
-  const toRows = tf.tensor1d(slotOfRow);
-  const chosen = tf.tensor(chosenSlots, toSlots.shape);
+  const layout = layOut(table, width, compaction);
+  const scoreRows = prepareRows(layout.rows, width);
+  const firstSlot = tf.tensor1d(layout.firstSlot);
+  const rowOfSlot = tf.tensor1d(layout.rowOfSlot);
+  const choice = tf.tensor1d(layout.choice);
+  const [head, next] = chainSlots(layout).map((links) => tf.tensor1d(links));
 
   return (weights) => {
-    const scores = scoreRows(features, weights);
-    const logits = tf.concat([scores.values, tf.tensor1d([-1e9])]).gather(toSlots);
-    const shifted = logits.sub(logits.max(1, true)).maximum(-80);
-    const odds = shifted.exp();
-    const total = odds.sum(1, true);
-    const probabilities = odds.div(total);
-    const logProbs = shifted.sub(total.log());
-    const entropy = probabilities.mul(logProbs).sum(1).neg();
+    const scores = scoreRows(weights);
+    const menus = { scores: scores.values, firstSlot, rowOfSlot, choice };
+    const softmax = menuSoftmax(menus, {});
     return {
-      logProb: logProbs.mul(chosen).sum(1),
-      entropy,
-      backward(logProbSlope, entropySlope) {
-        let slopes = chosen.sub(probabilities).mul(logProbSlope.expandDims(1));
-        if (entropySlope) {
-          const surprise = logProbs.add(entropy.expandDims(1));
-          slopes = slopes.sub(probabilities.mul(surprise).mul(entropySlope.expandDims(1)));
-        }
-        return scores.backward(slopes.flatten().gather(toRows));
+      logProb: softmax.slice(0, 1).flatten(),
+      entropy: softmax.slice(1, 1).flatten(),
+      backward(logProbSlope, entropySlope = tf.zerosLike(logProbSlope)) {
+        const values = slotSlopes({ ...menus, softmax, slopes: tf.concat([logProbSlope, entropySlope]) }, {});
+        return scores.backward(sumChains({ values, head, next }, {}));
       },
     };
   };

@@ -7,15 +7,18 @@ import {
   type TurnTable,
 } from '../../algorithms/advantages/table';
 import { tallyGroup, type Tally } from '../../algorithms/diagnostics/tally';
-import { sum } from '../../core/math';
+import { range, sum } from '../../core/math';
 import type { Group } from '../../core/rollout';
-import type { DecisionTable } from '../../policies/smallPolicy';
+import { RowLog } from '../../policies/rowLog';
+import { withOwnRows, type DecisionTable } from '../../policies/smallPolicy';
 import { createActors, type Arena, type GroupSpec, type Networks } from './arena';
 
 export interface Batch {
   turns: TurnTable;
   /** In the order of the table's cells; a cell's `weight` says how many are its own. */
   decisions: DecisionTable;
+  /** The policy's feature count: the length of a row. */
+  width: number;
   /** The critic's input for each turn, in the same order. Empty without a critic. */
   states: Float32Array;
   /** One per group. */
@@ -38,10 +41,14 @@ export async function playBatch(arena: Arena, specs: GroupSpec[], networks: Netw
   const { sequence, truncation } = arena.config;
   // The shape depends on the config alone, so that parts join and shaders compile once.
   const shape: TableShape = [specs.length, specs[0].rollouts, 2 * sequence.tasks - 1, arena.stepLimit];
+  const width = networks.policy.features.length;
+  const decisions = actors.policy.recorded();
   return {
     turns: tabulate(groups, shape),
-    decisions: actors.policy.recorded(),
-    states: actors.critic?.log.rows() ?? new Float32Array(0),
+    // The base policy's recipe reads a row for every candidate.
+    decisions: specs[0].id.startsWith('imitation') ? withOwnRows(decisions, width) : decisions,
+    width,
+    states: actors.critic?.recorded() ?? new Float32Array(0),
     tallies: groups.map(tallyGroup),
     moves: truncation.signal === 'adaptive' ? uncutMoves(groups) : [],
   };
@@ -66,22 +73,41 @@ function joined<Values extends Float32Array | Int32Array>(parts: Values[]): Valu
   return whole;
 }
 
+/** Numbers the distinct rows as one player of all the parts would, so the pool's size changes nothing. */
+function joinDecisions(tables: DecisionTable[], width: number): DecisionTable {
+  const log = new RowLog(width);
+  const columns = new Int32Array(range(width));
+  const rowOf = tables.map((table) => {
+    const numbers = new Int32Array(table.rows.length / width).map((_, row) =>
+      log.find(table.rows, columns, row * width),
+    );
+    return table.rowOf?.map((row) => numbers[row]) ?? numbers;
+  });
+  const whole = {
+    rows: log.rows(),
+    rowOf: joined(rowOf),
+    candidates: joined(tables.map((table) => table.candidates)),
+    choice: joined(tables.map((table) => table.choice)),
+    logProb: joined(tables.map((table) => table.logProb)),
+  };
+  return tables[0].rowOf ? whole : withOwnRows(whole, width);
+}
+
 export function joinBatches(parts: Batch[]): Batch {
   if (parts.length === 1) return parts[0];
   const [, ...inner] = parts[0].turns.shape;
   const columns = TURN_COLUMNS.map((name) => [name, joined(parts.map((part) => part.turns[name]))]);
-  const tables = parts.map((part) => part.decisions);
+  const { width } = parts[0];
   return {
     turns: {
       shape: [sum(parts.map((part) => part.turns.shape[0])), ...inner],
       ...Object.fromEntries(columns),
     },
-    decisions: {
-      rows: joined(tables.map((table) => table.rows)),
-      candidates: joined(tables.map((table) => table.candidates)),
-      choice: joined(tables.map((table) => table.choice)),
-      logProb: joined(tables.map((table) => table.logProb)),
-    },
+    decisions: joinDecisions(
+      parts.map((part) => part.decisions),
+      width,
+    ),
+    width,
     states: joined(parts.map((part) => part.states)),
     tallies: parts.flatMap((part) => part.tallies),
     moves: parts.flatMap((part) => part.moves),
@@ -96,8 +122,14 @@ export function buffersOf({ turns, decisions, states }: Batch): ArrayBuffer[] {
 /** For each decision, the cell of its turn and the index of its rollout. */
 export function locateDecisions({ turns, decisions }: Batch): { cell: Int32Array; rollout: Int32Array } {
   const cell = new Int32Array(decisions.choice.length);
-  let start = 0;
-  turns.weight.forEach((count, index) => cell.fill(index, start, (start += count)));
+  const rollout = new Int32Array(cell.length);
   const cellsPerRollout = cellOf(turns.shape, 0, 1, 0);
-  return { cell, rollout: cell.map((index) => index / cellsPerRollout) };
+  let decision = 0;
+  for (let index = 0; index < turns.weight.length; index++) {
+    for (let left = turns.weight[index]; left > 0; left--) {
+      cell[decision] = index;
+      rollout[decision++] = index / cellsPerRollout;
+    }
+  }
+  return { cell, rollout };
 }
