@@ -27,7 +27,7 @@ export interface Batch {
   moves: number[];
 }
 
-function uncutMoves(groups: Group[]): number[] {
+export function uncutMoves(groups: Group[]): number[] {
   const episodes = groups.flatMap((group) => group.rollouts).flatMap((rollout) => rollout.episodes);
   return episodes
     .filter((episode) => !episode.cut)
