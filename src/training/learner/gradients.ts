@@ -1,6 +1,5 @@
 /** The policy's and the critic's losses on a batch, as gradients for `descend`. Call inside `tf.tidy`. */
 import * as tf from '@tensorflow/tfjs';
-import type { CreditTable } from '../../algorithms/advantages/table';
 import { lossShares } from '../../algorithms/losses/aggregation';
 import { klPenalty, OBJECTIVES } from '../../algorithms/losses/objectives';
 import type { LossOptions } from '../../algorithms/losses/options';
@@ -72,8 +71,11 @@ export function policyGradient(
 }
 
 /** loss = mean over turns of (V − return)² / 2 */
-export function criticGradient({ turns, states }: Batch, credit: CreditTable): GradientAt<'criticLoss'> {
-  const returns = credit.return.filter((_, cell) => turns.mask[cell] === 1);
+export function criticGradient(
+  { turns, states }: Batch,
+  cellReturns: Float32Array,
+): GradientAt<'criticLoss'> {
+  const returns = cellReturns.filter((_, cell) => turns.mask[cell] === 1);
   const width = states.length / returns.length;
   // A padding row is all zeros, so its value and its error are 0.
   const targets = tf.tensor1d(padded(returns, paddedLength(returns.length)));

@@ -23,7 +23,7 @@ export async function learn(batch: Batch, checkpoint: Checkpoint, config: Config
   if (!checkpoint.critic) return { credit, policy: policy.state, optimisation: policy.report };
 
   const descent = { ...optimiser, learningRate: optimiser.criticLearningRate };
-  const critic = await descend(checkpoint.critic, descent, () => criticGradient(batch, credit));
+  const critic = await descend(checkpoint.critic, descent, () => criticGradient(batch, credit.return));
   const optimisation = { ...policy.report, criticLoss: critic.report.criticLoss };
   return { credit, policy: policy.state, critic: critic.state, optimisation };
 }

@@ -36,21 +36,29 @@ export function uncutMoves(groups: Group[]): number[] {
 
 export async function playBatch(arena: Arena, specs: GroupSpec[], networks: Networks): Promise<Batch> {
   const actors = createActors(networks, true);
-  const groups: Group[] = [];
-  for (const spec of specs) groups.push(await arena.playGroup(spec, actors));
   const { sequence, truncation } = arena.config;
   // The shape depends on the config alone, so that parts join and shaders compile once.
-  const shape: TableShape = [specs.length, specs[0].rollouts, 2 * sequence.tasks - 1, arena.stepLimit];
+  const shape: TableShape = [1, specs[0].rollouts, 2 * sequence.tasks - 1, arena.stepLimit];
+  const tables: TurnTable[] = [];
+  const tallies: Tally[] = [];
+  const moves: number[][] = [];
+  // Each group is boiled down at once, so its objects die young and cost the collector nothing.
+  for (const spec of specs) {
+    const group = await arena.playGroup(spec, actors);
+    tables.push(tabulate([group], shape));
+    tallies.push(tallyGroup(group));
+    if (truncation.signal === 'adaptive') moves.push(uncutMoves([group]));
+  }
   const width = networks.policy.features.length;
   const decisions = actors.policy.recorded();
   return {
-    turns: tabulate(groups, shape),
+    turns: joinTurns(tables),
     // The base policy's recipe reads a row for every candidate.
     decisions: specs[0].id.startsWith('imitation') ? withOwnRows(decisions, width) : decisions,
     width,
     states: actors.critic?.recorded() ?? new Float32Array(0),
-    tallies: groups.map(tallyGroup),
-    moves: truncation.signal === 'adaptive' ? uncutMoves(groups) : [],
+    tallies,
+    moves: moves.flat(),
   };
 }
 
@@ -71,6 +79,12 @@ function joined<Values extends Float32Array | Int32Array>(parts: Values[]): Valu
     start += part.length;
   }
   return whole;
+}
+
+function joinTurns(tables: TurnTable[]): TurnTable {
+  const [, ...inner] = tables[0].shape;
+  const columns = TURN_COLUMNS.map((name) => [name, joined(tables.map((table) => table[name]))]);
+  return { shape: [sum(tables.map((table) => table.shape[0])), ...inner], ...Object.fromEntries(columns) };
 }
 
 /** Numbers the distinct rows as one player of all the parts would, so the pool's size changes nothing. */
@@ -95,14 +109,9 @@ function joinDecisions(tables: DecisionTable[], width: number): DecisionTable {
 
 export function joinBatches(parts: Batch[]): Batch {
   if (parts.length === 1) return parts[0];
-  const [, ...inner] = parts[0].turns.shape;
-  const columns = TURN_COLUMNS.map((name) => [name, joined(parts.map((part) => part.turns[name]))]);
   const { width } = parts[0];
   return {
-    turns: {
-      shape: [sum(parts.map((part) => part.turns.shape[0])), ...inner],
-      ...Object.fromEntries(columns),
-    },
+    turns: joinTurns(parts.map((part) => part.turns)),
     decisions: joinDecisions(
       parts.map((part) => part.decisions),
       width,

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { startBackend } from '../../src/training/backend';
+import { initialCheckpoint } from '../../src/training/basePolicy';
+import { playingNetworks } from '../../src/training/checkpoint';
+import { learn } from '../../src/training/learner/learn';
+import { trainingSpecs } from '../../src/training/loop';
+import { presetConfig, PRESETS } from '../../src/training/presets';
+import { Arena } from '../../src/training/rollouts/arena';
+import { buffersOf, joinBatches } from '../../src/training/rollouts/batch';
+import { localSource } from '../../src/training/rollouts/source';
+
+await startBackend('wasm');
+
+test.each([...PRESETS.keys()])('%s: parts played apart join into the very same batch', async (preset) => {
+  const changes = {
+    'batch.groups': 4,
+    'batch.rollouts': 3,
+    'credit.estimator': 'gae',
+    'policy.imitationSteps': 0,
+  };
+  const config = presetConfig(preset, changes);
+  const source = localSource(await Arena.load({ config }));
+  const checkpoint = await initialCheckpoint(config, source);
+  const specs = trainingSpecs(config, checkpoint);
+  const play = async (...bounds) => {
+    const part = await source.batch(specs.slice(...bounds), playingNetworks(checkpoint));
+    return structuredClone(part, { transfer: buffersOf(part) });
+  };
+  const whole = await play(0);
+  expect(joinBatches([await play(0, 1), await play(1, 3), await play(3)])).toEqual(whole);
+
+  // The learner sees the probabilities that the players saw.
+  const oneStep = { ...config, optimiser: { ...config.optimiser, steps: 1 } };
+  expect(Math.abs((await learn(whole, checkpoint, oneStep)).optimisation.kl)).toBeLessThan(1e-6);
+});

@@ -1,0 +1,146 @@
+/** What every backend must agree on, over the registries. Node runs it on cpu and wasm, and a page on WebGPU. */
+import * as tf from '@tensorflow/tfjs';
+import { assignCredit, ESTIMATORS } from '../../../src/algorithms/advantages';
+import { creditOptions } from '../../../src/algorithms/advantages/options';
+import { emptyTable } from '../../../src/algorithms/advantages/table';
+import { OBJECTIVES } from '../../../src/algorithms/losses/objectives';
+import { lossOptions } from '../../../src/algorithms/losses/options';
+import { range } from '../../../src/core/math';
+import { initialCheckpoint } from '../../../src/training/basePolicy';
+import { playingNetworks } from '../../../src/training/checkpoint';
+import { criticGradient, policyGradient } from '../../../src/training/learner/gradients';
+import { learn } from '../../../src/training/learner/learn';
+import { trainingSpecs } from '../../../src/training/loop';
+import { presetConfig } from '../../../src/training/presets';
+import { Arena } from '../../../src/training/rollouts/arena';
+import { localSource } from '../../../src/training/rollouts/source';
+import { evaluateAt, gap, LOSS_VARIANTS, raggedProblem } from './fixtures';
+
+const estimators = Object.keys(ESTIMATORS);
+const objectives = Object.keys(OBJECTIVES);
+
+/** A small run's start, and batches that its first policy played. */
+export async function fixedRun(changes, count) {
+  const config = presetConfig('cod-lake', {
+    'policy.imitationSteps': 0,
+    'batch.groups': 6,
+    'batch.rollouts': 5,
+    'sequence.tasks': 2,
+    ...changes,
+  });
+  const source = localSource(await Arena.load({ config }));
+  const checkpoint = await initialCheckpoint(config, source);
+  const play = (update) => source.batch(trainingSpecs(config, { update }), playingNetworks(checkpoint));
+  return { config, checkpoint, batches: await Promise.all(range(count).map(play)) };
+}
+
+/** Each measure returns named series of numbers, from the current backend. */
+export const MEASURES = {
+  async advantages() {
+    const [{ turns }] = (await fixedRun({ 'credit.estimator': 'gae' }, 1)).batches;
+    const series = {};
+    for (const estimator of estimators) {
+      for (const variant of [
+        { whiten: true },
+        { reweight: true, gamma: 0.9, lambda: 0.8, livePeersOnly: true },
+      ]) {
+        const { advantage } = await assignCredit(turns, creditOptions.parse({ estimator, ...variant }));
+        series[`${estimator} ${Object.keys(variant)}`] = [...advantage];
+      }
+    }
+    return series;
+  },
+
+  async 'losses and gradients'() {
+    const { network, base, batch, advantages, returns } = raggedProblem();
+    const series = {};
+    const record = async (label, prepare) => {
+      for (const [name, values] of Object.entries(await evaluateAt(network, prepare)))
+        series[`${label} ${name}`] = values;
+    };
+    for (const objective of objectives) {
+      for (const [name, variant] of Object.entries(LOSS_VARIANTS)) {
+        const options = lossOptions.parse({ objective, ...variant });
+        await record(`${objective} ${name}`, () => policyGradient(batch, advantages, base, options));
+      }
+    }
+    await record('critic', () => criticGradient(batch, returns));
+    return series;
+  },
+
+  /** Every estimator and every loss takes part at least once. */
+  async 'ten updates'() {
+    const series = {};
+    for (const index of range(Math.max(estimators.length, objectives.length))) {
+      const estimator = estimators[index % estimators.length];
+      const objective = objectives[index % objectives.length];
+      const changes = {
+        'credit.estimator': estimator,
+        'loss.objective': objective,
+        'credit.reweight': index === 0,
+      };
+      const { config, checkpoint: start, batches } = await fixedRun(changes, 10);
+      let checkpoint = start;
+      for (const batch of batches)
+        checkpoint = { ...checkpoint, ...(await learn(batch, checkpoint, config)) };
+      for (const part of start.critic ? ['policy', 'critic'] : ['policy']) {
+        const moved = checkpoint[part].network.weights.map(
+          (weight, at) => weight - start[part].network.weights[at],
+        );
+        series[`${estimator} ${objective} ${part}`] = [...moved];
+      }
+    }
+    return series;
+  },
+};
+
+/** Adam divides by a gradient's own size, which magnifies rounding in the weights whose gradient is about 0. */
+const TOLERANCES = { advantages: 1e-4, 'losses and gradients': 1e-4, 'ten updates': 1e-2 };
+
+/** The series that differ, or that are all 0 and so prove nothing. */
+export function disagreements(measure, actual, expected) {
+  return Object.keys(expected)
+    .map((name) => ({ name, gap: gap(actual[name], expected[name]) }))
+    .filter(({ name, gap }) => !(gap < TOLERANCES[measure]) || expected[name].every((value) => value === 0));
+}
+
+/** The largest advantage that each group baseline gives to rollouts with one return, which float32 cannot average. */
+export async function residues() {
+  const turns = emptyTable([4, 7, 1, 3]);
+  turns.mask.fill(1);
+  turns.weight.fill(1);
+  turns.reward = turns.reward.map((_, cell) => [0.1, 0.9625 / 3, -0.7, 1234.567][Math.floor(cell / 21)]);
+  const largest = {};
+  for (const estimator of estimators.filter((name) => name !== 'gae')) {
+    const { advantage } = await assignCredit(
+      turns,
+      creditOptions.parse({ estimator, reweight: true, gamma: 0.9 }),
+    );
+    largest[estimator] = Math.max(...advantage.map(Math.abs));
+  }
+  return largest;
+}
+
+/** What tfjs holds after each update of a run that uses a critic, segments and a KL term. */
+export async function holdings(updates) {
+  const changes = {
+    'credit.estimator': 'gae',
+    'credit.reweight': false,
+    'loss.objective': 'gspo',
+    'loss.kl': 0.1,
+  };
+  const { config, checkpoint, batches } = await fixedRun(changes, updates);
+  const held = [];
+  for (const batch of batches) {
+    await learn(batch, checkpoint, config);
+    const { numTensors, numBytesAllocatedInGPU } = tf.memory();
+    const { pipelineCache = {} } = tf.backend();
+    held.push({
+      tensors: numTensors,
+      buffers: tf.backend().numDataIds(),
+      gpuBytes: numBytesAllocatedInGPU,
+      shaders: Object.keys(pipelineCache).length,
+    });
+  }
+  return held;
+}
