@@ -1,0 +1,143 @@
+import { openAsBlob } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join, sep } from 'node:path';
+import { Command } from 'commander';
+import { InputError } from '../../core/errors';
+import { turnsOf } from '../../core/rollout';
+import type { LogFile } from '../../traces/logs/containers';
+import { byPath, mayBeLog } from '../../traces/logs/folders';
+import { isStandIn } from '../../traces/logs/messages';
+import { toNumber } from '../../traces/logs/values';
+import type { Report } from '../../training/inspect/report';
+import { scoringOf } from '../../training/inspect/scoring';
+import { jsonOption, readChanges, setOption } from '../options';
+import { printJson, printTable } from '../output';
+
+interface InspectFlags {
+  estimator?: string;
+  reward?: string[];
+  group?: string;
+  set?: string[];
+  json?: boolean;
+}
+
+/** Findings that may mean the log was misread, so a script gets them among the warnings too. */
+const ABOUT_THE_FILE = ['singletons', 'uneven', 'unscored'];
+const LISTED_GROUPS = 40;
+const LISTED_REWARDS = 8;
+
+async function filesAt(path: string): Promise<LogFile[]> {
+  const found = await stat(path).catch(() => {
+    throw new InputError(`Cannot open ${path}: there is no such file or folder.`);
+  });
+  const named = (file: string): string => file.replaceAll(sep, '/');
+  // A pipe has no size to open a blob by.
+  if (!found.isDirectory())
+    return [
+      { path: named(path), blob: found.isFile() ? await openAsBlob(path) : new Blob([await readFile(path)]) },
+    ];
+  const files: LogFile[] = [];
+  for (const name of await readdir(path, { recursive: true })) {
+    const file = join(path, name);
+    if (mayBeLog(named(file)) && (await stat(file).catch(() => undefined))?.isFile())
+      files.push({ path: named(file), blob: await openAsBlob(file) });
+  }
+  return files.sort(byPath);
+}
+
+function readWeight(term: string): [string, number] {
+  const [, field, weight = '1'] = /^([^]*?)(?:=([^=]*))?$/.exec(term)!;
+  const number = toNumber(weight);
+  if (number === undefined) throw new InputError(`--reward takes FIELD or FIELD=WEIGHT, not "${term}".`);
+  return [field, number];
+}
+
+/** A log's text must not be able to steer the terminal. */
+function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, ' ');
+}
+
+function printReport(format: string, warnings: string[], { groups, facts, findings, totals }: Report): void {
+  const shown = (reward: number | null): string =>
+    reward === null ? 'none' : `${Number(reward.toFixed(3))}`;
+  console.log(
+    `${format}: ${totals.rollouts} rollouts in ${totals.groups} groups, mean reward ${shown(totals.reward)}\n`,
+  );
+  const rows = facts.slice(0, LISTED_GROUPS).map(({ rollouts, flat, step }, index) => [
+    printable(groups[index].id).slice(0, 60),
+    `${step ?? ''}`,
+    `${rollouts.length}`,
+    flat ? 'flat' : '',
+    rollouts
+      .slice(0, LISTED_REWARDS)
+      .map(({ reward }) => shown(reward))
+      .join(' ') + (rollouts.length > LISTED_REWARDS ? ' …' : ''),
+  ]);
+  printTable([['group', 'step', 'rollouts', '', 'rewards'], ...rows]);
+  if (groups.length > rows.length)
+    console.log(`… and ${groups.length - rows.length} more. --json lists them all.`);
+  for (const { severity, title, detail } of findings)
+    console.log(`\n${severity}: ${title}\n  ${printable(detail)}`);
+  if (findings.length === 0) console.log('\nThe diagnosis found nothing wrong.');
+  if (warnings.length > 0)
+    console.log(`\nWhile reading:\n${warnings.map((text) => `  ${printable(text)}`).join('\n')}`);
+}
+
+async function inspect(paths: string[], flags: InspectFlags): Promise<void> {
+  const scoring = scoringOf(readChanges(flags.set, { 'credit.estimator': flags.estimator }));
+  const columns = {
+    ...(flags.reward && { reward: Object.fromEntries(flags.reward.map(readWeight)) }),
+    ...(flags.group && { group: flags.group }),
+  };
+  const files = new Map<string, LogFile>();
+  for (const path of paths) for (const file of await filesAt(path)) files.set(file.path, file);
+  const { missingInputs, openFiles } = await import('../../training/inspect/open');
+  const { format, groups, warnings } = await openFiles([...files.values()], { columns });
+  const missing = missingInputs(groups);
+  if (scoring.truncation.rule === 't3' && missing.signals)
+    throw new InputError('truncation.rule cannot be t3: this log holds no progress signals. Try redundancy.');
+  if (scoring.credit.estimator === 'gae' && missing.values)
+    warnings.push("This log holds no critic's values, so GAE takes them all as 0.");
+
+  // tfjs takes a while to load, so mistakes are reported first.
+  const [{ startBackend }, { report }] = await Promise.all([
+    import('../../training/backend'),
+    import('../../training/inspect/report'),
+  ]);
+  await startBackend('wasm');
+  const scored = await report(groups, scoring);
+  if (!flags.json) return printReport(format, warnings, scored);
+  printJson({
+    format,
+    warnings: [
+      ...warnings,
+      ...scored.findings.filter(({ kind }) => ABOUT_THE_FILE.includes(kind)).map(({ title }) => `${title}.`),
+    ],
+    findings: scored.findings,
+    groups: scored.groups.map(({ id, step, rollouts }, g) => ({
+      id,
+      step,
+      flat: scored.facts[g].flat,
+      rollouts: rollouts.map((rollout, r) => ({
+        reward: scored.facts[g].rollouts[r].reward,
+        advantages: turnsOf(rollout).flatMap((turn, t) =>
+          isStandIn(turn) ? [] : scored.credits[g][r][t].advantage,
+        ),
+      })),
+    })),
+  });
+}
+
+export const inspectCommand = new Command('inspect')
+  .description('re-score and diagnose the rollouts in training logs')
+  .argument('<path...>', 'log files, folders of them, or a run file')
+  .option('--estimator <name>', 'how to assign credit (default: grpo)')
+  .option(
+    '--reward <field[=weight]>',
+    'take the reward from this field; repeat it for a sum',
+    (term, terms: string[] = []) => [...terms, term],
+  )
+  .option('--group <field>', 'group rollouts by this field')
+  .addOption(setOption())
+  .addOption(jsonOption())
+  .action(inspect);

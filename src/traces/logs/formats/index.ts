@@ -1,0 +1,39 @@
+import { InputError } from '../../../core/errors';
+import type { Format } from '../format';
+import { excerpt, type Row } from '../values';
+import { art } from './art';
+import { atif } from './atif';
+import { chat, table } from './chat';
+import { own } from './own';
+import { tau2Bench, tauBench } from './tau';
+import { trl } from './trl';
+import { verifiers, verifiersV1 } from './verifiers';
+import { verl } from './verl';
+
+/** In order of how sure a match is. Two formats of one rank that fit equally well are ambiguous. */
+const RANKS: Format[][] = [
+  [own, atif],
+  [verl, trl, verifiers, verifiersV1, art, tauBench, tau2Bench],
+  [chat],
+  [table],
+];
+
+/** `rewardPicked` lets any records be read, as a plain table. */
+export function detectFormat(sample: Row[], tabular: boolean, rewardPicked: boolean): Format {
+  for (const rank of RANKS) {
+    const [best, next] = rank
+      .map((format) => ({ format, fits: sample.filter((row) => format.matches(row, tabular)).length }))
+      .sort((a, b) => b.fits - a.fits);
+    if (best.fits === 0) continue;
+    if (best.fits !== next?.fits || rewardPicked) return best.format;
+    throw new InputError(
+      `It is ambiguous: its records fit ${best.format.name} and ${next.format.name} equally well. ` +
+        'Keep one format in a file, or pick the reward field.',
+    );
+  }
+  if (rewardPicked) return table;
+  const fields = Object.keys(sample[0]).join(', ') || 'none';
+  throw new InputError(
+    `Its format is unknown. Its fields are: ${excerpt(fields, 200)}. Pick the reward and group fields to read it anyway (--reward and --group on the command line).`,
+  );
+}

@@ -1,0 +1,52 @@
+import { InputError } from '../../core/errors';
+
+export const MAX_DEPTH = 128;
+
+function closingQuote(text: string, opening: number): number {
+  for (let quote = text.indexOf('"', opening + 1); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+    let slashes = 0;
+    while (text[quote - slashes - 1] === '\\') slashes++;
+    if (slashes % 2 === 0) return quote;
+  }
+  return text.length;
+}
+
+/**
+ * Makes Python's JSON valid. Bare NaN and Infinity become the strings that name them, so that they read
+ * as missing. Absurd nesting is an InputError, before any of it is built.
+ */
+export function mendJson(text: string): string {
+  let mended = '';
+  let copied = 0;
+  let depth = 0;
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') index = closingQuote(text, index);
+    else if (character === ']' || character === '}') depth--;
+    else if (character === '[' || character === '{') {
+      if (++depth > MAX_DEPTH) throw new InputError(`It nests more than ${MAX_DEPTH} levels deep.`);
+    } else if (character === 'N' || character === 'I') {
+      const word = character === 'N' ? 'NaN' : 'Infinity';
+      if (!text.startsWith(word, index)) continue;
+      const start = text[index - 1] === '-' ? index - 1 : index;
+      const end = index + word.length;
+      mended += `${text.slice(copied, start)}"${text.slice(start, end)}"`;
+      copied = end;
+    }
+  }
+  return mended + text.slice(copied);
+}
+
+export function parseJson(text: string): unknown {
+  return JSON.parse(mendJson(text));
+}
+
+/** A value that some writers encode a second time. Text that is not JSON stays as it is. */
+export function decoded(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return parseJson(value);
+  } catch {
+    return value;
+  }
+}

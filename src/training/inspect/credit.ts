@@ -1,0 +1,94 @@
+/** Runs the training estimators over recorded groups, which can be many, and of any shape. */
+import { assignCredit } from '../../algorithms/advantages';
+import type { CreditOptions } from '../../algorithms/advantages/options';
+import { creditOf, tabulate } from '../../algorithms/advantages/table';
+import { InputError } from '../../core/errors';
+import { maximum } from '../../core/math';
+import type { Episode, Group, GroupCredit } from '../../core/rollout';
+
+/** Tables are padded to their longest rollout, so many small ones cost less than one that holds all. */
+const CHUNK_CELLS = 20_000;
+const MAX_CELLS = 4_000_000;
+
+/** Whitening and reweighting make a group's credit depend on the other groups of its step. */
+export function needsWholeStep({ whiten, reweight }: CreditOptions): boolean {
+  return whiten || reweight;
+}
+
+/** Estimators compare the episodes at one index, so a rollout that skips a position gets an empty one there. */
+function aligned(group: Group): Group {
+  const slotOf = ({ kind, position }: Episode): number => 2 * position - (kind === 'update' ? 1 : 0);
+  const layouts = group.rollouts.map(({ episodes }) => episodes.map(slotOf));
+  const slots = [...new Set(layouts.flat())].sort((a, b) => a - b);
+  const inOrder = layouts.every((layout) =>
+    layout.every((slot, index) => index === 0 || slot > layout[index - 1]),
+  );
+  if (!inOrder || layouts.every((layout) => layout.length === slots.length)) return group;
+  const empty: Episode = { kind: 'solve', position: 0, turns: [], stop: 'failure' };
+  const rollouts = group.rollouts.map((rollout, index) => ({
+    ...rollout,
+    episodes: slots.map((slot) => rollout.episodes[layouts[index].indexOf(slot)] ?? empty),
+  }));
+  return { ...group, rollouts };
+}
+
+function extentOf({ rollouts }: Group): number[] {
+  const episodes = rollouts.flatMap((rollout) => rollout.episodes);
+  const longest = (lengths: number[]): number => maximum(lengths, 1);
+  return [
+    rollouts.length,
+    longest(rollouts.map((rollout) => rollout.episodes.length)),
+    longest(episodes.map((episode) => episode.turns.length)),
+  ];
+}
+
+/** The indices of the groups of each step, with the steps in order of first appearance. */
+export function indicesByStep(groups: Group[]): Map<number | undefined, number[]> {
+  const steps = new Map<number | undefined, number[]>();
+  groups.forEach(({ step }, index) => (steps.get(step) ?? steps.set(step, []).get(step)!).push(index));
+  return steps;
+}
+
+/** Cuts `indices` into runs whose padded tables hold at most `budget` cells, or one group. */
+function* chunksOf(groups: Group[], indices: Iterable<number>, budget: number): Generator<number[]> {
+  let chunk: number[] = [];
+  let extent = [0, 0, 0];
+  const cells = (): number => extent.reduce((product, length) => product * length, chunk.length);
+  for (const index of indices) {
+    const own = extentOf(groups[index]);
+    chunk.push(index);
+    extent = extent.map((length, axis) => Math.max(length, own[axis]));
+    if (chunk.length > 1 && cells() > budget) {
+      yield chunk.slice(0, -1);
+      [chunk, extent] = [[index], own];
+    }
+    if (cells() > MAX_CELLS) {
+      throw new InputError(
+        chunk.length > 1
+          ? 'A step has too many turns to whiten or reweight as one batch. Switch both off.'
+          : `Group ${groups[index].id} is too large to score, with ${own[0]} rollouts of up to ${own[1] * own[2]} turns. Check the group field.`,
+      );
+    }
+  }
+  if (chunk.length > 0) yield chunk;
+}
+
+/** `pause` is awaited between tables, so that a worker can answer other calls meanwhile. */
+export async function creditGroups(
+  recorded: Group[],
+  options: CreditOptions,
+  pause?: () => Promise<void>,
+): Promise<GroupCredit[]> {
+  const groups = recorded.map(aligned);
+  const chunks = needsWholeStep(options)
+    ? [...indicesByStep(groups).values()].flatMap((indices) => [...chunksOf(groups, indices, Infinity)])
+    : [...chunksOf(groups, groups.keys(), CHUNK_CELLS)];
+  const credits: GroupCredit[] = new Array(groups.length);
+  for (const chunk of chunks) {
+    const table = tabulate(chunk.map((index) => groups[index]));
+    const credit = await assignCredit(table, options);
+    chunk.forEach((index, place) => (credits[index] = creditOf(groups[index], place, table.shape, credit)));
+    await pause?.();
+  }
+  return credits;
+}

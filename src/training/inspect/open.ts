@@ -1,0 +1,54 @@
+/** What there is to inspect: logs from any trainer, or the samples of one of the lab's own runs. */
+import { InputError } from '../../core/errors';
+import { turnsOf, type Group, type GroupCredit } from '../../core/rollout';
+import { checkSize, readLogs, type Log, type ReadOptions } from '../../traces/logs';
+import type { LogFile } from '../../traces/logs/containers';
+import { mendJson } from '../../traces/logs/json';
+import type { Run } from '../run';
+import { readRunFile, RUN_FORMAT } from '../runFile';
+
+export interface Opened extends Log {
+  /** With a run, group i is its sample i. */
+  run?: Run;
+}
+
+/** The group with `credit` written on its turns, as a trainer would log it. */
+export function withLoggedCredit(group: Group, credit: GroupCredit): Group {
+  const copy = structuredClone(group);
+  copy.rollouts.forEach((rollout, r) =>
+    turnsOf(rollout).forEach((turn, t) => (turn.loggedAdvantage = credit[r][t].advantage)),
+  );
+  return copy;
+}
+
+export function openRun(run: Run): Opened {
+  if (run.samples.length === 0)
+    throw new InputError('This run holds no rollouts yet. Train it for an update first.');
+  const groups = run.samples.map(({ group, update }) => ({ ...group, step: update }));
+  return { format: RUN_FORMAT, groups, warnings: [], fields: [], columns: {}, run };
+}
+
+async function isRunFile({ blob }: LogFile): Promise<boolean> {
+  return new RegExp(`^\\s*\\{\\s*"format":\\s*"${RUN_FORMAT}"`).test(await blob.slice(0, 200).text());
+}
+
+export async function openFiles(files: LogFile[], options?: ReadOptions): Promise<Opened> {
+  if (files.length === 0)
+    throw new InputError('There is no .jsonl, .json, .parquet or .csv file here to open.');
+  for (const file of files) {
+    if (!(await isRunFile(file))) continue;
+    if (files.length > 1) throw new InputError(`${file.path} is a run file of the lab. Open it by itself.`);
+    checkSize(files);
+    return openRun(readRunFile(mendJson(await file.blob.text())));
+  }
+  return readLogs(files, options);
+}
+
+/** Why a scoring would have nothing to go on in these groups. */
+export function missingInputs(groups: Group[]): { values: boolean; signals: boolean } {
+  const lacks = (name: 'value' | 'signals'): boolean =>
+    !groups.some(({ rollouts }) =>
+      rollouts.some((rollout) => turnsOf(rollout).some((turn) => turn[name] !== undefined)),
+    );
+  return { values: lacks('value'), signals: lacks('signals') };
+}
