@@ -1,4 +1,5 @@
 import { alchemy } from '../alchemy';
 import { lake } from '../lake';
+import { terminal } from '../terminal';
 
-export const COD_ENVIRONMENTS = { lake, alchemy };
+export const COD_ENVIRONMENTS = { lake, alchemy, terminal };
