@@ -1,1 +1,7 @@
-export const T3_ENVIRONMENTS = {};
+import { circuits } from '../circuits';
+import { movies } from '../movies';
+import { numbers } from '../numbers';
+import { preferences } from '../preferences';
+import { puzzles } from '../puzzles';
+
+export const T3_ENVIRONMENTS = { circuits, numbers, preferences, movies, puzzles };
