@@ -2,10 +2,11 @@ import { access, constants, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { InputError, messageOf } from '../core/errors';
 import type { Run } from '../training/run';
-import { readRunFile } from '../training/runFile';
+import { checkRunFileSize, readRunFile } from '../training/runFile';
 
 export async function loadRun(path: string): Promise<Run> {
   try {
+    checkRunFileSize((await stat(path)).size);
     return readRunFile(new TextDecoder().decode(await readFile(path)));
   } catch (error) {
     throw new InputError(`Cannot open ${path}. ${messageOf(error)}`);

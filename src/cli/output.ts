@@ -1,5 +1,6 @@
 import { maximum } from '../core/math';
 import type { Evaluation } from '../training/evaluate';
+import { evaluationFigures } from '../training/figures';
 
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));
@@ -18,16 +19,7 @@ export function printTable(rows: string[][]): void {
 
 /** One column per evaluation, headed by its name. */
 export function printEvaluations(evaluations: Record<string, Evaluation>): void {
-  const columns = Object.values(evaluations).map(
-    ({ reward, turns, successByPosition = [], metrics }): Record<string, number> => ({
-      reward,
-      turns,
-      ...Object.fromEntries(
-        successByPosition.map((success, position) => [`success at position ${position}`, success]),
-      ),
-      ...metrics,
-    }),
-  );
+  const columns = Object.values(evaluations).map(evaluationFigures);
   const rows = Object.keys(columns[0]).map((name) => [
     name,
     ...columns.map((column) => column[name]?.toFixed(3) ?? ''),

@@ -8,6 +8,19 @@ export class ServiceError extends Error {
   override name = 'ServiceError';
 }
 
+export class WorkerDied extends Error {
+  override name = 'WorkerDied';
+}
+
+export class DeviceLost extends Error {
+  override name = 'DeviceLost';
+}
+
+/** Compares by name, as an error loses its class when it crosses from a worker. */
+export function isError(error: unknown, kind: new () => Error): boolean {
+  return error instanceof Error && error.name === new kind().name;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

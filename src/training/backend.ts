@@ -1,8 +1,25 @@
 import * as tf from '@tensorflow/tfjs';
-import { InputError } from '../core/errors';
+import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
+import { DeviceLost, InputError } from '../core/errors';
 import type { Backend, BackendChoice } from './backendNames';
 
 type WasmPaths = Record<`tfjs-backend-wasm${'' | '-simd' | '-threaded-simd'}.wasm`, string>;
+
+let deviceLost = false;
+let onDeviceLost: (() => void) | undefined;
+
+/**
+ * tfjs does not watch its device: after a loss, work may hang, fail oddly or read back zeros.
+ * This rejects with DeviceLost in each case. One piece of work at a time.
+ */
+export function unlessDeviceLost<Result>(work: () => Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    onDeviceLost = () => reject(new DeviceLost('The GPU device was lost.'));
+    if (deviceLost) return onDeviceLost();
+    // A failed readback can be reported just before the loss that caused it.
+    work().then(resolve, (error) => setTimeout(() => reject(error), tf.getBackend() === 'webgpu' ? 500 : 0));
+  });
+}
 
 async function startWasm(paths: WasmPaths | undefined, reason: string): Promise<Backend> {
   const { setWasmPaths } = await import('@tensorflow/tfjs-backend-wasm');
@@ -35,6 +52,10 @@ export async function startBackend(choice: BackendChoice, wasmPaths?: WasmPaths)
 
   await import('@tensorflow/tfjs-backend-webgpu');
   if (await tf.setBackend('webgpu')) {
+    void (tf.backend() as WebGPUBackend).device.lost.then(() => {
+      deviceLost = true;
+      onDeviceLost?.();
+    });
     const device = `${adapter.info.vendor} ${adapter.info.architecture}`.trim();
     return {
       name: 'webgpu',

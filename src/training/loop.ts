@@ -65,7 +65,21 @@ export async function trainStep(
   };
 }
 
-export type TrainedRun = Run & Required<Pick<Run, 'checkpoint' | 'random' | 'before' | 'after'>>;
+export type Evaluations = Required<Pick<Run, 'random' | 'before' | 'after'>>;
+
+export async function evaluateCheckpoint(
+  config: Config,
+  { base, policy }: Checkpoint,
+  source: RolloutSource,
+): Promise<Evaluations> {
+  return {
+    random: await evaluate(uniformNetwork(base), config, source),
+    before: await evaluate(base, config, source),
+    after: await evaluate(policy.network, config, source),
+  };
+}
+
+export type TrainedRun = Run & Evaluations & { checkpoint: Checkpoint };
 
 export interface TrainOptions {
   source?: RolloutSource;
@@ -88,11 +102,5 @@ export async function train(start: Setup | Run, options: TrainOptions = {}): Pro
     run = withProgress(run, progress);
     checkpoint = progress.checkpoint;
   }
-  return {
-    ...run,
-    checkpoint,
-    random: await evaluate(uniformNetwork(checkpoint.base), config, source),
-    before: await evaluate(checkpoint.base, config, source),
-    after: await evaluate(checkpoint.policy.network, config, source),
-  };
+  return { ...run, checkpoint, ...(await evaluateCheckpoint(config, checkpoint, source)) };
 }

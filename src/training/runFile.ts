@@ -14,7 +14,7 @@ export const RUN_VERSION = 1;
 const count = z.int().nonnegative();
 const series = z.array(z.number());
 const numbers = z.record(z.string(), z.number());
-const floats = series.transform((values) => Float32Array.from(values));
+const floats = z.union([series, z.instanceof(Float32Array)]).transform((values) => Float32Array.from(values));
 
 const network = z
   .object({ features: z.array(z.string()), hidden: count, weights: floats })
@@ -129,9 +129,13 @@ const header = z.object({
   vocabulary: z.int().positive(),
 });
 
+/** The browser's database stores runs under the same header, so one reader serves both. */
+export const RUN_HEADER = { format: RUN_FORMAT, version: RUN_VERSION, vocabulary: VOCABULARY_VERSION };
+
 export function writeRunFile(run: Run): string {
-  const file = { format: RUN_FORMAT, version: RUN_VERSION, vocabulary: VOCABULARY_VERSION, ...run };
-  return JSON.stringify(file, (_, value) => (value instanceof Float32Array ? [...value] : value));
+  return JSON.stringify({ ...RUN_HEADER, ...run }, (_, value) =>
+    value instanceof Float32Array ? [...value] : value,
+  );
 }
 
 function parseJson(text: string): unknown {
@@ -143,7 +147,10 @@ function parseJson(text: string): unknown {
 }
 
 export function readRunFile(text: string): Run {
-  const file = parseJson(text);
+  return restoreRun(parseJson(text));
+}
+
+export function restoreRun(file: unknown): Run {
   const { data: versions } = header.safeParse(file);
   if (!versions)
     throw new InputError(`This is not a run file: it lacks "format": "${RUN_FORMAT}" and a version.`);
@@ -158,4 +165,11 @@ export function readRunFile(text: string): Run {
       `This run file is damaged at ${error.issues[0].path.join('.')}: ${error.issues[0].message}.`,
     );
   return { ...data, config: parseConfig(data.config) };
+}
+
+const MAX_MEGABYTES = 256;
+
+/** Call before reading a file, so that a huge one is refused at once. */
+export function checkRunFileSize(bytes: number): void {
+  if (bytes > MAX_MEGABYTES * 2 ** 20) throw new InputError(`A run file may be at most ${MAX_MEGABYTES} MB.`);
 }

@@ -75,3 +75,10 @@ export function parseConfig(draft: unknown): Config {
 export function configure(config: Config, changes: Changes): Config {
   return parseConfig(withChanges(config, changes));
 }
+
+/** Makes the changes, and returns any other setting that they rule out to its default. */
+export function reconcile(config: Config, changes: Changes): Changes {
+  const all = { ...changes };
+  for (const { path } of problemsOf(withChanges(config, changes))) all[path] ??= SETTINGS.get(path)!.initial;
+  return all;
+}

@@ -1,0 +1,49 @@
+/** What browser tests share. */
+import { readFile } from 'node:fs/promises';
+import { test as base, expect } from '@playwright/test';
+
+export { expect };
+
+/** Fails a test whose page threw. */
+export const test = base.extend({
+  page: async ({ page }, use) => {
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    await use(page);
+    expect(errors).toEqual([]);
+  },
+});
+
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+export const status = (page) => page.getByRole('status', { name: 'Run status' });
+export const chart = (page, title) => page.getByRole('figure', { name: title, exact: true });
+
+export async function openLab(page, preset = 'cod-lake', settings = {}) {
+  await page.goto(`#/lab?${new URLSearchParams({ v: '1', preset, ...settings })}`);
+  await expect(status(page)).toHaveText('Ready');
+}
+
+export async function trainToEnd(page) {
+  await button(page, 'Train').click();
+  await expect(status(page)).toHaveText('Finished', { timeout: 170_000 });
+}
+
+export async function chooseBackend(page, backend) {
+  await page.getByRole('button', { name: /^Backend/ }).click();
+  await page.getByLabel('Compute on').selectOption(backend);
+  await page.keyboard.press('Escape');
+}
+
+/** The bytes of the file that `act` makes the page download. */
+export async function downloaded(page, act) {
+  const [download] = await Promise.all([page.waitForEvent('download'), act()]);
+  return readFile(await download.path());
+}
+
+/** The run on the page, as its run file. */
+export async function currentRun(page) {
+  await button(page, 'Runs').click();
+  const file = await downloaded(page, () => button(page, 'Download current run').click());
+  await button(page.getByRole('dialog'), 'Close').click();
+  return JSON.parse(file.toString());
+}

@@ -1,0 +1,23 @@
+import { defineConfig } from '@playwright/test';
+import { launchOptions } from './scripts/browser.js';
+
+const port = process.env.E2E_PORT ?? '4179';
+
+/** Runs against the production build: `npm run build` first. */
+export default defineConfig({
+  testDir: 'e2e',
+  testMatch: '*.spec.ts',
+  // Each page trains on every core it can find.
+  workers: 1,
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
+  reporter: 'list',
+  use: {
+    baseURL: `http://127.0.0.1:${port}/`,
+    viewport: { width: 1366, height: 768 },
+    serviceWorkers: 'block',
+    actionTimeout: 60_000,
+    launchOptions,
+  },
+  webServer: { command: `node dist/cli/main.js serve --port ${port}`, url: `http://127.0.0.1:${port}/` },
+});

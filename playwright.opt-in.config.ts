@@ -1,0 +1,5 @@
+import { defineConfig } from '@playwright/test';
+import config from './playwright.config';
+
+/** Checks that take minutes or need a server of the user's own. */
+export default defineConfig(config, { testMatch: '*.opt-in.ts', timeout: 3_600_000 });

@@ -1,0 +1,24 @@
+import type { GroupSpec } from './arena';
+import { joinBatches } from './batch';
+import type { RolloutSource } from './source';
+
+/** Gives each member a run of neighbouring groups, so that the joined result is the same for any number of them. */
+export function poolSource(members: RolloutSource[]): RolloutSource {
+  const share = <Result>(
+    specs: GroupSpec[],
+    play: (member: RolloutSource, part: GroupSpec[]) => Promise<Result>,
+  ): Promise<Result[]> => {
+    const busy = members.slice(0, specs.length);
+    const border = (index: number): number => Math.floor((index * specs.length) / busy.length);
+    return Promise.all(
+      busy.map((member, index) => play(member, specs.slice(border(index), border(index + 1)))),
+    );
+  };
+  return {
+    batch: async (specs, networks) =>
+      joinBatches(await share(specs, (member, part) => member.batch(part, networks))),
+    tallies: async (specs, networks) =>
+      (await share(specs, (member, part) => member.tallies(part, networks))).flat(),
+    replay: (spec, networks, options) => members[0].replay(spec, networks, options),
+  };
+}

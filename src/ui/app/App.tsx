@@ -1,0 +1,45 @@
+import { Anchor } from '@mantine/core';
+import { useDocumentTitle } from '@mantine/hooks';
+import { lazy, type ComponentType, type ReactNode } from 'react';
+import { LabPage } from '../lab/LabPage';
+import { Deferred } from '../shared/Deferred';
+import { Empty } from '../shared/Empty';
+import { Header } from './Header';
+import { NoticeStack } from './NoticeStack';
+import { PAGES, useRoute, type Page } from './route';
+
+const VIEWS: Record<Page, ComponentType> = {
+  lab: LabPage,
+  inspect: lazy(() => import('../inspect/InspectPage')),
+  compare: lazy(() => import('../compare/ComparePage')),
+  lessons: lazy(() => import('../lessons/LessonsPage')),
+};
+
+function NoSuchPage(): ReactNode {
+  return (
+    <Empty>
+      This link names no page of the lab.{' '}
+      <Anchor inherit href="#/lab" underline="always">
+        Go to the Lab.
+      </Anchor>
+    </Empty>
+  );
+}
+
+export function App(): ReactNode {
+  const page = useRoute((route) => route.page) as Page;
+  const known = Object.hasOwn(VIEWS, page);
+  const View = known ? VIEWS[page] : NoSuchPage;
+  useDocumentTitle(known && page !== 'lab' ? `${PAGES[page]} · Credit Lab` : 'Credit Lab');
+  return (
+    <>
+      <Header />
+      <main>
+        <Deferred key={page}>
+          <View />
+        </Deferred>
+      </main>
+      <NoticeStack />
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import { create } from 'zustand';
+import { clamp } from '../../core/math';
+import type { BackendChoice } from '../../training/backendNames';
+
+/** How this visit runs and shows things. None of it is part of a run or a link. */
+interface Preferences {
+  backend: BackendChoice;
+  workers: number;
+  /** The least time an update takes, in milliseconds. */
+  pace: number;
+  presenting: boolean;
+}
+
+export const MAX_WORKERS = 8;
+
+export const usePreferences = create<Preferences>(() => ({
+  backend: 'auto',
+  workers: clamp(navigator.hardwareConcurrency, 1, MAX_WORKERS),
+  pace: 0,
+  presenting: false,
+}));
+
+usePreferences.subscribe(({ presenting }) => {
+  document.documentElement.dataset.presenting = String(presenting);
+});

@@ -1,0 +1,6 @@
+import { lazy } from 'react';
+import type { Boards } from './board';
+
+export const COD_BOARDS: Boards = {
+  lake: lazy(() => import('./lake/LakeView')),
+};

@@ -1,0 +1,3 @@
+import type { Boards } from './board';
+
+export const SPADER_BOARDS: Boards = {};

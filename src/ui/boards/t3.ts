@@ -1,0 +1,3 @@
+import type { Boards } from './board';
+
+export const T3_BOARDS: Boards = {};

@@ -1,0 +1,108 @@
+import { ActionIcon, Menu, Text } from '@mantine/core';
+import { IconDownload } from '@tabler/icons-react';
+import { lazy, useRef, type ReactNode } from 'react';
+import { Deferred } from '../shared/Deferred';
+import { Empty } from '../shared/Empty';
+import classes from './Chart.module.css';
+import type { PlotProps } from './series';
+
+const Plot = lazy(() => import('./Plot'));
+
+const FORMATS = ['svg', 'png', 'csv'] as const;
+export type ChartFormat = (typeof FORMATS)[number];
+
+export interface ChartProps extends PlotProps {
+  title: string;
+  /** Shown while there are no points. */
+  empty?: string;
+  caption?: ReactNode;
+  /** The least height of the plot, in rem. It grows to fill its card. */
+  height?: number;
+  className?: string;
+  /** Controls beside the title. */
+  controls?: ReactNode;
+}
+
+/** Every chart of the lab: a card with a title, a legend and exports. */
+export function Chart(props: ChartProps): ReactNode {
+  const {
+    title,
+    series,
+    caption,
+    controls,
+    empty = 'Nothing to show yet.',
+    height = 13,
+    className = '',
+  } = props;
+  const plot = useRef<HTMLDivElement>(null);
+  const hasPoints = series.some(({ points }) => points.length > 0);
+  const save = async (format: ChartFormat): Promise<void> =>
+    (await import('./exportChart')).exportChart(format, props, plot.current!);
+
+  return (
+    <figure className={`card ${classes.chart} ${className}`} aria-label={title}>
+      <div className={classes.heading}>
+        <h2 className="card-title" style={{ flex: 1 }}>
+          {title}
+        </h2>
+        {controls}
+        <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
+          <Menu.Target>
+            <ActionIcon
+              variant="subtle"
+              color="gray"
+              size="sm"
+              aria-label={`Export ${title}`}
+              display={hasPoints ? undefined : 'none'}
+            >
+              <IconDownload size={15} />
+            </ActionIcon>
+          </Menu.Target>
+          <Menu.Dropdown>
+            {FORMATS.map((format) => (
+              <Menu.Item key={format} onClick={() => void save(format)}>
+                {format.toUpperCase()}
+              </Menu.Item>
+            ))}
+          </Menu.Dropdown>
+        </Menu>
+      </div>
+      <ul className={classes.legend}>
+        {hasPoints &&
+          series.length > 1 &&
+          series.map(({ name, colour, kind, dashed }) => (
+            <li key={name}>
+              <span
+                className={classes.key}
+                style={{ color: colour }}
+                data-kind={kind}
+                data-dashed={dashed || undefined}
+              />
+              {name}
+            </li>
+          ))}
+      </ul>
+      <div ref={plot} className={classes.plot} style={{ minHeight: `${height}rem` }}>
+        <div>
+          {hasPoints ? (
+            <Deferred>
+              <Plot {...props} />
+            </Deferred>
+          ) : (
+            <Empty>{empty}</Empty>
+          )}
+        </div>
+      </div>
+      {caption && (
+        <Text component="figcaption" size="xs" c="dimmed" pb={4}>
+          {caption}
+        </Text>
+      )}
+    </figure>
+  );
+}
+
+/** Fetches the plotting library ahead of the first points. */
+export function preloadCharts(): void {
+  import('./Plot').catch(() => undefined);
+}

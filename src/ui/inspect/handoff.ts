@@ -1,0 +1,12 @@
+import { create } from 'zustand';
+import type { Sample } from '../../training/run';
+import { goTo } from '../app/route';
+import type { Cell } from '../credit/cell';
+
+/** The part of the Lab's run that Inspect should open on. */
+export const useHandoff = create<{ sample?: Sample; cell?: Cell }>(() => ({}));
+
+export function inspectSample(sample: Sample, cell?: Cell): void {
+  useHandoff.setState({ sample, cell });
+  goTo('inspect');
+}

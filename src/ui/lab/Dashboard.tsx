@@ -1,0 +1,85 @@
+import { Tabs } from '@mantine/core';
+import { lazy, memo, useRef, useState, type ReactNode } from 'react';
+import type { Group, StopReason } from '../../core/rollout';
+import type { Run } from '../../training/run';
+import { notify } from '../app/notices';
+import { Deferred } from '../shared/Deferred';
+import { STOP_LABELS } from '../shared/format';
+import { DriftChart } from './charts/DriftChart';
+import { RewardCharts } from './charts/RewardCharts';
+import { StopsChart } from './charts/StopsChart';
+import { findStop, type Selection } from './findStop';
+import classes from './Lab.module.css';
+import { PANELS } from './panels';
+import { Playback } from './Playback';
+
+const CreditTab = lazy(() => import('./CreditTab'));
+
+const CREDIT = 'Credit map';
+
+interface Props {
+  run: Run;
+  /** Shown on the board while the run has no sample. */
+  preview?: Group;
+  /** More updates are on their way. */
+  live?: boolean;
+  /** Takes the place of the animated board. */
+  board?: ReactNode;
+}
+
+/** The board, the three charts and the tabs below them, for a run by any player. */
+export const Dashboard = memo(function Dashboard({ run, preview, live = false, board }: Props): ReactNode {
+  const [tab, setTab] = useState<string | null>(CREDIT);
+  const [selection, setSelection] = useState<Selection>();
+  const tabs = useRef<HTMLDivElement>(null);
+  const panels = PANELS.filter((panel) => panel.appliesTo(run));
+  const Panel = panels.find(({ title }) => title === tab)?.component;
+
+  const openStop = (stop: StopReason, turn: number): void => {
+    const found = findStop(run.samples, stop, turn);
+    if (!found)
+      return notify({
+        topic: 'stop',
+        text: `None of the kept groups has an episode that ended in “${STOP_LABELS[stop]}”.`,
+      });
+    setSelection(found);
+    setTab(CREDIT);
+    tabs.current?.scrollIntoView({ behavior: 'smooth' });
+  };
+
+  return (
+    <>
+      <div className={classes.instruments}>
+        <div className={classes.board}>{board ?? <Playback run={run} preview={preview} live={live} />}</div>
+        <RewardCharts run={run} wideClassName={classes.wide} />
+        <DriftChart run={run} />
+        <StopsChart run={run} onPick={openStop} />
+      </div>
+      <Tabs
+        ref={tabs}
+        value={tab}
+        onChange={setTab}
+        className="card"
+        pt={2}
+        style={{ scrollMarginTop: '4rem' }}
+      >
+        <Tabs.List mb="sm">
+          {[CREDIT, ...panels.map(({ title }) => title)].map((title) => (
+            <Tabs.Tab key={title} value={title}>
+              {title}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <Tabs.Panel value={tab!}>
+          <Deferred key={tab}>
+            {Panel ? (
+              <Panel run={run} />
+            ) : (
+              <CreditTab run={run} selection={selection} onSelect={setSelection} />
+            )}
+          </Deferred>
+        </Tabs.Panel>
+      </Tabs>
+    </>
+  );
+});

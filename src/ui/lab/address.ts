@@ -1,0 +1,58 @@
+/** Keeps the address bar and the Lab in step. A history entry also names its saved run, so Back and a reload reopen it. */
+import { messageOf } from '../../core/errors';
+import { readLink, writeLink } from '../../training/config/link';
+import { dismiss, notify } from '../app/notices';
+import { currentRoute } from '../app/route';
+import { savedRun } from '../runs/autosave';
+import { beginRun, useLab } from './store';
+
+let visits = 0;
+let following = false;
+
+function currentQuery(): string {
+  const { run, hidden } = useLab.getState();
+  return writeLink({ config: run.config, hidden });
+}
+
+function writeAddress(mayAddEntry: boolean): void {
+  const { page, query } = currentRoute();
+  if (page !== 'lab') return;
+  const wanted = currentQuery();
+  const write = mayAddEntry && wanted !== query ? 'pushState' : 'replaceState';
+  history[write]({ run: useLab.getState().id }, '', `#/lab?${wanted}`);
+}
+
+async function readAddress(): Promise<void> {
+  const visit = ++visits;
+  const { page, query } = currentRoute();
+  const id: string | undefined = history.state?.run;
+  if (page !== 'lab') return;
+  if (query === '' || (!id && query === currentQuery())) return writeAddress(false);
+  try {
+    const { config, hidden } = readLink(query);
+    dismiss('link');
+    const isOpen = id === useLab.getState().id;
+    const saved = id && !isOpen ? await savedRun(id).catch(() => undefined) : undefined;
+    if (visit !== visits) return;
+    following = true;
+    useLab.setState(isOpen ? { hidden } : { hidden, player: 'small' });
+    if (saved) beginRun(saved, id);
+    else if (!isOpen) beginRun({ config, history: [], samples: [] });
+    following = false;
+    writeAddress(false);
+  } catch (error) {
+    notify({ topic: 'link', tone: 'error', text: `This link was not opened. ${messageOf(error)}` });
+  }
+}
+
+export function followAddress(): Promise<void> {
+  addEventListener('popstate', () => void readAddress());
+  useLab.subscribe((now, before) => {
+    if (
+      !following &&
+      (now.id !== before.id || now.run.config !== before.run.config || now.hidden !== before.hidden)
+    )
+      writeAddress(true);
+  });
+  return readAddress();
+}

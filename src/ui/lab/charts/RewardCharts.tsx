@@ -1,0 +1,117 @@
+import type { ReactNode } from 'react';
+import { mean, range } from '../../../core/math';
+import type { Run, UpdateMetrics } from '../../../training/run';
+import { Chart } from '../../charts/Chart';
+import type { Point, Series } from '../../charts/series';
+import { NEUTRAL, orderedColour, SERIES } from '../../shared/colours';
+import { fixed } from '../../shared/format';
+import { historyLine, updateAxis } from './historyLine';
+
+/** Updates averaged at each end of the run, in the chart by turn. */
+const WINDOW = 5;
+
+function randomPlay({ random, config }: Run): Series[] {
+  if (!random) return [];
+  return [
+    {
+      name: 'Random play',
+      colour: NEUTRAL,
+      dashed: true,
+      points: [0, config.updates].map((x) => ({ x, y: random.reward })),
+    },
+  ];
+}
+
+function verdict({ random, before, after }: Run): string | undefined {
+  return (
+    random &&
+    before &&
+    after &&
+    `Unseen tasks: random ${fixed(random.reward)}, base policy ${fixed(before.reward)}, trained ${fixed(after.reward)}.`
+  );
+}
+
+function meanProfile(
+  updates: UpdateMetrics[],
+  key: 'rewardByTurn' | 'rewardByPosition',
+  first: number,
+): Point[] {
+  const length = Math.max(0, ...updates.map((metrics) => metrics[key].length));
+  return range(length).map((index) => ({
+    x: index + first,
+    y: mean(updates.map((metrics) => metrics[key][index] ?? 0)),
+  }));
+}
+
+export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?: string }): ReactNode {
+  const { config, history, player } = run;
+  const { tasks } = config.sequence;
+  const shared = { yLabel: 'Mean reward', height: 8 };
+  const overTime = {
+    ...shared,
+    ...updateAxis(run),
+    yDomain: [0, 1] as [number, number],
+    caption: verdict(run),
+  };
+
+  if (tasks > 1) {
+    const chart = {
+      title: 'Reward per position',
+      className: wideClassName,
+      empty:
+        'Once the run starts, each position of the task sequence gets a line. A useful note lifts the later ones.',
+    };
+    // A player whose weights stay fixed can only improve along the sequence.
+    if (player)
+      return (
+        <Chart
+          {...chart}
+          {...shared}
+          xLabel="Position"
+          yDomain={[0, 1]}
+          series={[{ name: player, colour: SERIES[0], points: meanProfile(history, 'rewardByPosition', 0) }]}
+        />
+      );
+    const lines = range(tasks).map((position) => ({
+      name: `Position ${position}`,
+      colour: orderedColour(position, tasks),
+      points: historyLine(run, (metrics) => metrics.rewardByPosition[position]),
+    }));
+    return <Chart {...chart} {...overTime} series={[...lines, ...randomPlay(run)]} />;
+  }
+
+  const byTurn = (name: string, colour: string, updates: UpdateMetrics[]): Series => ({
+    name,
+    colour,
+    points: meanProfile(updates, 'rewardByTurn', 1),
+  });
+  const profiles =
+    player || history.length <= WINDOW
+      ? [byTurn('So far', SERIES[0], history)]
+      : [
+          byTurn(`First ${WINDOW} updates`, NEUTRAL, history.slice(0, WINDOW)),
+          byTurn(`Latest ${WINDOW}`, SERIES[0], history.slice(-WINDOW)),
+        ];
+  const curve = {
+    name: 'Training batch',
+    colour: SERIES[0],
+    points: historyLine(run, (metrics) => metrics.reward),
+  };
+  return (
+    <>
+      <Chart
+        {...overTime}
+        title="Reward"
+        empty="Once the run starts, the task's score appears here."
+        series={[curve, ...randomPlay(run)]}
+      />
+      <Chart
+        {...shared}
+        title="Reward by turn"
+        xLabel="Turn"
+        empty="Shows on which turns the reward is earned."
+        series={profiles}
+      />
+    </>
+  );
+}

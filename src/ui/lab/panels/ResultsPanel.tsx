@@ -1,0 +1,52 @@
+import { Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { evaluationFigures } from '../../../training/figures';
+import type { Run } from '../../../training/run';
+import { Chart } from '../../charts/Chart';
+import { SERIES } from '../../shared/colours';
+import { DataTable } from '../../shared/DataTable';
+import { Empty } from '../../shared/Empty';
+import { fixed, whole } from '../../shared/format';
+
+export default function ResultsPanel({ run }: { run: Run }): ReactNode {
+  const { random, before, after, history, config } = run;
+  const columns = random && before && after && [random, before, after].map(evaluationFigures);
+  return (
+    <div className="chart-grid">
+      {columns ? (
+        <Stack gap={4}>
+          <DataTable
+            label="Results on unseen tasks"
+            head={['Unseen tasks', 'Random play', 'Base policy', 'Trained']}
+            rows={Object.keys(columns[2]).map((name) => [
+              name,
+              ...columns.map((column) => (name in column ? fixed(column[name], 3) : '')),
+            ])}
+          />
+          <Text size="xs" c="dimmed">
+            {whole(config.evaluation.rollouts)} sampled rollouts each, on the same tasks, with no truncation.
+          </Text>
+        </Stack>
+      ) : (
+        <Empty>
+          When training finishes, the policy is evaluated on unseen tasks, beside the base policy and random
+          play.
+        </Empty>
+      )}
+      <Chart
+        title="Reward against decisions spent"
+        xLabel="Decisions"
+        yLabel="Mean reward"
+        yDomain={[0, 1]}
+        empty="Press Train to see what the learning costs."
+        series={[
+          {
+            name: 'Training batch',
+            colour: SERIES[0],
+            points: history.map(({ decisions, reward }) => ({ x: decisions, y: reward })),
+          },
+        ]}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,3 @@
+import type { Panel } from './panel';
+
+export const COD_PANELS: Panel[] = [];

@@ -1,0 +1,133 @@
+import { Anchor, Button, Input, SegmentedControl, SimpleGrid, Stack, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
+import { lazy, type ReactNode } from 'react';
+import { differences } from '../../../training/config/edit';
+import type { Control } from '../../../training/config/link';
+import { presetConfig, PRESETS } from '../../../training/presets';
+import { Deferred } from '../../shared/Deferred';
+import { plural } from '../../shared/format';
+import { reset, setPlayer, useLab, type PlayerKind } from '../store';
+import { LabField } from './LabField';
+import { PresetSelect } from './PresetSelect';
+
+const Advanced = lazy(() => import('./Advanced'));
+const LlmSetup = lazy(() => import('../../llm/LlmSetup'));
+
+const STAGES = {
+  environment: 'environment',
+  credit: 'credit.estimator',
+  loss: 'loss.objective',
+  truncation: 'truncation.rule',
+};
+
+const PLAYERS: { value: PlayerKind; label: string; help: string }[] = [
+  { value: 'small', label: 'Small policy', help: "A tiny network stands in for the papers' 7-8B models." },
+  { value: 'llm', label: 'LLM', help: 'Your own model plays. Its weights are not updated.' },
+  { value: 'human', label: 'You', help: 'Play by hand, and see the credit your turns get.' },
+];
+
+function PresetPicker(): ReactNode {
+  const config = useLab((lab) => lab.run.config);
+  const { summary, departure } = PRESETS.get(config.preset)!;
+  const original = presetConfig(config.preset, { seed: config.seed });
+  const changed = Object.keys(differences(original, config)).length;
+  return (
+    <Stack gap={6}>
+      <PresetSelect value={config.preset} onChange={(name) => reset(presetConfig(name))} />
+      <Text size="xs">{summary}</Text>
+      {departure && (
+        <Text component="details" size="xs" c="dimmed">
+          <summary style={{ cursor: 'pointer' }}>Where it departs from the paper</summary>
+          {departure}
+        </Text>
+      )}
+      {changed > 0 && (
+        <Text size="xs" c="dimmed">
+          {plural(changed, 'setting')} changed.{' '}
+          <Anchor component="button" inherit underline="always" onClick={() => reset(original)}>
+            Restore the preset
+          </Anchor>
+        </Text>
+      )}
+    </Stack>
+  );
+}
+
+export function SetupForm(): ReactNode {
+  const hidden = useLab((lab) => lab.hidden);
+  const player = useLab((lab) => lab.player);
+  const [advancedOpen, advanced] = useDisclosure();
+  const shows = (control: string): boolean => !hidden.includes(control as Control);
+  const trains = player === 'small';
+  return (
+    <Stack gap={10}>
+      {shows('preset') && <PresetPicker />}
+      {shows('player') && (
+        <Input.Wrapper
+          size="xs"
+          label="Player"
+          labelElement="div"
+          description={PLAYERS.find(({ value }) => value === player)!.help}
+          inputWrapperOrder={['label', 'input', 'description']}
+        >
+          <SegmentedControl
+            size="xs"
+            fullWidth
+            mb={5}
+            aria-label="Player"
+            data={PLAYERS}
+            value={player}
+            onChange={(value) => setPlayer(value as PlayerKind)}
+          />
+        </Input.Wrapper>
+      )}
+      {player === 'llm' && (
+        <Deferred>
+          <LlmSetup />
+        </Deferred>
+      )}
+      {Object.entries(STAGES).map(
+        ([control, path]) =>
+          shows(control) && (trains || control !== 'loss') && <LabField key={path} path={path} />,
+      )}
+      <SimpleGrid cols={2} spacing="xs">
+        {shows('seed') && <LabField path="seed" />}
+        {shows('updates') && trains && <LabField path="updates" />}
+      </SimpleGrid>
+      {shows('advanced') && (
+        <div>
+          <Button
+            variant="default"
+            size="xs"
+            fullWidth
+            justify="space-between"
+            aria-expanded={advancedOpen}
+            rightSection={advancedOpen ? <IconChevronDown size={15} /> : <IconChevronRight size={15} />}
+            onClick={advanced.toggle}
+          >
+            Advanced settings
+          </Button>
+          {advancedOpen && (
+            <Deferred>
+              <Advanced shownAbove={Object.values(STAGES)} />
+            </Deferred>
+          )}
+        </div>
+      )}
+      {hidden.length > 0 && (
+        <Text size="xs" c="dimmed">
+          This link hides some controls.{' '}
+          <Anchor
+            component="button"
+            inherit
+            underline="always"
+            onClick={() => useLab.setState({ hidden: [] })}
+          >
+            Show them
+          </Anchor>
+        </Text>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,75 @@
+import {
+  Alert,
+  Button,
+  Checkbox,
+  CopyButton,
+  Group,
+  Modal,
+  SimpleGrid,
+  Stack,
+  Text,
+  TextInput,
+} from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { HIDEABLE, writeLink, type Control } from '../../training/config/link';
+import { useLab } from '../lab/store';
+
+const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
+
+export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
+  const config = useLab((lab) => lab.run.config);
+  const dataset = useLab((lab) => lab.run.dataset);
+  const [hidden, setHidden] = useState(useLab.getState().hidden);
+  const link = `${location.origin}${location.pathname}#/lab?${writeLink({ config, hidden })}`;
+  return (
+    <Modal
+      opened
+      onClose={onClose}
+      title="Share this setup"
+      size="lg"
+      closeButtonProps={{ 'aria-label': 'Close' }}
+    >
+      <Stack>
+        <Text size="sm" c="dimmed">
+          The link holds the settings and the seed. Whoever opens it and presses Train gets the same run on
+          the same backend.
+        </Text>
+        <Group gap="xs" wrap="nowrap">
+          <TextInput
+            aria-label="Link"
+            value={link}
+            readOnly
+            flex={1}
+            onFocus={(event) => event.currentTarget.select()}
+          />
+          <CopyButton value={link}>
+            {({ copied, copy }) => <Button onClick={copy}>{copied ? 'Copied' : 'Copy'}</Button>}
+          </CopyButton>
+        </Group>
+        {LOOPBACK.test(location.hostname) && (
+          <Alert color="yellow">
+            This link points at {location.hostname}, so it works on this computer only. To share it, host the
+            lab (the repository has a GitHub Pages workflow) and copy the link there.
+          </Alert>
+        )}
+        {dataset && (
+          <Alert color="yellow">
+            A link cannot carry {dataset.name}. Send the run file instead: it is under Runs.
+          </Alert>
+        )}
+        <Checkbox.Group
+          label="Hide controls"
+          description="Leave a class only what it should change."
+          value={hidden}
+          onChange={(names) => setHidden(names as Control[])}
+        >
+          <SimpleGrid cols={{ base: 2, xs: 3 }} spacing="xs" mt="xs">
+            {Object.entries(HIDEABLE).map(([name, label]) => (
+              <Checkbox key={name} value={name} label={label} />
+            ))}
+          </SimpleGrid>
+        </Checkbox.Group>
+      </Stack>
+    </Modal>
+  );
+}

@@ -1,0 +1,40 @@
+import { Table } from '@mantine/core';
+import type { ReactNode } from 'react';
+
+interface Props {
+  label: string;
+  head: ReactNode[];
+  /** The first cell of each row is its heading. */
+  rows: ReactNode[][];
+}
+
+/** A table that scrolls sideways on a narrow screen, by keyboard too. */
+export function DataTable({ label, head, rows }: Props): ReactNode {
+  return (
+    <div role="region" aria-label={label} tabIndex={0} style={{ overflowX: 'auto' }}>
+      <Table aria-label={label} className="numeric" verticalSpacing={6}>
+        <Table.Thead>
+          <Table.Tr>
+            {head.map((cell, column) => (
+              <Table.Th key={column} fz="xs" c="dimmed">
+                {cell}
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {rows.map(([heading, ...cells], row) => (
+            <Table.Tr key={row}>
+              <Table.Th scope="row" fw={500}>
+                {heading}
+              </Table.Th>
+              {cells.map((cell, column) => (
+                <Table.Td key={column}>{cell}</Table.Td>
+              ))}
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </div>
+  );
+}
