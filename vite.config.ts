@@ -5,7 +5,13 @@ import { VitePWA } from 'vite-plugin-pwa';
 export default defineConfig({
   // Relative addresses and a hash router let the site live under any path.
   base: './',
-  build: { outDir: 'dist/site', chunkSizeWarningLimit: 4000, reportCompressedSize: false },
+  build: {
+    outDir: 'dist/site',
+    // The first browsers with light-dark(), which does not survive being rewritten for older ones.
+    cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
+    chunkSizeWarningLimit: 4000,
+    reportCompressedSize: false,
+  },
   worker: { format: 'es' },
   logLevel: 'warn',
   plugins: [

@@ -129,7 +129,7 @@ export const configSchema = z.strictObject({
   preset: z.string().max(100),
   seed: integerSetting({
     title: 'Seed',
-    help: 'The same seed and backend give the same run.',
+    help: 'The same seed gives the same run.',
     min: 0,
     max: 2 ** 31 - 1,
     initial: 1,
