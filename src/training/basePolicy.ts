@@ -5,7 +5,7 @@ import { ACTION_FEATURES, NOTE_FEATURES } from '../envs/notes/features';
 import { ENVIRONMENTS } from '../envs/registry';
 import { STATE_FEATURES } from '../policies/critic';
 import { createNetwork, featureNames, type Network } from '../policies/network';
-import type { DecisionTable } from '../policies/smallPolicy';
+import { withOwnRows, type DecisionTable } from '../policies/smallPolicy';
 import type { Checkpoint } from './checkpoint';
 import { environmentsOf, type Config } from './config/schema';
 import { descend, trainable } from './learner/adam';
@@ -45,7 +45,8 @@ async function imitate(fresh: Network, config: Config, source: RolloutSource): P
     rollouts: 8,
     progress: 0,
   });
-  const examples = believingTheNote((await source.batch(specs, { policy: fresh })).decisions, fresh.features);
+  const { decisions, width } = await source.batch(specs, { policy: fresh });
+  const examples = believingTheNote(withOwnRows(decisions, width), fresh.features);
   const count = examples.choice.length;
   if (count === 0) return fresh;
   const descent = { steps: config.policy.imitationSteps, learningRate: 0.01, maxGradientNorm: 1 };

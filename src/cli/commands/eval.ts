@@ -1,21 +1,35 @@
 import { Command } from 'commander';
 import { InputError } from '../../core/errors';
-import { configure } from '../../training/config/edit';
-import { evaluate } from '../../training/evaluate';
-import { Arena } from '../../training/rollouts/arena';
-import { localSource } from '../../training/rollouts/source';
+import type { Evaluation } from '../../training/evaluate';
+import {
+  CONTENDERS,
+  evaluateContender,
+  evaluationConfig,
+  unfamiliarEnvironments,
+  type Contender,
+} from '../../training/transfer';
 import { loadRun } from '../files';
 import { jsonOption, readChanges, setOption } from '../options';
 import { printEvaluations, printJson } from '../output';
 
 async function evaluateRun(path: string, flags: { set?: string[]; json?: boolean }): Promise<void> {
-  const { config: trained, dataset, checkpoint } = await loadRun(path);
-  if (!checkpoint) throw new InputError(`${path} holds no weights to evaluate.`);
-  const config = configure(trained, readChanges(flags.set));
-  const source = localSource(await Arena.load({ config, dataset }));
-  const evaluation = await evaluate(checkpoint.policy.network, config, source);
-  if (flags.json) printJson(evaluation);
-  else printEvaluations({ base: await evaluate(checkpoint.base, config, source), trained: evaluation });
+  const changes = readChanges(flags.set);
+  const run = await loadRun(path);
+  if (!run.checkpoint) throw new InputError(`${path} holds no weights to evaluate.`);
+  const setup = { config: evaluationConfig(run.config, changes), dataset: run.dataset };
+  const policies = { base: run.checkpoint.base, trained: run.checkpoint.policy.network };
+  for (const title of unfamiliarEnvironments(policies.trained, setup.config))
+    console.error(`warning: this policy shares no feature with ${title}, so it plays it at random.`);
+
+  const trained = await evaluateContender('trained', setup, policies);
+  if (flags.json) return printJson(trained);
+  const columns: Record<string, Evaluation> = {};
+  for (const contender of Object.keys(CONTENDERS) as Contender[]) {
+    if (contender === 'emptyNote' && !trained.successByPosition) continue;
+    columns[CONTENDERS[contender].toLowerCase()] =
+      contender === 'trained' ? trained : await evaluateContender(contender, setup, policies);
+  }
+  printEvaluations(columns);
 }
 
 export const evalCommand = new Command('eval')
@@ -23,4 +37,11 @@ export const evalCommand = new Command('eval')
   .argument('<run>', 'a run file')
   .addOption(setOption())
   .addOption(jsonOption())
+  .addHelpText(
+    'after',
+    `
+Examples:
+  credit-lab eval run.json --set lake.level=hard --set evaluation.tasks=8
+  credit-lab eval run.json --set environment=terminal --set sequence.repeatTask=true`,
+  )
   .action(evaluateRun);

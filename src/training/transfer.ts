@@ -1,0 +1,99 @@
+/** A trained policy on tasks it was not trained for, beside the controls that say where a gain comes from. */
+import type { Environment } from '../envs/contract';
+import { ENVIRONMENTS } from '../envs/registry';
+import { uniformNetwork, type Network } from '../policies/network';
+import { configure, withChanges, type Changes } from './config/edit';
+import { configSchema, environmentsOf, type Config } from './config/schema';
+import { evaluate, type Evaluation } from './evaluate';
+import { Arena, type Setup } from './rollouts/arena';
+import { localSource } from './rollouts/source';
+
+/**
+ * The run's config, changed for an evaluation. Naming an environment means that one alone, and
+ * drops the run's settings that only training used, as they might not fit it.
+ */
+export function evaluationConfig(trained: Config, changes: Changes): Config {
+  if (!('environment' in changes || 'mixWith' in changes)) return configure(trained, changes);
+  const { rewards, truncation } = configSchema.parse({ preset: trained.preset });
+  const moved: Config = { ...trained, rewards, truncation, mixWith: 'none' };
+  const keepsNotes = environmentsOf(withChanges(moved, changes)).every(
+    (name) => (ENVIRONMENTS[name] as Environment | undefined)?.hasNotes,
+  );
+  return configure(moved, keepsNotes ? changes : { 'sequence.tasks': 1, 'evaluation.tasks': 0, ...changes });
+}
+
+/** The environments of a config in which the network knows no feature, so that it plays at random. */
+export function unfamiliarEnvironments({ features }: Network, config: Config): string[] {
+  return environmentsOf(config)
+    .map((name) => ENVIRONMENTS[name])
+    .filter(
+      (environment) =>
+        !environment.features.some(({ names }) => names.some((name) => features.includes(name))),
+    )
+    .map(({ title }) => title);
+}
+
+export const CONTENDERS = {
+  random: 'Random play',
+  base: 'Base policy',
+  trained: 'Trained',
+  emptyNote: 'Trained, empty note',
+};
+export type Contender = keyof typeof CONTENDERS;
+
+export interface Policies {
+  base: Network;
+  trained: Network;
+}
+
+/** Every contender meets the same unseen tasks. */
+export async function evaluateContender(
+  contender: Contender,
+  setup: Setup,
+  { base, trained }: Policies,
+): Promise<Evaluation> {
+  const config =
+    contender === 'emptyNote' ? configure(setup.config, { 'sequence.carryNote': false }) : setup.config;
+  const policy = { random: uniformNetwork(base), base, trained, emptyNote: trained }[contender];
+  return evaluate(policy, config, localSource(await Arena.load({ ...setup, config })));
+}
+
+export interface Trial {
+  title: string;
+  changes: Changes;
+}
+
+function trial(
+  environment: 'lake' | 'alchemy' | 'terminal',
+  level: 'Easy' | 'Hard' | '',
+  repeatTask = false,
+): Trial {
+  const name = { lake: 'Lake', alchemy: 'Alchemy', terminal: 'Terminal' }[environment];
+  return {
+    title: `${name} ${level}`.trim() + (repeatTask ? ', Ralph loop' : ''),
+    changes: {
+      environment,
+      ...(level && { [`${environment}.level`]: level.toLowerCase() }),
+      'sequence.repeatTask': repeatTask,
+      'sequence.carryNote': true,
+    },
+  };
+}
+
+/** The evaluations of the CoD paper, whose sequences have 8 tasks. */
+export const TRIAL_TASKS = 8;
+export const TRIALS: Trial[] = [
+  trial('lake', 'Easy'),
+  trial('lake', 'Hard'),
+  trial('alchemy', 'Easy'),
+  trial('alchemy', 'Hard'),
+  trial('terminal', ''),
+  trial('lake', 'Hard', true),
+  trial('alchemy', 'Hard', true),
+  trial('terminal', '', true),
+];
+
+/** The fewest rollouts that an evaluation allows keep a whole table quick. */
+export function trialConfig(trained: Config, { changes }: Trial, tasks = TRIAL_TASKS): Config {
+  return evaluationConfig(trained, { ...changes, 'evaluation.tasks': tasks, 'evaluation.rollouts': 500 });
+}
