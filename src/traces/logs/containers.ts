@@ -1,7 +1,7 @@
 /** From a file to its records, whatever holds them: JSON, JSONL, CSV or parquet. */
 import Papa from 'papaparse';
 import { InputError, messageOf } from '../../core/errors';
-import { maximum, sum } from '../../core/math';
+import { sum } from '../../core/math';
 import { parseJson } from './json';
 import { excerpt, isRow, type Row } from './values';
 
@@ -56,17 +56,22 @@ function jsonDocument(text: string): Entry[] {
   }
 }
 
+/** The header decides, as transcripts are full of every candidate. Without a clear one, the parser guesses. */
+function delimiterOf(text: string): string | undefined {
+  for (const line of text.slice(0, 5000).split('\n', 6)) {
+    const cells = (delimiter: string): number => line.split(delimiter).length;
+    const [best] = [',', ';', '\t'].sort((a, b) => cells(b) - cells(a));
+    if (cells(best) > 2) return best;
+  }
+  return undefined;
+}
+
 function csvRows(text: string): Entry[] {
-  const [, declared] = /^sep=(.)\r?\n/.exec(text) ?? [];
-  // The header decides the delimiter: transcripts are full of the other candidates.
-  const header = text.slice(0, 5000).split('\n', 6);
-  const cells = (delimiter: string): number =>
-    maximum(header.map((line) => (/^[\w\s"/.,;|-]+$/.test(line) ? line.split(delimiter).length : 0)));
-  const delimiter = declared ?? [',', ';', '\t', '|'].find((one) => cells(one) > 2);
+  const delimiter = delimiterOf(text);
   const { data, errors, meta } = Papa.parse<string[]>(text, { delimiter });
   const filled = (cells: string[]): number => cells.filter((cell) => cell.trim() !== '').length;
   // Title lines may sit above the header.
-  const top = data.findIndex((cells) => filled(cells) > 1 && filled(cells) >= cells.length - 1);
+  const top = data.findIndex((cells) => filled(cells) > 1 && filled(cells) >= cells.length / 2);
   if (top < 0) throw new InputError('It is not JSON, JSONL or parquet, nor CSV with a header row.');
   const names = data[top].map((name) => name.trim());
   const misquoted = new Set(errors.filter(({ type }) => type === 'Quotes').map(({ row }) => row));
