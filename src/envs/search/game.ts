@@ -10,8 +10,15 @@ const RESULT_BUDGET = 10_000;
 /** The F1 from which an episode counts as a success. */
 const SUCCESS_F1 = 0.5;
 
+export interface SearchLimits {
+  turns: number;
+  /** In one turn. */
+  queries: number;
+}
+
 export interface SearchObservation {
   question: string;
+  maxQueries: number;
   titlesOnly: boolean;
   /** The last turn's results. Null before the first search, and after one that could not be read. */
   results: Passage[] | null;
@@ -53,7 +60,7 @@ function retrieve({ index, passages }: Library, queries: string[]): number[] {
 export function startSearch(
   question: Question,
   library: Library,
-  stepLimit: number,
+  limits: SearchLimits,
 ): Game<SearchObservation, SearchAction> {
   const { passages, titlesOnly } = library;
   const key = library.keyOf(question);
@@ -61,7 +68,13 @@ export function startSearch(
   const headCount = Math.ceil(goldCount / 3);
   const found = new Set<number>();
   const retrieved = new Set<number>();
-  let observation: SearchObservation = { question: question.text, titlesOnly, results: null, read: [] };
+  let observation: SearchObservation = {
+    question: question.text,
+    maxQueries: limits.queries,
+    titlesOnly,
+    results: null,
+    read: [],
+  };
   let last: SearchAction | undefined;
   let hits: number[] = [];
   let score = key.score([]);
@@ -82,7 +95,7 @@ export function startSearch(
         present.add(key.answers[answer].names[0]);
       }
     }
-    observation = { question: question.text, titlesOnly, results: hits.map((hit) => passages[hit]), read };
+    observation = { ...observation, results: hits.map((hit) => passages[hit]), read };
     return {
       reward: 0,
       signals: { found: [...present], queries: queries.length, stalled: found.size === before },
@@ -96,7 +109,7 @@ export function startSearch(
     observe: () => observation,
     step(action) {
       // Nobody would read the results of a search on the last turn: the answer is missing.
-      last = ++turns === stepLimit && action.kind !== 'answer' ? { kind: 'bad-answer' } : action;
+      last = ++turns === limits.turns && action.kind !== 'answer' ? { kind: 'bad-answer' } : action;
       switch (last.kind) {
         case 'search':
           return search(last.queries);

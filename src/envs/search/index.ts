@@ -14,9 +14,16 @@ export const search = defineEnvironment({
       max: 16,
       initial: 16,
     }),
+    queries: integerSetting({
+      title: 'Queries per turn',
+      help: 'One search may send this many queries. Each returns five passages.',
+      min: 1,
+      max: 8,
+      initial: 3,
+    }),
   }),
   features: [QUERY_FEATURES, ANSWER_FEATURES],
   stall: { window: 3, meaning: 'searches that find no new answer' },
   hasEntities: true,
-  load: async ({ turns }, { dataset }) => (await import('./world')).loadSearch(turns, dataset),
+  load: async (limits, { dataset }) => (await import('./world')).loadSearch(limits, dataset),
 });

@@ -1,17 +1,18 @@
 /** What the small policy remembers of the passages that it read, measured against the question's words. */
-import { ratio } from '../../core/math';
 import type { Passage } from '../../core/questions';
-import { readingOf, type Keyword, type Reading } from './reading';
+import { IN_CLOSING, IN_OPENING, IN_TITLE, readingOf, type Keyword, type Reading } from './reading';
 
-/** A word that was read and is not in the question. Its sums run over the passages that hold it. */
+/** A word that was read and is not in the question. Its counts run over the passages that hold it. */
 export interface Clue {
   word: string;
   isName: boolean;
   passages: number;
+  /** Those that hold the whole question, all of its topic, and all of its scope. */
+  matches: number;
   topic: number;
   scope: number;
-  inTitle: boolean;
-  inClosing: boolean;
+  /** Every part of a passage in which it stood. */
+  places: number;
   /** It titles a passage within the scope; `isPlace` if that one is off the topic. */
   titlesScope: boolean;
   isPlace: boolean;
@@ -27,8 +28,13 @@ export interface Memo {
   scope: number;
   /** The capitalised clues of its text. */
   names: Clue[];
-  /** The mean `topic` of the results that first brought it. */
-  neighbours: number;
+  /** The clues of its last sentence. */
+  closing: Clue[];
+}
+
+/** Grows from 0 towards 1, and is a half at `half`. */
+export function saturate(count: number, half: number): number {
+  return count / (count + half);
 }
 
 /** The share of the terms that pass. A question without such terms rules nothing out. */
@@ -38,13 +44,23 @@ export function share(terms: readonly string[], passes: (term: string) => boolea
   return terms.length === 0 ? 1 : count / terms.length;
 }
 
+/** The share of the terms that stand in one part of a passage. */
+export function shareIn({ byTerm }: Reading, terms: readonly string[], place: number): number {
+  return share(terms, (term) => ((byTerm.get(term)?.places ?? 0) & place) !== 0);
+}
+
 export class Memory {
   readonly topic: string[];
   readonly scope: string[];
   readonly memos = new Map<Passage, Memo>();
-  /** Capitalised words of passages' texts, and all other words. */
+  /** Capitalised words of passages' texts, and all other words: once for each passage that held them. */
   readonly names: Clue[] = [];
   readonly words: Clue[] = [];
+  /** Passages that hold the whole question. */
+  matches = 0;
+  /** Passages that hold the scope, and how many of them open with it. */
+  inScope = 0;
+  scopeOpenings = 0;
   /** Null for the question's own terms. */
   private readonly clues = new Map<string, Clue | null>();
 
@@ -56,57 +72,56 @@ export class Memory {
 
   /** Returns the memos of the passages that are new. */
   read(results: readonly Passage[]): Memo[] {
-    const fresh: Memo[] = [];
-    let onTopic = 0;
-    for (const passage of results) {
-      let memo = this.memos.get(passage);
-      if (!memo) fresh.push((memo = this.memorise(passage)));
-      onTopic += memo.topic;
-    }
-    for (const memo of fresh) memo.neighbours = ratio(onTopic - memo.topic, results.length - 1);
-    return fresh;
+    return results.filter((passage) => !this.memos.has(passage)).map((passage) => this.memorise(passage));
   }
 
   private memorise(passage: Passage): Memo {
     const reading = readingOf(passage);
-    const holds = (term: string): boolean => reading.counts.has(term);
+    const holds = (term: string): boolean => reading.byTerm.has(term);
     const topic = share(this.topic, holds);
     const scope = share(this.scope, holds);
-    const memo: Memo = { passage, reading, topic, scope, names: [], neighbours: 0 };
+    const memo: Memo = { passage, reading, topic, scope, names: [], closing: [] };
+    if (scope === 1) {
+      this.inScope++;
+      if (topic === 1) this.matches++;
+      this.scopeOpenings += shareIn(reading, this.scope, IN_OPENING);
+    }
     for (const keyword of reading.keywords) {
       const clue = this.clueOf(keyword);
       if (!clue) continue;
+      const inTitle = keyword.places & IN_TITLE;
+      (keyword.isName && !inTitle ? this.names : this.words).push(clue);
+      clue.places |= keyword.places;
       clue.passages++;
-      clue.topic += topic;
-      clue.scope += scope;
-      if (keyword.inTitle) {
-        clue.inTitle = true;
+      if (topic === 1) clue.topic++;
+      if (scope === 1) clue.scope++;
+      if (topic === 1 && scope === 1) clue.matches++;
+      if (inTitle) {
         clue.titlesScope ||= scope === 1;
         clue.isPlace ||= scope === 1 && topic < 1;
       } else if (keyword.isName) memo.names.push(clue);
-      clue.inClosing ||= reading.closing.includes(keyword.term);
+      if (keyword.places & IN_CLOSING) memo.closing.push(clue);
     }
     this.memos.set(passage, memo);
     return memo;
   }
 
-  private clueOf({ word, term, isName, inTitle }: Keyword): Clue | null {
+  private clueOf({ word, term, isName }: Keyword): Clue | null {
     let clue = this.clues.get(term);
     if (clue === undefined) {
       clue = {
         word,
         isName,
         passages: 0,
+        matches: 0,
         topic: 0,
         scope: 0,
-        inTitle: false,
-        inClosing: false,
+        places: 0,
         titlesScope: false,
         isPlace: false,
         searched: 0,
       };
       this.clues.set(term, clue);
-      (isName && !inTitle ? this.names : this.words).push(clue);
     }
     return clue;
   }

@@ -14,30 +14,38 @@ export interface Keyword {
   word: string;
   term: string;
   isName: boolean;
-  inTitle: boolean;
+  /** A bit for each part of its passage in which it stands. */
+  places: number;
 }
+
+/** The title, the text's first words, any sentence after its first, and its last sentence. */
+export const IN_TITLE = 1;
+export const IN_OPENING = 2;
+export const IN_REST = 4;
+export const IN_CLOSING = 8;
 
 export interface Reading {
   /** One for each distinct term, in order. */
   keywords: Keyword[];
-  counts: Map<string, number>;
-  /** The terms with which the text opens, and those of its last sentence. */
-  opening: string[];
-  closing: string[];
+  byTerm: Map<string, Keyword>;
   /** The first few runs of capitalised words in the text. */
   mentions: string[];
 }
 
-function distinctKeywords(text: string, inTitle: boolean, counts: Map<string, number>): Keyword[] {
-  return keywordsOf(text).flatMap((word) => {
-    const term = termOf(word);
-    counts.set(term, (counts.get(term) ?? 0) + 1);
-    return counts.get(term) === 1 ? [{ word, term, isName: isCapitalised(word), inTitle }] : [];
-  });
+function keywordsByTerm(parts: [words: string[], place: number][]): Map<string, Keyword> {
+  const byTerm = new Map<string, Keyword>();
+  for (const [words, place] of parts) {
+    for (const word of words) {
+      const term = termOf(word);
+      if (!byTerm.has(term)) byTerm.set(term, { word, term, isName: isCapitalised(word), places: 0 });
+      byTerm.get(term)!.places |= place;
+    }
+  }
+  return byTerm;
 }
 
 export function questionKeywords(question: string): Keyword[] {
-  return distinctKeywords(question, false, new Map());
+  return [...keywordsByTerm([[keywordsOf(question), 0]]).values()];
 }
 
 function mentionsIn(text: string): string[] {
@@ -51,14 +59,15 @@ export function readingOf(passage: Passage): Reading {
   let reading = readings.get(passage);
   if (!reading) {
     const { title, text } = passage;
-    const counts = new Map<string, number>();
-    reading = {
-      keywords: [...distinctKeywords(title, true, counts), ...distinctKeywords(text, false, counts)],
-      counts,
-      opening: keywordsOf(text).slice(0, OPENING_WORDS).map(termOf),
-      closing: keywordsOf(text.slice(text.lastIndexOf('. ') + 1)).map(termOf),
-      mentions: mentionsIn(text),
-    };
+    const sentences = text.split('. ').map(keywordsOf);
+    const byTerm = keywordsByTerm([
+      [keywordsOf(title), IN_TITLE],
+      [sentences[0].slice(0, OPENING_WORDS), IN_OPENING],
+      [sentences[0], 0],
+      [sentences.slice(1).flat(), IN_REST],
+      [sentences[sentences.length - 1], IN_CLOSING],
+    ]);
+    reading = { keywords: [...byTerm.values()], byTerm, mentions: mentionsIn(text) };
     readings.set(passage, reading);
   }
   return reading;

@@ -3,9 +3,8 @@ import type { StopReason } from '../../core/rollout';
 import type { TextInterface } from '../contract';
 import { TOP_K } from './bm25';
 import type { SearchAction, SearchObservation } from './game';
-import { namesIn, questionKeywords, readingOf } from './reading';
+import { IN_TITLE, namesIn, questionKeywords, readingOf } from './reading';
 
-const MAX_QUERIES = 8;
 const CLUES_OFFERED = 6;
 
 function tagged(tag: 'search' | 'answer', items: string[]): string {
@@ -13,7 +12,10 @@ function tagged(tag: 'search' | 'answer', items: string[]): string {
   return `<${tag}>${JSON.stringify(items).replaceAll('<', '\\u003c')}</${tag}>`;
 }
 
-const SEARCH_FORMAT = `a JSON list of 1 to ${MAX_QUERIES} queries, such as ${tagged('search', ['rivers Thailand'])}`;
+function searchFormat({ maxQueries }: SearchObservation): string {
+  const count = maxQueries === 1 ? 'one query' : `1 to ${maxQueries} queries`;
+  return `a JSON list of ${count}, such as ${tagged('search', ['rivers Thailand'])}`;
+}
 
 const CLOSINGS: Partial<Record<StopReason, string>> = {
   success: 'You answered.',
@@ -34,11 +36,11 @@ function listBetween(tag: string, reply: string): string[] | undefined {
   }
 }
 
-function parse(reply: string): SearchAction {
+function parse(reply: string, { maxQueries }: SearchObservation): SearchAction {
   const spoken = reply.replace(/<think>(?:(?!<\/?think>).)*<\/think>/gs, '');
   if (spoken.includes('<search>') && !spoken.includes('<answer>')) {
     const queries = listBetween('search', spoken) ?? [];
-    return queries.length > 0 && queries.length <= MAX_QUERIES
+    return queries.length > 0 && queries.length <= maxQueries
       ? { kind: 'search', queries }
       : { kind: 'bad-search' };
   }
@@ -47,9 +49,10 @@ function parse(reply: string): SearchAction {
   return names ? { kind: 'answer', names } : { kind: 'bad-answer' };
 }
 
-function describeResults({ question, results }: SearchObservation, turn: number): string {
+function describeResults(observation: SearchObservation, turn: number): string {
+  const { question, results } = observation;
   if (turn === 0) return `Question: ${question}`;
-  if (!results) return `Your search could not be read. Send ${SEARCH_FORMAT}.`;
+  if (!results) return `Your search could not be read. Send ${searchFormat(observation)}.`;
   const lines = results.map(({ title, text }, rank) => `[${rank + 1}] ${title && `${title}: `}${text}`);
   return lines.join('\n') || 'No passage matched.';
 }
@@ -64,13 +67,16 @@ function choices({
   const stem = keywords.map(({ word }) => word).join(' ');
   const clues = (results ?? [])
     .flatMap((passage) => readingOf(passage).keywords)
-    .filter(({ term, isName, inTitle }) => isName && !inTitle && !keywords.some((own) => own.term === term));
+    .filter(
+      ({ term, isName, places }) =>
+        isName && !(places & IN_TITLE) && !keywords.some((own) => own.term === term),
+    );
   const queries = [...new Set([stem, ...clues.map(({ word }) => `${stem} ${word}`)])].slice(
     0,
     1 + CLUES_OFFERED,
   );
   const matching = read.filter((passage) =>
-    keywords.every(({ term }) => readingOf(passage).counts.has(term)),
+    keywords.every(({ term }) => readingOf(passage).byTerm.has(term)),
   );
   const answers = Object.entries({ 'what matches every word': matching, 'everything retrieved': read })
     .filter(([, passages]) => passages.length > 0)
@@ -85,10 +91,10 @@ function choices({
 }
 
 export const searchText: TextInterface<SearchObservation, SearchAction> = {
-  rules: ({ titlesOnly }) =>
+  rules: (first) =>
     `Find every answer to a question that has many. Each turn, think between <think> and </think> if you like, then either search or answer.
-To search, send ${SEARCH_FORMAT}. Each query returns the ${TOP_K} passages that best match its words. Use clues in what you read to find more.
-To finish, send a JSON list of names, such as ${tagged('answer', ['first name', 'second name'])}. It is scored by F1, so both missing and wrong names cost you.${titlesOnly ? ' Every answer is the title of a passage.' : ''}`,
+To search, send ${searchFormat(first)}. Each query returns the ${TOP_K} passages that best match its words. Use clues in what you read to find more.
+To finish, send a JSON list of names, such as ${tagged('answer', ['first name', 'second name'])}. It is scored by F1, so both missing and wrong names cost you.${first.titlesOnly ? ' Every answer is the title of a passage.' : ''}`,
   observation: (observation, { turn, stepLimit, mustAnswer }) =>
     `${describeResults(observation, turn)}\nTurn ${turn + 1} of ${stepLimit}.${mustAnswer ? ' You must answer now.' : ''}`,
   parse,

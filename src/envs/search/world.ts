@@ -3,7 +3,7 @@ import { range } from '../../core/math';
 import { questionSetSchema, type Question, type QuestionSet } from '../../core/questions';
 import type { Dataset, World } from '../contract';
 import { SearchAgent } from './agent';
-import { startSearch, type SearchAction, type SearchObservation } from './game';
+import { startSearch, type SearchAction, type SearchLimits, type SearchObservation } from './game';
 import { Library } from './library';
 import { searchText } from './text';
 import { loadWordNet } from './wordnet';
@@ -29,7 +29,7 @@ function shelveOwn({ name, content }: Dataset): Shelf {
 /** Indexed once, however many runs follow. */
 let wordNet: Shelf | undefined;
 
-export async function loadSearch(stepLimit: number, dataset?: Dataset): Promise<SearchWorld> {
+export async function loadSearch(limits: SearchLimits, dataset?: Dataset): Promise<SearchWorld> {
   const { questions, library } = dataset
     ? shelveOwn(dataset)
     : (wordNet ??= shelve(await loadWordNet(), true));
@@ -39,9 +39,9 @@ export async function loadSearch(stepLimit: number, dataset?: Dataset): Promise<
   };
   const splits = { train: within('train'), test: within('test') };
   return {
-    stepLimit,
+    stepLimit: limits.turns,
     createTasks: (rng, count, split) => range(count).map(() => rng.pick(splits[split])),
-    start: (question) => startSearch(question, library, stepLimit),
+    start: (question) => startSearch(question, library, limits),
     text: searchText,
     createAgent: (first, _, rng) => new SearchAgent(first, rng),
   };

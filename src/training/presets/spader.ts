@@ -8,8 +8,11 @@ export const SPADER_PRESETS = {
     departure: 'The discount γ is 1, where the paper has 0.9.',
     settings: {
       environment: 'search',
-      updates: 80,
-      batch: { groups: 8, rollouts: 16 },
+      updates: 60,
+      batch: { groups: 8, rollouts: 8 },
+      policy: { hidden: 16 },
+      optimiser: { learningRate: 0.03 },
+      evaluation: { rollouts: 500 },
       rewards: { discovery: 1, novelty: 4, toolCost: 0.01, formatPenalty: 1 },
       credit: { estimator: 'spa', gamma: 1 },
       loss: { objective: 'step-clipped' },
