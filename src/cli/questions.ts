@@ -1,0 +1,39 @@
+import { openAsBlob } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { InputError } from '../core/errors';
+import { MissingCorpusError, readQuestionFiles } from '../traces/questions';
+import { environmentsOf, type Config } from '../training/config/schema';
+import type { Setup } from '../training/rollouts/arena';
+
+export interface QuestionFlags {
+  questions?: string;
+  corpus?: string;
+}
+
+async function open(path: string): Promise<File> {
+  const status = await stat(path).catch(() => undefined);
+  if (!status?.isFile()) throw new InputError(`Cannot open ${path}: there is no such file.`);
+  return new File([await openAsBlob(path)], basename(path));
+}
+
+/** The dataset that --questions and --corpus name, if they do. What was skipped goes to standard error. */
+export async function loadQuestions(
+  { questions, corpus }: QuestionFlags,
+  config: Config,
+): Promise<Setup['dataset']> {
+  if (questions === undefined) {
+    if (corpus !== undefined) throw new InputError('--corpus needs --questions.');
+    return undefined;
+  }
+  if (!environmentsOf(config).includes('search')) {
+    throw new InputError('--questions is for the search environment. Try the preset spader-search.');
+  }
+  const files = await Promise.all([questions, corpus ?? []].flat().map(open));
+  const { content, warnings } = await readQuestionFiles(files).catch((error: unknown) => {
+    if (error instanceof MissingCorpusError && !corpus) error.message += ' Name it with --corpus.';
+    throw error;
+  });
+  for (const warning of warnings) console.error(`warning: ${warning}`);
+  return { environment: 'search', name: files[0].name, content };
+}
