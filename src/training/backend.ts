@@ -21,6 +21,10 @@ export function unlessDeviceLost<Result>(work: () => Promise<Result>): Promise<R
   });
 }
 
+export function deviceLimits(): GPUSupportedLimits | undefined {
+  return (tf.backend() as Partial<WebGPUBackend>).device?.limits;
+}
+
 async function startWasm(paths: WasmPaths | undefined, reason: string): Promise<Backend> {
   const { setWasmPaths } = await import('@tensorflow/tfjs-backend-wasm');
   if (!(('wasm' as string) in tf.engine().registry)) {

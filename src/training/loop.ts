@@ -4,11 +4,13 @@ import { summarise } from '../algorithms/diagnostics/tally';
 import { ADAPTIVE_PERIOD } from '../algorithms/truncation/rules';
 import { quantile } from '../core/statistics';
 import { uniformNetwork } from '../policies/network';
+import { deviceLimits } from './backend';
 import { initialCheckpoint } from './basePolicy';
 import { playingNetworks, type Checkpoint } from './checkpoint';
 import type { Config } from './config/schema';
 import { evaluate } from './evaluate';
 import { learn } from './learner/learn';
+import { refuseTooLarge } from './learner/limits';
 import { Arena, groupSpecs, type GroupSpec, type Setup } from './rollouts/arena';
 import { localSource, type RolloutSource } from './rollouts/source';
 import { withProgress, type Progress, type Run } from './run';
@@ -26,6 +28,19 @@ export function trainingSpecs(
     progress,
     threshold,
   });
+}
+
+/** Refuses a batch too large for this device, judging by one played group. */
+export async function checkFits(
+  config: Config,
+  checkpoint: Checkpoint,
+  source: RolloutSource,
+): Promise<void> {
+  const oneGroup = await source.batch(
+    trainingSpecs(config, checkpoint).slice(0, 1),
+    playingNetworks(checkpoint),
+  );
+  refuseTooLarge(config, oneGroup, deviceLimits());
 }
 
 /** One update. The checkpoint passed in is left as it was, so a failure loses nothing. */
@@ -94,6 +109,7 @@ export async function train(start: Setup | Run, options: TrainOptions = {}): Pro
   const source = options.source ?? localSource(await Arena.load(start));
   let run: Run = { history: [], samples: [], ...start };
   let checkpoint = run.checkpoint ?? (await initialCheckpoint(config, source));
+  await checkFits(config, checkpoint, source);
   while (checkpoint.update < config.updates) {
     const withSample =
       options.sampleEvery !== undefined && (checkpoint.update + 1) % options.sampleEvery === 0;

@@ -28,6 +28,8 @@ export interface Sample {
 export interface Run extends Setup {
   /** Who played, when it was not the small policy. Such a run has no checkpoint. */
   player?: string;
+  /** What a model's run has cost so far. */
+  spending?: Record<string, number>;
   checkpoint?: Checkpoint;
   history: UpdateMetrics[];
   samples: Sample[];

@@ -7,6 +7,7 @@ import {
   turnReward,
   type Group,
   type StopReason,
+  type Turn,
 } from '../../core/rollout';
 
 export interface Summary {
@@ -18,6 +19,8 @@ export interface Summary {
   successByPosition: number[];
   /** Shaped reward earned on each turn, per solve episode. */
   rewardByTurn: number[];
+  /** Gold entities first retrieved on each turn, per solve episode. Empty without search. */
+  discoveriesByTurn: number[];
   /** Counts by the turn on which a solve episode ended, or on which its rule fired. */
   stops: Record<StopReason, number[]>;
   truncatedShare: number;
@@ -35,6 +38,15 @@ function add(tally: Tally, name: string, index: number, amount: number): void {
   series[index] += amount;
 }
 
+function discoveries(turns: Turn[]): number[] {
+  const known = new Set<string>();
+  return turns.map(({ signals }) => {
+    const before = known.size;
+    for (const entity of signals?.found ?? []) known.add(entity);
+    return known.size - before;
+  });
+}
+
 export function tallyGroup(group: Group): Tally {
   const tally: Tally = { groups: [1], flat: [isFlat(group) ? 1 : 0] };
   for (const { episodes, unscored } of group.rollouts) {
@@ -50,6 +62,8 @@ export function tallyGroup(group: Group): Tally {
       add(tally, 'solved', position, solved ? 1 : 0);
       add(tally, 'turns', 0, turns.length);
       turns.forEach((turn, index) => add(tally, 'turnReward', index, turnReward(turn)));
+      if (metrics?.goldCount)
+        discoveries(turns).forEach((count, index) => add(tally, 'discoveries', index, count));
       for (const name in metrics) {
         add(tally, `metric:${name}`, 0, metrics[name]);
         add(tally, `metric:${name}`, 1, 1);
@@ -68,6 +82,7 @@ export function summarise(tallies: Tally[]): Summary {
   const share = (part: string, whole: string): number => ratio(sum(series(part)), sum(series(whole)));
   const byPosition = (name: string): number[] =>
     series(name).map((total, at) => ratio(total, merged.episodes[at]));
+  const perEpisode = (name: string): number[] => series(name).map((total) => total / sum(merged.episodes));
   const metrics = Object.entries(merged)
     .filter(([name]) => name.startsWith('metric:'))
     .map(([name, [total, count]]) => [name.slice('metric:'.length), total / count]);
@@ -76,7 +91,8 @@ export function summarise(tallies: Tally[]): Summary {
     turns: share('turns', 'episodes'),
     rewardByPosition: byPosition('outcome'),
     successByPosition: byPosition('solved'),
-    rewardByTurn: series('turnReward').map((total) => total / sum(merged.episodes)),
+    rewardByTurn: perEpisode('turnReward'),
+    discoveriesByTurn: perEpisode('discoveries'),
     stops: Object.fromEntries(STOP_REASONS.map((stop) => [stop, series(stop)])) as Summary['stops'],
     truncatedShare: share('cut', 'rollouts'),
     flatShare: share('flat', 'groups'),

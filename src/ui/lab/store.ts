@@ -12,6 +12,9 @@ import { randomId } from '../shared/randomId';
 
 export type PlayerKind = 'small' | 'llm' | 'human';
 
+/** The `player` of a run played by hand. */
+export const HUMAN = 'You';
+
 export interface Lab {
   run: Run;
   /** The run's key in the database. */
@@ -48,6 +51,7 @@ export const useLab = create<Lab>(() => ({
 export function beginRun(run: Run, id = randomId()): number {
   const generation = useLab.getState().generation + 1;
   useLab.setState({
+    ...(run.player && { player: run.player === HUMAN ? 'human' : 'llm' }),
     run,
     id,
     generation,

@@ -46,9 +46,8 @@ export async function drive(): Promise<void> {
   const unshown: Progress[] = [];
   const show = (): void => updateRun(generation, (run) => unshown.splice(0).reduce(withProgress, run));
   try {
-    // Starts the learner even for a run that needs nothing of it yet, so that the badge can name the backend.
-    await ask(async () => undefined);
     let checkpoint = start.checkpoint ?? (await ask((learner) => learner.initial()));
+    await ask((learner) => learner.checkSize(checkpoint));
     if (!start.checkpoint) updateRun(generation, (run) => ({ ...run, checkpoint }));
     if (start.samples.length === 0 && !useLab.getState().preview)
       useLab.setState({ preview: await ask((learner) => learner.preview(checkpoint)) });

@@ -6,7 +6,13 @@ import type { Backend, BackendChoice } from '../../training/backendNames';
 import { initialCheckpoint } from '../../training/basePolicy';
 import { playingNetworks, type Checkpoint } from '../../training/checkpoint';
 import type { Config } from '../../training/config/schema';
-import { evaluateCheckpoint, trainingSpecs, trainStep, type Evaluations } from '../../training/loop';
+import {
+  checkFits,
+  evaluateCheckpoint,
+  trainingSpecs,
+  trainStep,
+  type Evaluations,
+} from '../../training/loop';
 import { Arena, type Setup } from '../../training/rollouts/arena';
 import { poolSource } from '../../training/rollouts/pool';
 import { localSource, type RolloutSource } from '../../training/rollouts/source';
@@ -36,6 +42,10 @@ export async function load(setup: Setup): Promise<void> {
 
 export function initial(): Promise<Checkpoint> {
   return unlessDeviceLost(() => initialCheckpoint(config, source));
+}
+
+export function checkSize(checkpoint: Checkpoint): Promise<void> {
+  return checkFits(config, checkpoint, source);
 }
 
 /** The first group that the next update will play. */

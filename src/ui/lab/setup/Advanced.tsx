@@ -7,6 +7,7 @@ import { sectionsOf } from './sections';
 /** Every setting but those in `shownAbove`. */
 export default function Advanced({ shownAbove }: { shownAbove: string[] }): ReactNode {
   const config = useLab((lab) => lab.run.config);
+  const player = useLab((lab) => lab.player);
   const [open, setOpen] = useState<string | null>(null);
   return (
     <Accordion
@@ -15,7 +16,7 @@ export default function Advanced({ shownAbove }: { shownAbove: string[] }): Reac
       transitionDuration={0}
       styles={{ control: { paddingInline: 0 }, content: { paddingInline: 0 }, label: { paddingBlock: 8 } }}
     >
-      {sectionsOf(config).map(({ title, paths }) => (
+      {sectionsOf(config, player).map(({ title, paths }) => (
         <Accordion.Item key={title} value={title}>
           <Accordion.Control fz="sm">{title}</Accordion.Control>
           <Accordion.Panel>

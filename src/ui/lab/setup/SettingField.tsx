@@ -1,10 +1,12 @@
 import { NativeSelect, Switch, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { SettingValue } from '../../../core/settings';
+import type { Setting, SettingValue } from '../../../core/settings';
 import { readSetting, SETTINGS } from '../../../training/config/edit';
 
 interface Props {
   path: string;
+  /** For a setting that is not part of the config. */
+  setting?: Setting;
   value: SettingValue;
   /** Returns the reason if the value is refused. */
   onChange(value: SettingValue): string | undefined;
@@ -14,12 +16,11 @@ interface Props {
 function inWords(refusal: string, ownPath: string): string {
   const [path, ...rest] = refusal.split(' ');
   const subject = path === ownPath ? 'It' : `“${SETTINGS.get(path)?.title}”`;
-  return SETTINGS.has(path) ? `${subject} ${rest.join(' ')}` : refusal;
+  return path === ownPath || SETTINGS.has(path) ? `${subject} ${rest.join(' ')}` : refusal;
 }
 
 /** The field for any setting, derived from its schema. A number counts once it is entered or left. */
-export function SettingField({ path, value, onChange }: Props): ReactNode {
-  const setting = SETTINGS.get(path)!;
+export function SettingField({ path, setting = SETTINGS.get(path)!, value, onChange }: Props): ReactNode {
   // An edit belongs to the value it began from, so a new value clears it.
   const [edit, setEdit] = useState<{ from: SettingValue; text?: string; refusal?: string }>();
   const { text, refusal } = edit?.from === value ? edit : { text: undefined, refusal: undefined };

@@ -1,6 +1,7 @@
 import { ENVIRONMENTS } from '../../../envs/registry';
 import { SETTINGS } from '../../../training/config/edit';
 import { environmentsOf, type Config } from '../../../training/config/schema';
+import type { PlayerKind } from '../store';
 
 const SECTIONS = {
   sequence: 'Task sequence',
@@ -14,15 +15,25 @@ const SECTIONS = {
   evaluation: 'Evaluation',
 };
 
+const TRAINING_ONLY = ['policy', 'loss', 'optimiser', 'evaluation'];
+const UNUSED_BY: Record<PlayerKind, string[]> = {
+  small: [],
+  human: TRAINING_ONLY,
+  llm: [...TRAINING_ONLY, 'batch'],
+};
+
 export interface Section {
   title: string;
   paths: string[];
 }
 
 /** The settings that apply to a config, grouped as a form shows them. */
-export function sectionsOf(config: Config): Section[] {
+export function sectionsOf(config: Config, player: PlayerKind = 'small'): Section[] {
   const environments = environmentsOf(config).map((name) => [name, ENVIRONMENTS[name].title]);
-  return [...environments, ...Object.entries(SECTIONS)].map(([name, title]) => ({
+  return [
+    ...environments,
+    ...Object.entries(SECTIONS).filter(([name]) => !UNUSED_BY[player].includes(name)),
+  ].map(([name, title]) => ({
     title,
     paths: [...SETTINGS.keys()].filter(
       (path) => path.startsWith(`${name}.`) || (name === 'sequence' && path === 'mixWith'),

@@ -1,0 +1,33 @@
+import { Alert, Button, Group, Progress, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { isComplete, type Experiment } from './experiment';
+import { shareDone } from './runVariants';
+
+/** Progress with Cancel, or Continue after a cancel. */
+export function ExperimentProgress({ experiment }: { experiment: Experiment }): ReactNode {
+  const { results, running, failure, cancel, resume } = experiment;
+  if (results.length === 0) return null;
+  const runs = results.flat();
+  const complete = isComplete(results);
+  return (
+    <>
+      <Group gap="sm" wrap="nowrap" mih="1.875rem">
+        <Text size="xs" fw={600} role="status" aria-label="Experiment status" className="numeric" flex="none">
+          {running ? 'Running' : complete ? 'Finished' : 'Stopped'}: {runs.filter((run) => run.after).length}{' '}
+          of {runs.length} runs
+        </Text>
+        <Progress flex={1} size="sm" value={100 * shareDone(results)} aria-label="Experiment progress" />
+        {!complete && (
+          <Button size="xs" variant="default" flex="none" onClick={running ? cancel : resume}>
+            {running ? 'Cancel' : 'Continue'}
+          </Button>
+        )}
+      </Group>
+      {failure && (
+        <Alert color="red" title="The runs stopped">
+          {failure} What had finished is kept.
+        </Alert>
+      )}
+    </>
+  );
+}

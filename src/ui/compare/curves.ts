@@ -1,0 +1,41 @@
+import { interval } from '../../core/statistics';
+import { mean } from '../../core/math';
+import type { Run, UpdateMetrics } from '../../training/run';
+import type { Point, Series } from '../charts/series';
+import { SERIES } from '../shared/colours';
+import type { Results } from './runVariants';
+
+export type Axis = 'update' | 'decisions';
+export type Reading = (metrics: UpdateMetrics) => number | undefined;
+
+/**
+ * The mean over seeds at each update, with its 95% interval. Only finished runs count, so that the
+ * number of seeds is the same all along; until there is one, the run in progress stands in.
+ */
+export function meanCurve(runs: Run[], read: Reading, axis: Axis = 'update'): Point[] {
+  const finished = runs.filter((run) => run.after);
+  const counted = finished.length > 0 ? finished : runs.slice(0, 1);
+  return counted[0].history.flatMap((_, index) => {
+    const moments = counted.map((run) => run.history[index]);
+    const values = moments.flatMap((metrics) => read(metrics) ?? []);
+    if (values.length === 0) return [];
+    const { mean: y, margin } = interval(values);
+    return {
+      x: mean(moments.map((metrics) => metrics[axis])),
+      y,
+      ...(margin !== null && { low: y - margin, high: y + margin }),
+    };
+  });
+}
+
+export function variantSeries(
+  { labels, results }: { labels: string[]; results: Results },
+  read: Reading,
+  axis?: Axis,
+): Series[] {
+  return results.map((runs, index) => ({
+    name: labels[index],
+    colour: SERIES[index],
+    points: meanCurve(runs, read, axis),
+  }));
+}
