@@ -43,7 +43,7 @@ const offer = ({ unseen }: Catalogue): string =>
   `The answer is the exact name of the one that the viewer would like best of these unseen movies:\n${listMovies(unseen)}`;
 
 export function createMovies(options: MoviesOptions): ViewerWorld {
-  const { turns, slip } = options;
+  const { turns, slip, earlyAnswer } = options;
   return {
     ...viewerTasks(options),
     start(task) {
@@ -72,6 +72,6 @@ export function createMovies(options: MoviesOptions): ViewerWorld {
       ],
     }),
     createAgent: ({ given }, _, rng) =>
-      new ViewerAgent(given.seen, { slip, rng }, recommendFrom(given.unseen)),
+      new ViewerAgent(given.seen, { slip, rng, earlyAnswer }, recommendFrom(given.unseen)),
   };
 }

@@ -5,7 +5,7 @@ import type { Agent, Situation, TurnContext } from '../contract';
 import { asRead, type Reading } from '../inquiry/belief';
 import { QUESTION_FEATURES } from '../inquiry/descriptors';
 import { feedbackOf, type Reply } from '../inquiry/game';
-import { chooseQuestion, SHORTLIST } from '../inquiry/menus';
+import { chooseQuestion, coarse, SHORTLIST } from '../inquiry/menus';
 import { answer, ask } from '../inquiry/text';
 import { FLAT, type Movie } from './catalogue';
 import { REVISION_FEATURES } from './descriptors';
@@ -14,7 +14,7 @@ import { posteriorMean, standInUpdate, type Outcome } from './observer';
 import { dot, plus, squaredDistance, unit, type Vector } from './vectors';
 
 /** How far each named update moves the estimate towards the preferred movie. */
-const STRIDES = { keep: 0, nudge: 0.1, step: 0.25, leap: 0.6, resist: -0.25, restart: 0 };
+const STRIDES = { keep: 0, nudge: 0.1, step: 0.25, leap: 0.6, resist: -0.25 };
 const REVISIONS = Object.keys(STRIDES) as (keyof typeof STRIDES)[];
 const SIGNS = { Yes: 1, No: -1, Equal: 0 };
 
@@ -39,7 +39,7 @@ export class ViewerAgent implements Agent<ViewerSeen, Reply> {
 
   constructor(
     private readonly seen: Movie[],
-    private readonly reading: Reading,
+    private readonly reading: Reading & { earlyAnswer: boolean },
     private readonly conclude: Conclude,
   ) {}
 
@@ -56,7 +56,7 @@ export class ViewerAgent implements Agent<ViewerSeen, Reply> {
         row[at.repeats] = overlap;
       },
       label: ([first, second]) => `${this.seen[first].name} or ${this.seen[second].name}?`,
-      confidence: this.situation().confidence,
+      confidence: this.reading.earlyAnswer ? this.situation().confidence : undefined,
     }));
     if (!pair) return answer(this.conclude(this.estimate, choose));
     return ask(writeQuestion(this.estimate, this.seen[pair[0]], this.seen[pair[1]]));
@@ -101,7 +101,7 @@ export class ViewerAgent implements Agent<ViewerSeen, Reply> {
     const { pending, estimate } = this;
     if (!pending) return;
     const { at } = REVISION_FEATURES;
-    const surprise = clamp(-dot(pending, estimate) / CLEAR_MARGIN, -1, 1);
+    const surprise = coarse(clamp(-dot(pending, estimate) / CLEAR_MARGIN, -1, 1));
     const revision = choose({
       question: 'How to revise the estimate?',
       features: REVISION_FEATURES,
@@ -112,7 +112,7 @@ export class ViewerAgent implements Agent<ViewerSeen, Reply> {
       },
       label: (name) => name,
     });
-    const moved = revision === 'restart' ? FLAT : plus(estimate, STRIDES[revision], pending);
+    const moved = plus(estimate, STRIDES[revision], pending);
     this.previous = estimate;
     this.estimate = moved.map((weight) => Math.round(100 * clamp(weight, 0, 1)) / 100);
     this.pending = undefined;

@@ -1,6 +1,6 @@
 /** What PreferenceEstimation and MovieRecommendation declare alike. */
 import { defineFeatures } from '../../core/features';
-import { choiceSetting, integerSetting } from '../../core/settings';
+import { choiceSetting, integerSetting, switchSetting } from '../../core/settings';
 import { slipSetting } from '../inquiry/descriptors';
 
 export const REVISION_FEATURES = defineFeatures('revision', {
@@ -9,7 +9,6 @@ export const REVISION_FEATURES = defineFeatures('revision', {
   step: 'It moves the estimate 0.25 towards the preferred movie.',
   leap: 'It moves the estimate 0.6 towards the preferred movie.',
   resist: 'It moves the estimate 0.25 the other way.',
-  restart: 'It goes back to the flat estimate.',
   surprise: 'How far the estimate had expected the opposite reply; negative if it had expected this one.',
 });
 
@@ -30,4 +29,9 @@ export const CATALOGUE_SETTINGS = {
     initial: 'uniform',
   }),
   slip: slipSetting(),
+  earlyAnswer: switchSetting({
+    title: 'Early answer',
+    help: 'Let the small policy answer before it is told to. It then often settles for the flat guess.',
+    initial: false,
+  }),
 };

@@ -15,7 +15,7 @@ import {
 } from './viewer';
 
 export function createPreferences(options: PreferencesOptions): ViewerWorld {
-  const { turns, slip, passCosine } = options;
+  const { turns, slip, earlyAnswer, passCosine } = options;
   return {
     ...viewerTasks(options),
     start(task) {
@@ -39,6 +39,6 @@ export function createPreferences(options: PreferencesOptions): ViewerWorld {
       choices: neighbourQuestions,
     }),
     createAgent: ({ given }, _, rng) =>
-      new ViewerAgent(given.seen, { slip, rng }, (estimate) => estimate.join(', ')),
+      new ViewerAgent(given.seen, { slip, rng, earlyAnswer }, (estimate) => estimate.join(', ')),
   };
 }

@@ -30,7 +30,7 @@ export const T3_PRESETS = {
     paper: 'T3',
     title: 'Guessing a number',
     summary:
-      'GSPO learns to guess what is still possible. T3 cuts at the first guess that was already ruled out.',
+      'GSPO learns which guesses tell it most. T3 cuts at the first guess that was already ruled out, which is most rollouts.',
     departure: 'One size, 3 digits of 5 symbols. The paper mixes four sizes, which is a setting.',
     settings: { ...T3_RECIPE, ...OPTIMISERS.GSPO, environment: 'numbers' },
   },
@@ -38,15 +38,15 @@ export const T3_PRESETS = {
     paper: 'T3',
     title: "Estimating a viewer's taste",
     summary:
-      'PPO learns how far to move its estimate after each reply. A flat guess passes about half the time, so that is the mark to beat.',
-    settings: { ...T3_RECIPE, ...OPTIMISERS.PPO, environment: 'preferences' },
+      'GRPO learns how far to move its estimate after each reply. A flat guess passes about half the time, so that is the mark to beat.',
+    settings: { ...T3_RECIPE, ...OPTIMISERS.GRPO, environment: 'preferences' },
   },
   't3-movies': {
     paper: 'T3',
     title: 'Recommending a movie',
-    summary: 'GSPO has four questions to find the best unseen movie. T3 can only save it the last of them.',
-    departure: 'The unseen movies are listed from the start, so that an early answer is possible.',
-    settings: { ...T3_RECIPE, ...OPTIMISERS.GSPO, environment: 'movies' },
+    summary: 'GRPO has four questions to find the best unseen movie. T3 can only save it the last of them.',
+    departure: 'The unseen movies are listed from the start, not only with the order to answer.',
+    settings: { ...T3_RECIPE, ...OPTIMISERS.GRPO, environment: 'movies' },
   },
   't3-puzzles': {
     paper: 'T3',
