@@ -46,9 +46,9 @@ function whitened(estimate: Estimate, { mask, weight }: Turns): Estimate {
   return { returns, baseline: baseline.add(mean.mul(scale)), scale: scale.mul(spread) };
 }
 
-/** Runs the chosen estimator, then whitening and reweighting if they are on. One readback. */
-export async function assignCredit(table: TurnTable, options: CreditOptions): Promise<BatchCredit> {
-  const packed = tf.tidy(() => {
+/** Runs the chosen estimator, then whitening and reweighting if they are on: the columns in turn, then the drift. */
+export function packCredit(table: TurnTable, options: CreditOptions): tf.Tensor {
+  return tf.tidy(() => {
     const turns = Object.fromEntries(
       TURN_COLUMNS.map((name) => [name, tf.tensor(table[name], table.shape)]),
     ) as Turns;
@@ -69,9 +69,21 @@ export async function assignCredit(table: TurnTable, options: CreditOptions): Pr
     const scalars = [mean, weightedMean(reweighted, turns.weight), temperature.mul(active)];
     return tf.concat([...columns, weight, reweighted, ...scalars].map((tensor) => tensor.flatten()));
   });
-  const values = await packed.data<'float32'>().finally(() => packed.dispose());
+}
 
-  const cells = table.mask.length;
+function cellCount(packed: tf.Tensor): number {
+  return (packed.size - 3) / CREDIT_COLUMNS.length;
+}
+
+/** One column, without leaving the device. */
+export function creditColumn(packed: tf.Tensor, name: keyof CreditTable): tf.Tensor {
+  return packed.slice(CREDIT_COLUMNS.indexOf(name) * cellCount(packed), cellCount(packed));
+}
+
+/** One readback, after which the tensor is disposed. */
+export async function readCredit(packed: tf.Tensor): Promise<BatchCredit> {
+  const values = await packed.data<'float32'>().finally(() => packed.dispose());
+  const cells = cellCount(packed);
   const columns = CREDIT_COLUMNS.map((name, index) => [
     name,
     values.subarray(index * cells, (index + 1) * cells),
@@ -79,4 +91,8 @@ export async function assignCredit(table: TurnTable, options: CreditOptions): Pr
   const [meanAdvantage, reweightedMeanAdvantage, temperature] = values.subarray(-3);
   const drift = { meanAdvantage, reweightedMeanAdvantage, temperature: temperature || null };
   return { ...(Object.fromEntries(columns) as CreditTable), drift };
+}
+
+export async function assignCredit(table: TurnTable, options: CreditOptions): Promise<BatchCredit> {
+  return readCredit(packCredit(table, options));
 }

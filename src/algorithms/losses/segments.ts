@@ -17,20 +17,21 @@ export function runStarts(ids: ArrayLike<number>): number[] {
   return [...starts, ids.length];
 }
 
-export function segmentsOf(ids: ArrayLike<number>): Segments {
+/** `roomFor` rounds each length up, for values that are padded with zeros in the same way. */
+export function segmentsOf(ids: ArrayLike<number>, roomFor = (length: number): number => length): Segments {
   const starts = runStarts(ids);
   const sizes = starts.slice(1).map((end, run) => end - starts[run]);
-  const longest = maximum(sizes, 1);
-  const members = new Int32Array(sizes.length * longest).fill(ids.length);
-  const owner = new Int32Array(ids.length);
+  const [runs, longest] = [roomFor(sizes.length), roomFor(maximum(sizes, 1))];
+  const members = new Int32Array(runs * longest).fill(ids.length);
+  const owner = new Int32Array(roomFor(ids.length));
   sizes.forEach((size, run) => {
     for (let member = 0; member < size; member++) members[run * longest + member] = starts[run] + member;
     owner.fill(run, starts[run], starts[run + 1]);
   });
   return {
-    members: tf.tensor(members, [sizes.length, longest]),
+    members: tf.tensor(members, [runs, longest]),
     owner: tf.tensor1d(owner),
-    size: tf.tensor1d(Float32Array.from(owner, (run) => sizes[run])),
+    size: tf.tensor1d(new Float32Array(owner).map((run) => sizes[run])),
   };
 }
 

@@ -3,25 +3,20 @@ import * as tf from '@tensorflow/tfjs';
 import { lossShares } from '../../algorithms/losses/aggregation';
 import { klPenalty, OBJECTIVES } from '../../algorithms/losses/objectives';
 import type { LossOptions } from '../../algorithms/losses/options';
-import { segmentsOf, type Segments } from '../../algorithms/losses/segments';
+import { segmentsOf } from '../../algorithms/losses/segments';
 import type { Network } from '../../policies/network';
 import { locateDecisions, type Batch } from '../rollouts/batch';
 import { weightTensor, type GradientAt } from './adam';
 import { prepareRows } from './mlp';
-import { padded, paddedLength } from './shapes';
+import { onGpu, padded, paddedLength, pick, type PerCell } from './shapes';
 import { preparePolicy } from './softmax';
 
 export type PolicyStatistic = 'loss' | 'clipFraction' | 'kl' | 'entropy';
 
-/** Each padding decision is a run of its own. */
-function paddedSegments(ids: Int32Array, length: number): Segments {
-  return segmentsOf(new Int32Array(length).map((_, index) => (index < ids.length ? ids[index] : -index)));
-}
-
 /** loss = −Σ share · (objective − β · KL to the base policy + η · entropy) */
 export function policyGradient(
   batch: Batch,
-  advantages: Float32Array,
+  advantages: PerCell,
   base: Network,
   options: LossOptions,
 ): GradientAt<PolicyStatistic> {
@@ -31,11 +26,12 @@ export function policyGradient(
   // A padding decision has no share, no advantage and a ratio of 1, so it adds nothing to any sum.
   const length = paddedLength(count);
   const perDecision = (values: Float32Array): tf.Tensor => tf.tensor1d(padded(values, length));
-  const ownAdvantage = new Float32Array(count).map((_, decision) => advantages[cell[decision]]);
   const share = perDecision(lossShares(rollout, episodes * turns, options));
-  const advantage = perDecision(ownAdvantage);
+  const advantage = pick(advantages, cell);
   const oldLogProb = perDecision(batch.decisions.logProb);
-  const learnsFrom = options.kl > 0 || options.entropy > 0 ? undefined : ownAdvantage;
+  // Finding the decisions with no gradient would cost a GPU a readback, which is dearer than their arithmetic.
+  const learnsFromAll = onGpu() || options.kl > 0 || options.entropy > 0;
+  const learnsFrom = learnsFromAll ? undefined : advantage.dataSync();
   const pass = preparePolicy(batch.decisions, base.features.length, { length, learnsFrom });
   const baseLogProb = options.kl > 0 ? tf.tidy(() => pass(weightTensor(base)).logProb) : undefined;
 
@@ -44,8 +40,8 @@ export function policyGradient(
     const decisions = {
       logRatio: logProb.sub(oldLogProb),
       advantage,
-      turns: () => paddedSegments(cell, length),
-      rollouts: () => paddedSegments(rollout, length),
+      turns: () => segmentsOf(cell, paddedLength),
+      rollouts: () => segmentsOf(rollout, paddedLength),
     };
     const objective = OBJECTIVES[options.objective](decisions, options);
     let value = objective.value.add(entropy.mul(options.entropy));
@@ -71,25 +67,24 @@ export function policyGradient(
 }
 
 /** loss = mean over turns of (V − return)² / 2 */
-export function criticGradient(
-  { turns, states }: Batch,
-  cellReturns: Float32Array,
-): GradientAt<'criticLoss'> {
-  const returns = cellReturns.filter((_, cell) => turns.mask[cell] === 1);
-  const width = states.length / returns.length;
+export function criticGradient({ turns, states }: Batch, returns: PerCell): GradientAt<'criticLoss'> {
+  const cells = new Int32Array(turns.mask.length)
+    .map((_, cell) => cell)
+    .filter((cell) => turns.mask[cell] === 1);
+  const width = states.length / cells.length;
   // A padding row is all zeros, so its value and its error are 0.
-  const targets = tf.tensor1d(padded(returns, paddedLength(returns.length)));
+  const targets = pick(returns, cells);
   const scoreRows = prepareRows(padded(states, targets.size * width), width);
   return (weights) => {
     const { values, backward } = scoreRows(weights);
     const error = values.sub(targets);
     return {
-      gradient: backward(error.div(returns.length)),
+      gradient: backward(error.div(cells.length)),
       report: {
         criticLoss: error
           .square()
           .sum()
-          .div(2 * returns.length),
+          .div(2 * cells.length),
       },
     };
   };

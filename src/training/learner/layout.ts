@@ -1,5 +1,4 @@
 /** Arranges a batch's decisions for the kernels. A slot is one candidate of one decision. */
-import { sum } from '../../core/math';
 import { gatherRows } from '../../policies/rowLog';
 import type { DecisionTable } from '../../policies/smallPolicy';
 import { padded, paddedLength } from './shapes';
@@ -27,7 +26,7 @@ export interface Compaction {
 export function layOut(table: DecisionTable, width: number, compaction: Compaction): Layout {
   const { rows, rowOf, candidates, choice } = table;
   const { length = choice.length, learnsFrom } = compaction;
-  const slots = sum(candidates);
+  const slots = rowOf?.length ?? rows.length / width;
   const firstSlot = new Int32Array(length + 1).fill(slots);
   const rowOfSlot = new Int32Array(paddedLength(slots));
   const sourceOfRow = new Int32Array(slots);

@@ -1,4 +1,4 @@
-import { assignCredit, type BatchCredit } from '../../algorithms/advantages';
+import { creditColumn, packCredit, readCredit, type BatchCredit } from '../../algorithms/advantages';
 import type { Checkpoint } from '../checkpoint';
 import type { Config } from '../config/schema';
 import type { Batch } from '../rollouts/batch';
@@ -13,17 +13,24 @@ export type Learned = Pick<Checkpoint, 'policy' | 'critic'> & {
   optimisation: Optimisation;
 };
 
-/** Advantages, then the update. It keeps no state: all it needs is in the checkpoint. */
+/**
+ * Advantages, then the update. It keeps no state: all it needs is in the checkpoint.
+ * Nothing is awaited until all the work is queued, so a GPU is waited for once.
+ */
 export async function learn(batch: Batch, checkpoint: Checkpoint, config: Config): Promise<Learned> {
   const { optimiser, loss } = config;
-  const credit = await assignCredit(batch.turns, config.credit);
-  const policy = await descend(checkpoint.policy, optimiser, () =>
-    policyGradient(batch, credit.advantage, checkpoint.base, loss),
-  );
-  if (!checkpoint.critic) return { credit, policy: policy.state, optimisation: policy.report };
-
-  const descent = { ...optimiser, learningRate: optimiser.criticLearningRate };
-  const critic = await descend(checkpoint.critic, descent, () => criticGradient(batch, credit.return));
+  const packed = packCredit(batch.turns, config.credit);
+  const [policy, critic, credit] = await Promise.all([
+    descend(checkpoint.policy, optimiser, () =>
+      policyGradient(batch, creditColumn(packed, 'advantage'), checkpoint.base, loss),
+    ),
+    checkpoint.critic &&
+      descend(checkpoint.critic, { ...optimiser, learningRate: optimiser.criticLearningRate }, () =>
+        criticGradient(batch, creditColumn(packed, 'return')),
+      ),
+    readCredit(packed),
+  ]);
+  if (!critic) return { credit, policy: policy.state, optimisation: policy.report };
   const optimisation = { ...policy.report, criticLoss: critic.report.criticLoss };
   return { credit, policy: policy.state, critic: critic.state, optimisation };
 }

@@ -35,7 +35,7 @@ export function groupFootprint({ turns, decisions, width }: Batch, hidden: numbe
   // The factors count the arrays alive at once under the costliest settings. Discounting keeps a set per doubling.
   const credit = cells * (100 + 16 * Math.ceil(Math.log2(episodes * steps)));
   const loss = 100 * choices + 16 * candidates;
-  const network = rows * (6 * width + hidden / 4);
+  const network = rows * (6 * width + hidden / 8);
   return {
     memory: FLOAT * (credit + loss + network),
     largestBuffer:

@@ -28,9 +28,9 @@ function fusedPass(matrix: Float32Array, width: number): Pass {
 }
 
 /** Rows to a block, whose hidden layer then stays in the cache. A power of two would transpose far slower. */
-const BLOCK = 1000;
-/** Hidden layers of up to this many numbers in all are kept for the backward pass. The rest are worked out again. */
-const MOST_KEPT = 2 ** 22;
+const BLOCK = 2000;
+/** A hidden layer of up to this many numbers is kept for the backward pass. A larger one is worked out again. */
+const MOST_KEPT = 2 ** 20;
 
 function blockedPass(matrix: Float32Array, width: number): Pass {
   const blocks = range(Math.ceil(matrix.length / width / BLOCK)).map((block) => {
@@ -42,25 +42,25 @@ function blockedPass(matrix: Float32Array, width: number): Pass {
     const column = output.reshape([-1, 1]);
     const hiddenOf = (rows: tf.Tensor): tf.Tensor =>
       tf.fused.matMul({ a: rows, b: input, activation: 'relu' });
-    const kept = blocks.slice(0, MOST_KEPT / BLOCK / column.size).map(hiddenOf);
-    const scores = blocks.map((rows, block) =>
-      tf.tidy(() => tf.matMul(kept[block] ?? hiddenOf(rows), column)),
-    );
+    const kept = (matrix.length / width) * column.size <= MOST_KEPT ? blocks.map(hiddenOf) : [];
+    const hidden = (block: number): tf.Tensor => kept[block] ?? hiddenOf(blocks[block]);
+    const scores = blocks.map((_, block) => tf.tidy(() => tf.matMul(hidden(block), column)));
     return {
       values: tf.concat(scores).flatten(),
       product(slope) {
-        let total = tf.zerosLike(input);
-        for (let start = 0, block = 0; start < slope.size; start += BLOCK, block++) {
+        let total = tf.zeros([column.size, width]);
+        for (let block = 0; block * BLOCK < slope.size; block++) {
           const before = total;
           total = tf.tidy(() => {
             const rows = blocks[block];
-            const own = slope.slice(start, Math.min(BLOCK, slope.size - start));
+            const own = slope.slice(block * BLOCK, Math.min(BLOCK, slope.size - block * BLOCK));
             const whole = own.size < rows.shape[0] ? own.pad([[0, rows.shape[0] - own.size]]) : own;
-            return before.add(tf.matMul(rows.transpose().mul(whole), (kept[block] ?? hiddenOf(rows)).step()));
+            // wasm repacks a right operand slowly, so the wide one goes on the left.
+            return before.add(tf.matMul(hidden(block).step().transpose(), rows.mul(whole.expandDims(1))));
           });
           before.dispose();
         }
-        return total;
+        return total.transpose();
       },
     };
   };

@@ -10,7 +10,7 @@ import { tallyGroup, type Tally } from '../../algorithms/diagnostics/tally';
 import { range, sum } from '../../core/math';
 import type { Group } from '../../core/rollout';
 import { RowLog } from '../../policies/rowLog';
-import { withOwnRows, type DecisionTable } from '../../policies/smallPolicy';
+import type { DecisionTable } from '../../policies/smallPolicy';
 import { createActors, type Arena, type GroupSpec, type Networks } from './arena';
 
 export interface Batch {
@@ -49,13 +49,10 @@ export async function playBatch(arena: Arena, specs: GroupSpec[], networks: Netw
     tallies.push(tallyGroup(group));
     if (truncation.signal === 'adaptive') moves.push(uncutMoves([group]));
   }
-  const width = networks.policy.features.length;
-  const decisions = actors.policy.recorded();
   return {
     turns: joinTurns(tables),
-    // The base policy's recipe reads a row for every candidate.
-    decisions: specs[0].id.startsWith('imitation') ? withOwnRows(decisions, width) : decisions,
-    width,
+    decisions: actors.policy.recorded(),
+    width: networks.policy.features.length,
     states: actors.critic?.recorded() ?? new Float32Array(0),
     tallies,
     moves: moves.flat(),
@@ -97,14 +94,13 @@ function joinDecisions(tables: DecisionTable[], width: number): DecisionTable {
     );
     return table.rowOf?.map((row) => numbers[row]) ?? numbers;
   });
-  const whole = {
+  return {
     rows: log.rows(),
     rowOf: joined(rowOf),
     candidates: joined(tables.map((table) => table.candidates)),
     choice: joined(tables.map((table) => table.choice)),
     logProb: joined(tables.map((table) => table.logProb)),
   };
-  return tables[0].rowOf ? whole : withOwnRows(whole, width);
 }
 
 export function joinBatches(parts: Batch[]): Batch {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { startBackend } from '../../../src/training/backend';
-import { disagreements, holdings, MEASURES, residues } from './agreement';
+import { holdings, MEASURES, residues } from './agreement';
+import { disagreements } from './gaps';
 
 test.each(Object.keys(MEASURES))('%s agree on cpu and wasm', async (measure) => {
   await startBackend('cpu');

@@ -14,7 +14,7 @@ import { trainingSpecs } from '../../../src/training/loop';
 import { presetConfig } from '../../../src/training/presets';
 import { Arena } from '../../../src/training/rollouts/arena';
 import { localSource } from '../../../src/training/rollouts/source';
-import { evaluateAt, gap, LOSS_VARIANTS, raggedProblem } from './fixtures';
+import { evaluateAt, LOSS_VARIANTS, raggedProblem } from './fixtures';
 
 const estimators = Object.keys(ESTIMATORS);
 const objectives = Object.keys(OBJECTIVES);
@@ -93,16 +93,6 @@ export const MEASURES = {
     return series;
   },
 };
-
-/** Adam divides by a gradient's own size, which magnifies rounding in the weights whose gradient is about 0. */
-const TOLERANCES = { advantages: 1e-4, 'losses and gradients': 1e-4, 'ten updates': 1e-2 };
-
-/** The series that differ, or that are all 0 and so prove nothing. */
-export function disagreements(measure, actual, expected) {
-  return Object.keys(expected)
-    .map((name) => ({ name, gap: gap(actual[name], expected[name]) }))
-    .filter(({ name, gap }) => !(gap < TOLERANCES[measure]) || expected[name].every((value) => value === 0));
-}
 
 /** The largest advantage that each group baseline gives to rollouts with one return, which float32 cannot average. */
 export async function residues() {

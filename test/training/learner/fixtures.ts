@@ -1,7 +1,7 @@
 /** Fixed batches for the learner's tests. They are made without tfjs, so every backend gets the same ones. */
 import * as tf from '@tensorflow/tfjs';
 import { emptyTable } from '../../../src/algorithms/advantages/table';
-import { maximum, range, sum } from '../../../src/core/math';
+import { range, sum } from '../../../src/core/math';
 import { Rng } from '../../../src/core/rng';
 import { createNetwork } from '../../../src/policies/network';
 import { weightTensor } from '../../../src/training/learner/adam';
@@ -49,13 +49,6 @@ export async function evaluateAt(network, prepare) {
   for (const name in tensors) values[name] = [...(await tensors[name].data())];
   tf.dispose(tensors);
   return values;
-}
-
-/** The largest difference, as a share of the largest expected value or of `floor`. NaN if either has one. */
-export function gap(actual, expected, floor = 1e-9) {
-  if (actual.length !== expected.length) return Infinity;
-  const differences = Array.from(expected, (value, index) => Math.abs(value - actual[index]));
-  return maximum(differences) / maximum(Array.from(expected, Math.abs), floor);
 }
 
 /** Wide enough that some of the ragged batch's rollouts are clipped and some are not. */

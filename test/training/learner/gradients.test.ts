@@ -7,7 +7,8 @@ import { startBackend } from '../../../src/training/backend';
 import { descend, trainable, weightTensor } from '../../../src/training/learner/adam';
 import { criticGradient, policyGradient } from '../../../src/training/learner/gradients';
 import { criticReference, policyReference } from './autodiff';
-import { evaluateAt, gap, LOSS_VARIANTS, raggedProblem, WIDTH } from './fixtures';
+import { evaluateAt, LOSS_VARIANTS, raggedProblem, WIDTH } from './fixtures';
+import { gap } from './gaps';
 
 const problem = raggedProblem();
 const { network, base, batch, advantages, returns } = problem;

@@ -1,0 +1,41 @@
+/** WebGPU against wasm, which the unit tests hold to plain autodiff. */
+import { expect, test } from '@playwright/test';
+import { buildForPage } from '../bench/inPage';
+import { disagreements } from '../test/training/learner/gaps';
+
+let page;
+let lab;
+let errors;
+
+// One page for all, so that each shader compiles once.
+test.beforeAll(async ({ browser }) => {
+  page = await browser.newPage();
+  page.on('console', (message) => message.type() === 'error' && errors?.push(message.text()));
+  lab = await (await buildForPage('test/training/learner/page.ts'))(page);
+});
+test.beforeEach(async () => {
+  errors = [];
+  expect(await lab.use('webgpu')).toBe('webgpu');
+});
+test.afterEach(() => expect(errors).toEqual([]));
+test.afterAll(() => page.close());
+
+for (const measure of ['advantages', 'losses and gradients', 'ten updates']) {
+  test(`${measure} agree on WebGPU and wasm`, async () => {
+    const actual = await lab.measure(measure);
+    expect(await lab.use('wasm')).toBe('wasm');
+    expect(disagreements(measure, actual, await lab.measure(measure))).toEqual([]);
+  });
+}
+
+test('equal returns get exactly zero advantage on WebGPU', async () => {
+  expect(Object.entries(await lab.residues()).filter(([, largest]) => largest !== 0)).toEqual([]);
+});
+
+test('tensors, shaders and GPU memory stop growing, though no two batches have the same size', async () => {
+  const held = await lab.holdings(30);
+  expect(new Set(held.map(({ tensors, buffers }) => `${tensors} ${buffers}`)).size).toBe(1);
+  // A padded length not met before adds to both, ever more rarely.
+  const late = held.slice(15);
+  expect(new Set(late.map(({ gpuBytes, shaders }) => `${gpuBytes} ${shaders}`)).size).toBeLessThan(5);
+});

@@ -1,0 +1,18 @@
+/** The agreement checks, for a browser to load. */
+import * as tf from '@tensorflow/tfjs';
+import { startWorkerBackend } from '../../../src/workers/backend';
+import { MEASURES } from './agreement';
+
+export { holdings, residues } from './agreement';
+
+export const measure = (name) => MEASURES[name]();
+
+export async function use(backend) {
+  await startWorkerBackend(backend);
+  if (backend === 'webgpu') {
+    // Otherwise small tensors never reach the GPU.
+    tf.env().set('WEBGPU_CPU_FORWARD', false);
+    tf.backend().device.addEventListener('uncapturederror', ({ error }) => console.error(error.message));
+  }
+  return tf.getBackend();
+}
