@@ -1,15 +1,12 @@
-import type { Evaluation } from './evaluate';
+import type { Evaluation, Scores } from './evaluate';
+
+function successes({ successByPosition = [] }: Scores, prefix = ''): [string, number][] {
+  return successByPosition.map((success, position) => [`${prefix}success at position ${position}`, success]);
+}
 
 /** An evaluation as named numbers, in the order that tables list them. */
-export function evaluationFigures({
-  reward,
-  turns,
-  successByPosition = [],
-  metrics,
-}: Evaluation): Record<string, number> {
-  const positions = successByPosition.map((success, position) => [
-    `success at position ${position}`,
-    success,
-  ]);
-  return { reward, turns, ...Object.fromEntries(positions), ...metrics };
+export function evaluationFigures(evaluation: Evaluation): Record<string, number> {
+  const { reward, turns, metrics, byEnvironment = {} } = evaluation;
+  const apart = Object.entries(byEnvironment).flatMap(([name, scores]) => successes(scores, `${name}: `));
+  return { reward, turns, ...Object.fromEntries([...successes(evaluation), ...apart]), ...metrics };
 }

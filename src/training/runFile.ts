@@ -102,7 +102,7 @@ const sample = z
     'has credit that does not match its turns',
   );
 
-const evaluation = z.object({
+const scores = z.object({
   reward: z.number(),
   turns: z.number(),
   successByPosition: series.optional(),
@@ -111,6 +111,8 @@ const evaluation = z.object({
   f1: z.number().optional(),
   metrics: numbers,
 });
+
+const evaluation = scores.extend({ byEnvironment: z.record(z.string(), scores).optional() });
 
 const runSchema = z.object({
   config: z.unknown(),

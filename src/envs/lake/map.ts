@@ -41,6 +41,29 @@ export function distancesToGoal({ side, holes, goal }: LakeMap): number[] {
   return distances;
 }
 
+/** Down, right, up, left. */
+const SEARCH_ORDER = [1, 2, 3, 0];
+
+/**
+ * The authors' test of a map. It accepts a goal next to the deepest cell it expands, and as it never
+ * revisits a cell, it rejects some maps that have a short enough path. Both shape the difficulty.
+ */
+function depthFirstFindsGoal({ side, holes, start, goal }: LakeMap, maxDepth: number): boolean {
+  const visited = new Set<number>();
+  const stack = [{ cell: start, depth: 0 }];
+  while (stack.length > 0) {
+    const { cell, depth } = stack.pop()!;
+    if (depth > maxDepth || visited.has(cell)) continue;
+    visited.add(cell);
+    for (const direction of SEARCH_ORDER) {
+      const next = neighbour(side, cell, direction);
+      if (next === goal) return true;
+      if (!holes[next]) stack.push({ cell: next, depth: depth + 1 });
+    }
+  }
+  return false;
+}
+
 export function generateMap(level: Level, rng: Rng): LakeMap {
   const side = rng.pick(LEVELS[level].sides);
   const frozenShare = rng.uniform(0.6, 0.7);
@@ -50,7 +73,6 @@ export function generateMap(level: Level, rng: Rng): LakeMap {
     const goal = (start + rng.integer(1, holes.length - 1)) % holes.length;
     holes[start] = holes[goal] = false;
     const map = { side, holes, start, goal };
-    // The authors' search accepts a goal next to the deepest cell it expands, hence the + 1.
-    if (distancesToGoal(map)[start] <= LEVELS[level].pathBound + 1) return map;
+    if (depthFirstFindsGoal(map, LEVELS[level].pathBound)) return map;
   }
 }
