@@ -2,7 +2,9 @@
 import { Command } from 'commander';
 import { messageOf } from '../core/errors';
 import { evalCommand } from './commands/eval';
+import { inspectCommand } from './commands/inspect';
 import { presetsCommand } from './commands/presets';
+import { rolloutCommand } from './commands/rollout';
 import { serveCommand } from './commands/serve';
 import { trainCommand } from './commands/train';
 
@@ -11,7 +13,9 @@ const program = new Command('credit-lab')
   .addCommand(serveCommand, { isDefault: true })
   .addCommand(presetsCommand)
   .addCommand(trainCommand)
-  .addCommand(evalCommand);
+  .addCommand(evalCommand)
+  .addCommand(rolloutCommand)
+  .addCommand(inspectCommand);
 
 try {
   await program.parseAsync();

@@ -18,7 +18,7 @@ export interface RolloutPlan {
   withText: boolean;
   /** Notes to use instead of the agent's own, by position. */
   noteEdits?: Record<number, Note>;
-  /** Called with the rollout so far after each turn. */
+  /** Called with the rollout so far as each task opens and after each turn. */
   onTurn?(rollout: Rollout): void;
 }
 
@@ -33,6 +33,7 @@ async function solve(episode: Episode, plan: RolloutPlan, report: () => void): P
     episode.rules = text.rules(observation);
     episode.board = game.board();
     episode.potentials = player.potentials?.(task);
+    report();
   }
 
   for (let index = 0; index < stepLimit; index++) {
@@ -98,15 +99,21 @@ async function updateNote(
   { player, withText }: RolloutPlan,
 ): Promise<void> {
   const writing = player.writeNote(solved);
-  const { action, text, ...move } = writing instanceof Promise ? await writing : writing;
+  const move = writing instanceof Promise ? await writing : writing;
+  const { action } = move;
   // A note that does not parse loses the old one too, as in the authors' code.
   episode.note = action ?? [];
   episode.stop = action === null ? 'malformed' : 'success';
+  // The same keys in the same order as a solve turn, so that the engine keeps one shape for both.
   episode.turns.push({
-    ...move,
     observation: withText ? `${solved.closing} Rewrite your note.` : '',
-    action: text ?? (withText ? noteText(episode.note) : ''),
+    action: move.text ?? (withText ? noteText(episode.note) : ''),
+    reasoning: move.reasoning,
     reward: action === null ? { format: MALFORMED_NOTE_REWARD } : {},
+    weight: move.weight,
+    signals: undefined,
+    value: move.value,
+    decisions: move.decisions,
   });
 }
 

@@ -1,0 +1,159 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { Command, Option } from 'commander';
+import { InputError, messageOf } from '../../core/errors';
+import { isFlat, rolloutReward } from '../../core/rollout';
+import { readStories } from '../../traces/stories';
+import { configure } from '../../training/config/edit';
+import type { Config } from '../../training/config/schema';
+import { presetConfig } from '../../training/presets';
+import { loadArena, tokensSpent, type Job } from '../../training/remote/job';
+import * as plan from '../../training/remote/plan';
+import { summariseRun } from '../../training/remote/summary';
+import type { Run } from '../../training/run';
+import { writeRunFile } from '../../training/runFile';
+import { checkWritable, loadRun } from '../files';
+import { addJobOptions, KEY_HELP, KEY_VARIABLE, readJobFlags, type JobFlags } from '../jobOptions';
+import { jsonOption, readChanges, setOption } from '../options';
+import { printJson, printTable } from '../output';
+import { loadQuestions, type QuestionFlags } from '../questions';
+
+interface RolloutFlags extends JobFlags, QuestionFlags {
+  stories?: string;
+  set?: string[];
+  resume?: string;
+  out?: string;
+  json?: boolean;
+}
+
+async function loadStories(path: string, config: Config): Promise<Run['dataset']> {
+  if (!plan.canBeJudged(config))
+    throw new InputError('--stories is for SituationPuzzles. Try the preset t3-puzzles.');
+  const bytes = await readFile(path).catch((error) => {
+    throw new InputError(`Cannot open ${path}. ${messageOf(error)}`);
+  });
+  return readStories(new TextDecoder().decode(bytes), basename(path));
+}
+
+async function startingRun(preset: string | undefined, flags: RolloutFlags): Promise<Run> {
+  const { resume, set, stories, questions } = flags;
+  if (resume !== undefined) {
+    const run = await loadRun(resume);
+    if (!run.player) throw new InputError(`${resume} is a run of the small policy. Resume it with "train".`);
+    if (set || stories || questions || (preset ?? run.config.preset) !== run.config.preset)
+      throw new InputError('A resumed run keeps its preset, its settings and its tasks.');
+    return run;
+  }
+  if (preset === undefined)
+    throw new InputError('Name a preset, such as cod-lake. "credit-lab presets" lists them.');
+  const changes = readChanges(set);
+  const asked = presetConfig(preset, changes);
+  const config = plan.withoutCritic(configure(asked, { ...plan.remoteSize(asked), ...changes }));
+  if (config.credit.estimator !== asked.credit.estimator) console.error(plan.NO_CRITIC);
+  if (config.updates === 0)
+    throw new InputError('updates must be at least 1: it is the number of batches to play.');
+  const dataset =
+    stories === undefined ? await loadQuestions(flags, config) : await loadStories(stories, config);
+  return { config, dataset, history: [], samples: [] };
+}
+
+async function announce(run: Run, { judge, limits }: Job): Promise<void> {
+  if (judge && !plan.canBeJudged(run.config)) throw new InputError('Only SituationPuzzles has a judge.');
+  const { stepLimit } = await loadArena(run, judge !== undefined);
+  const most = plan.mostRequests(run.config, stepLimit, judge !== undefined);
+  console.error(
+    `${plan.plannedRollouts(run.config)} rollouts take at most ${most} requests, plus retries. ` +
+      `The budget is ${limits.maxRequests} requests and ${limits.maxTokens} tokens.\n${plan.NOT_TRAINED}`,
+  );
+}
+
+function print(run: Run, halt: string | undefined, json?: boolean): void {
+  const { config, player, samples } = run;
+  const spending = plan.spendingOf(run);
+  const summary = summariseRun(run);
+  const scored = plan.rolloutsOf(run).filter(plan.isScored).length;
+  const planned = plan.plannedRollouts(config);
+  if (json) {
+    const groups = samples.map(({ group, credit }) => ({
+      id: group.id,
+      flat: isFlat(group),
+      rollouts: group.rollouts.map((rollout, index) => ({
+        reward: rolloutReward(rollout),
+        advantages: credit[index].map(({ advantage }) => advantage),
+      })),
+    }));
+    const faults = plan.faultsOf(run);
+    return printJson({
+      config,
+      player,
+      planned,
+      scored,
+      spending,
+      halt: halt ?? null,
+      faults,
+      summary: summary ?? null,
+      groups,
+    });
+  }
+  console.log(
+    `${config.preset}, played by ${player}: ${scored} of ${planned} rollouts scored, ` +
+      `for ${spending.requests} requests and ${tokensSpent(spending)} tokens`,
+  );
+  if (!summary) return;
+  const { reward, turns, truncatedShare, successByPosition, metrics } = summary;
+  const means = [
+    ...Object.entries({ reward, turns, 'share cut': truncatedShare, ...metrics }),
+    ...successByPosition.map((success, position) => [`success at position ${position}`, success] as const),
+  ];
+  printTable([['scored rollouts', 'mean'], ...means.map(([name, value]) => [name, value.toFixed(3)])]);
+}
+
+async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise<void> {
+  const job = await readJobFlags(flags);
+  const start = await startingRun(preset, flags);
+  const out = flags.out ?? flags.resume;
+  if (out) await checkWritable(out);
+  await announce(start, job);
+
+  // tfjs and the SDK take a while to load, so mistakes are reported first.
+  const [{ startBackend }, { playRemote }] = await Promise.all([
+    import('../../training/backend'),
+    import('../../training/remote/loop'),
+  ]);
+  await startBackend('cpu');
+  const stop = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
+  const { run, halt } = await playRemote(start, job, stop.signal, {
+    onRetry: (fault, seconds) => console.error(`retrying in ${seconds.toFixed(1)} s: ${fault}`),
+    async onBatchEnd(soFar, update) {
+      const spending = plan.spendingOf(soFar);
+      console.error(
+        `batch ${update}/${soFar.config.updates}  ${spending.requests} requests  ${tokensSpent(spending)} tokens`,
+      );
+      if (out) await writeFile(out, writeRunFile(soFar));
+    },
+  });
+  if (out) await writeFile(out, writeRunFile(run));
+  print(run, halt, flags.json);
+  if (plan.isFinished(run)) return;
+
+  const causes = new Set([...plan.faultsOf(run).map(({ message }) => message), halt]);
+  if (!job.policy.key && halt?.includes('API key')) causes.add(`Put the key in ${KEY_VARIABLE}.`);
+  const next = out ? `To go on, add --resume ${out}.` : 'With --out, a run can be resumed.';
+  throw new InputError([...causes, next].filter(Boolean).join('\n'));
+}
+
+export const rolloutCommand = addJobOptions(new Command('rollout'))
+  .description('have a remote model play, and assign credit to its turns')
+  .argument('[preset]', 'see "credit-lab presets"')
+  .addOption(setOption())
+  .addOption(
+    new Option('--stories <file>', "your own situation puzzles, in AR-Bench's format").conflicts('questions'),
+  )
+  .option('--questions <file>', 'your own questions, for the search environment')
+  .option('--corpus <file>', 'the passages that those questions are searched in')
+  .option('--resume <run>', 'finish a run file, instead of starting a preset')
+  .option('--out <run>', 'write a run file')
+  .addOption(jsonOption())
+  .addHelpText('after', KEY_HELP)
+  .action(rollOut);

@@ -1,0 +1,42 @@
+import { range } from '../../src/core/math';
+import type { Config } from '../../src/training/config/schema';
+import { Arena, groupSpecs } from '../../src/training/rollouts/arena';
+import type { Chat } from './scriptedServer';
+
+export const NOTE = 'Mind the holes. <b>Not bold</b> {note}';
+
+/** For each task of a run: the text that opens it, and the replies that win it. */
+export async function solutions(config: Config) {
+  const arena = await Arena.load({ config });
+  const shared = { split: 'train', rollouts: 1, progress: 0 } as const;
+  const specs = range(config.updates).flatMap((index) =>
+    groupSpecs(config, `update ${index + 1}`, config.batch.groups, shared),
+  );
+  const found: { rules: string; opening: string; replies: string[] }[] = [];
+  for (const spec of specs) {
+    const { winningReplies } = (await import(`../envs/${spec.environment}.fixture.ts`)).default;
+    const { world, tasks } = arena.plan(spec, 0);
+    for (const task of tasks) {
+      const first = world.start(task).observe();
+      const opening = world.text.observation(first, {
+        turn: 0,
+        stepLimit: world.stepLimit,
+        mustAnswer: false,
+      });
+      found.push({ rules: world.text.rules(first), opening, replies: winningReplies(task) });
+    }
+  }
+  return found;
+}
+
+/** A model that knows every task of the run, and recognises each by its text alone. */
+export async function winner(config: Config) {
+  const known = await solutions(config);
+  return ({ messages }: Chat): string => {
+    if (messages[0].role !== 'system') return `Here it is. <note>${NOTE}</note>`;
+    const task = known.find(
+      ({ rules, opening }) => messages[0].content.includes(rules) && messages[1].content === opening,
+    );
+    return task?.replies[messages.length / 2 - 1] ?? 'I do not know this task.';
+  };
+}
