@@ -1,5 +1,100 @@
-import type { ReactNode } from 'react';
+import { Alert, Text } from '@mantine/core';
+import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from 'react';
+import { usesCritic } from '../../algorithms/advantages/options';
+import { messageOf } from '../../core/errors';
+import { faultsOf, NO_CRITIC, NOT_TRAINED, spendingOf } from '../../training/remote/plan';
+import type { Setup } from '../../training/rollouts/arena';
+import { Dashboard } from '../lab/Dashboard';
+import { useLab } from '../lab/store';
+import { plural, whole } from '../shared/format';
+import { LiveBoard } from './LiveBoard';
+import { LlmToolbar } from './LlmToolbar';
+import { inWorker, playedConfig, useSession } from './session';
+import { judgeOf, useLlm } from './settings';
 
+/** The most requests that the run can take, or the reason it cannot be played. Neither while it is being worked out. */
+function useBound(setup: Setup, judged: boolean): { requests?: number; refusal?: string } {
+  const [bound, setBound] = useState<{ of: unknown; requests?: number; refusal?: string }>();
+  const question = useMemo(() => ({ setup, judged }), [setup, judged]);
+  useEffect(() => {
+    let current = true;
+    void inWorker((api) => api.requestBound(question.setup, question.judged))
+      .then(
+        (requests) => ({ requests }),
+        (error) => ({ refusal: messageOf(error) }),
+      )
+      .then((answer) => current && setBound({ of: question, ...answer }));
+    return () => void (current = false);
+  }, [question]);
+  return bound?.of === question ? bound : {};
+}
+
+function Faults({ refusal }: { refusal?: string }): ReactNode {
+  const run = useLab((lab) => lab.run);
+  const { halt, retry } = useSession();
+  const faults = faultsOf(run);
+  const lines = [
+    ...faults.map(({ message, rollouts }) => `${message} This left ${plural(rollouts, 'rollout')} unscored.`),
+    ...[refusal ?? halt ?? []].flat().filter((reason) => !faults.some(({ message }) => message === reason)),
+  ];
+  const begun = run.samples.length > 0;
+  const serious = faults.length > 0 || !begun;
+  return (
+    <>
+      {lines.length > 0 && (
+        <Alert color={serious ? 'red' : 'yellow'} py="xs" style={{ overflowWrap: 'anywhere' }}>
+          {lines.map((line) => (
+            <div key={line}>{line}</div>
+          ))}
+          {faults.length > 0 &&
+            'Unscored rollouts stay out of every baseline. All turns so far are kept, and Resume goes on from them.'}
+        </Alert>
+      )}
+      {retry && (
+        <Alert color="yellow" py="xs" style={{ overflowWrap: 'anywhere' }}>
+          {retry}
+        </Alert>
+      )}
+    </>
+  );
+}
+
+function LiveDashboard(): ReactNode {
+  const run = useDeferredValue(useLab((lab) => lab.run));
+  const playing = useLab((lab) => lab.target !== null);
+  const update = useSession((session) => session.update);
+  // A blank run has no player yet, and must not get the small policy's charts and tabs.
+  const shown = useMemo(() => ({ player: 'LLM', ...run }), [run]);
+  const samples = run.samples.filter((sample) => sample.update === update);
+  return (
+    <Dashboard run={shown} live={playing} board={playing ? <LiveBoard samples={samples} /> : undefined} />
+  );
+}
+
+/** The Lab with a remote model as its player. */
 export default function LlmLab(): ReactNode {
-  return null;
+  const { config, dataset, player } = useLab((lab) => lab.run);
+  const estimated = useLab((lab) => spendingOf(lab.run).estimatedReplies > 0);
+  const generation = useLab((lab) => lab.generation);
+  const { size, limits } = useLlm();
+  const judged = useLlm((settings) => judgeOf(settings, config) !== undefined);
+  const setup = useMemo(
+    () => ({ config: playedConfig({ config, player }, size), dataset }),
+    [config, player, size, dataset],
+  );
+  const { requests, refusal } = useBound(setup, judged);
+  return (
+    <>
+      <LlmToolbar canStart={requests !== undefined} />
+      <Text size="xs" mt={-4} mb={-4}>
+        <b>{NOT_TRAINED}</b> At most {requests === undefined ? '…' : whole(requests)} requests, plus retries;
+        the budget stops the run at {whole(limits.maxRequests)} requests or {whole(limits.maxTokens)} tokens.
+        {usesCritic(config.credit) && ` ${NO_CRITIC}`}
+        {estimated &&
+          ' The server reported no token counts, so they are estimated from the length of the text.'}
+      </Text>
+      <Faults refusal={refusal} />
+      <LiveDashboard key={generation} />
+    </>
+  );
 }

@@ -1,5 +1,93 @@
-import type { ReactNode } from 'react';
+import { Alert, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { IconPlayerPlayFilled, IconRestore, IconX } from '@tabler/icons-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { usesCritic } from '../../algorithms/advantages/options';
+import { ENVIRONMENTS } from '../../envs/registry';
+import { canBeJudged, NO_CRITIC } from '../../training/remote/plan';
+import { Dashboard } from '../lab/Dashboard';
+import { reset, useLab } from '../lab/store';
+import { StoriesField } from '../llm/StoriesField';
+import { saveNow } from '../runs/autosave';
+import { PlayTable } from './PlayTable';
+import { leaveRound, playRound, useRound } from './round';
+import { RoundResult } from './RoundResult';
 
+async function trainedRuns(): Promise<{ value: string; label: string }[]> {
+  await saveNow();
+  const entries = await (
+    await import('../runs/database')
+  ).database.runs
+    .orderBy('savedAt')
+    .reverse()
+    .toArray();
+  return entries
+    .filter(({ player }) => !player)
+    .map(({ id, name, update }) => ({ value: id, label: `Peers: ${name}, at update ${update}` }));
+}
+
+/** The Lab with a person as its player. */
 export default function PlayLab(): ReactNode {
-  return null;
+  const run = useLab((lab) => lab.run);
+  const { playing, question, failure } = useRound();
+  const [peers, setPeers] = useState('');
+  const [trained, setTrained] = useState<Awaited<ReturnType<typeof trainedRuns>>>([]);
+  // Without storage, the base policy is the only peer on offer.
+  useEffect(() => void trainedRuns().then(setTrained, () => {}), []);
+  const { config } = run;
+  const latest = run.samples.at(-1);
+  const { title, summary } = ENVIRONMENTS[config.environment];
+
+  return (
+    <>
+      <Group gap="xs" role="group" aria-label="Play controls">
+        <Button
+          variant={playing ? 'default' : 'filled'}
+          loading={playing && !question}
+          leftSection={playing ? <IconX size={16} /> : <IconPlayerPlayFilled size={16} />}
+          onClick={playing ? leaveRound : () => void playRound(peers)}
+        >
+          {playing ? 'Give up' : latest ? 'Play again' : 'Play'}
+        </Button>
+        <Button variant="default" px="sm" leftSection={<IconRestore size={16} />} onClick={() => reset()}>
+          Reset
+        </Button>
+        <NativeSelect
+          size="xs"
+          ml="auto"
+          maw="min(100%, 26rem)"
+          aria-label="Peers"
+          disabled={playing}
+          data={[{ value: '', label: 'Peers: the untrained base policy' }, ...trained]}
+          value={peers}
+          onChange={(event) => setPeers(event.currentTarget.value)}
+        />
+      </Group>
+      {failure && (
+        <Alert color="red" py="xs">
+          {failure}
+        </Alert>
+      )}
+      {question ? (
+        <PlayTable question={question} tasks={config.sequence.tasks} />
+      ) : latest ? (
+        <>
+          <RoundResult key={latest.update} sample={latest} options={config.credit} />
+          <Dashboard run={run} />
+        </>
+      ) : (
+        <Stack component="section" className="card" gap="xs" p="lg" aria-label="How to play">
+          <h2 className="card-title">{title}</h2>
+          <Text size="sm" maw="44rem">
+            {summary}
+          </Text>
+          <Text size="sm" c="dimmed" maw="44rem">
+            Press Play. You get the text that a model would get, and reply by click, with the digit keys or by
+            typing. The small policy then plays the same tasks, and your turns are scored within that group.
+            {usesCritic(config.credit) && ` ${NO_CRITIC}`}
+          </Text>
+          {canBeJudged(config) && <StoriesField />}
+        </Stack>
+      )}
+    </>
+  );
 }

@@ -1,0 +1,59 @@
+import { Button, FileButton, Group, Stack, Text } from '@mantine/core';
+import { IconUpload } from '@tabler/icons-react';
+import { useRef, useState, type ReactNode } from 'react';
+import { messageOf } from '../../core/errors';
+import { MAX_STORY_FILE_CHARACTERS, readStories } from '../../traces/stories';
+import { setDataset, useLab } from '../lab/store';
+import { plural } from '../shared/format';
+
+/** Enough of a huge file for the reader to refuse it, at up to three bytes a character. */
+const MOST_BYTES_READ = 4 * MAX_STORY_FILE_CHARACTERS;
+
+/** Loads the user's own situation puzzles. A file that is refused changes nothing. */
+export function StoriesField(): ReactNode {
+  const dataset = useLab((lab) => lab.run.dataset);
+  const [refusal, setRefusal] = useState<string>();
+  const clearInput = useRef<() => void>(null);
+  const stories = dataset?.environment === 'puzzles' && Array.isArray(dataset.content) && dataset.content;
+
+  const load = async (file: File | null): Promise<void> => {
+    if (!file) return;
+    try {
+      setDataset(readStories(await file.slice(0, MOST_BYTES_READ).text(), file.name));
+      setRefusal(undefined);
+    } catch (error) {
+      setRefusal(messageOf(error));
+    }
+    clearInput.current?.();
+  };
+
+  return (
+    <Stack gap={4} role="group" aria-label="Stories">
+      <Group gap="xs">
+        <FileButton onChange={(file) => void load(file)} accept=".json,.jsonl" resetRef={clearInput}>
+          {(props) => (
+            <Button {...props} size="xs" variant="default" leftSection={<IconUpload size={15} />}>
+              Load stories
+            </Button>
+          )}
+        </FileButton>
+        {stories && (
+          <Button size="xs" variant="default" onClick={() => setDataset(undefined)}>
+            Use built-in
+          </Button>
+        )}
+      </Group>
+      <Text
+        size="xs"
+        c={refusal ? 'var(--bad)' : 'dimmed'}
+        role="status"
+        style={{ overflowWrap: 'anywhere' }}
+      >
+        {refusal ??
+          (stories
+            ? `${plural(stories.length, 'puzzle')} from ${dataset.name}.`
+            : "JSON in AR-Bench's format, with a surface and a bottom for each story.")}
+      </Text>
+    </Stack>
+  );
+}

@@ -1,0 +1,110 @@
+import { Button, Group, Kbd, Stack, Text, Textarea } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
+import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import { tagNote } from '../../policies/llm/prompts';
+import { fillForm, formsIn, type ReplyForm } from '../../training/remote/forms';
+import type { Question } from '../../training/remote/person';
+
+const VERBS: Record<string, string> = { interact: 'Ask', search: 'Search', answer: 'Answer' };
+const DIGITS = [...'123456789'];
+
+interface Props {
+  choices: Question['choices'];
+  rules: string;
+  onReply(text: string): void;
+}
+
+/** Ready replies to click or press, and a box for anything else. */
+export function ReplyBox({ choices, rules, onReply }: Props): ReactNode {
+  const [typed, setTyped] = useState('');
+  const forms = formsIn(rules);
+  const verb = ({ tag }: ReplyForm): string => (forms.length === 1 ? 'Send' : (VERBS[tag] ?? tag));
+  const send = (form: ReplyForm): void => {
+    if (typed.trim() === '') return;
+    onReply(fillForm(form, typed));
+    setTyped('');
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    send(forms[event.ctrlKey || event.metaKey ? forms.length - 1 : 0]);
+  };
+  useHotkeys(
+    DIGITS.slice(0, choices.length).map((digit, index) => [digit, () => onReply(choices[index].reply)]),
+  );
+
+  return (
+    <Stack gap="xs">
+      <Group gap={6} mah="9.5rem" style={{ overflowY: 'auto' }} role="group" aria-label="Ready replies">
+        {choices.map(({ label, reply }, index) => (
+          <Button
+            key={index}
+            size="xs"
+            h="auto"
+            py={5}
+            px={8}
+            variant="default"
+            fw={500}
+            styles={{ label: { whiteSpace: 'normal', textAlign: 'left', lineHeight: 1.3 } }}
+            aria-keyshortcuts={DIGITS[index]}
+            leftSection={
+              DIGITS[index] && (
+                <Kbd size="xs" aria-hidden>
+                  {DIGITS[index]}
+                </Kbd>
+              )
+            }
+            onClick={() => onReply(reply)}
+          >
+            {label}
+          </Button>
+        ))}
+      </Group>
+      <Group gap={6} align="start">
+        <Textarea
+          aria-label="Your reply"
+          flex="1 1 12rem"
+          autosize
+          maxRows={5}
+          placeholder={forms[0]?.example}
+          value={typed}
+          onChange={(event) => setTyped(event.currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+        {forms.map((form, index) => (
+          <Button key={form.tag} variant={index === 0 ? 'filled' : 'default'} onClick={() => send(form)}>
+            {verb(form)}
+          </Button>
+        ))}
+      </Group>
+      <Text size="xs" c="dimmed">
+        Type without the tags.{' '}
+        {forms.map((form, index) => `${index ? 'Ctrl+Enter' : 'Enter'}: ${verb(form)}. `)}
+        Shift+Enter: a new line.
+        {forms.some(({ isList }) => isList) && ' Put commas or new lines between items.'}
+      </Text>
+    </Stack>
+  );
+}
+
+export function NoteBox({ note, onReply }: { note: string; onReply(text: string): void }): ReactNode {
+  const [typed, setTyped] = useState(note);
+  const send = (): void => onReply(tagNote(typed));
+  return (
+    <Stack gap="xs" align="start">
+      <Textarea
+        w="100%"
+        label="Your note for the next task"
+        description="It is all that a model would remember. Ctrl+Enter goes on."
+        autosize
+        autoFocus
+        minRows={3}
+        maxRows={6}
+        value={typed}
+        onChange={(event) => setTyped(event.currentTarget.value)}
+        onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && send()}
+      />
+      <Button onClick={send}>Next task</Button>
+    </Stack>
+  );
+}

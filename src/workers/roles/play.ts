@@ -1,0 +1,8 @@
+/** Runs the environment for a person, then the small policy's rollouts and the credit. */
+import { playPerson } from '../../training/remote/person';
+import { startWorkerBackend } from '../backend';
+
+export const play: typeof playPerson = async (round, ask) => {
+  await startWorkerBackend('wasm');
+  return playPerson(round, ask);
+};
