@@ -6,15 +6,7 @@ import { TOP_K } from './bm25';
 import { QUERY_FEATURES } from './features';
 import type { SearchAction, SearchObservation } from './game';
 import { Memory, saturate, type Clue } from './memory';
-import {
-  IN_CLOSING,
-  IN_OPENING,
-  IN_REST,
-  IN_TITLE,
-  namesIn,
-  questionKeywords,
-  type Keyword,
-} from './reading';
+import { IN_CLOSING, IN_OPENING, IN_TITLE, questionKeywords, type Keyword } from './reading';
 
 /** Which of the question's words a query keeps. */
 const WHOLE = 0;

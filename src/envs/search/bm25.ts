@@ -61,15 +61,16 @@ export class Bm25 {
       for (let index = 0; index < passages.length; index++) totals[passages[index]] += scores[index];
     }
     const best: { passage: number; score: number }[] = [];
-    let floor = Number.MIN_VALUE;
     for (const { passages } of lists) {
       for (const passage of passages) {
         const score = totals[passage];
+        if (score === 0) continue;
         totals[passage] = 0;
-        if (score < floor) continue;
-        best.push({ passage, score });
-        best.sort((a, b) => b.score - a.score || a.passage - b.passage).splice(TOP_K);
-        if (best.length === TOP_K) floor = best[TOP_K - 1].score;
+        let place = best.length;
+        while (place > 0 && (score - best[place - 1].score || best[place - 1].passage - passage) > 0) place--;
+        if (place === TOP_K) continue;
+        best.splice(place, 0, { passage, score });
+        if (best.length > TOP_K) best.pop();
       }
     }
     return best;
