@@ -1,3 +1,6 @@
+import { lazy } from 'react';
 import type { Boards } from './board';
 
-export const SPADER_BOARDS: Boards = {};
+export const SPADER_BOARDS: Boards = {
+  search: lazy(() => import('./search/SearchView')),
+};
