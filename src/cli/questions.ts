@@ -1,6 +1,7 @@
 import { openAsBlob } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { Option } from 'commander';
 import { InputError } from '../core/errors';
 import { MissingCorpusError, readQuestionFiles } from '../traces/questions';
 import { environmentsOf, type Config } from '../training/config/schema';
@@ -10,6 +11,12 @@ export interface QuestionFlags {
   questions?: string;
   corpus?: string;
 }
+
+export const questionsOption = (): Option =>
+  new Option('--questions <file>', 'search for your own questions');
+
+export const corpusOption = (): Option =>
+  new Option('--corpus <file>', 'the passages to search, if the question file has none');
 
 async function open(path: string): Promise<File> {
   const status = await stat(path).catch(() => undefined);
@@ -35,5 +42,5 @@ export async function loadQuestions(
     throw error;
   });
   for (const warning of warnings) console.error(`warning: ${warning}`);
-  return { environment: 'search', name: files[0].name, content };
+  return { environment: 'search', name: files.map((file) => file.name).join(' and '), content };
 }

@@ -10,8 +10,9 @@ import { writeRunFile } from '../../training/runFile';
 import { checkWritable, loadRun } from '../files';
 import { jsonOption, readChanges, setOption } from '../options';
 import { printEvaluations, printJson } from '../output';
+import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
 
-interface TrainFlags {
+interface TrainFlags extends QuestionFlags {
   seed?: string;
   updates?: string;
   estimator?: string;
@@ -52,6 +53,7 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags): Promi
     'truncation.rule': truncation,
   });
   const start = await startingRun(preset, flags.resume, changes);
+  start.dataset ??= await loadQuestions(flags, start.config);
   if (flags.out) await checkWritable(flags.out);
 
   // tfjs takes a while to load, so mistakes are reported first.
@@ -104,6 +106,8 @@ export const trainCommand = new Command('train')
   .option('--truncation <name>', 'when to cut rollouts')
   .addOption(new Option('--backend <name>', 'where tfjs computes').choices(BACKEND_CHOICES).default('auto'))
   .addOption(setOption())
+  .addOption(questionsOption().conflicts('resume'))
+  .addOption(corpusOption().conflicts('resume'))
   .option('--resume <run>', 'continue a run file, instead of starting a preset')
   .option('--out <run>', 'write a run file')
   .addOption(jsonOption())

@@ -48,7 +48,11 @@ export function AnswerSet({ answers, headCount, boards }: Props): ReactNode {
                 {part} {own.filter((answer) => found.has(answer)).length}/{own.length} found
               </li>
               {own.map((answer) => (
-                <li key={answer} data-state={stateOf(answer)} title={`${answers[answer]}: ${STATES[stateOf(answer)]}`}>
+                <li
+                  key={answer}
+                  data-state={stateOf(answer)}
+                  title={`${answers[answer]}: ${STATES[stateOf(answer)]}`}
+                >
                   {answers[answer]}
                   <VisuallyHidden>: {STATES[stateOf(answer)]}</VisuallyHidden>
                 </li>

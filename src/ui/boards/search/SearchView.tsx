@@ -58,7 +58,11 @@ function Results({ board, known }: { board: Picture<'search'>; known: Set<number
   );
 }
 
-function Verdict({ board: { precision, recall, f1, named, wrong } }: { board: Picture<'answer'> }): ReactNode {
+function Verdict({
+  board: { precision, recall, f1, named, wrong },
+}: {
+  board: Picture<'answer'>;
+}): ReactNode {
   return (
     <>
       <p className="numeric">

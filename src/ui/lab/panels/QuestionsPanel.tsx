@@ -7,6 +7,7 @@ import { QUESTION_LIMITS, type QuestionSet } from '../../../core/questions';
 import type { Dataset } from '../../../envs/contract';
 import type { Run } from '../../../training/run';
 import { openWorker } from '../../../workers/open';
+import { notify } from '../../app/notices';
 import { plural, whole } from '../../shared/format';
 import { setDataset } from '../store';
 
@@ -36,6 +37,8 @@ async function load(files: File[]): Promise<void> {
     const dataset = { environment: 'search', name, content: loaded.content };
     useLoading.setState({ report: { dataset, warnings: loaded.warnings } }, true);
     setDataset(dataset);
+    const remark = loaded.warnings.length > 0 ? ' See the warnings under “Your questions”.' : '';
+    notify({ topic: 'questions', tone: remark ? 'warning' : 'info', text: `Loaded ${name}.${remark}` });
   } catch (error) {
     useLoading.setState({ error: messageOf(error) });
   } finally {
