@@ -21,6 +21,16 @@ export function isError(error: unknown, kind: new () => Error): boolean {
   return error instanceof Error && error.name === new kind().name;
 }
 
+/** Does the work, and returns the reason if it throws. */
+export function refusalOf(work: () => unknown): string | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

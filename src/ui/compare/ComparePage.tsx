@@ -1,5 +1,80 @@
-import type { ReactNode } from 'react';
+import { Group, NativeSelect, SegmentedControl, VisuallyHidden } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import classes from '../lab/Lab.module.css';
+import type { Axis } from './curves';
+import { DifferenceTable } from './DifferenceTable';
+import { ExperimentProgress } from './ExperimentProgress';
+import { MeasureChart } from './MeasureChart';
+import { measuresFor } from './measures';
+import { PlanForm } from './PlanForm';
+import { SavedComparisons } from './SavedComparisons';
+import { useComparison } from './store';
+
+const AXES = [
+  { value: 'update', label: 'By update' },
+  { value: 'decisions', label: 'By decisions' },
+];
+
+function Outcome(): ReactNode {
+  const experiment = useComparison();
+  const [title, setTitle] = useState<string>();
+  const [axis, setAxis] = useState<Axis>('update');
+  const { results } = experiment;
+  const measures = measuresFor(results.flat());
+  const measure = measures.find((one) => one.title === title) ?? measures[0];
+  const started = results.length > 0;
+  return (
+    <>
+      <ExperimentProgress experiment={experiment} />
+      {started && (
+        <Group gap="xs">
+          <NativeSelect
+            size="xs"
+            aria-label="Measure"
+            data={measures.map((one) => one.title)}
+            value={measure.title}
+            onChange={(event) => setTitle(event.currentTarget.value)}
+          />
+          <SegmentedControl
+            size="xs"
+            aria-label="Horizontal axis"
+            data={AXES}
+            value={axis}
+            onChange={(value) => setAxis(value as Axis)}
+          />
+        </Group>
+      )}
+      <MeasureChart
+        experiment={experiment}
+        measure={measure}
+        axis={axis}
+        height={19}
+        empty={
+          started
+            ? 'The first run is starting.'
+            : 'Choose what to vary and press Compare. Each variant trains on the same seeds, in the background, and a table says which differences are more than noise.'
+        }
+      />
+      {started && (
+        <div className="card">
+          <DifferenceTable results={results} measure={measure} />
+        </div>
+      )}
+    </>
+  );
+}
 
 export default function ComparePage(): ReactNode {
-  return null;
+  return (
+    <div className={`${classes.lab} ${classes.roomy}`}>
+      <VisuallyHidden component="h1">Compare</VisuallyHidden>
+      <section className={classes.setup} aria-label="Setup">
+        <PlanForm />
+      </section>
+      <div className={classes.stage}>
+        <Outcome />
+        <SavedComparisons />
+      </div>
+    </div>
+  );
 }

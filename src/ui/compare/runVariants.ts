@@ -18,7 +18,7 @@ export interface VariantOptions {
   signal: AbortSignal;
   /** Called a few times a second, and at the end. */
   onProgress(results: Results): void;
-  /** Keep a sampled group of each run's first and last update. */
+  /** Keep about ten sampled groups of each variant, from its first seed. */
   withSamples?: boolean;
 }
 
@@ -60,7 +60,10 @@ export async function runVariants(
       let checkpoint = setup.checkpoint ?? (await trainer.run(setup, (learner) => learner.initial()));
       await trainer.run(setup, (learner) => learner.checkSize(checkpoint));
       while (checkpoint.update < setup.config.updates) {
-        const sampled = withSamples === true && [0, setup.config.updates - 1].includes(checkpoint.update);
+        const sampled =
+          withSamples === true &&
+          seed === 0 &&
+          checkpoint.update % Math.ceil(setup.config.updates / 10) === 0;
         const progress = await trainer.run(setup, (learner) => learner.step(checkpoint, sampled));
         runs[seed] = withProgress(runs[seed], progress);
         checkpoint = progress.checkpoint;
@@ -87,4 +90,9 @@ export async function runVariants(
     closeAll();
     report();
   }
+}
+
+/** Always 1, 2, 3 and so on, so that nobody picks them. */
+export function firstSeeds(count: number): number[] {
+  return range(count).map((index) => index + 1);
 }

@@ -1,7 +1,7 @@
 import { ActionIcon, Button, Group, Text, TextInput, Tooltip } from '@mantine/core';
 import { IconDownload, IconPencil, IconTrash } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
-import { fixed } from '../shared/format';
+import { fixed, moment } from '../shared/format';
 import type { RunEntry } from './database';
 
 interface Props {
@@ -19,7 +19,7 @@ export function RunRow({ entry, isCurrent, onOpen, onRename, onDownload, onDelet
   const facts = [
     player ?? `update ${update}/${updates}`,
     reward !== undefined && `reward ${fixed(reward)}`,
-    new Date(savedAt).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' }),
+    moment(savedAt),
     isCurrent && 'open now',
   ];
   const actions = [

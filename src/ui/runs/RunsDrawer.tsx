@@ -1,6 +1,5 @@
 import { Alert, Button, Drawer, FileButton, Group, Stack, Text } from '@mantine/core';
 import { IconDownload, IconUpload } from '@tabler/icons-react';
-import { liveQuery } from 'dexie';
 import { useEffect, useState, type ReactNode } from 'react';
 import { messageOf } from '../../core/errors';
 import type { Run } from '../../training/run';
@@ -13,24 +12,17 @@ import { savedRun, saveNow } from './autosave';
 import { database, deleteRun, type RunEntry } from './database';
 import { downloadRun } from './downloadRun';
 import { RunRow } from './RunRow';
+import { useLiveQuery } from './useLiveQuery';
+
+const newestFirst = (): Promise<RunEntry[]> => database.runs.orderBy('savedAt').reverse().toArray();
 
 export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode {
-  const [entries, setEntries] = useState<RunEntry[]>();
+  const { rows: entries, unavailable } = useLiveQuery(newestFirst);
   const [problem, setProblem] = useState<string>();
   const currentId = useLab((lab) => lab.id);
   const hasRun = useLab((lab) => lab.run.history.length > 0);
 
-  useEffect(() => {
-    void saveNow();
-    const unavailable = (): void =>
-      setProblem("This browser's storage is not available, so runs are not saved. Run files still work.");
-    database.open().catch(unavailable);
-    const watching = liveQuery(() => database.runs.orderBy('savedAt').reverse().toArray()).subscribe(
-      setEntries,
-      unavailable,
-    );
-    return () => watching.unsubscribe();
-  }, []);
+  useEffect(() => void saveNow(), []);
 
   const attempt = (work: () => Promise<unknown>): void => {
     setProblem(undefined);
@@ -96,6 +88,11 @@ export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode 
             Download current run
           </Button>
         </Group>
+        {unavailable && (
+          <Alert color="yellow">
+            This browser's storage is not available, so runs are not saved. Run files still work.
+          </Alert>
+        )}
         {problem && <Alert color="red">{problem}</Alert>}
         {entries?.length === 0 && (
           <Empty>No runs yet. Press Train in the Lab, and the run appears here.</Empty>

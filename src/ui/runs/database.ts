@@ -22,6 +22,15 @@ export interface RunEntry {
   player?: string;
 }
 
+export interface SavedComparison {
+  id: string;
+  savedAt: number;
+  name: string;
+  labels: string[];
+  /** By variant, then by seed: each a run file's content. */
+  results: unknown[][];
+}
+
 interface Part {
   run: string;
   key: string;
@@ -34,7 +43,7 @@ type State = Omit<Run, 'dataset' | 'samples'> & { dataset?: string; samples: str
 export const database = new Dexie('credit-lab') as Dexie & {
   runs: Table<RunEntry, string>;
   parts: Table<Part, [string, string]>;
-  comparisons: Table<{ id: string; savedAt: number }, string>;
+  comparisons: Table<SavedComparison, string>;
 };
 database.version(1).stores({ runs: 'id, savedAt', parts: '[run+key], run', comparisons: 'id, savedAt' });
 

@@ -1,14 +1,19 @@
 import type { StopReason } from '../../core/rollout';
+import type { Interval } from '../../core/statistics';
 
 /** With a true minus sign, and never "−0.00". */
 export function fixed(value: number, digits = 2): string {
-  const text = Math.abs(value).toFixed(digits);
-  return value < 0 && Number(text) !== 0 ? `−${text}` : text;
+  const text = digits === 0 ? whole(Math.abs(value)) : Math.abs(value).toFixed(digits);
+  return value < 0 && /[1-9]/.test(text) ? `−${text}` : text;
 }
 
 export function signed(value: number, digits = 2): string {
   const text = fixed(value, digits);
-  return Number(text) > 0 ? `+${text}` : text;
+  return value > 0 && /[1-9]/.test(text) ? `+${text}` : text;
+}
+
+export function withMargin({ mean, margin }: Interval, digits = 2, write = fixed): string {
+  return write(mean, digits) + (margin === null ? '' : ` ± ${fixed(margin, digits)}`);
 }
 
 export function percent(share: number): string {
@@ -21,6 +26,10 @@ export function whole(count: number): string {
 
 export function plural(count: number, noun: string): string {
   return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function moment(time: number): string {
+  return new Date(time).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' });
 }
 
 export const STOP_LABELS: Record<StopReason, string> = {

@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { maximum } from '../../core/math';
+import { Chart, type ChartProps } from '../charts/Chart';
+import { variantSeries, type Axis } from './curves';
+import type { Experiment } from './experiment';
+import type { Measure } from './measures';
+
+type Props = Partial<ChartProps> & { experiment: Experiment; measure: Measure; axis?: Axis };
+
+/** One curve per variant: the mean over seeds in a 95% band. */
+export function MeasureChart({ experiment, measure, axis = 'update', ...chart }: Props): ReactNode {
+  const updates = maximum(
+    experiment.results.map(([run]) => run.config.updates),
+    1,
+  );
+  return (
+    <Chart
+      title={measure.title}
+      xLabel={axis === 'update' ? 'Update' : 'Decisions'}
+      xDomain={axis === 'update' ? [0, updates] : undefined}
+      yLabel={measure.title}
+      yDomain={measure.range}
+      series={variantSeries(experiment, measure.curve, axis)}
+      caption={
+        experiment.results[0]?.length > 1 &&
+        'Training batches: the mean over finished seeds, in its 95% band.'
+      }
+      {...chart}
+    />
+  );
+}

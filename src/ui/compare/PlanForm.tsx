@@ -1,0 +1,73 @@
+import { Anchor, Button, SegmentedControl, SimpleGrid, Stack, Text } from '@mantine/core';
+import { IconPlayerPlayFilled } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { refusalOf } from '../../core/errors';
+import { configure, differences } from '../../training/config/edit';
+import { presetConfig } from '../../training/presets';
+import { PresetSelect } from '../lab/setup/PresetSelect';
+import { SettingField } from '../lab/setup/SettingField';
+import { useLab } from '../lab/store';
+import { plural } from '../shared/format';
+import { variantsOf, type Plan } from './plan';
+import { SeedsField } from './SeedsField';
+import { planFor, startComparison, usePlan } from './store';
+import { SweepEditor } from './SweepEditor';
+import { VariantsEditor } from './VariantsEditor';
+
+const MODES = [
+  { value: 'variants', label: 'Variants' },
+  { value: 'sweep', label: 'Sweep one setting' },
+];
+
+export function PlanForm(): ReactNode {
+  const plan = usePlan();
+  const { base, mode, seeds } = plan;
+  const changed = Object.keys(differences(presetConfig(base.preset, { seed: base.seed }), base)).length;
+  const refusal = refusalOf(() => variantsOf(plan));
+  return (
+    <Stack gap={10} mih="100%">
+      <PresetSelect value={base.preset} onChange={(name) => usePlan.setState(planFor(presetConfig(name)))} />
+      <Text size="xs" c="dimmed" mt={-4}>
+        {changed > 0 && `${plural(changed, 'setting')} changed. `}
+        <Anchor
+          component="button"
+          inherit
+          underline="always"
+          onClick={() => usePlan.setState(planFor(useLab.getState().run.config))}
+        >
+          Start from the Lab's settings
+        </Anchor>
+      </Text>
+      <SegmentedControl
+        size="xs"
+        aria-label="What to compare"
+        data={MODES}
+        value={mode}
+        onChange={(value) => usePlan.setState({ mode: value as Plan['mode'] })}
+      />
+      {mode === 'variants' ? <VariantsEditor /> : <SweepEditor />}
+      <SimpleGrid cols={2} spacing="xs">
+        <SeedsField value={seeds} onChange={(count) => usePlan.setState({ seeds: count })} />
+        <SettingField
+          path="updates"
+          value={base.updates}
+          onChange={(updates) => refusalOf(() => usePlan.setState({ base: configure(base, { updates }) }))}
+        />
+      </SimpleGrid>
+      {refusal && (
+        <Text size="xs" c="var(--bad)" role="alert">
+          {refusal}
+        </Text>
+      )}
+      <Button
+        pos="sticky"
+        bottom={0}
+        disabled={refusal !== undefined}
+        leftSection={<IconPlayerPlayFilled size={16} />}
+        onClick={startComparison}
+      >
+        Compare
+      </Button>
+    </Stack>
+  );
+}

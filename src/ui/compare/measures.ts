@@ -1,0 +1,103 @@
+import { mean } from '../../core/math';
+import { interval, type Interval } from '../../core/statistics';
+import type { Run } from '../../training/run';
+import type { Reading } from './curves';
+
+/** Something to compare runs by: a curve over training, and one number per finished run. */
+export interface Measure {
+  title: string;
+  curve: Reading;
+  score(run: Run): number | undefined;
+  /** Where the score comes from. */
+  scope: string;
+  digits: number;
+  /** What its chart covers at least. */
+  range?: [number, number];
+}
+
+function heldOut(
+  title: string,
+  read: (scores: {
+    reward: number;
+    turns: number;
+    successByPosition?: number[];
+    metrics: Record<string, number>;
+  }) => number | undefined,
+): Measure {
+  return {
+    title,
+    curve: read,
+    score: ({ after }) => after && read(after),
+    scope: 'on unseen tasks, after training',
+    digits: 3,
+  };
+}
+
+export function overTraining(title: string, curve: Reading, digits = 3): Measure {
+  const score = ({ after, history }: Run): number | undefined =>
+    after && mean(history.map((metrics) => curve(metrics) ?? 0));
+  return { title, curve, score, scope: 'mean over training', digits };
+}
+
+/** "tailRecall" as "Tail recall". */
+export function taskMeasure(name: string): Measure {
+  const words = name
+    .replace(/[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`)
+    .replace(/([a-z])F1/, '$1 F1');
+  return heldOut(words[0].toUpperCase() + words.slice(1), ({ metrics }) => metrics[name]);
+}
+
+export const REWARD = heldOut('Reward', ({ reward }) => reward);
+export const TURNS = { ...heldOut('Turns per task', ({ turns }) => turns), digits: 2 };
+export const LAST_POSITION = heldOut('Success at the last position', ({ successByPosition }) =>
+  successByPosition?.at(-1),
+);
+export const MEAN_ADVANTAGE = overTraining('Mean advantage', (metrics) => metrics.reweightedMeanAdvantage, 4);
+export const FLAT_GROUPS = overTraining('Share of flat groups', (metrics) => metrics.flatShare);
+export const CUT_ROLLOUTS = overTraining('Share of rollouts cut', (metrics) => metrics.truncatedShare);
+export const GRADIENT_NORM = overTraining('Gradient norm', (metrics) => metrics.optimisation?.gradientNorm);
+export const DECISIONS: Measure = {
+  title: 'Decisions spent',
+  curve: ({ decisions }) => decisions,
+  score: ({ after, checkpoint }) => after && checkpoint?.decisions,
+  scope: 'in all of training',
+  digits: 0,
+};
+
+export function measuresFor(runs: Run[]): Measure[] {
+  const ownNames = new Set(runs.flatMap(({ history }) => Object.keys(history[0]?.metrics ?? {})));
+  return [
+    REWARD,
+    ...(runs.every(({ config }) => config.sequence.tasks > 1) ? [LAST_POSITION] : []),
+    ...[...ownNames].map(taskMeasure),
+    TURNS,
+    DECISIONS,
+    MEAN_ADVANTAGE,
+    FLAT_GROUPS,
+    CUT_ROLLOUTS,
+    GRADIENT_NORM,
+  ];
+}
+
+export function scoreOverSeeds(runs: Run[], { score }: Measure): Interval | undefined {
+  const scores = runs.flatMap((run) => score(run) ?? []);
+  return scores.length > 0 ? interval(scores) : undefined;
+}
+
+export type Verdict = 'higher' | 'lower' | 'within noise';
+
+/** Seed by seed, over the seeds that both have finished. It is noise unless its 95% interval leaves out 0. */
+export function pairedDifference(
+  runs: Run[],
+  reference: Run[],
+  { score }: Measure,
+): (Interval & { verdict: Verdict }) | undefined {
+  const differences = runs.flatMap((run, seed) => {
+    const [own, other] = [score(run), score(reference[seed])];
+    return own === undefined || other === undefined ? [] : own - other;
+  });
+  if (differences.length === 0) return undefined;
+  const difference = interval(differences);
+  const isClear = difference.margin !== null && Math.abs(difference.mean) > difference.margin;
+  return { ...difference, verdict: !isClear ? 'within noise' : difference.mean > 0 ? 'higher' : 'lower' };
+}

@@ -1,0 +1,69 @@
+import { create } from 'zustand';
+import type { Config } from '../../training/config/schema';
+import { presetConfig, PRESETS } from '../../training/presets';
+import { restoreRun, RUN_HEADER } from '../../training/runFile';
+import { notify } from '../app/notices';
+import { database, type SavedComparison } from '../runs/database';
+import { randomId } from '../shared/randomId';
+import { createExperiment } from './experiment';
+import { variantsOf, type Plan } from './plan';
+import { firstSeeds } from './runVariants';
+
+/** The comparison that each paper's claim rests on. */
+const CLASSIC = {
+  CoD: { path: 'credit.estimator', values: ['cod', 'per-task', 'whole-sequence'] },
+  SPADER: { path: 'credit.estimator', values: ['spa', 'grpo'] },
+  T3: { path: 'truncation.rule', values: ['none', 't3', 'random'] },
+};
+
+export function planFor(base: Config): Pick<Plan, 'base' | 'variants'> {
+  const { path, values } = CLASSIC[PRESETS.get(base.preset)!.paper];
+  return { base, variants: values.map((value) => ({ [path]: value })) };
+}
+
+export const usePlan = create<Plan>(() => ({
+  ...planFor(presetConfig('cod-lake')),
+  mode: 'variants',
+  sweep: { path: 'optimiser.learningRate', values: '0.003, 0.01, 0.03' },
+  seeds: 5,
+}));
+
+export const useComparison = createExperiment();
+
+/** The database key of the comparison on screen. */
+export const useComparisonId = create<string>(() => '');
+
+export function startComparison(): void {
+  const plan = usePlan.getState();
+  const variants = variantsOf(plan);
+  useComparison.getState().load([], []);
+  useComparisonId.setState(randomId(), true);
+  useComparison.getState().start(variants, firstSeeds(plan.seeds));
+}
+
+export function openComparison({ id, labels, results }: SavedComparison): void {
+  useComparison.getState().load(
+    labels,
+    results.map((runs) => runs.map(restoreRun)),
+  );
+  useComparisonId.setState(id, true);
+}
+
+// Saved whenever a run finishes, and on a cancel.
+useComparison.subscribe(({ labels, results, running }, before) => {
+  const finished = (state: typeof results): number => state.flat().filter((run) => run.after).length;
+  const isNews =
+    labels === before.labels && before.running && (!running || finished(results) > finished(before.results));
+  if (!isNews) return;
+  const stored = results.map((runs) => runs.map((run) => ({ ...RUN_HEADER, ...run })));
+  const name = `${PRESETS.get(results[0][0].config.preset)!.title}: ${labels.join(' / ')}`;
+  database.comparisons
+    .put({ id: useComparisonId.getState(), savedAt: Date.now(), name, labels, results: stored })
+    .catch(() =>
+      notify({
+        topic: 'storage',
+        tone: 'warning',
+        text: 'This browser cannot save the comparison. Export its chart as CSV to keep the curves.',
+      }),
+    );
+});
