@@ -24,5 +24,8 @@ export function clamp(value: number, low: number, high: number): number {
 }
 
 export function range(length: number): number[] {
-  return Array.from({ length }, (_, index) => index);
+  // Rollouts call this often, and Array.from is several times slower.
+  const indices: number[] = [];
+  for (let index = 0; index < length; index++) indices.push(index);
+  return indices;
 }
