@@ -2,11 +2,12 @@
 import type { Environment } from '../envs/contract';
 import { ENVIRONMENTS } from '../envs/registry';
 import { uniformNetwork, type Network } from '../policies/network';
-import { configure, withChanges, type Changes } from './config/edit';
+import { configure, valueAt, withChanges, type Changes } from './config/edit';
 import { configSchema, environmentsOf, type Config } from './config/schema';
 import { evaluate, type Evaluation } from './evaluate';
 import { Arena, type Setup } from './rollouts/arena';
 import { localSource } from './rollouts/source';
+import type { Run } from './run';
 
 /**
  * The run's config, changed for an evaluation. Naming an environment means that one alone, and
@@ -93,7 +94,33 @@ export const TRIALS: Trial[] = [
   trial('terminal', '', true),
 ];
 
-/** The fewest rollouts that an evaluation allows keep a whole table quick. */
+/** The fewest that an evaluation allows, which keeps a whole table quick. */
+export const TRIAL_ROLLOUTS = 500;
+
 export function trialConfig(trained: Config, { changes }: Trial, tasks = TRIAL_TASKS): Config {
-  return evaluationConfig(trained, { ...changes, 'evaluation.tasks': tasks, 'evaluation.rollouts': 500 });
+  return evaluationConfig(trained, { ...changes, 'evaluation.tasks': tasks, 'evaluation.rollouts': TRIAL_ROLLOUTS });
+}
+
+export function isTrainedOn(trained: Config, { changes }: Trial): boolean {
+  const { environment, ...settings } = changes;
+  return (
+    environmentsOf(trained).some((name) => name === environment) &&
+    Object.entries(settings).every(([path, value]) => valueAt(trained, path) === value)
+  );
+}
+
+export interface Weights {
+  /** Updates done. */
+  update: number;
+  network: Network;
+}
+
+/** The weights that a run holds, newest first: its checkpoint, those that played its kept samples, and its base. */
+export function weightsOf({ checkpoint, samples, config }: Run): Weights[] {
+  if (!checkpoint) return [];
+  const networks = new Map<number, Network>();
+  for (const { update, origin } of samples)
+    if (origin) networks.set(Math.max(0, update - 1 - config.optimiser.staleness), origin.networks.policy);
+  networks.set(0, checkpoint.base).set(checkpoint.update, checkpoint.policy.network);
+  return [...networks].map(([update, network]) => ({ update, network })).sort((a, b) => b.update - a.update);
 }

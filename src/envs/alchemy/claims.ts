@@ -1,6 +1,6 @@
 import { range } from '../../core/math';
 import type { Claim } from '../../core/rollout';
-import { pairsOf, type Element } from './graph';
+import { pairsOf, productOf, type Element, type Graph, type Recipe } from './graph';
 import { pairName } from './text';
 
 /** In place of an element: the pair makes nothing. */
@@ -47,4 +47,20 @@ export function pairTable(elements: Element[]): PairTable {
   let table = tables.get(elements);
   if (!table) tables.set(elements, (table = tabulatePairs(elements)));
   return table;
+}
+
+export interface CheckedClaim extends Recipe {
+  text: string;
+  holds: boolean;
+}
+
+/** A note's claims held against the real recipes. For the board: the agent never sees this. */
+export function checkClaims(note: readonly Claim[], { elements, recipes }: Graph): CheckedClaim[] {
+  return note.flatMap(({ subject, value, text }) => {
+    const pair = pairTable(elements).bySubject.get(subject);
+    const product = pair?.claims.find(({ claim }) => claim.value === value)?.product;
+    if (!pair || product === undefined) return [];
+    const { first, second } = pair;
+    return { first, second, product, text, holds: product === (productOf(recipes, first, second) ?? NOTHING) };
+  });
 }

@@ -1,3 +1,13 @@
+import { lazy } from 'react';
+import { ENVIRONMENTS } from '../../../envs/registry';
+import type { Run } from '../../../training/run';
 import type { Panel } from './panel';
 
-export const COD_PANELS: Panel[] = [];
+function trainsWithNotes({ player, config }: Run): boolean {
+  return player === undefined && ENVIRONMENTS[config.environment].hasNotes === true;
+}
+
+export const COD_PANELS: Panel[] = [
+  { title: 'Evaluate', appliesTo: trainsWithNotes, component: lazy(() => import('../../transfer/EvaluatePanel')) },
+  { title: 'Deploy', appliesTo: trainsWithNotes, component: lazy(() => import('../../deploy/DeployPanel')) },
+];

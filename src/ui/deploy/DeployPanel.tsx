@@ -1,0 +1,121 @@
+import { Alert, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { IconChevronLeft, IconChevronRight, IconPencil } from '@tabler/icons-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import type { Claim } from '../../core/rollout';
+import type { Deployment, NoteEdits } from '../../training/deploy';
+import type { Run } from '../../training/run';
+import { isTrainedOn, trialConfig, TRIALS } from '../../training/transfer';
+import { BoardView } from '../boards/BoardView';
+import { Empty } from '../shared/Empty';
+import { useWeights } from '../transfer/useWeights';
+import classes from './Deploy.module.css';
+import { NextMove } from './NextMove';
+import { NoteCard } from './NoteCard';
+import { useDeployment } from './useDeployment';
+
+interface SequenceProps {
+  deployment: Deployment;
+  edits: NoteEdits;
+  onEdits(edits: NoteEdits): void;
+}
+
+function Sequence({ deployment: { environment, tasks }, edits, onEdits }: SequenceProps): ReactNode {
+  // Turn −1 is before the first action.
+  const [wanted, goTo] = useState({ position: 0, turn: -1 });
+  const { position } = wanted;
+  const { episode } = tasks[position];
+  const turn = Math.min(wanted.turn, episode.turns.length - 1);
+  const frames = tasks.flatMap((task, position) => [-1, ...task.episode.turns.keys()].map((turn) => ({ position, turn })));
+  const at = frames.findIndex((frame) => frame.position === position && frame.turn === turn);
+
+  // Later edits were made to notes that the replay will not write again.
+  const edit = (note: readonly Claim[] | undefined): void => {
+    const earlier = Object.entries(edits).filter(([other]) => Number(other) < position);
+    onEdits(Object.fromEntries(note ? [...earlier, [position, note]] : earlier));
+    goTo({ position, turn: -1 });
+  };
+
+  return (
+    <>
+      <Group gap={6} role="group" aria-label="Positions">
+        {tasks.map(({ episode: { solved } }, index) => (
+          <Button
+            key={index}
+            size="compact-sm"
+            flex="1 0 4rem"
+            variant={index === position ? 'light' : 'default'}
+            aria-current={index === position ? 'step' : undefined}
+            aria-label={`Position ${index}: ${solved ? 'solved' : 'not solved'}${index in edits ? ', note edited' : ''}`}
+            rightSection={index in edits && <IconPencil size={14} />}
+            onClick={() => goTo({ position: index, turn: -1 })}
+          >
+            {index}&nbsp;<b style={{ color: solved ? 'var(--good)' : 'var(--bad)' }}>{solved ? '✓' : '✗'}</b>
+          </Button>
+        ))}
+      </Group>
+      <div className={classes.columns}>
+        <Stack component="section" gap="xs" className="card" aria-label="The deployed agent">
+          <Group gap="xs" justify="space-between">
+            <Button size="compact-xs" variant="default" leftSection={<IconChevronLeft size={14} />} disabled={at === 0} onClick={() => goTo(frames[at - 1])}>
+              Back
+            </Button>
+            <Text size="xs" c="dimmed" role="status">
+              Position {position}, {turn < 0 ? 'at the start' : `after turn ${turn + 1}`}
+            </Text>
+            <Button size="compact-xs" rightSection={<IconChevronRight size={14} />} disabled={at === frames.length - 1} onClick={() => goTo(frames[at + 1])}>
+              Forward
+            </Button>
+          </Group>
+          <div className={classes.board} tabIndex={0} role="group" aria-label="Deployed board">
+            <BoardView environment={environment} episode={episode} turn={turn} />
+          </div>
+        </Stack>
+        <NextMove episode={episode} turn={turn} />
+        <NoteCard key={position} task={tasks[position]} previous={tasks[position - 1]} edited={position in edits} onEdit={edit} />
+      </div>
+    </>
+  );
+}
+
+export default function DeployPanel({ run }: { run: Run }): ReactNode {
+  const [weights, weightsField] = useWeights(run);
+  const [{ trial, sequence, edits }, setChoice] = useState({
+    trial: TRIALS.find((one) => isTrainedOn(run.config, one)) ?? TRIALS[0],
+    sequence: 0,
+    edits: {} as NoteEdits,
+  });
+  const config = useMemo(() => trialConfig(run.config, trial), [run.config, trial]);
+  const { deployment, failure } = useDeployment(config, weights?.network, sequence, edits);
+  if (!weights) return <Empty>Press Train, then follow the frozen policy through a sequence and edit its note.</Empty>;
+
+  return (
+    <Stack gap="sm">
+      <Group align="end" gap="sm">
+        {weightsField}
+        <NativeSelect
+          size="xs"
+          label="Deploy on"
+          data={TRIALS.map(({ title }) => title)}
+          value={trial.title}
+          onChange={(event) => setChoice({ trial: TRIALS[event.currentTarget.selectedIndex], sequence, edits: {} })}
+        />
+        <Button size="xs" variant="default" onClick={() => setChoice({ trial, sequence: sequence + 1, edits: {} })}>
+          Another sequence
+        </Button>
+        <Text size="xs" c="dimmed" pb={6}>
+          Unseen sequence {sequence + 1}. The weights are frozen: all that it learns is in the note.
+        </Text>
+      </Group>
+      {failure && (
+        <Alert color="red" title="The sequence could not be played">
+          {failure} Press Another sequence to try again.
+        </Alert>
+      )}
+      {deployment ? (
+        <Sequence key={`${trial.title} ${sequence}`} deployment={deployment} edits={edits} onEdits={(next) => setChoice({ trial, sequence, edits: next })} />
+      ) : (
+        !failure && <Empty>Playing the sequence…</Empty>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,39 @@
+import { Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { episodeOutcome, type Episode } from '../../core/rollout';
+import { fixed, percent } from '../shared/format';
+import classes from './Deploy.module.css';
+
+const MOST_SHOWN = 8;
+
+/** What the policy makes of the board on show: its odds for the next turn, or how the task ended. */
+export function NextMove({ episode, turn }: { episode: Episode; turn: number }): ReactNode {
+  const decision = episode.turns[turn + 1]?.decisions?.[0];
+  const options = (decision?.labels ?? [])
+    .map((label, index) => ({ label, probability: decision!.probabilities[index], chosen: index === decision!.choice }))
+    .sort((a, b) => b.probability - a.probability);
+  const shown = options.filter(({ chosen }, rank) => chosen || rank < MOST_SHOWN);
+  return (
+    <Stack component="section" gap="xs" className="card" aria-label="Its next move">
+      <h2 className="card-title">{decision ? `Turn ${turn + 2}: ${decision.question}` : 'The task is over'}</h2>
+      {decision ? (
+        <ul className={`numeric ${classes.odds}`}>
+          {shown.map(({ label, probability, chosen }) => (
+            <li key={label} style={{ backgroundSize: `${100 * probability}% 100%` }}>
+              <span>{chosen ? <b>{label} (chosen)</b> : label}</span> {percent(probability)}
+            </li>
+          ))}
+        </ul>
+      ) : (
+        <Text size="sm">
+          {episode.closing} Reward {fixed(episodeOutcome(episode))}.
+        </Text>
+      )}
+      {options.length > shown.length && (
+        <Text size="xs" c="dimmed">
+          And {options.length - shown.length} more, none of them likelier.
+        </Text>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,56 @@
+import { Button, CloseButton, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { Claim } from '../../core/rollout';
+
+interface Props {
+  note: readonly Claim[];
+  /** Every claim on offer. */
+  claims: Claim[];
+  onReplay(note: readonly Claim[]): void;
+  onCancel(): void;
+}
+
+/** The small policy reads claims, not prose, so a note is edited claim by claim. */
+export function NoteEditor({ note, claims, onReplay, onCancel }: Props): ReactNode {
+  const [draft, setDraft] = useState(note);
+  const byText = new Map([...claims, ...note].map((claim) => [claim.text, claim]));
+  const textsWhere = (fits: (claim: Claim) => boolean): string[] => [...byText.values()].filter(fits).map(({ text }) => text);
+  const addable = textsWhere(({ subject }) => !draft.some((claim) => claim.subject === subject));
+  return (
+    <Stack gap={6}>
+      {draft.map(({ subject, text }, index) => (
+        <Group key={subject} gap={4} wrap="nowrap">
+          <NativeSelect
+            size="xs"
+            flex={1}
+            aria-label={subject}
+            value={text}
+            data={textsWhere((claim) => claim.subject === subject)}
+            onChange={(event) => setDraft(draft.with(index, byText.get(event.currentTarget.value)!))}
+          />
+          <CloseButton size="md" aria-label={`Drop the claim on ${subject}`} onClick={() => setDraft(draft.toSpliced(index, 1))} />
+        </Group>
+      ))}
+      {addable.length > 0 && (
+        <NativeSelect
+          size="xs"
+          aria-label="Add a claim"
+          value=""
+          data={[{ value: '', label: 'Add a claim…' }, ...addable]}
+          onChange={(event) => setDraft([...draft, byText.get(event.currentTarget.value)!])}
+        />
+      )}
+      <Text size="xs" c="dimmed">
+        True or false: the agent is not told which. Earlier tasks stay as they were.
+      </Text>
+      <Group gap="xs">
+        <Button size="xs" onClick={() => onReplay(draft)}>
+          Replay from here
+        </Button>
+        <Button size="xs" variant="default" onClick={onCancel}>
+          Cancel
+        </Button>
+      </Group>
+    </Stack>
+  );
+}

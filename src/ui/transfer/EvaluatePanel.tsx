@@ -1,0 +1,95 @@
+import { Alert, Badge, Button, Group, NativeSelect, Progress, Radio, Stack, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { Run } from '../../training/run';
+import { CONTENDERS, isTrainedOn, TRIAL_ROLLOUTS, TRIAL_TASKS, TRIALS, type Contender, type Policies } from '../../training/transfer';
+import { Chart } from '../charts/Chart';
+import { NEUTRAL, SERIES } from '../shared/colours';
+import { DataTable } from '../shared/DataTable';
+import { Empty } from '../shared/Empty';
+import { fixed } from '../shared/format';
+import classes from './Transfer.module.css';
+import { useTransfer } from './useTransfer';
+import { useWeights } from './useWeights';
+
+const LINES: Record<Contender, { colour: string; dashed?: boolean }> = {
+  random: { colour: NEUTRAL, dashed: true },
+  base: { colour: SERIES[3] },
+  trained: { colour: SERIES[0] },
+  emptyNote: { colour: SERIES[1], dashed: true },
+};
+const COLUMNS = Object.keys(CONTENDERS) as Contender[];
+
+function TransferTable({ run: { config }, policies, children }: { run: Run; policies: Policies; children: ReactNode }): ReactNode {
+  const [tasks, setTasks] = useState(TRIAL_TASKS);
+  const [shown, show] = useState(TRIALS[0]);
+  const { rewards, progress, running, setRunning, failure } = useTransfer(config, policies, tasks);
+
+  const rows = TRIALS.map((trial) => [
+    <Group key={trial.title} gap="xs" wrap="nowrap">
+      <Radio size="xs" name="trial" label={trial.title} checked={trial === shown} onChange={() => show(trial)} />
+      {isTrainedOn(config, trial) && (
+        <Badge size="xs" variant="default" tt="none" flex="none">
+          trained on
+        </Badge>
+      )}
+    </Group>,
+    ...COLUMNS.map((contender) => {
+      const values = rewards(trial, contender);
+      return (
+        <Text key={contender} size="xs" fw={contender === 'trained' ? 600 : undefined}>
+          {values ? `${fixed(values[0])} → ${fixed(values[tasks - 1])}` : '–'}
+        </Text>
+      );
+    }),
+  ]);
+  const series = COLUMNS.map((contender) => ({
+    name: CONTENDERS[contender],
+    ...LINES[contender],
+    points: (rewards(shown, contender) ?? []).map((y, x) => ({ x, y })),
+  }));
+
+  return (
+    <Stack gap="sm">
+      <Group align="end" gap="sm">
+        {children}
+        <NativeSelect size="xs" label="Tasks in a sequence" data={['4', '8']} value={tasks} onChange={(event) => setTasks(Number(event.currentTarget.value))} />
+        <Button size="xs" variant={running ? 'default' : 'filled'} disabled={progress === 1} onClick={() => setRunning(!running)}>
+          {running ? 'Stop' : 'Evaluate'}
+        </Button>
+        {running && <Progress value={100 * progress} aria-label="Evaluation" flex="0 1 12rem" mb="xs" />}
+      </Group>
+      {failure && (
+        <Alert color="red" title="The evaluation stopped">
+          {failure} Press Evaluate to carry on.
+        </Alert>
+      )}
+      <div className={classes.split}>
+        <div className={classes.table}>
+          <DataTable label="Transfer" head={[`Reward at position 0 → ${tasks - 1}`, ...Object.values(CONTENDERS)]} rows={rows} />
+        </div>
+        <Chart
+          title={`Reward by position: ${shown.title}`}
+          xLabel="Position"
+          yLabel="Mean reward"
+          xDomain={[0, tasks - 1]}
+          yDomain={[0, 1]}
+          empty="Press Evaluate to play these weights on unseen tasks, then pick a row."
+          series={series}
+        />
+      </div>
+      <Text size="xs" c="dimmed">
+        Each cell is {TRIAL_ROLLOUTS} unseen sequences. A Ralph loop repeats one task, with only the note carried. Transfer here runs through shared features: all three environments describe an action in the same terms, such as “the note says it helps”, so the network never has to read a new domain as an LLM would.
+      </Text>
+    </Stack>
+  );
+}
+
+export default function EvaluatePanel({ run }: { run: Run }): ReactNode {
+  const [weights, field] = useWeights(run);
+  if (!weights || !run.checkpoint) return <Empty>Press Train, then try the policy on harder tasks and other domains.</Empty>;
+  return (
+    <TransferTable run={run} policies={{ base: run.checkpoint.base, trained: weights.network }}>
+      {field}
+    </TransferTable>
+  );
+}

@@ -1,0 +1,68 @@
+import { useEffect, useState } from 'react';
+import { messageOf } from '../../core/errors';
+import { range } from '../../core/math';
+import type { Network } from '../../policies/network';
+import type { Config } from '../../training/config/schema';
+import { CONTENDERS, trialConfig, TRIALS, type Contender, type Policies, type Trial } from '../../training/transfer';
+import { openWorker } from '../../workers/open';
+import type * as Evaluator from '../../workers/roles/evaluator';
+
+const MOST_WORKERS = 4;
+const CELLS = TRIALS.flatMap((trial) => (Object.keys(CONTENDERS) as Contender[]).map((contender) => ({ trial, contender })));
+
+/** Reward by position. It outlives the panel, so that a look at another tab loses nothing. */
+const measured = new WeakMap<Network, Map<string, number[]>>();
+
+function resultsOf(network: Network): Map<string, number[]> {
+  if (!measured.has(network)) measured.set(network, new Map());
+  return measured.get(network)!;
+}
+
+const keyOf = ({ title }: Trial, contender: Contender, tasks: number): string => `${title}/${contender}/${tasks}`;
+
+export interface Transfer {
+  rewards(trial: Trial, contender: Contender): number[] | undefined;
+  /** The share of the table that is filled. */
+  progress: number;
+  running: boolean;
+  setRunning(running: boolean): void;
+  failure?: string;
+}
+
+/** Fills the transfer table in workers, cell by cell. */
+export function useTransfer(config: Config, { base, trained }: Policies, tasks: number): Transfer {
+  const [running, setRunning] = useState(false);
+  const [failure, setFailure] = useState<string>();
+  const [, countResult] = useState(0);
+
+  useEffect(() => {
+    if (!running) return;
+    const results = resultsOf(trained);
+    const queue = CELLS.filter(({ trial, contender }) => !results.has(keyOf(trial, contender, tasks)));
+    const workers = range(Math.min(navigator.hardwareConcurrency, MOST_WORKERS)).map(() => openWorker<typeof Evaluator>('evaluator'));
+    let wanted = true;
+    const finish = (error?: unknown): void => {
+      if (!wanted) return;
+      setFailure(error === undefined ? undefined : messageOf(error));
+      setRunning(false);
+    };
+    const work = workers.map(async ({ api }) => {
+      for (let cell = queue.shift(); cell; cell = queue.shift()) {
+        const { trial, contender } = cell;
+        const setup = { config: trialConfig(config, trial, tasks) };
+        const { rewardByPosition } = await api.evaluateContender(contender, setup, { base, trained });
+        results.set(keyOf(trial, contender, tasks), rewardByPosition!);
+        countResult((count) => count + 1);
+      }
+    });
+    Promise.all(work).then(() => finish(), finish);
+    return () => {
+      wanted = false;
+      for (const worker of workers) worker.close();
+    };
+  }, [running, config, base, trained, tasks]);
+
+  const rewards: Transfer['rewards'] = (trial, contender) => resultsOf(trained).get(keyOf(trial, contender, tasks));
+  const filled = CELLS.filter(({ trial, contender }) => rewards(trial, contender));
+  return { rewards, progress: filled.length / CELLS.length, running, setRunning, failure };
+}
