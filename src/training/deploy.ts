@@ -22,11 +22,19 @@ export interface Deployment {
 }
 
 /** The luck depends on the sequence alone, so everything before an edit plays as it did. */
-export async function deploy(setup: Setup, policy: Network, sequence: number, noteEdits: NoteEdits): Promise<Deployment> {
+export async function deploy(
+  setup: Setup,
+  policy: Network,
+  sequence: number,
+  noteEdits: NoteEdits,
+): Promise<Deployment> {
   const arena = await Arena.load(setup);
   const spec = evaluationSpecs(setup.config, sequence + 1)[sequence];
   const { world, tasks } = arena.plan(spec, 0);
-  const { episodes } = await arena.playRollout(spec, 0, createActors({ policy }), { withText: true, noteEdits });
+  const { episodes } = await arena.playRollout(spec, 0, createActors({ policy }), {
+    withText: true,
+    noteEdits,
+  });
   return {
     environment: spec.environment,
     tasks: tasks.map((task, position) => ({

@@ -1,7 +1,9 @@
 /** CoD's ablation: three gradient estimators on Alchemy, with the same advantages. */
+import { maximum, mean } from '../core/math';
 import type { Changes } from './config/edit';
 import type { Config } from './config/schema';
 import { presetConfig } from './presets';
+import type { Run } from './run';
 
 export const GRADIENT_ESTIMATORS = {
   grpo: {
@@ -32,3 +34,25 @@ export function stabilityConfig(estimator: GradientEstimator, changes: Changes =
     ...changes,
   });
 }
+
+/** The paper smooths its curves over this many steps. */
+const WINDOW = 17;
+
+/** The most that the running mean falls below its best so far. */
+export function largestFall(values: number[], window = WINDOW): number {
+  const smoothed = values.slice(window - 1).map((_, start) => mean(values.slice(start, start + window)));
+  return maximum(
+    smoothed.map((value, index) => maximum(smoothed.slice(0, index + 1)) - value),
+    0,
+  );
+}
+
+/** What the tables say of a finished run. The advantage is the one that the loss sees, after any reweighting. */
+export const STABILITY_FIGURES: Record<string, (run: Run) => number> = {
+  [`Mean advantage, first ${WINDOW} updates`]: ({ history }) =>
+    mean(history.slice(0, WINDOW).map((metrics) => metrics.reweightedMeanAdvantage)),
+  [`Mean advantage, last ${WINDOW}`]: ({ history }) =>
+    mean(history.slice(-WINDOW).map((metrics) => metrics.reweightedMeanAdvantage)),
+  'Largest fall in reward': ({ history }) => largestFall(history.map(({ reward }) => reward)),
+  'Final reward, unseen': ({ after }) => after!.reward,
+};

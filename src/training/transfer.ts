@@ -98,7 +98,11 @@ export const TRIALS: Trial[] = [
 export const TRIAL_ROLLOUTS = 500;
 
 export function trialConfig(trained: Config, { changes }: Trial, tasks = TRIAL_TASKS): Config {
-  return evaluationConfig(trained, { ...changes, 'evaluation.tasks': tasks, 'evaluation.rollouts': TRIAL_ROLLOUTS });
+  return evaluationConfig(trained, {
+    ...changes,
+    'evaluation.tasks': tasks,
+    'evaluation.rollouts': TRIAL_ROLLOUTS,
+  });
 }
 
 export function isTrainedOn(trained: Config, { changes }: Trial): boolean {

@@ -61,6 +61,12 @@ export function checkClaims(note: readonly Claim[], { elements, recipes }: Graph
     const product = pair?.claims.find(({ claim }) => claim.value === value)?.product;
     if (!pair || product === undefined) return [];
     const { first, second } = pair;
-    return { first, second, product, text, holds: product === (productOf(recipes, first, second) ?? NOTHING) };
+    return {
+      first,
+      second,
+      product,
+      text,
+      holds: product === (productOf(recipes, first, second) ?? NOTHING),
+    };
   });
 }

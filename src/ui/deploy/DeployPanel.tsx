@@ -25,7 +25,9 @@ function Sequence({ deployment: { environment, tasks }, edits, onEdits }: Sequen
   const { position } = wanted;
   const { episode } = tasks[position];
   const turn = Math.min(wanted.turn, episode.turns.length - 1);
-  const frames = tasks.flatMap((task, position) => [-1, ...task.episode.turns.keys()].map((turn) => ({ position, turn })));
+  const frames = tasks.flatMap((task, position) =>
+    [-1, ...task.episode.turns.keys()].map((turn) => ({ position, turn })),
+  );
   const at = frames.findIndex((frame) => frame.position === position && frame.turn === turn);
 
   // Later edits were made to notes that the replay will not write again.
@@ -56,13 +58,24 @@ function Sequence({ deployment: { environment, tasks }, edits, onEdits }: Sequen
       <div className={classes.columns}>
         <Stack component="section" gap="xs" className="card" aria-label="The deployed agent">
           <Group gap="xs" justify="space-between">
-            <Button size="compact-xs" variant="default" leftSection={<IconChevronLeft size={14} />} disabled={at === 0} onClick={() => goTo(frames[at - 1])}>
+            <Button
+              size="compact-xs"
+              variant="default"
+              leftSection={<IconChevronLeft size={14} />}
+              disabled={at === 0}
+              onClick={() => goTo(frames[at - 1])}
+            >
               Back
             </Button>
             <Text size="xs" c="dimmed" role="status">
               Position {position}, {turn < 0 ? 'at the start' : `after turn ${turn + 1}`}
             </Text>
-            <Button size="compact-xs" rightSection={<IconChevronRight size={14} />} disabled={at === frames.length - 1} onClick={() => goTo(frames[at + 1])}>
+            <Button
+              size="compact-xs"
+              rightSection={<IconChevronRight size={14} />}
+              disabled={at === frames.length - 1}
+              onClick={() => goTo(frames[at + 1])}
+            >
               Forward
             </Button>
           </Group>
@@ -71,7 +84,13 @@ function Sequence({ deployment: { environment, tasks }, edits, onEdits }: Sequen
           </div>
         </Stack>
         <NextMove episode={episode} turn={turn} />
-        <NoteCard key={position} task={tasks[position]} previous={tasks[position - 1]} edited={position in edits} onEdit={edit} />
+        <NoteCard
+          key={position}
+          task={tasks[position]}
+          previous={tasks[position - 1]}
+          edited={position in edits}
+          onEdit={edit}
+        />
       </div>
     </>
   );
@@ -86,7 +105,8 @@ export default function DeployPanel({ run }: { run: Run }): ReactNode {
   });
   const config = useMemo(() => trialConfig(run.config, trial), [run.config, trial]);
   const { deployment, failure } = useDeployment(config, weights?.network, sequence, edits);
-  if (!weights) return <Empty>Press Train, then follow the frozen policy through a sequence and edit its note.</Empty>;
+  if (!weights)
+    return <Empty>Press Train, then follow the frozen policy through a sequence and edit its note.</Empty>;
 
   return (
     <Stack gap="sm">
@@ -97,9 +117,15 @@ export default function DeployPanel({ run }: { run: Run }): ReactNode {
           label="Deploy on"
           data={TRIALS.map(({ title }) => title)}
           value={trial.title}
-          onChange={(event) => setChoice({ trial: TRIALS[event.currentTarget.selectedIndex], sequence, edits: {} })}
+          onChange={(event) =>
+            setChoice({ trial: TRIALS[event.currentTarget.selectedIndex], sequence, edits: {} })
+          }
         />
-        <Button size="xs" variant="default" onClick={() => setChoice({ trial, sequence: sequence + 1, edits: {} })}>
+        <Button
+          size="xs"
+          variant="default"
+          onClick={() => setChoice({ trial, sequence: sequence + 1, edits: {} })}
+        >
           Another sequence
         </Button>
         <Text size="xs" c="dimmed" pb={6}>
@@ -112,7 +138,12 @@ export default function DeployPanel({ run }: { run: Run }): ReactNode {
         </Alert>
       )}
       {deployment ? (
-        <Sequence key={`${trial.title} ${sequence}`} deployment={deployment} edits={edits} onEdits={(next) => setChoice({ trial, sequence, edits: next })} />
+        <Sequence
+          key={`${trial.title} ${sequence}`}
+          deployment={deployment}
+          edits={edits}
+          onEdits={(next) => setChoice({ trial, sequence, edits: next })}
+        />
       ) : (
         !failure && <Empty>Playing the sequence…</Empty>
       )}

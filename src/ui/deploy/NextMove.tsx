@@ -10,12 +10,18 @@ const MOST_SHOWN = 8;
 export function NextMove({ episode, turn }: { episode: Episode; turn: number }): ReactNode {
   const decision = episode.turns[turn + 1]?.decisions?.[0];
   const options = (decision?.labels ?? [])
-    .map((label, index) => ({ label, probability: decision!.probabilities[index], chosen: index === decision!.choice }))
+    .map((label, index) => ({
+      label,
+      probability: decision!.probabilities[index],
+      chosen: index === decision!.choice,
+    }))
     .sort((a, b) => b.probability - a.probability);
   const shown = options.filter(({ chosen }, rank) => chosen || rank < MOST_SHOWN);
   return (
     <Stack component="section" gap="xs" className="card" aria-label="Its next move">
-      <h2 className="card-title">{decision ? `Turn ${turn + 2}: ${decision.question}` : 'The task is over'}</h2>
+      <h2 className="card-title">
+        {decision ? `Turn ${turn + 2}: ${decision.question}` : 'The task is over'}
+      </h2>
       {decision ? (
         <ul className={`numeric ${classes.odds}`}>
           {shown.map(({ label, probability, chosen }) => (

@@ -44,7 +44,12 @@ export function NoteCard({ task, previous, edited, onEdit }: Props): ReactNode {
             Undo edit
           </Button>
         )}
-        <Button size="compact-xs" variant="default" aria-expanded={editing} onClick={() => setEditing(!editing)}>
+        <Button
+          size="compact-xs"
+          variant="default"
+          aria-expanded={editing}
+          onClick={() => setEditing(!editing)}
+        >
           Edit the note
         </Button>
       </Group>

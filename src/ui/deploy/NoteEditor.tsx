@@ -14,7 +14,8 @@ interface Props {
 export function NoteEditor({ note, claims, onReplay, onCancel }: Props): ReactNode {
   const [draft, setDraft] = useState(note);
   const byText = new Map([...claims, ...note].map((claim) => [claim.text, claim]));
-  const textsWhere = (fits: (claim: Claim) => boolean): string[] => [...byText.values()].filter(fits).map(({ text }) => text);
+  const textsWhere = (fits: (claim: Claim) => boolean): string[] =>
+    [...byText.values()].filter(fits).map(({ text }) => text);
   const addable = textsWhere(({ subject }) => !draft.some((claim) => claim.subject === subject));
   return (
     <Stack gap={6}>
@@ -28,7 +29,11 @@ export function NoteEditor({ note, claims, onReplay, onCancel }: Props): ReactNo
             data={textsWhere((claim) => claim.subject === subject)}
             onChange={(event) => setDraft(draft.with(index, byText.get(event.currentTarget.value)!))}
           />
-          <CloseButton size="md" aria-label={`Drop the claim on ${subject}`} onClick={() => setDraft(draft.toSpliced(index, 1))} />
+          <CloseButton
+            size="md"
+            aria-label={`Drop the claim on ${subject}`}
+            onClick={() => setDraft(draft.toSpliced(index, 1))}
+          />
         </Group>
       ))}
       {addable.length > 0 && (

@@ -13,7 +13,12 @@ interface Played {
 }
 
 /** Plays the sequence in a worker whenever anything changes. The last one stays on show meanwhile. */
-export function useDeployment(config: Config, policy: Network | undefined, sequence: number, edits: NoteEdits): Played {
+export function useDeployment(
+  config: Config,
+  policy: Network | undefined,
+  sequence: number,
+  edits: NoteEdits,
+): Played {
   const [played, setPlayed] = useState<Played>({});
   const worker = useRef<Connection<typeof Evaluator>>(undefined);
   const close = (): void => {

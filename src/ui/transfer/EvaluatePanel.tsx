@@ -1,7 +1,15 @@
 import { Alert, Badge, Button, Group, NativeSelect, Progress, Radio, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Run } from '../../training/run';
-import { CONTENDERS, isTrainedOn, TRIAL_ROLLOUTS, TRIAL_TASKS, TRIALS, type Contender, type Policies } from '../../training/transfer';
+import {
+  CONTENDERS,
+  isTrainedOn,
+  TRIAL_ROLLOUTS,
+  TRIAL_TASKS,
+  TRIALS,
+  type Contender,
+  type Policies,
+} from '../../training/transfer';
 import { Chart } from '../charts/Chart';
 import { NEUTRAL, SERIES } from '../shared/colours';
 import { DataTable } from '../shared/DataTable';
@@ -19,14 +27,28 @@ const LINES: Record<Contender, { colour: string; dashed?: boolean }> = {
 };
 const COLUMNS = Object.keys(CONTENDERS) as Contender[];
 
-function TransferTable({ run: { config }, policies, children }: { run: Run; policies: Policies; children: ReactNode }): ReactNode {
+function TransferTable({
+  run: { config },
+  policies,
+  children,
+}: {
+  run: Run;
+  policies: Policies;
+  children: ReactNode;
+}): ReactNode {
   const [tasks, setTasks] = useState(TRIAL_TASKS);
   const [shown, show] = useState(TRIALS[0]);
   const { rewards, progress, running, setRunning, failure } = useTransfer(config, policies, tasks);
 
   const rows = TRIALS.map((trial) => [
     <Group key={trial.title} gap="xs" wrap="nowrap">
-      <Radio size="xs" name="trial" label={trial.title} checked={trial === shown} onChange={() => show(trial)} />
+      <Radio
+        size="xs"
+        name="trial"
+        label={trial.title}
+        checked={trial === shown}
+        onChange={() => show(trial)}
+      />
       {isTrainedOn(config, trial) && (
         <Badge size="xs" variant="default" tt="none" flex="none">
           trained on
@@ -52,8 +74,19 @@ function TransferTable({ run: { config }, policies, children }: { run: Run; poli
     <Stack gap="sm">
       <Group align="end" gap="sm">
         {children}
-        <NativeSelect size="xs" label="Tasks in a sequence" data={['4', '8']} value={tasks} onChange={(event) => setTasks(Number(event.currentTarget.value))} />
-        <Button size="xs" variant={running ? 'default' : 'filled'} disabled={progress === 1} onClick={() => setRunning(!running)}>
+        <NativeSelect
+          size="xs"
+          label="Tasks in a sequence"
+          data={['4', '8']}
+          value={tasks}
+          onChange={(event) => setTasks(Number(event.currentTarget.value))}
+        />
+        <Button
+          size="xs"
+          variant={running ? 'default' : 'filled'}
+          disabled={progress === 1}
+          onClick={() => setRunning(!running)}
+        >
           {running ? 'Stop' : 'Evaluate'}
         </Button>
         {running && <Progress value={100 * progress} aria-label="Evaluation" flex="0 1 12rem" mb="xs" />}
@@ -65,7 +98,11 @@ function TransferTable({ run: { config }, policies, children }: { run: Run; poli
       )}
       <div className={classes.split}>
         <div className={classes.table}>
-          <DataTable label="Transfer" head={[`Reward at position 0 → ${tasks - 1}`, ...Object.values(CONTENDERS)]} rows={rows} />
+          <DataTable
+            label="Transfer"
+            head={[`Reward at position 0 → ${tasks - 1}`, ...Object.values(CONTENDERS)]}
+            rows={rows}
+          />
         </div>
         <Chart
           title={`Reward by position: ${shown.title}`}
@@ -78,7 +115,10 @@ function TransferTable({ run: { config }, policies, children }: { run: Run; poli
         />
       </div>
       <Text size="xs" c="dimmed">
-        Each cell is {TRIAL_ROLLOUTS} unseen sequences. A Ralph loop repeats one task, with only the note carried. Transfer here runs through shared features: all three environments describe an action in the same terms, such as “the note says it helps”, so the network never has to read a new domain as an LLM would.
+        Each cell is {TRIAL_ROLLOUTS} unseen sequences. A Ralph loop repeats one task, with only the note
+        carried. Transfer here runs through shared features: all three environments describe an action in the
+        same terms, such as “the note says it helps”, so the network never has to read a new domain as an LLM
+        would.
       </Text>
     </Stack>
   );
@@ -86,7 +126,8 @@ function TransferTable({ run: { config }, policies, children }: { run: Run; poli
 
 export default function EvaluatePanel({ run }: { run: Run }): ReactNode {
   const [weights, field] = useWeights(run);
-  if (!weights || !run.checkpoint) return <Empty>Press Train, then try the policy on harder tasks and other domains.</Empty>;
+  if (!weights || !run.checkpoint)
+    return <Empty>Press Train, then try the policy on harder tasks and other domains.</Empty>;
   return (
     <TransferTable run={run} policies={{ base: run.checkpoint.base, trained: weights.network }}>
       {field}

@@ -3,12 +3,21 @@ import { messageOf } from '../../core/errors';
 import { range } from '../../core/math';
 import type { Network } from '../../policies/network';
 import type { Config } from '../../training/config/schema';
-import { CONTENDERS, trialConfig, TRIALS, type Contender, type Policies, type Trial } from '../../training/transfer';
+import {
+  CONTENDERS,
+  trialConfig,
+  TRIALS,
+  type Contender,
+  type Policies,
+  type Trial,
+} from '../../training/transfer';
 import { openWorker } from '../../workers/open';
 import type * as Evaluator from '../../workers/roles/evaluator';
 
 const MOST_WORKERS = 4;
-const CELLS = TRIALS.flatMap((trial) => (Object.keys(CONTENDERS) as Contender[]).map((contender) => ({ trial, contender })));
+const CELLS = TRIALS.flatMap((trial) =>
+  (Object.keys(CONTENDERS) as Contender[]).map((contender) => ({ trial, contender })),
+);
 
 /** Reward by position. It outlives the panel, so that a look at another tab loses nothing. */
 const measured = new WeakMap<Network, Map<string, number[]>>();
@@ -18,7 +27,8 @@ function resultsOf(network: Network): Map<string, number[]> {
   return measured.get(network)!;
 }
 
-const keyOf = ({ title }: Trial, contender: Contender, tasks: number): string => `${title}/${contender}/${tasks}`;
+const keyOf = ({ title }: Trial, contender: Contender, tasks: number): string =>
+  `${title}/${contender}/${tasks}`;
 
 export interface Transfer {
   rewards(trial: Trial, contender: Contender): number[] | undefined;
@@ -39,7 +49,9 @@ export function useTransfer(config: Config, { base, trained }: Policies, tasks: 
     if (!running) return;
     const results = resultsOf(trained);
     const queue = CELLS.filter(({ trial, contender }) => !results.has(keyOf(trial, contender, tasks)));
-    const workers = range(Math.min(navigator.hardwareConcurrency, MOST_WORKERS)).map(() => openWorker<typeof Evaluator>('evaluator'));
+    const workers = range(Math.min(navigator.hardwareConcurrency, MOST_WORKERS)).map(() =>
+      openWorker<typeof Evaluator>('evaluator'),
+    );
     let wanted = true;
     const finish = (error?: unknown): void => {
       if (!wanted) return;
@@ -62,7 +74,8 @@ export function useTransfer(config: Config, { base, trained }: Policies, tasks: 
     };
   }, [running, config, base, trained, tasks]);
 
-  const rewards: Transfer['rewards'] = (trial, contender) => resultsOf(trained).get(keyOf(trial, contender, tasks));
+  const rewards: Transfer['rewards'] = (trial, contender) =>
+    resultsOf(trained).get(keyOf(trial, contender, tasks));
   const filled = CELLS.filter(({ trial, contender }) => rewards(trial, contender));
   return { rewards, progress: filled.length / CELLS.length, running, setRunning, failure };
 }

@@ -24,7 +24,9 @@ export function useWeights(run: Run): [Weights | undefined, ReactNode] {
         value: String(update),
         label: update === 0 ? 'Base policy' : `After update ${update}`,
       }))}
-      onChange={({ currentTarget: { selectedIndex } }) => pick(selectedIndex === 0 ? undefined : all[selectedIndex])}
+      onChange={({ currentTarget: { selectedIndex } }) =>
+        pick(selectedIndex === 0 ? undefined : all[selectedIndex])
+      }
     />
   );
   return [weights, field];

@@ -44,10 +44,14 @@ export default function AlchemyView({ board, episode }: BoardProps<AlchemyBoard>
   const { elements, recipes } = graph;
   const centres = layOut(elements);
   const claims = typeof episode.note === 'object' ? checkClaims(episode.note, graph) : [];
-  const tried = new Set(attempts.filter(({ result }) => result !== 'not held').map(({ names }) => pairName(names.toSorted())));
+  const tried = new Set(
+    attempts.filter(({ result }) => result !== 'not held').map(({ names }) => pairName(names.toSorted())),
+  );
   const kindOf = ({ first, second }: Recipe): Kind => {
     if (tried.has(pairName([elements[first].name, elements[second].name]))) return 'made';
-    return claims.some((claim) => claim.holds && claim.first === first && claim.second === second) ? 'noted' : 'hidden';
+    return claims.some((claim) => claim.holds && claim.first === first && claim.second === second)
+      ? 'noted'
+      : 'hidden';
   };
   const invented = claims.filter(({ holds, product }) => !holds && product !== NOTHING);
   const made = recipes.filter((recipe) => kindOf(recipe) === 'made').length;
@@ -76,7 +80,9 @@ export default function AlchemyView({ board, episode }: BoardProps<AlchemyBoard>
             <rect x={-NODE.width / 2} y={-NODE.height / 2} {...NODE} rx={6} />
             <text>
               {index === target ? `★ ${name}` : name}
-              {stock !== null && index !== target && inventory[index] > 0 && <tspan dx={2}>×{inventory[index]}</tspan>}
+              {stock !== null && index !== target && inventory[index] > 0 && (
+                <tspan dx={2}>×{inventory[index]}</tspan>
+              )}
             </text>
           </g>
         ))}
@@ -92,7 +98,11 @@ export default function AlchemyView({ board, episode }: BoardProps<AlchemyBoard>
         <ul className={classes.claims} aria-label="The note against the truth">
           {claims.map(({ text, holds }) => (
             <li key={text}>
-              <b role="img" aria-label={String(holds)} style={{ color: holds ? 'var(--good)' : 'var(--bad)' }}>
+              <b
+                role="img"
+                aria-label={String(holds)}
+                style={{ color: holds ? 'var(--good)' : 'var(--bad)' }}
+              >
                 {holds ? '✓' : '✗'}
               </b>{' '}
               {text}

@@ -11,13 +11,15 @@ function Folder({ board, side, folder }: { board: TerminalBoard; side: Side; fol
     board.trees[side].filter(({ path }) => path !== '/' && parentOf(path) === parent);
   const items = childrenOf(folder).map((child) => {
     let entry = child;
-    for (let inner; (inner = childrenOf(entry.path)).length === 1 && inner[0].folder; ) entry = inner[0];
+    for (let inner; (inner = childrenOf(entry.path)).length === 1 && inner[0].folder;) entry = inner[0];
     const goals = board.goals.filter((goal) => goal.side === side && goal.path === entry.path);
     const path = entry.folder ? join(entry.path, '') : entry.path;
     const name = folder === '/' ? showPath(board.site, side, path) : path.slice(folder.length + 1);
     return (
       <li key={child.path}>
-        <span data-folder={entry.folder}>{isWindows(board.site, side) ? name.replaceAll('/', '\\') : name}</span>
+        <span data-folder={entry.folder}>
+          {isWindows(board.site, side) ? name.replaceAll('/', '\\') : name}
+        </span>
         {goals.some(({ is }) => is === 'mode') && ` ${entry.mode}`}
         {goals.length > 0 && goals.every(({ met }) => met) && <b style={{ color: 'var(--good)' }}> ✓</b>}
         {entry.folder && <Folder board={board} side={side} folder={entry.path} />}

@@ -8,6 +8,15 @@ function trainsWithNotes({ player, config }: Run): boolean {
 }
 
 export const COD_PANELS: Panel[] = [
-  { title: 'Evaluate', appliesTo: trainsWithNotes, component: lazy(() => import('../../transfer/EvaluatePanel')) },
+  {
+    title: 'Evaluate',
+    appliesTo: trainsWithNotes,
+    component: lazy(() => import('../../transfer/EvaluatePanel')),
+  },
   { title: 'Deploy', appliesTo: trainsWithNotes, component: lazy(() => import('../../deploy/DeployPanel')) },
+  {
+    title: 'Stability',
+    appliesTo: trainsWithNotes,
+    component: lazy(() => import('../../stability/StabilityPanel')),
+  },
 ];
