@@ -47,3 +47,29 @@ export async function currentRun(page) {
   await button(page.getByRole('dialog'), 'Close').click();
   return JSON.parse(file.toString());
 }
+
+/** Starts slowly, and returns once the run is under way. `finish` lets it go at full speed. */
+export async function startSlowly(page) {
+  await page.getByLabel('Pace').selectOption('1 a second');
+  await button(page, 'Train').click();
+  await expect(page.getByText(/update [2-9]\//)).toBeVisible();
+}
+
+export async function finish(page) {
+  await page.getByLabel('Pace').selectOption('Full speed');
+  await expect(status(page)).toHaveText('Finished');
+}
+
+/** What must not depend on how a run was interrupted. */
+export async function outcome(page) {
+  const { history, checkpoint, after } = await currentRun(page);
+  return { history, checkpoint, after };
+}
+
+export async function unbrokenOutcome(page, settings) {
+  await openLab(page, 'cod-lake', settings);
+  await trainToEnd(page);
+  const expected = await outcome(page);
+  await button(page, 'Reset').click();
+  return expected;
+}

@@ -1,0 +1,111 @@
+import { Rng } from '../src/core/rng';
+import {
+  button,
+  chart,
+  chooseBackend,
+  currentRun,
+  expect,
+  finish,
+  openLab,
+  outcome,
+  startSlowly,
+  status,
+  test,
+  trainToEnd,
+  unbrokenOutcome,
+} from './lab';
+
+const SHORT = { updates: 40, 'batch.groups': 4, 'evaluation.rollouts': 500 };
+
+async function workerNamed(page, role) {
+  for (const worker of page.workers().toReversed())
+    if ((await worker.evaluate(() => self.name).catch(() => '')) === role) return worker;
+}
+
+/** Ends it without a word to its parent, as a browser short of memory does. */
+const kill = (worker) => worker.evaluate(() => void setTimeout(() => self.close()));
+
+test('a killed rollout worker is replaced, a killed learner stops the run, and the result is the same', async ({
+  page,
+}) => {
+  const expected = await unbrokenOutcome(page, SHORT);
+  await startSlowly(page);
+  await kill(await workerNamed(page, 'rollouts'));
+  await expect(page.getByText('A rollout worker died and was replaced')).toBeVisible();
+  await expect(status(page)).toHaveText('Training');
+
+  await kill(await workerNamed(page, 'learner'));
+  await expect(
+    page.getByText(/The learner worker was stopped by the browser.*last good weights are kept/),
+  ).toBeVisible();
+  await expect(chart(page, 'Reward per position').locator('.recharts-line-curve')).toHaveCount(4);
+  await button(page, 'Train').click();
+  await finish(page);
+  expect(await outcome(page)).toEqual(expected);
+});
+
+test('the number of rollout workers does not change the result', async ({ page }) => {
+  const expected = await unbrokenOutcome(page, SHORT);
+  await startSlowly(page);
+  await page.getByRole('button', { name: /^Backend/ }).click();
+  await page.getByLabel('Rollout workers').selectOption('3');
+  await page.keyboard.press('Escape');
+  await finish(page);
+  expect(await outcome(page)).toEqual(expected);
+});
+
+test('a lost GPU is replaced once, and then by wasm', async ({ page }) => {
+  const destroyDevice = async () =>
+    (await workerNamed(page, 'learner')).evaluate(() => globalThis._tfengine.backend.device.destroy());
+  await openLab(page, 'cod-lake', { ...SHORT, updates: 200, 'policy.imitationSteps': 0 });
+  await chooseBackend(page, 'webgpu');
+  await expect(button(page, 'Backend: WebGPU')).toBeVisible();
+  await button(page, 'Train').click();
+  await expect(page.getByText(/update [1-9]\d?\//)).toBeVisible();
+
+  await destroyDevice();
+  await expect(page.getByText('Training continues from the last checkpoint on a new device')).toBeVisible();
+  await expect(button(page, 'Backend: WebGPU')).toBeVisible();
+  await destroyDevice();
+  await expect(page.getByText('Training continues from the last checkpoint on wasm')).toBeVisible();
+  await expect(status(page)).toHaveText('Finished');
+  const { history, before, after } = await currentRun(page);
+  expect(history.map(({ update }) => update)).toEqual(Array.from({ length: 200 }, (_, index) => index + 1));
+  expect(after.reward).toBeGreaterThan(before.reward + 0.2);
+});
+
+test('training needs neither timers nor frames, which a hidden tab is denied', async ({ page }) => {
+  await openLab(page, 'cod-lake', SHORT);
+  await button(page, 'Train').evaluate((train) => {
+    Object.defineProperty(document, 'visibilityState', { value: 'hidden' });
+    window.setTimeout = window.setInterval = window.requestAnimationFrame = () => 0;
+    train.click();
+  });
+  await expect(status(page)).toHaveText('Finished');
+});
+
+test('200 random presses leave no error and no stale data', async ({ page }) => {
+  const rng = new Rng(2026);
+  const presets = ['cod-lake', 'cod-alchemy', 't3-numbers', 't3-circuits'];
+  await openLab(page);
+  for (let press = 0; press < 200; press++) {
+    const action = rng.pick(['Train', 'Train', 'Pause', 'Step', 'Step', 'Reset', 'preset']);
+    if (action === 'preset') await page.getByLabel('Preset').selectOption(rng.pick(presets));
+    // The button may have changed or been disabled since, as it may under a user's finger.
+    else await button(page, action).evaluateAll((found) => found[0]?.click());
+    await page.waitForTimeout(rng.integer(0, 60));
+    if (action === 'preset' || action === 'Reset') {
+      expect(await page.getByText(/^update \d+\//).textContent()).toMatch(/^update 0\//);
+      expect(await page.locator('.recharts-line-curve, [data-cell]').count()).toBe(0);
+    }
+  }
+  await expect(page.getByRole('alert')).toHaveCount(0);
+
+  // Whatever run the presses ended on is the one an undisturbed visit gives.
+  await button(page, 'Train').evaluateAll((found) => found[0]?.click());
+  await expect(status(page)).toHaveText('Finished');
+  const disturbed = await outcome(page);
+  await button(page, 'Reset').click();
+  await trainToEnd(page);
+  expect(disturbed).toEqual(await outcome(page));
+});

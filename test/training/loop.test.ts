@@ -1,0 +1,110 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { startBackend } from '../../src/training/backend';
+import { configure } from '../../src/training/config/edit';
+import { train, trainStep } from '../../src/training/loop';
+import { presetConfig } from '../../src/training/presets';
+import { Arena } from '../../src/training/rollouts/arena';
+import { poolSource } from '../../src/training/rollouts/pool';
+import { localSource } from '../../src/training/rollouts/source';
+import { withProgress } from '../../src/training/run';
+import { readRunFile, writeRunFile } from '../../src/training/runFile';
+
+beforeAll(() => startBackend('wasm'));
+
+const SMALL = { updates: 8, 'batch.groups': 5, 'evaluation.rollouts': 500 };
+const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+
+describe('cod-lake on seeds 1 to 5', () => {
+  const seeds = [1, 2, 3, 4, 5];
+
+  test.each(seeds)('seed %i learns to use its note, and learns nothing it could not see', async (seed) => {
+    const { before, after } = await train({ config: presetConfig('cod-lake', { seed }) });
+    expect(before.successByPosition[3]).toBeLessThanOrEqual(0.35);
+    expect(after.successByPosition[3]).toBeGreaterThanOrEqual(0.9);
+    expect(after.successByPosition[0]).toBeGreaterThan(0.45);
+    // About 0.62 is the best possible without the mapping.
+    expect(after.successByPosition[0]).toBeLessThan(0.68);
+  });
+
+  test('per-task credit never learns the note', async () => {
+    const gains = [];
+    for (const seed of seeds) {
+      const { after } = await train({
+        config: presetConfig('cod-lake', { seed, 'credit.estimator': 'per-task' }),
+      });
+      gains.push(after.successByPosition[3] - after.successByPosition[0]);
+    }
+    expect(Math.abs(mean(gains))).toBeLessThan(0.1);
+  }, 300_000);
+});
+
+describe.each([
+  ['cod-lake', { 'optimiser.staleness': 2, 'optimiser.steps': 2 }],
+  ['t3-preferences', { 'truncation.signal': 'adaptive' }],
+])('%s', (preset, changes) => {
+  const config = presetConfig(preset, { ...SMALL, ...changes });
+  let whole;
+  beforeAll(async () => (whole = await train({ config })));
+
+  test.each([2, 3, 7])('gives the same run with a pool of %i', async (size) => {
+    const members = await Promise.all(
+      Array.from({ length: size }, async () => localSource(await Arena.load({ config }))),
+    );
+    expect(await train({ config }, { source: poolSource(members) })).toEqual(whole);
+  });
+
+  test('resumes from a run file exactly', async () => {
+    const part = readRunFile(writeRunFile(await train({ config: configure(config, { updates: 6 }) })));
+    expect(writeRunFile(readRunFile(writeRunFile(await train({ ...part, config }))))).toEqual(
+      writeRunFile(readRunFile(writeRunFile(whole))),
+    );
+  });
+
+  test('gives another run on another seed', async () => {
+    expect((await train({ config: configure(config, { seed: 2 }) })).history).not.toEqual(whole.history);
+  });
+});
+
+test('the clipped ratio and REC-OneSide part ways only with reused or stale samples', async () => {
+  const gap = async (changes) => {
+    const [a, b] = await Promise.all(
+      ['clipped', 'rec-oneside'].map((objective) =>
+        train({
+          config: presetConfig('cod-lake', { ...SMALL, updates: 3, ...changes, 'loss.objective': objective }),
+        }),
+      ),
+    );
+    return Math.abs(a.history[2].optimisation.gradientNorm / b.history[2].optimisation.gradientNorm - 1);
+  };
+  expect(await gap({})).toBeLessThan(1e-4);
+  expect(await gap({ 'optimiser.steps': 4 })).toBeGreaterThan(1e-3);
+  expect(await gap({ 'optimiser.staleness': 2 })).toBeGreaterThan(1e-3);
+});
+
+test('a loss that turns NaN stops the update with the cause, and leaves the checkpoint as it was', async () => {
+  const config = presetConfig('cod-lake', { ...SMALL, updates: 1 });
+  const { checkpoint } = await train({ config });
+  const copy = structuredClone(checkpoint);
+  const source = localSource(await Arena.load({ config }));
+  const poisoned = {
+    ...source,
+    async batch(specs, networks) {
+      const batch = await source.batch(specs, networks);
+      batch.turns.reward[0] = NaN;
+      return batch;
+    },
+  };
+  await expect(trainStep(config, checkpoint, poisoned, false)).rejects.toThrow(/NaN/);
+  expect(checkpoint).toEqual(copy);
+});
+
+test('a long run keeps a bounded history, spread over its whole length', () => {
+  let run = { history: [], samples: [] };
+  for (let update = 1; update <= 5000; update++)
+    run = withProgress(run, { metrics: { update }, sample: { update } });
+  const updates = run.history.map(({ update }) => update);
+  expect([updates.length, updates[0], updates.at(-1), run.samples.length]).toEqual([1000, 1, 5000, 16]);
+  expect(Math.max(...updates.slice(1).map((update, index) => update - updates[index]))).toBeLessThanOrEqual(
+    12,
+  );
+});

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { toCsv } from '../../src/traces/csv';
+import { downsample, roundTicks, seriesTable } from '../../src/ui/charts/series';
+import { fixed, signed } from '../../src/ui/shared/format';
+
+test('downsampling keeps the ends and the spikes, within the limit', () => {
+  const points = Array.from({ length: 5000 }, (_, x) => ({ x, y: { 1234: 9, 4321: -9 }[x] ?? Math.sin(x) }));
+  const kept = downsample(points, 200).map(({ x }) => x);
+  expect(kept.length).toBeLessThanOrEqual(200);
+  expect(kept).toEqual(expect.arrayContaining([0, 1234, 4321, 4999]));
+  expect(kept).toEqual(kept.toSorted((a, b) => a - b));
+});
+
+test.each([
+  [
+    [0, 0.97],
+    [0, 0.2, 0.4, 0.6, 0.8, 1],
+  ],
+  [
+    [-0.007, 0.031],
+    [-0.01, 0, 0.01, 0.02, 0.03, 0.04],
+  ],
+  [
+    [0, 0],
+    [0, 0.2],
+  ],
+])('the axis for %j is %j', (values, ticks) => {
+  expect(roundTicks(values)).toEqual(ticks);
+});
+
+test('in a CSV, a name cannot become a formula and a negative number stays a number', () => {
+  const series = [{ name: '=1+1', points: [{ x: 1, y: -0.5 }] }];
+  expect(toCsv(seriesTable({ series, xLabel: 'Update', yLabel: 'Reward' }))).toBe(
+    `series,Update,Reward\r\n"'=1+1",1,-0.5`,
+  );
+});
+
+test('what rounds to zero has no sign', () => {
+  expect([fixed(-0.001), signed(0.001), signed(0.25), fixed(-12345.6, 0)]).toEqual([
+    '0.00',
+    '0.00',
+    '+0.25',
+    '−12,346',
+  ]);
+});

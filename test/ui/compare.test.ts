@@ -1,0 +1,68 @@
+import { describe, expect, test } from 'vitest';
+import { interval } from '../../src/core/statistics';
+import { presetConfig } from '../../src/training/presets';
+import { meanCurve } from '../../src/ui/compare/curves';
+import { pairedDifference, REWARD } from '../../src/ui/compare/measures';
+import { variantsOf } from '../../src/ui/compare/plan';
+import { near } from '../near';
+
+const ended = (rewards) => rewards.map((reward) => (reward === null ? {} : { after: { reward } }));
+
+test.each([
+  [5, 2.776],
+  [13, 2.179],
+  [20, 2.093],
+])('the interval of %i values uses t = %f', (count, t) => {
+  const values = Array.from({ length: count }, (_, index) => index);
+  // The sample variance of 0 … n − 1 is n(n + 1)/12.
+  expect(interval(values).margin / Math.sqrt((count + 1) / 12)).toBeCloseTo(t, 3);
+});
+
+describe('paired differences', () => {
+  test('find a small gain under a large spread between seeds', () => {
+    const { mean, margin, verdict } = pairedDifference(
+      ended([0.21, 0.52, 0.93]),
+      ended([0.1, 0.4, 0.8]),
+      REWARD,
+    );
+    expect([mean, margin]).toEqual(near([0.12, (4.303 * 0.01) / Math.sqrt(3)]));
+    expect(verdict).toBe('higher');
+  });
+
+  test('call a difference noise when its interval holds 0, or rests on one seed', () => {
+    expect(pairedDifference(ended([0.6, 0.4, 0.7]), ended([0.5, 0.5, 0.5]), REWARD).verdict).toBe(
+      'within noise',
+    );
+    expect(pairedDifference(ended([1, 1]), ended([0, null]), REWARD)).toEqual({
+      mean: 1,
+      margin: null,
+      verdict: 'within noise',
+    });
+  });
+});
+
+test('a curve averages the finished seeds only', () => {
+  const run = (reward, decisions, after) => ({ after, history: [{ update: 1, decisions, reward }] });
+  const [point] = meanCurve([run(0.2, 10, {}), run(0.4, 30, {}), run(9, 99)], REWARD.curve, 'decisions');
+  expect([point.x, point.y, point.low, point.high]).toEqual(near([20, 0.3, 0.3 - 1.2706, 0.3 + 1.2706]));
+});
+
+describe('a plan', () => {
+  const sweep = (values) =>
+    variantsOf({ base: presetConfig('cod-lake'), mode: 'sweep', sweep: { path: 'batch.rollouts', values } });
+
+  test('labels its variants by what differs', () => {
+    expect(sweep('2, 4;8 ').map(({ label }) => label)).toEqual(
+      [2, 4, 8].map((count) => `Rollouts per group ${count}`),
+    );
+  });
+
+  test.each([
+    ['4', 'Give 2 to 6 values, not 1.'],
+    ['1 2 3 4 5 6 7', 'Give 2 to 6 values, not 7.'],
+    ['4, 99', 'Value 2: batch.rollouts must be a whole number from 1 to 64.'],
+    ['4, 8, 4.0', 'Values 1 and 3 are the same.'],
+  ])('refuses "%s"', (values, message) => {
+    expect(() => sweep(values)).toThrow(message);
+  });
+});
