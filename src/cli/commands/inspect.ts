@@ -91,12 +91,11 @@ async function inspect(paths: string[], flags: InspectFlags): Promise<void> {
   };
   const files = new Map<string, LogFile>();
   for (const path of paths) for (const file of await filesAt(path)) files.set(file.path, file);
-  const { missingInputs, openFiles } = await import('../../training/inspect/open');
+  const { holds, openFiles } = await import('../../training/inspect/open');
   const { format, groups, warnings } = await openFiles([...files.values()], { columns });
-  const missing = missingInputs(groups);
-  if (scoring.truncation.rule === 't3' && missing.signals)
+  if (scoring.truncation.rule === 't3' && !holds(groups, 'signals'))
     throw new InputError('truncation.rule cannot be t3: this log holds no progress signals. Try redundancy.');
-  if (scoring.credit.estimator === 'gae' && missing.values)
+  if (scoring.credit.estimator === 'gae' && !holds(groups, 'value'))
     warnings.push("This log holds no critic's values, so GAE takes them all as 0.");
 
   // tfjs takes a while to load, so mistakes are reported first.

@@ -1,6 +1,6 @@
 /** What there is to inspect: logs from any trainer, or the samples of one of the lab's own runs. */
 import { InputError } from '../../core/errors';
-import { turnsOf, type Group, type GroupCredit } from '../../core/rollout';
+import { turnsOf, type Group } from '../../core/rollout';
 import { checkSize, readLogs, type Log, type ReadOptions } from '../../traces/logs';
 import type { LogFile } from '../../traces/logs/containers';
 import { mendJson } from '../../traces/logs/json';
@@ -10,15 +10,6 @@ import { readRunFile, RUN_FORMAT } from '../runFile';
 export interface Opened extends Log {
   /** With a run, group i is its sample i. */
   run?: Run;
-}
-
-/** The group with `credit` written on its turns, as a trainer would log it. */
-export function withLoggedCredit(group: Group, credit: GroupCredit): Group {
-  const copy = structuredClone(group);
-  copy.rollouts.forEach((rollout, r) =>
-    turnsOf(rollout).forEach((turn, t) => (turn.loggedAdvantage = credit[r][t].advantage)),
-  );
-  return copy;
 }
 
 export function openRun(run: Run): Opened {
@@ -44,11 +35,9 @@ export async function openFiles(files: LogFile[], options?: ReadOptions): Promis
   return readLogs(files, options);
 }
 
-/** Why a scoring would have nothing to go on in these groups. */
-export function missingInputs(groups: Group[]): { values: boolean; signals: boolean } {
-  const lacks = (name: 'value' | 'signals'): boolean =>
-    !groups.some(({ rollouts }) =>
-      rollouts.some((rollout) => turnsOf(rollout).some((turn) => turn[name] !== undefined)),
-    );
-  return { values: lacks('value'), signals: lacks('signals') };
+/** Whether any turn has this field, which some scorings need. */
+export function holds(groups: Group[], field: 'value' | 'signals' | 'loggedAdvantage'): boolean {
+  return groups.some(({ rollouts }) =>
+    rollouts.some((rollout) => turnsOf(rollout).some((turn) => turn[field] !== undefined)),
+  );
 }

@@ -29,7 +29,15 @@ export async function report(
     groups.push(prepareGroup(group, scoring, edits[index]));
     await pause?.();
   }
-  const credits = await creditGroups(groups, scoring.credit, pause);
+  return describe(groups, await creditGroups(groups, scoring.credit, pause), pause);
+}
+
+/** The same, for groups that already have their credit. */
+export async function describe(
+  groups: Group[],
+  credits: GroupCredit[],
+  pause?: () => Promise<void>,
+): Promise<Report> {
   const facts: GroupFacts[] = [];
   for (const [index, group] of groups.entries()) {
     facts.push(factsOf(group, credits[index]));

@@ -1,34 +1,78 @@
-import { Group as Row, Text } from '@mantine/core';
-import type { CSSProperties, KeyboardEvent, ReactNode } from 'react';
-import { clamp, maximum } from '../../core/math';
-import { rolloutReward, turnReward, type Episode, type Group, type GroupCredit } from '../../core/rollout';
-import { advantageColour, NEGATIVE, POSITIVE } from '../shared/colours';
+import { Pagination } from '@mantine/core';
+import { useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
+import { clamp, maximum, range, sum } from '../../core/math';
+import {
+  rolloutReward,
+  turnReward,
+  turnsOf,
+  type Episode,
+  type Group,
+  type GroupCredit,
+} from '../../core/rollout';
+import { advantageColour } from '../shared/colours';
 import { fixed, signed } from '../shared/format';
-import { episodeStarts, type Cell } from './cell';
+import { cellKey, episodeStarts, lastKept, type Cell } from './cell';
 import classes from './CreditMap.module.css';
+import { CutHandle } from './CutHandle';
+import { useHighlight } from './highlight';
+import { Legend } from './Legend';
+
+/** What a view adds to a cell: a corner mark, a hatching, and words for its label. */
+export interface Annotation {
+  marked?: boolean;
+  unsure?: boolean;
+  /** It has no value yet. */
+  blank?: boolean;
+  text?: string;
+}
 
 export interface CreditMapProps {
   group: Group;
   credit: GroupCredit;
   selected?: Cell;
   onSelect(cell: Cell): void;
+  label?: string;
+  /** What the colours measure. */
+  quantity?: string;
+  /** The rollouts' indices, top to bottom. */
+  order?: number[];
+  /** Rollouts to point out. */
+  flagged?: Set<number>;
+  annotate?(cell: Cell): Annotation;
+  /** The meaning of the annotations, for the legend. */
+  marks?: string[];
+  /** Gives each episode a handle, to drag to the last turn that should be kept. */
+  onCut?(rollout: number, episode: number, kept: number): void;
 }
 
-const ARROWS: Record<string, [number, number]> = {
+const MOVES: Record<string, [down: number, right: number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
   ArrowLeft: [0, -1],
   ArrowRight: [0, 1],
+  Home: [0, -Infinity],
+  End: [0, Infinity],
 };
 
-function glyph(episode: Episode, index: number): string {
+/** A larger group is paged, so that drawing it stays instant. */
+const CELLS_PER_PAGE = 1200;
+/** Rows of up to this many turns have room for a number in each cell. */
+const NUMBERED_UP_TO = 10;
+
+const GLYPHS = { '●': 'reward', '○': 'penalty', '✎': 'note', '✂': 'cut' };
+
+function glyphOf(episode: Episode, index: number): string {
   if (episode.kind === 'update') return '✎';
   if (episode.cut?.turn === index) return '✂';
-  return turnReward(episode.turns[index]) > 0 ? '●' : '';
+  const reward = turnReward(episode.turns[index]);
+  return reward > 0 ? '●' : reward < 0 ? '○' : '';
 }
 
 /** A group's rollouts as rows, and their turns as cells coloured by advantage. */
-export function CreditMap({ group, credit, selected, onSelect }: CreditMapProps): ReactNode {
+export function CreditMap(props: CreditMapProps): ReactNode {
+  const { group, credit, selected, onSelect, flagged, annotate, onCut } = props;
+  const { label = 'Credit map', quantity = 'advantage', order = range(credit.length), marks = [] } = props;
+  const lit = useHighlight((highlight) => (highlight.credit === credit ? highlight.cells : undefined));
   const reach = maximum(
     credit.flat().map(({ advantage }) => Math.abs(advantage)),
     0,
@@ -37,27 +81,125 @@ export function CreditMap({ group, credit, selected, onSelect }: CreditMapProps)
     (most, { episodes }) => (episodes.length > most.length ? episodes : most),
     [],
   );
-  const focus = selected ?? { rollout: 0, turn: 0 };
+  const width = sum(
+    columns.map((_, at) => maximum(group.rollouts.map(({ episodes }) => episodes[at]?.turns.length ?? 0))),
+  );
+  const numbered = width <= NUMBERED_UP_TO;
+
+  const perPage = clamp(Math.floor(CELLS_PER_PAGE / width), 4, 32);
+  const pages = Math.ceil(order.length / perPage);
+  // A page that was turned to holds until the selection moves.
+  const [turned, setTurned] = useState<{ page: number; at?: Cell }>();
+  const pageOfSelected = selected ? Math.floor(order.indexOf(selected.rollout) / perPage) : 0;
+  const page = clamp(turned && turned.at === selected ? turned.page : pageOfSelected, 0, pages - 1);
+  const rows = order.slice(page * perPage, (page + 1) * perPage);
+  const focus = selected && rows.includes(selected.rollout) ? selected : { rollout: rows[0], turn: 0 };
 
   const move = (event: KeyboardEvent<HTMLElement>): void => {
-    const [down, right] = ARROWS[event.key] ?? [];
+    const [down, right] = MOVES[event.key] ?? [];
     if (down === undefined) return;
     event.preventDefault();
-    const rollout = clamp(focus.rollout + down, 0, credit.length - 1);
-    const turn = clamp(focus.turn + right, 0, credit[rollout].length - 1);
-    if (turn < 0) return;
-    onSelect({ rollout, turn });
-    event.currentTarget.querySelector<HTMLElement>(`[data-cell="${rollout} ${turn}"]`)?.focus();
+    const rollout = order[clamp(order.indexOf(focus.rollout) + down, 0, order.length - 1)];
+    const next = { rollout, turn: clamp(focus.turn + right, 0, credit[rollout].length - 1) };
+    if (next.turn < 0) return;
+    onSelect(next);
+    const table = event.currentTarget;
+    const follow = (): void => table.querySelector<HTMLElement>(`[data-cell="${cellKey(next)}"]`)?.focus();
+    if (rows.includes(rollout)) follow();
+    else requestAnimationFrame(follow);
   };
+
+  const cellOf = (episode: Episode, index: number, cell: Cell): ReactNode => {
+    const { advantage } = credit[cell.rollout][cell.turn];
+    const masked = episode.turns[index].masked || group.rollouts[cell.rollout].unscored !== undefined;
+    const { marked, unsure, blank, text } = annotate?.(cell) ?? {};
+    const value = masked ? 'masked' : !blank && `${quantity} ${signed(advantage, 3)}`;
+    const name = `Rollout ${cell.rollout + 1}, turn ${cell.turn + 1}: ${[value, text].filter(Boolean).join(', ')}`;
+    const key = cellKey(cell);
+    const isFocus = key === cellKey(focus);
+    const fill = masked ? 'var(--surface)' : advantageColour(advantage, reach);
+    return (
+      <button
+        key={index}
+        className={classes.cell}
+        // Black or white, whichever reads on the fill.
+        style={{ backgroundColor: fill, color: `oklch(from ${fill} clamp(0, (0.568 - l) * 1000, 1) 0 0)` }}
+        title={name}
+        aria-label={name}
+        aria-pressed={isFocus && focus === selected}
+        tabIndex={isFocus ? 0 : -1}
+        data-cell={key}
+        data-masked={masked || undefined}
+        data-marked={marked || undefined}
+        data-unsure={unsure || undefined}
+        data-lit={lit?.has(key)}
+        onClick={() => onSelect(cell)}
+      >
+        {numbered &&
+          !masked &&
+          !blank &&
+          fixed(advantage, Math.abs(advantage) < 10 ? 2 : 0).replace('0.00', '0')}
+        <span className={classes.glyph}>{glyphOf(episode, index)}</span>
+      </button>
+    );
+  };
+
+  const rowOf = (rollout: number): ReactNode => {
+    const played = group.rollouts[rollout];
+    const starts = episodeStarts(played);
+    const reward = rolloutReward(played);
+    return (
+      <tr key={rollout} data-flagged={flagged?.has(rollout) || undefined}>
+        <th scope="row" title={played.label}>
+          {played.label ?? rollout + 1}
+        </th>
+        {columns.map((_, at) => {
+          const episode = played.episodes[at];
+          const length = episode?.turns.length ?? 0;
+          return (
+            <td key={at}>
+              <div className={classes.turns}>
+                {range(length).map((index) => cellOf(episode, index, { rollout, turn: starts[at] + index }))}
+                {onCut && length > 1 && (
+                  <CutHandle
+                    label={`Cut of rollout ${rollout + 1}${columns.length > 1 ? `, position ${episode.position}` : ''}`}
+                    kept={lastKept(episode)}
+                    length={length}
+                    tabbable={focus.rollout === rollout}
+                    onMove={(kept) => onCut(rollout, at, kept)}
+                  />
+                )}
+              </div>
+            </td>
+          );
+        })}
+        <td>{reward === null ? 'unscored' : fixed(reward)}</td>
+      </tr>
+    );
+  };
+
+  const shown = rows.map((rollout) => group.rollouts[rollout]);
+  const used = new Set(
+    shown.flatMap(({ episodes }) =>
+      episodes.flatMap((episode) => episode.turns.map((_, index) => glyphOf(episode, index))),
+    ),
+  );
+  const meanings = Object.entries(GLYPHS).flatMap(([glyph, meaning]) =>
+    used.has(glyph) ? `${glyph} ${meaning}` : [],
+  );
+  if (shown.some((rollout) => rollout.unscored !== undefined || turnsOf(rollout).some((turn) => turn.masked)))
+    meanings.push('Dashed: masked');
+  const size = width <= 4 ? 4 : numbered ? 2.35 : width <= 24 ? 1.25 : 1.05;
 
   return (
     <div>
       <div className={classes.scroller}>
         <table
           className={`numeric ${classes.map}`}
-          aria-label="Credit map"
+          aria-label={label}
           onKeyDown={move}
-          style={{ '--cell': columns.length > 1 ? '1.25rem' : '2rem' } as CSSProperties}
+          style={{ '--cell': `${size}rem` } as CSSProperties}
+          data-numbered={numbered || undefined}
         >
           <thead>
             <tr>
@@ -70,59 +212,21 @@ export function CreditMap({ group, credit, selected, onSelect }: CreditMapProps)
               <th>Reward</th>
             </tr>
           </thead>
-          <tbody>
-            {group.rollouts.map((played, rollout) => {
-              const starts = episodeStarts(played);
-              const reward = rolloutReward(played);
-              return (
-                <tr key={rollout}>
-                  <th scope="row">{played.label ?? rollout + 1}</th>
-                  {columns.map((_, at) => (
-                    <td key={at}>
-                      <div className={classes.turns}>
-                        {played.episodes[at]?.turns.map(({ masked }, index) => {
-                          const turn = starts[at] + index;
-                          const { advantage } = credit[rollout][turn];
-                          const label = `Rollout ${rollout + 1}, turn ${turn + 1}: advantage ${signed(advantage, 3)}`;
-                          const isFocus = focus.rollout === rollout && focus.turn === turn;
-                          return (
-                            <button
-                              key={index}
-                              className={classes.cell}
-                              style={{ background: advantageColour(advantage, reach) }}
-                              title={label}
-                              aria-label={label}
-                              aria-pressed={isFocus && selected !== undefined}
-                              tabIndex={isFocus ? 0 : -1}
-                              data-cell={`${rollout} ${turn}`}
-                              data-masked={masked || undefined}
-                              onClick={() => onSelect({ rollout, turn })}
-                            >
-                              {glyph(played.episodes[at], index)}
-                            </button>
-                          );
-                        })}
-                      </div>
-                    </td>
-                  ))}
-                  <td>{reward === null ? 'unscored' : fixed(reward)}</td>
-                </tr>
-              );
-            })}
-          </tbody>
+          <tbody>{rows.map(rowOf)}</tbody>
         </table>
       </div>
-      <Row gap="xs" mt="xs" fz="xs" c="dimmed" className="numeric">
-        Advantage {signed(-reach)}
-        <span
-          className={classes.scale}
-          style={{ background: `linear-gradient(to right in oklab, ${NEGATIVE}, var(--inset), ${POSITIVE})` }}
+      {pages > 1 && (
+        <Pagination
+          size="xs"
+          mt="xs"
+          withControls={false}
+          total={pages}
+          value={page + 1}
+          getItemProps={(number) => ({ 'aria-label': `Page ${number} of the rollouts` })}
+          onChange={(number) => setTurned({ page: number - 1, at: selected })}
         />
-        {signed(reach)}
-        <Text span inherit ml="sm">
-          ● reward · ✎ note · ✂ cut
-        </Text>
-      </Row>
+      )}
+      <Legend quantity={quantity} reach={reach} marks={[...meanings, ...marks]} />
     </div>
   );
 }

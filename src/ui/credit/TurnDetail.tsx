@@ -4,7 +4,12 @@ import { ESTIMATOR_CATALOG, type CreditOptions } from '../../algorithms/advantag
 import type { Group, GroupCredit } from '../../core/rollout';
 import { BoardView } from '../boards/BoardView';
 import { Deferred } from '../shared/Deferred';
+import { signed } from '../shared/format';
 import { locate, type Cell } from './cell';
+import { Probabilities } from './Probabilities';
+import { exclusionOf } from './terms';
+import { Transcript } from './Transcript';
+import classes from './TurnDetail.module.css';
 
 const Formula = lazy(() => import('./Formula'));
 const BeliefChart = lazy(() => import('../belief/BeliefChart'));
@@ -13,29 +18,54 @@ export interface TurnDetailProps {
   group: Group;
   credit: GroupCredit;
   cell: Cell;
-  options: CreditOptions;
+  /** Absent when the advantages were logged without their working. */
+  options?: CreditOptions;
+  /** Goes under the formula. */
+  children?: ReactNode;
 }
 
-export function TurnDetail({ group, credit, cell, options }: TurnDetailProps): ReactNode {
+/** One turn: how its credit was computed, what was said, and what the policy could have done instead. */
+export function TurnDetail({ group, credit, cell, options, children }: TurnDetailProps): ReactNode {
   const { episode, index } = locate(group.rollouts[cell.rollout], cell.turn);
-  const { observation, action } = episode.turns[index];
+  const { decisions, board } = episode.turns[index];
+  const instead =
+    exclusionOf(group, cell) ??
+    (options
+      ? undefined
+      : `The log gives this turn ${signed(credit[cell.rollout][cell.turn].advantage, 4)}, without its working.`);
+  const hasBoard = episode.kind === 'solve' && board !== undefined;
   return (
-    <section className="chart-grid" aria-label="The chosen turn">
+    <section className={classes.detail} aria-label="The chosen turn">
       <Stack gap="xs">
+        <h3 className="card-title">
+          Rollout {cell.rollout + 1}, turn {cell.turn + 1}
+          {options && ` · ${ESTIMATOR_CATALOG[options.estimator].title}`}
+        </h3>
         {episode.cut && (
-          <Alert color="pink" p="xs">
-            Cut at turn {episode.cut.turn + 1}: {episode.cut.reason}
+          <Alert color="pink" p="xs" role="note">
+            Cut at turn {cell.turn - index + episode.cut.turn + 1}: {episode.cut.reason}
           </Alert>
         )}
-        <Text size="sm">{ESTIMATOR_CATALOG[options.estimator].summary}</Text>
-        <Deferred>
-          <Formula credit={credit[cell.rollout][cell.turn]} />
-        </Deferred>
-        <p className="verbatim">{observation}</p>
-        <p className="verbatim">{action}</p>
+        {instead ? (
+          <Text size="sm">{instead}</Text>
+        ) : (
+          <Deferred>
+            <Formula group={group} credit={credit} cell={cell} options={options!} />
+          </Deferred>
+        )}
+        {children}
       </Stack>
-      {episode.kind === 'solve' && (
-        <BoardView environment={group.environment} episode={episode} turn={index} />
+      <Transcript
+        key={`${group.id} ${cell.rollout}`}
+        episode={episode}
+        index={index}
+        start={cell.turn - index}
+      />
+      {(hasBoard || decisions) && (
+        <Stack gap="xs">
+          {hasBoard && <BoardView environment={group.environment} episode={episode} turn={index} />}
+          {decisions && <Probabilities decisions={decisions} />}
+        </Stack>
       )}
       {episode.potentials && (
         <Deferred>

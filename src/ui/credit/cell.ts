@@ -18,3 +18,13 @@ export function locate(rollout: Rollout, turn: number): { episode: Episode; inde
   const at = starts.findLastIndex((start) => start <= turn);
   return { episode: rollout.episodes[at], index: turn - starts[at] };
 }
+
+export function cellKey({ rollout, turn }: Cell): string {
+  return `${rollout} ${turn}`;
+}
+
+/** The last turn that counts. A forced answer after a cut still does. */
+export function lastKept({ turns, cut }: Episode): number {
+  const removes = cut && turns.slice(cut.turn + 1).every((turn) => turn.masked);
+  return removes ? Math.min(cut.turn, turns.length - 1) : turns.length - 1;
+}

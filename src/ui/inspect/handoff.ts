@@ -3,7 +3,7 @@ import type { Sample } from '../../training/run';
 import { goTo } from '../app/route';
 import type { Cell } from '../credit/cell';
 
-/** The part of the Lab's run that Inspect should open on. */
+/** The part of the Lab's run that Inspect should open on. Inspect clears it once it has. */
 export const useHandoff = create<{ sample?: Sample; cell?: Cell }>(() => ({}));
 
 export function inspectSample(sample: Sample, cell?: Cell): void {

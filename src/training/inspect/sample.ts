@@ -1,0 +1,39 @@
+/** Something to inspect with no file at hand. It is trained on the spot, so it cannot go out of date. */
+import { initialCheckpoint } from '../basePolicy';
+import { playingNetworks } from '../checkpoint';
+import { trainingSpecs, trainStep } from '../loop';
+import { presetConfig } from '../presets';
+import { Arena } from '../rollouts/arena';
+import { localSource } from '../rollouts/source';
+import type { Run, Sample } from '../run';
+import { creditGroups } from './credit';
+
+const KEEP_EVERY = 5;
+
+/** Plain GRPO with no truncation, so that its rollouts have tails to cut and blame to share out. */
+const CHANGES = {
+  updates: 31,
+  'batch.groups': 8,
+  'batch.rollouts': 6,
+  'credit.estimator': 'grpo',
+  'credit.whiten': false,
+  'truncation.rule': 'none',
+};
+
+export async function sampleRun(onProgress?: (share: number) => void): Promise<Run> {
+  const config = presetConfig('t3-circuits', CHANGES);
+  const source = localSource(await Arena.load({ config }));
+  let checkpoint = await initialCheckpoint(config, source);
+  const samples: Sample[] = [];
+  while (checkpoint.update < config.updates) {
+    const networks = playingNetworks(checkpoint);
+    for (const spec of checkpoint.update % KEEP_EVERY === 0 ? trainingSpecs(config, checkpoint) : []) {
+      const group = await source.replay(spec, networks);
+      const [credit] = await creditGroups([group], config.credit);
+      samples.push({ update: checkpoint.update + 1, group, credit, origin: { spec, networks } });
+    }
+    ({ checkpoint } = await trainStep(config, checkpoint, source, false));
+    onProgress?.(checkpoint.update / config.updates);
+  }
+  return { config, history: [], samples };
+}

@@ -1,0 +1,50 @@
+import { NativeSelect } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { ESTIMATOR_CATALOG } from '../../algorithms/advantages/options';
+import { isFlat } from '../../core/rollout';
+import type { Run, Sample } from '../../training/run';
+import type { ScorecardRow } from '../../training/truth/measures';
+import { Empty } from '../shared/Empty';
+import Truth from './truth/Truth';
+
+interface Props {
+  run: Run;
+  /** Called with the rows, highest cosine first, whenever a scorecard is complete. */
+  onScorecard?(rows: ScorecardRow[]): void;
+}
+
+/** True credit and the scorecard for one of a run's groups. The group holds still once it is chosen or measured. */
+export default function TrueCreditPanel({ run, onScorecard }: Props): ReactNode {
+  const [held, setHeld] = useState<{ sample: Sample; config: Run['config'] }>();
+  const forkable = run.samples.filter(({ origin }) => origin);
+  const kept = held?.config === run.config && forkable.length > 0 ? held.sample : undefined;
+  const sample = kept ?? forkable.findLast(({ group }) => !isFlat(group)) ?? forkable.at(-1);
+  if (!sample)
+    return (
+      <Empty>
+        Train the small policy for an update or more. Its rollouts can then be forked here, to see what each
+        turn was really worth.
+      </Empty>
+    );
+
+  const offered = [...new Set([...forkable, sample])].sort((a, b) => a.update - b.update);
+  const hold = (chosen: Sample): void => setHeld({ sample: chosen, config: run.config });
+  return (
+    <Truth
+      key={`${sample.origin!.spec.seed} ${sample.update}`}
+      setup={run}
+      sample={{ ...sample, origin: sample.origin! }}
+      title={`${ESTIMATOR_CATALOG[run.config.credit.estimator].title}, as trained`}
+      onStart={() => hold(sample)}
+      onScorecard={onScorecard}
+    >
+      <NativeSelect
+        size="xs"
+        label="Group"
+        data={offered.map(({ update }, index) => ({ value: `${index}`, label: `Update ${update}` }))}
+        value={offered.indexOf(sample)}
+        onChange={(event) => hold(offered[Number(event.currentTarget.value)])}
+      />
+    </Truth>
+  );
+}

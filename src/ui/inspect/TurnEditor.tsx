@@ -1,0 +1,48 @@
+import { Button, Group, TextInput } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { turnReward, type Rollout } from '../../core/rollout';
+import { toNumber } from '../../traces/logs/values';
+import { lastKept, locate, type Cell } from '../credit/cell';
+import { editRollout } from './store';
+
+/** What-if changes to the chosen turn. Give it a key per turn, as it holds the text being typed. */
+export function TurnEditor({ rollout, cell }: { rollout: Rollout; cell: Cell }): ReactNode {
+  const { episode, index } = locate(rollout, cell.turn);
+  const [text, setText] = useState<string>();
+  const type = (typed: string): void => {
+    setText(typed);
+    const reward = toNumber(typed);
+    if (reward !== undefined) editRollout(cell.rollout, { rewards: { [cell.turn]: reward } });
+  };
+  const last = episode.turns.length - 1;
+  const cutsHere = lastKept(episode) === index && index < last;
+  const current =
+    rollout.unscored === undefined ? `${Number(turnReward(episode.turns[index]).toPrecision(6))}` : '';
+  return (
+    <Group gap="xs" align="flex-start">
+      <TextInput
+        size="xs"
+        w="10rem"
+        label="What if its reward were"
+        value={text ?? current}
+        error={text && !/^[-+.]*$/.test(text) && toNumber(text) === undefined && 'It must be a number.'}
+        onChange={(event) => type(event.currentTarget.value)}
+        onBlur={() => setText(undefined)}
+      />
+      {index < last && (
+        <Button
+          size="xs"
+          variant="default"
+          mt="1.55rem"
+          onClick={() =>
+            editRollout(cell.rollout, {
+              cuts: { [rollout.episodes.indexOf(episode)]: cutsHere ? last : index },
+            })
+          }
+        >
+          {cutsHere ? 'Remove the cut' : 'Cut after this turn'}
+        </Button>
+      )}
+    </Group>
+  );
+}

@@ -1,0 +1,57 @@
+import { Divider, NativeSelect, Stack, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { rewardOptions } from '../../../algorithms/rewards/options';
+import type { Setup } from '../../../training/rollouts/arena';
+import type { Sample } from '../../../training/run';
+import { OBJECTIVES, type Objective, type ScorecardRow } from '../../../training/truth/measures';
+import { ScorecardView } from './ScorecardView';
+import { TruthMaps } from './TruthMaps';
+
+interface Props {
+  setup: Setup;
+  sample: Required<Omit<Sample, 'update'>>;
+  /** The name of the estimate in `sample`. */
+  title: string;
+  /** More controls for the bar. */
+  children?: ReactNode;
+  onStart?(): void;
+  onScorecard?(rows: ScorecardRow[]): void;
+}
+
+/** True credit for one group, and the scorecard at its policy. Give it a key per group. */
+export default function Truth({ setup, sample, title, children, onStart, onScorecard }: Props): ReactNode {
+  const { config, dataset } = setup;
+  const { group, credit, origin } = sample;
+  const [objective, setObjective] = useState<Objective>('task');
+  const subject = {
+    setup: { config, dataset },
+    objective,
+    origin,
+    lengths: credit.map((turns) => turns.length),
+  };
+  const shaped = JSON.stringify(config.rewards) !== JSON.stringify(rewardOptions.parse({}));
+  return (
+    <Stack gap="sm" key={objective}>
+      <Text size="sm" c="dimmed">
+        True credit is Q − V: how much this action changed {OBJECTIVES[objective].meaning}. Each turn is
+        forked and played on under the frozen policy
+        {config.truncation.rule !== 'none' && " and the run's truncation rule"}, as it was recorded. The forks
+        share the hidden state, so a lucky guess earns true credit too.
+      </Text>
+      <TruthMaps subject={subject} group={group} credit={credit} title={title} onStart={onStart}>
+        {children}
+        {shaped && (
+          <NativeSelect
+            size="xs"
+            label="Objective"
+            data={Object.entries(OBJECTIVES).map(([value, { title: label }]) => ({ value, label }))}
+            value={objective}
+            onChange={(event) => setObjective(event.currentTarget.value as Objective)}
+          />
+        )}
+      </TruthMaps>
+      <Divider />
+      <ScorecardView subject={subject} onStart={onStart} onScorecard={onScorecard} />
+    </Stack>
+  );
+}

@@ -1,0 +1,45 @@
+/** Forks rollouts and runs the scorecard's trials. Several of these share a job. */
+import { InputError } from '../../core/errors';
+import { turnsOf } from '../../core/rollout';
+import { Arena, type Setup } from '../../training/rollouts/arena';
+import type { Sample } from '../../training/run';
+import type { Objective, Trial, TrueCredit } from '../../training/truth/measures';
+import { Forker, loadObjective } from '../../training/truth/trueCredit';
+
+export interface Subject {
+  setup: Setup;
+  objective: Objective;
+  origin: NonNullable<Sample['origin']>;
+  /** The turns in each rollout that the page shows. */
+  lengths: number[];
+}
+
+let subject: Subject;
+let objective: Arena;
+let forker: Forker;
+let arena: Arena | undefined;
+
+export async function load(given: Subject): Promise<void> {
+  subject = given;
+  objective = await loadObjective(subject.setup, subject.objective);
+  forker = await Forker.replay(objective, subject.origin.spec, subject.origin.networks);
+  if (forker.played.map((rollout) => turnsOf(rollout).length).join() !== subject.lengths.join())
+    throw new InputError(
+      'This group no longer replays as it was recorded, so it cannot be forked. Train the run again.',
+    );
+}
+
+export function measure(rollout: number, turn: number, forks: number): Promise<TrueCredit> {
+  return forker.measure(rollout, turn, forks);
+}
+
+/** Only the scorecard needs tfjs, so it loads here. */
+export async function trial(number: number): Promise<Trial> {
+  const [{ startWorkerBackend }, { runTrial }] = await Promise.all([
+    import('../backend'),
+    import('../../training/truth/trial'),
+  ]);
+  if (!arena) await startWorkerBackend('wasm');
+  arena ??= await Arena.load(subject.setup);
+  return runTrial({ arena, objective, ...subject.origin }, number);
+}
