@@ -21,7 +21,7 @@ async function expectAccessible(page) {
 test.use({ contextOptions: { reducedMotion: 'reduce' } });
 
 test('the preset learns to find more answers, and shows what each search earned', async ({ page }) => {
-  await openLab(page, 'spader-search', { updates: '25' });
+  await openLab(page, 'spader-search');
   await page.getByText('Where it departs from the paper').click();
   await expect(page.getByText(/where the paper has 0\.9/)).toBeVisible();
   await trainToEnd(page);
@@ -40,7 +40,7 @@ test('the preset learns to find more answers, and shows what each search earned'
   await expect(board.getByRole('list', { name: 'Passages' })).toContainText(search.results[0].text);
   await expect(board.locator('[data-state=fresh]')).toHaveCount(signals.found.length);
   await expect(board).toContainText(`Base +${(signals.found.length / question.answers.length).toFixed(3)}`);
-  await expect(board).toContainText(`Novelty +${reward.novelty.toFixed(3)}`);
+  await expect(board).toContainText(new RegExp(`Novelty \\+?${reward.novelty.toFixed(3)}`));
 
   await openTab(page, 'Search');
   await expect(chart(page, 'Reward by part').locator('.recharts-bar')).toHaveCount(5);

@@ -59,6 +59,12 @@ const data: WordNetData = {
   entries,
   questions: drafts.map((draft) => ({ ...draft, split: heldOut.includes(draft) ? 'test' : 'train' })),
 };
-writeFileSync(new URL('../src/envs/search/wordnet.data.json', import.meta.url), `${JSON.stringify(data)}\n`);
+// One record a line, so that diffs and searches stay readable.
+const lines = (records: unknown[]): string =>
+  `[\n${records.map((one) => JSON.stringify(one)).join(',\n')}\n]`;
+writeFileSync(
+  new URL('../src/envs/search/wordnet.data.json', import.meta.url),
+  `{"notice":${JSON.stringify(data.notice)},\n"entries":${lines(data.entries)},\n"questions":${lines(data.questions)}}\n`,
+);
 writeFileSync(new URL('../public/wordnet-license.txt', import.meta.url), data.notice);
 console.log(`${entries.length} passages, ${drafts.length} questions, ${heldOut.length} of them held out`);

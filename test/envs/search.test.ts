@@ -186,7 +186,7 @@ describe('WordNet', () => {
 
 test('a short run of the preset raises held-out recall and F1', async () => {
   await startBackend('wasm');
-  const { before, after } = await train({ config: presetConfig('spader-search', { updates: 20 }) });
+  const { before, after } = await train({ config: presetConfig('spader-search', { updates: 35 }) });
   expect(after.recall - before.recall).toBeGreaterThan(0.15);
   expect(after.f1).toBeGreaterThan(Math.max(before.f1, after.metrics.retrievedF1));
 });

@@ -1,6 +1,6 @@
 import { NativeSelect } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { mean, range, sum } from '../../../core/math';
+import { maximum, mean, range, sum } from '../../../core/math';
 import { turnsOf } from '../../../core/rollout';
 import type { Run, UpdateMetrics } from '../../../training/run';
 import { REWARD_PARTS } from '../../boards/search/rewardParts';
@@ -11,6 +11,7 @@ import { historyLine, updateAxis } from '../charts/historyLine';
 
 /** A batch holds only a few questions, so each point is the mean of this many batches. */
 const WINDOW = 10;
+const WHOLE_GROUP = -1;
 const EMPTY = 'This fills in once the agent has searched.';
 
 /** The run with each of the task's measures averaged over the last few batches. */
@@ -54,24 +55,32 @@ function Discoveries({ run: { history, config, player } }: { run: Run }): ReactN
 }
 
 function RewardParts({ run }: { run: Run }): ReactNode {
-  const [chosen, choose] = useState(0);
+  const [chosen, choose] = useState(WHOLE_GROUP);
   const { rollouts = [] } = run.samples.findLast(({ group }) => group.environment === 'search')?.group ?? {};
-  const shown = Math.min(chosen, rollouts.length - 1);
-  const turns = shown < 0 ? [] : turnsOf(rollouts[shown]);
+  const shown = (rollouts[chosen] ? [rollouts[chosen]] : rollouts).map(turnsOf);
+  const turns = range(
+    maximum(
+      shown.map(({ length }) => length),
+      0,
+    ),
+  );
   return (
     <Chart
       title="Reward by part"
       xLabel="Turn"
       yLabel="Reward"
       empty={EMPTY}
-      caption="One rollout of the latest group. Novelty pays for answers that few of its peers found."
+      caption="In the latest group. Novelty pays for answers that few of its rollouts found."
       controls={
         rollouts.length > 1 && (
           <NativeSelect
             size="xs"
             aria-label="Rollout"
-            value={shown}
-            data={rollouts.map((_, index) => ({ value: `${index}`, label: `Rollout ${index + 1}` }))}
+            value={chosen}
+            data={[
+              { value: `${WHOLE_GROUP}`, label: 'Group mean' },
+              ...rollouts.map((_, index) => ({ value: `${index}`, label: `Rollout ${index + 1}` })),
+            ]}
             onChange={(event) => choose(Number(event.currentTarget.value))}
           />
         )
@@ -80,7 +89,10 @@ function RewardParts({ run }: { run: Run }): ReactNode {
         name,
         colour,
         kind: 'bar',
-        points: turns.map((turn, index) => ({ x: index + 1, y: of(turn.reward) })),
+        points: turns.map((turn) => ({
+          x: turn + 1,
+          y: mean(shown.map((own) => of(own[turn]?.reward ?? {}))),
+        })),
       }))}
     />
   );
