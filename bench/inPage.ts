@@ -10,8 +10,12 @@ import { build } from 'vite';
 import type { Calls } from '../src/workers/connection';
 
 /** Serves a folder on a free loopback port until the process ends. */
-export async function serveFolder(folder: string): Promise<string> {
-  const server = createServer(sirv(folder)).listen(0, '127.0.0.1').unref();
+export async function serveFolder(folder: string, headers: Record<string, string> = {}): Promise<string> {
+  const server = createServer(
+    sirv(folder, { setHeaders: (response) => response.setHeaders(new Headers(headers)) }),
+  )
+    .listen(0, '127.0.0.1')
+    .unref();
   await once(server, 'listening');
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 }

@@ -1,0 +1,122 @@
+/** The production page, as a visitor meets it. */
+import { gzipSync } from 'node:zlib';
+import type { Browser, Page } from '@playwright/test';
+import { maximum, sum } from '../src/core/math';
+import { quantile } from '../src/core/statistics';
+import type { UpdateMetrics } from '../src/training/run';
+import { figure, printTable } from './tables';
+import { LAKE_TARGET } from './targets';
+
+/** What the watcher notes in the page. Times are in milliseconds since the last click. */
+export interface Watched {
+  updates: { at: number; metrics: UpdateMetrics }[];
+  longTasks: number[];
+}
+
+declare const watched: Watched;
+
+/** Listens in on the learner's replies, so that the page needs no hook for its benchmark. */
+const WATCHER = `
+  const watched = (globalThis.watched = { updates: [], longTasks: [] });
+  let clickedAt = Infinity;
+  addEventListener('click', (event) => (clickedAt = event.timeStamp), true);
+  new PerformanceObserver((tasks) => {
+    for (const task of tasks.getEntries())
+      if (task.startTime + task.duration > clickedAt) watched.longTasks.push(task.duration);
+  }).observe({ type: 'longtask' });
+  globalThis.Worker = class extends Worker {
+    constructor(...args) {
+      super(...args);
+      this.addEventListener('message', ({ data }) => {
+        const metrics = data.value?.metrics;
+        if (metrics?.update <= 200) watched.updates.push({ at: performance.now() - clickedAt, metrics });
+      });
+    }
+  };`;
+
+export function untilStatus(page: Page, text: string): Promise<void> {
+  return page.locator('[aria-label="Run status"]', { hasText: text }).waitFor({ timeout: 120_000 });
+}
+
+export function trainButton(page: Page): ReturnType<Page['locator']> {
+  return page.getByRole('button', { name: 'Train', exact: true });
+}
+
+/** A first visit: nothing is cached. */
+export async function newVisit(browser: Browser): Promise<Page> {
+  const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, serviceWorkers: 'block' });
+  await page.addInitScript(WATCHER);
+  return page;
+}
+
+/** Gzipped bytes of scripts: those without which there is no Train button, and all that load until Ready. */
+async function scriptBytes(browser: Browser, site: string): Promise<number[]> {
+  const measure = async (withWorkers: boolean): Promise<number> => {
+    const page = await newVisit(browser);
+    const sizes = new Map<string, Promise<number>>();
+    page.on('request', (request) => {
+      const url = request.url();
+      if (url.endsWith('.js'))
+        sizes.set(
+          url,
+          fetch(url).then(async (script) => gzipSync(await script.arrayBuffer()).length),
+        );
+    });
+    // With workers that never answer, all that loads is what the page's own thread asks for.
+    if (!withWorkers)
+      await page.addInitScript('globalThis.Worker = class extends EventTarget { postMessage() {} }');
+    await page.goto(site, { waitUntil: withWorkers ? 'load' : 'networkidle' });
+    await (withWorkers ? untilStatus(page, 'Ready') : trainButton(page).waitFor());
+    await page.close();
+    return sum(await Promise.all(sizes.values()));
+  };
+  return [await measure(false), await measure(true)];
+}
+
+async function trainOnce(
+  browser: Browser,
+  site: string,
+): Promise<Record<'ready' | 'target' | 'end' | 'task', number>> {
+  const page = await newVisit(browser);
+  const openedAt = performance.now();
+  await page.goto(site);
+  await untilStatus(page, 'Ready');
+  const readyAt = performance.now();
+  await trainButton(page).click();
+  await untilStatus(page, 'Finished');
+  const end = performance.now() - readyAt;
+  const { updates, longTasks } = await page.evaluate(() => watched);
+  await page.close();
+  const history = updates.map(({ metrics }) => metrics);
+  const reached = updates.find((_, index) => LAKE_TARGET.isMet(history.slice(0, index + 1)));
+  return { ready: readyAt - openedAt, target: reached?.at ?? NaN, end, task: maximum(longTasks, 0) };
+}
+
+const VISITS = 3;
+
+export async function benchPage(browser: Browser, site: string): Promise<void> {
+  const [usable, ready] = await scriptBytes(browser, site);
+  const visits: Awaited<ReturnType<typeof trainOnce>>[] = [];
+  while (visits.length < VISITS) visits.push(await trainOnce(browser, site));
+  const seconds = (part: 'ready' | 'target' | 'end'): string =>
+    figure(
+      quantile(
+        visits.map((visit) => visit[part]),
+        0.5,
+      ) / 1000,
+      ' s',
+    );
+  const longest = maximum(visits.map((visit) => visit.task));
+  printTable(
+    'The page',
+    ['Measure', 'Result', 'Target'],
+    [
+      ['Gzipped JavaScript before the page is usable', figure(usable / 1000, ' kB'), '300 kB'],
+      ['The same until Ready, with the workers and tfjs', figure(ready / 1000, ' kB'), '–'],
+      ['From opening to Ready', seconds('ready'), '–'],
+      [`From Train to ${LAKE_TARGET.label}`, seconds('target'), '3 s'],
+      ['From Train to Finished', seconds('end'), '15 s'],
+      ['Longest main-thread task while training', longest ? figure(longest, ' ms') : 'under 50 ms', '100 ms'],
+    ],
+  );
+}

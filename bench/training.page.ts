@@ -1,0 +1,67 @@
+/** Rollouts and training on the product's own workers, without the page's drawing. */
+import { range } from '../src/core/math';
+import { quantile } from '../src/core/statistics';
+import { playingNetworks } from '../src/training/checkpoint';
+import { presetConfig } from '../src/training/presets';
+import { groupSpecs } from '../src/training/rollouts/arena';
+import { poolSource } from '../src/training/rollouts/pool';
+import type { UpdateMetrics } from '../src/training/run';
+import { openWorker } from '../src/workers/open';
+import type * as Rollouts from '../src/workers/roles/rollouts';
+import { Trainer } from '../src/workers/trainer';
+import { targetOf } from './targets';
+
+const PLAY_MS = 3000;
+
+export interface TrainingResult {
+  target: string;
+  /** Absent when the run ended short of its target. */
+  reached?: { update: number; seconds: number };
+  /** With one worker, then with two. */
+  rolloutsPerSecond: number[];
+}
+
+export async function measurePreset(preset: string): Promise<TrainingResult> {
+  const config = presetConfig(preset);
+  const trainer = new Trainer({ backend: 'wasm', workers: 2 });
+  const start = await trainer.run({ config }, (learner) => learner.initial());
+  const untrained = await trainer.run({ config }, (learner) => learner.evaluate(start));
+  trainer.close();
+  const target = targetOf(config, untrained);
+
+  // New workers, which the evaluation has not warmed up.
+  const timed = new Trainer({ backend: 'wasm', workers: 2 });
+  const reached = await timed.run({ config }, async (learner) => {
+    const startedAt = performance.now();
+    const history: UpdateMetrics[] = [];
+    for (let checkpoint = await learner.initial(); checkpoint.update < config.updates;) {
+      const progress = await learner.step(checkpoint, false);
+      ({ checkpoint } = progress);
+      history.push(progress.metrics);
+      if (target.isMet(history))
+        return { update: checkpoint.update, seconds: (performance.now() - startedAt) / 1000 };
+    }
+  });
+  timed.close();
+
+  const workers = range(2).map(() => openWorker<typeof Rollouts>('rollouts'));
+  await Promise.all(workers.map(({ api }) => api.load({ config })));
+  const pools = [1, 2].map((size) => poolSource(workers.slice(0, size).map(({ api }) => api)));
+  const { groups, rollouts } = config.batch;
+  const rates: number[][] = [[], []];
+  for (let round = 0, end = performance.now() + PLAY_MS; performance.now() < end; round++) {
+    for (const [index, pool] of pools.entries()) {
+      const specs = groupSpecs(config, `${round} ${index}`, groups, {
+        split: 'train',
+        rollouts,
+        progress: 0,
+      });
+      const startedAt = performance.now();
+      await pool.batch(specs, playingNetworks(start));
+      rates[index].push((1000 * groups * rollouts) / (performance.now() - startedAt));
+    }
+  }
+  for (const worker of workers) worker.close();
+  const rolloutsPerSecond = rates.map((own) => quantile(own.slice(own.length / 2), 0.5));
+  return { target: target.label, reached, rolloutsPerSecond };
+}

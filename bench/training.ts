@@ -1,0 +1,21 @@
+import type { Browser } from '@playwright/test';
+import { PRESETS } from '../src/training/presets';
+import { buildForPage } from './inPage';
+import { figure, printTable, times } from './tables';
+import type * as TrainingPage from './training.page';
+
+export async function benchTraining(browser: Browser): Promise<void> {
+  const page = await browser.newPage();
+  const { measurePreset } = await (await buildForPage<typeof TrainingPage>('bench/training.page.ts'))(page);
+  const rows: string[][] = [];
+  for (const preset of PRESETS.keys()) {
+    console.error(preset);
+    const { target, reached, rolloutsPerSecond } = await measurePreset(preset);
+    const [one, two] = rolloutsPerSecond;
+    const arrival = reached ? [`${reached.update}`, figure(reached.seconds, ' s')] : ['–', 'not reached'];
+    rows.push([preset, figure(one), figure(two), times(two, one), target, ...arrival]);
+  }
+  await page.close();
+  const header = ['Preset', 'Rollouts/s, 1 worker', '2 workers', 'Ratio', 'Target', 'Update', 'Time'];
+  printTable('Rollouts, and time to target', header, rows);
+}
