@@ -14,14 +14,15 @@ export interface NumbersGiven extends Size {
   opening: GuessResult;
 }
 
-export interface NumbersPicture {
+export interface NumbersPicture extends Size {
   secret: string;
   guesses: (GuessResult & { ruledOut: boolean })[];
   /** The first few of the secrets that fit all feedback. */
   survivors: string[];
 }
 
-const SURVIVORS_SHOWN = 30;
+/** As many as a board or a row of buttons has room for. */
+export const SECRETS_SHOWN = 60;
 
 export function numbersInquiry(task: NumbersTask): Inquiry<NumbersGiven, GuessResult, NumbersPicture> {
   const { digits, symbols, secret, opening } = task;
@@ -53,9 +54,11 @@ export function numbersInquiry(task: NumbersTask): Inquiry<NumbersGiven, GuessRe
     },
     measure: () => survivors.length,
     picture: () => ({
+      digits,
+      symbols,
       secret,
       guesses: [...guesses],
-      survivors: survivors.slice(0, SURVIVORS_SHOWN).map((index) => space.secrets[index]),
+      survivors: survivors.slice(0, SECRETS_SHOWN).map((index) => space.secrets[index]),
     }),
   };
 }

@@ -4,7 +4,7 @@ import { startInquiry, type Reply } from '../inquiry/game';
 import { ask, inquiryText } from '../inquiry/text';
 import type { NumbersOptions } from '.';
 import { NumbersAgent, type NumbersSeen } from './agent';
-import { numbersInquiry, type GuessResult, type NumbersGiven, type NumbersTask } from './game';
+import { numbersInquiry, SECRETS_SHOWN, type GuessResult, type NumbersGiven, type NumbersTask } from './game';
 import { drawInstance, paperInstances } from './instances';
 import { spaceOf, writeMatch } from './space';
 
@@ -19,8 +19,9 @@ The first guess was made for you: ${describeResult(opening)}`,
   feedback: describeResult,
   choices: (given) => {
     const { secrets } = spaceOf(given);
-    // More would be a wall of buttons, and a guess is quick to type.
-    return secrets.length > 60 ? [] : secrets.map((guess) => ({ label: guess, reply: ask(guess) }));
+    return secrets.length > SECRETS_SHOWN
+      ? []
+      : secrets.map((guess) => ({ label: guess, reply: ask(guess) }));
   },
 });
 

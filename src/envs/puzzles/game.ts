@@ -18,8 +18,6 @@ export interface PuzzlePicture {
   surface: string;
   bottom: string;
   rulings: Ruling[];
-  /** Each card's verdict, and whether it has been asked. */
-  cards: { verdict: Verdict; asked: boolean }[];
 }
 
 /** The word F1 from which an explanation counts as a success. The reward is the F1 itself. */
@@ -57,7 +55,6 @@ export function puzzleInquiry(
       surface,
       bottom,
       rulings: [...rulings],
-      cards: cards.map(({ verdict }, index) => ({ verdict, asked: asked.has(index) })),
     }),
     metrics: () => ({ characterF1: characterF1(explanation, bottom) }),
   };

@@ -1,0 +1,8 @@
+import { probeFrozenPolicy } from '../../training/frozen/probe';
+import { startWorkerBackend } from '../backend';
+
+/** Its batches are small, so wasm suits it on any device. */
+export const probe: typeof probeFrozenPolicy = async (setup, policy) => {
+  await startWorkerBackend('wasm');
+  return probeFrozenPolicy(setup, policy);
+};

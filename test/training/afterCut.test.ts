@@ -1,0 +1,175 @@
+/** What follows a cut, from a scripted episode to the frozen-policy experiment. */
+import { beforeAll, describe, expect, test } from 'vitest';
+import { range } from '../../src/core/math';
+import { Rng } from '../../src/core/rng';
+import { quantile } from '../../src/core/statistics';
+import { createNetwork } from '../../src/policies/network';
+import { startBackend } from '../../src/training/backend';
+import { initialCheckpoint, policyFeatures } from '../../src/training/basePolicy';
+import { evaluationSpecs } from '../../src/training/evaluate';
+import { probeFrozenPolicy } from '../../src/training/frozen/probe';
+import { errorByPsi, errorSamples } from '../../src/training/frozen/updateError';
+import { train, trainingSpecs, trainStep } from '../../src/training/loop';
+import { presetConfig } from '../../src/training/presets';
+import { Arena } from '../../src/training/rollouts/arena';
+import { playRollout } from '../../src/training/rollouts/runner';
+import { localSource } from '../../src/training/rollouts/source';
+import { answering, asking, loadWorld, ruleContext } from '../envs/inquiry';
+
+beforeAll(() => startBackend('wasm'));
+
+describe('a scripted episode', () => {
+  const pool = [
+    { text: 'x0', table: [0, 0, 0, 0, 1, 1, 1, 1] },
+    { text: 'x1', table: [0, 0, 1, 1, 0, 0, 1, 1] },
+  ];
+  const IDLE = asking('A(0, 0, 0)');
+  const RIGHT = answering('2');
+
+  async function play(replies: string[], options = {}, turns = 10) {
+    const world = await loadWorld('circuits', { turns });
+    const player = {
+      begin() {},
+      act: ({ turn }, _, seen) => ({ action: world.text.parse(replies[turn], seen), weight: 1 }),
+      value: ({ turn }) => turn / 10,
+    };
+    const plan = { world, tasks: [{ pool, hidden: [1] }], player, carryNote: true, withText: true };
+    const [episode] = (await playRollout({ ...plan, truncation: ruleContext('circuits', options) })).episodes;
+    return { ...episode, rewards: episode.turns.map((turn) => turn.reward.outcome) };
+  }
+
+  test('the cut turn gets its feedback and the order to answer, and that answer earns the normal reward', async () => {
+    const { turns, ...episode } = await play([IDLE, IDLE, IDLE, RIGHT]);
+    expect(episode).toMatchObject({
+      stop: 'truncated',
+      solved: true,
+      cut: { turn: 2 },
+      rewards: [0, 0, 0, 1],
+    });
+    expect(turns[3].observation).toMatch(/A\(0, 0, 0\) = 0\n.*answer now/);
+    expect(turns[2].observation).not.toMatch(/answer now/);
+  });
+
+  test('another question instead is kept, and ends the episode with nothing', async () => {
+    const episode = await play([IDLE, IDLE, IDLE, asking('A(1, 0, 0)'), RIGHT]);
+    expect(episode).toMatchObject({ stop: 'truncated', solved: false, rewards: [0, 0, 0, 0] });
+    expect(episode.closing).toBe('The task ends unanswered.');
+  });
+
+  test.each([
+    ['zero-reward', undefined],
+    ['bootstrap', 0.3],
+  ])('%s ends it at the cut', async (afterCut, value) => {
+    const episode = await play([IDLE, IDLE, IDLE, RIGHT], { afterCut });
+    expect(episode).toMatchObject({ stop: 'truncated', solved: false, rewards: [0, 0, 0] });
+    expect(episode.cut?.value).toBe(value);
+  });
+
+  test('forcing an answer that was due anyway is no cut', async () => {
+    const episode = await play([IDLE, IDLE, IDLE, RIGHT], {}, 4);
+    expect([episode.stop, episode.cut]).toEqual(['success', undefined]);
+  });
+
+  test('a reply with no action ends the episode under T3, and only spends the turn without it', async () => {
+    expect(await play(['Hmm.', RIGHT])).toMatchObject({ stop: 'malformed', rewards: [0] });
+    expect(await play(['Hmm.', RIGHT], { rule: 'none' })).toMatchObject({ stop: 'success', rewards: [0, 1] });
+  });
+});
+
+describe('in training', () => {
+  test('evaluation is never cut', async () => {
+    const config = presetConfig('t3-circuits', { 'truncation.rule': 'random', 'truncation.probability': 1 });
+    const source = localSource(await Arena.load({ config }));
+    const networks = { policy: (await initialCheckpoint(config, source)).base };
+    const anyCut = async (specs) => (await source.tallies(specs, networks)).some((tally) => tally.cut);
+    expect(await anyCut(trainingSpecs(config, { update: 0 }))).toBe(true);
+    expect(await anyCut(evaluationSpecs(config, 50))).toBe(false);
+  });
+
+  test('the adaptive rule resets ε on every sixth update, to a quantile of the uncut moves', async () => {
+    const config = presetConfig('t3-preferences', {
+      'truncation.signal': 'adaptive',
+      'truncation.threshold': 0,
+      'batch.groups': 4,
+    });
+    const source = localSource(await Arena.load({ config }));
+    let checkpoint = await initialCheckpoint(config, source);
+    while (checkpoint.update < 5) ({ checkpoint } = await trainStep(config, checkpoint, source, false));
+    expect(checkpoint.threshold).toBeUndefined();
+
+    const networks = { policy: checkpoint.policy.network };
+    const episodesAt = async (state) => {
+      const groups = await Promise.all(
+        trainingSpecs(config, state).map((spec) => source.replay(spec, networks)),
+      );
+      return groups.flatMap((group) => group.rollouts.map((rollout) => rollout.episodes[0]));
+    };
+    const uncut = (await episodesAt(checkpoint)).filter((episode) => !episode.cut);
+    const moves = uncut.flatMap(({ turns }) => turns.flatMap((turn) => turn.signals?.move ?? []));
+    ({ checkpoint } = await trainStep(config, checkpoint, source, false));
+    expect(checkpoint.threshold).toBe(quantile(moves, 0.6));
+    expect((await episodesAt(checkpoint)).find((episode) => episode.cut)?.cut?.reason).toContain(
+      `below ${checkpoint.threshold!.toFixed(3)}`,
+    );
+  });
+
+  test.each(['circuits', 'numbers', 'preferences', 'movies', 'puzzles'])(
+    't3-%s, shortened, learns and cuts some rollouts',
+    async (task) => {
+      const changes = {
+        updates: 30,
+        'batch.groups': 12,
+        'optimiser.learningRate': 0.03,
+        'evaluation.rollouts': 500,
+      };
+      const { random, before, after, history } = await train({ config: presetConfig(`t3-${task}`, changes) });
+      expect(after.reward - Math.max(before.reward, random.reward)).toBeGreaterThan(0.15);
+      expect(history[0].truncatedShare).toBeGreaterThan(0);
+    },
+    120_000,
+  );
+});
+
+describe('a frozen policy', { timeout: 120_000 }, () => {
+  // With one hidden circuit, every failure has the reward 0.
+  const probe = (changes) => {
+    const config = presetConfig('t3-circuits', { 'circuits.hidden': 1, 'credit.whiten': false, ...changes });
+    return probeFrozenPolicy({ config }, createNetwork(policyFeatures(config), 16, new Rng(1)), 300);
+  };
+
+  test('at γ = λ = 1, ending a failed rollout early changes no advantage unless the cut bootstraps', async () => {
+    const { drift, failed, failedAndCut } = await probe({});
+    expect(failedAndCut).toBeGreaterThan(30);
+    expect(drift.uncut.byTurn[0].rollouts).toBe(failed);
+    // A = R − V with R = 0, and this policy's value is its one chance in ten.
+    expect(Math.abs(drift.uncut.byTurn[0].mean + 0.1)).toBeLessThan(0.05);
+    expect(drift['zero-reward'].change.mean).toBeCloseTo(0, 6);
+    expect(Math.abs(drift.bootstrap.change.mean - 0.1)).toBeLessThan(0.05);
+  });
+
+  test('with λ < 1, a zero reward at the cut brings the blame closer to the early turns', async () => {
+    const { drift } = await probe({ 'credit.lambda': 0.5, 'circuits.turns': 15 });
+    expect(drift.uncut.byTurn).toHaveLength(15);
+    expect(drift['zero-reward'].change.mean).toBeLessThan(-0.01);
+  });
+});
+
+describe('update error against Ψ', () => {
+  test('pairs each error with the Ψ before it', () => {
+    const at = (agent, updateError) => ({ potentials: { agent, bayes: 0, updateError } });
+    expect(errorSamples({ ...at(3, 0), turns: [at(2, 0.1), at(5, 4), {}] })).toEqual([
+      { psi: 3, error: 0.1 },
+      { psi: 2, error: 4 },
+    ]);
+  });
+
+  test('fits a line through the 10th percentiles of the bins that are full enough', () => {
+    const samples = [1, 2, 4].flatMap((psi) =>
+      range(11).map((step) => ({ psi, error: 0.5 * psi - 3 + step })),
+    );
+    const { bins, fit } = errorByPsi([...samples, { psi: 6, error: 100 }]);
+    expect(bins.map((bin) => bin.mean)).toEqual([2.5, 3, 4]);
+    expect(fit).toEqual({ slope: expect.closeTo(0.5, 9), intercept: expect.closeTo(-2, 9) });
+    expect(errorByPsi([])).toEqual({ samples: 0, bins: [] });
+  });
+});
