@@ -2,8 +2,8 @@
  * Drives the page against a real server. It proves the protocol, whatever the model says:
  * LLM_URL=http://127.0.0.1:8080 LLM_PROVIDER=llama-cpp LLM_KEY=… npm run test:llm
  */
-import { button, currentRun, expect, openLab, test } from './lab';
-import { alert, choosePlayer, connect, modelFields, playTo, setLimits } from './llm';
+import { button, currentRun, expect, test } from './lab';
+import { alert, connect, modelFields, openAs, playTo, setLimits } from './llm';
 
 const {
   LLM_URL: url,
@@ -15,8 +15,7 @@ const {
 
 test.beforeEach(async ({ page }) => {
   if (!url) throw new Error("Set LLM_URL to the server's address.");
-  await openLab(page, 'cod-lake', { 'sequence.tasks': 2 });
-  await choosePlayer(page, 'LLM');
+  await openAs(page, 'LLM', 'cod-lake', { 'sequence.tasks': 2 });
   const fields = modelFields(page);
   await connect(fields, { provider, url, key, model: model ?? '' });
   if (!model) {

@@ -3,8 +3,8 @@ import { ENVIRONMENTS } from '../src/envs/registry';
 import { presetConfig } from '../src/training/presets';
 import { failure, startServer } from '../test/llm/scriptedServer';
 import { NOTE, solutions, winner } from '../test/llm/winner';
-import { button, chart, currentRun, downloaded, expect, openLab, status, test as labTest } from './lab';
-import { alert, choosePlayer, connect, modelFields, playTo, setLimits } from './llm';
+import { button, chart, currentRun, downloaded, expect, status, test as labTest } from './lab';
+import { alert, choosePlayer, connect, modelFields, openAs, playTo, setLimits } from './llm';
 
 const KEY = 'sk-test-0123456789abcdef';
 const ONE_BATCH = { updates: 1, 'batch.groups': 1 };
@@ -19,8 +19,7 @@ const test = labTest.extend({
 });
 
 async function openWithModel(page, server, preset, settings, limits) {
-  await openLab(page, preset, settings);
-  await choosePlayer(page, 'LLM');
+  await openAs(page, 'LLM', preset, settings);
   await connect(modelFields(page), { url: server.url, key: KEY });
   await setLimits(page, { Batches: 1, ...limits });
 }
@@ -42,7 +41,7 @@ test('a model wins every environment through its text', async ({ page, serve }) 
     await page.getByLabel('Environment', { exact: true }).selectOption(environment);
     server.script = await winner(presetConfig('cod-lake', { ...ONE_BATCH, ...settings, environment }));
     await playTo(page, 'Finished');
-    await expect(chart(page, 'Truncation events').getByRole('listitem'), environment).toHaveText(['Success']);
+    await expect(creditRows(page), environment).toHaveText([/(0\.9\d|1\.00)$/]);
   }
 });
 
@@ -215,8 +214,7 @@ test("a second model judges the user's own stories, and T3 cuts the rollout", as
 test('a person plays by key, click and text, and is scored among the small policy', async ({ page }) => {
   const settings = { 'sequence.tasks': 2 };
   const [first, second] = await solutions(presetConfig('cod-lake', { ...ONE_BATCH, ...settings }));
-  await openLab(page, 'cod-lake', settings);
-  await choosePlayer(page, 'You');
+  await openAs(page, 'You', 'cod-lake', settings);
   await button(page, 'Play').click();
   const transcript = page.getByRole('log', { name: 'Transcript' });
   for (const [turn, reply] of first.replies.entries()) {

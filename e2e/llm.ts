@@ -8,6 +8,12 @@ export async function choosePlayer(page, name) {
   await page.getByRole('radiogroup', { name: 'Player' }).getByText(name, { exact: true }).click();
 }
 
+/** Unlike `openLab`, it does not wait for the small policy. */
+export async function openAs(page, player, preset, settings) {
+  await page.goto(`#/lab?${new URLSearchParams({ v: '1', preset, ...settings })}`);
+  await choosePlayer(page, player);
+}
+
 export async function connect(fields, { provider = 'openai-compatible', url, key = '', model = 'scripted' }) {
   await fields.getByLabel('Provider').selectOption(provider);
   await fields.getByLabel('Address').fill(url);

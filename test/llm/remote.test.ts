@@ -164,7 +164,7 @@ describe('what goes out', () => {
     Object.keys(headers).filter((name) => /^(x-|anthropic|auth|cookie|http-)/.test(name));
 
   test.each([
-    ['ollama', 'max_tokens'],
+    ...['ollama', 'llama-cpp', 'vllm', 'lm-studio', 'openrouter'].map((name) => [name, 'max_tokens']),
     ['openai', 'max_completion_tokens'],
     ['gemini', 'max_tokens'],
   ])('%s gets a bearer key, %s and no sampling setting', async (provider, field) => {

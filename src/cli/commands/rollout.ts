@@ -16,7 +16,7 @@ import { checkWritable, loadRun } from '../files';
 import { addJobOptions, KEY_HELP, KEY_VARIABLE, readJobFlags, type JobFlags } from '../jobOptions';
 import { jsonOption, readChanges, setOption } from '../options';
 import { printJson, printTable } from '../output';
-import { loadQuestions, type QuestionFlags } from '../questions';
+import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
 
 interface RolloutFlags extends JobFlags, QuestionFlags {
   stories?: string;
@@ -150,8 +150,8 @@ export const rolloutCommand = addJobOptions(new Command('rollout'))
   .addOption(
     new Option('--stories <file>', "your own situation puzzles, in AR-Bench's format").conflicts('questions'),
   )
-  .option('--questions <file>', 'your own questions, for the search environment')
-  .option('--corpus <file>', 'the passages that those questions are searched in')
+  .addOption(questionsOption())
+  .addOption(corpusOption())
   .option('--resume <run>', 'finish a run file, instead of starting a preset')
   .option('--out <run>', 'write a run file')
   .addOption(jsonOption())

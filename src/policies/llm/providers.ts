@@ -82,7 +82,7 @@ export const PROVIDERS = {
   },
   'openai-compatible': {
     ...LOCAL,
-    title: 'Other OpenAI-compatible',
+    title: 'OpenAI-compatible',
     baseUrl: '',
     corsRemedy:
       "Allow this page's origin and the Authorization and Content-Type headers on the server, or use the command line.",

@@ -38,5 +38,5 @@ export async function testConnection(
   const counted = gateway.spending.estimatedReplies
     ? ' The server reports no token counts, so they are estimated.'
     : '';
-  return `Connected: a reply of ${tokens} ${tokens === 1 ? 'token' : 'tokens'} came in ${seconds} s.${counted}`;
+  return `Connected: ${tokens} ${tokens === 1 ? 'token' : 'tokens'} in ${seconds} s.${counted}`;
 }

@@ -4,8 +4,10 @@ import { usesCritic } from '../../algorithms/advantages/options';
 import { messageOf } from '../../core/errors';
 import { faultsOf, NO_CRITIC, NOT_TRAINED, spendingOf } from '../../training/remote/plan';
 import type { Setup } from '../../training/rollouts/arena';
+import { preloadCharts } from '../charts/Chart';
 import { Dashboard } from '../lab/Dashboard';
 import { useLab } from '../lab/store';
+import { Empty } from '../shared/Empty';
 import { plural, whole } from '../shared/format';
 import { LiveBoard } from './LiveBoard';
 import { LlmToolbar } from './LlmToolbar';
@@ -46,8 +48,12 @@ function Faults({ refusal }: { refusal?: string }): ReactNode {
           {lines.map((line) => (
             <div key={line}>{line}</div>
           ))}
-          {faults.length > 0 &&
-            'Unscored rollouts stay out of every baseline. All turns so far are kept, and Resume goes on from them.'}
+          {faults.length > 0 && (
+            <Text size="xs" mt={4}>
+              Unscored rollouts stay out of every baseline. All turns so far are kept, and Resume goes on from
+              them.
+            </Text>
+          )}
         </Alert>
       )}
       {retry && (
@@ -59,6 +65,15 @@ function Faults({ refusal }: { refusal?: string }): ReactNode {
   );
 }
 
+const FIRST_STEPS = (
+  <div className="card" style={{ height: '100%' }}>
+    <Empty>
+      Give your server and model in the setup, test the connection, then press Start. The model's turns appear
+      here as they arrive.
+    </Empty>
+  </div>
+);
+
 function LiveDashboard(): ReactNode {
   const run = useDeferredValue(useLab((lab) => lab.run));
   const playing = useLab((lab) => lab.target !== null);
@@ -66,9 +81,13 @@ function LiveDashboard(): ReactNode {
   // A blank run has no player yet, and must not get the small policy's charts and tabs.
   const shown = useMemo(() => ({ player: 'LLM', ...run }), [run]);
   const samples = run.samples.filter((sample) => sample.update === update);
-  return (
-    <Dashboard run={shown} live={playing} board={playing ? <LiveBoard samples={samples} /> : undefined} />
-  );
+  const board = playing ? (
+    <LiveBoard samples={samples} />
+  ) : run.samples.length === 0 ? (
+    FIRST_STEPS
+  ) : undefined;
+  useEffect(preloadCharts, []);
+  return <Dashboard run={shown} live={playing} board={board} />;
 }
 
 /** The Lab with a remote model as its player. */

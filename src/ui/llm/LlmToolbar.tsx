@@ -52,6 +52,7 @@ export function LlmToolbar({ canStart }: { canStart: boolean }): ReactNode {
           </Text>
           <Text size="xs" c="dimmed" className="numeric">
             {scored}/{whole(planned)} rollouts · {plural(spending.requests, 'request')} ·{' '}
+            {spending.unconfirmedTokens > 0 && 'up to '}
             {plural(tokensSpent(spending), 'token')}
           </Text>
         </Group>

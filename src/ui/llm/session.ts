@@ -1,7 +1,7 @@
 /** Drives the worker that talks to the model. Every request follows from a click. */
 import { proxy } from 'comlink';
 import { create } from 'zustand';
-import { messageOf } from '../../core/errors';
+import { isError, messageOf, WorkerDied } from '../../core/errors';
 import { readAddress, type Connection } from '../../policies/llm/connection';
 import { knock } from '../../policies/llm/transport';
 import { configure } from '../../training/config/edit';
@@ -16,7 +16,7 @@ import {
   type Size,
 } from '../../training/remote/plan';
 import type { Run } from '../../training/run';
-import type { Calls } from '../../workers/connection';
+import type { Calls, Connection as WorkerConnection } from '../../workers/connection';
 import { openWorker } from '../../workers/open';
 import { updateRun, useLab } from '../lab/store';
 import { lendRun } from './borrow';
@@ -37,15 +37,18 @@ interface Session {
 const IDLE: Session = { halt: undefined, retry: undefined, update: undefined };
 export const useSession = create<Session>(() => IDLE);
 
-let stopPlaying: (() => void) | undefined;
+let worker: WorkerConnection<Role> | undefined;
+/** Rises with each Stop, which may come while the page still waits for a permission. */
+let stops = 0;
 
-/** One worker per piece of work, so that no key outlives its use there. */
+/** The worker starts on first use, and again after it has died. */
 export async function inWorker<Result>(work: (api: Calls<Role>) => Promise<Result>): Promise<Result> {
-  const worker = openWorker<Role>('llm');
+  worker ??= openWorker<Role>('llm');
   try {
     return await work(worker.api);
-  } finally {
-    worker.close();
+  } catch (error) {
+    if (isError(error, WorkerDied)) worker = undefined;
+    throw error;
   }
 }
 
@@ -83,8 +86,9 @@ async function play(job: Job, generation: number): Promise<void> {
   useSession.setState(IDLE);
   useLab.setState({ target: start.config.updates });
   const { run, halt } = await inWorker(async (api) => {
-    stopPlaying = () => void api.stop().catch(() => {});
+    const stopsBefore = stops;
     for (const connection of [job.policy, job.judge ?? []].flat()) await askForLocalAccess(connection);
+    if (stops !== stopsBefore) return { run: undefined, halt: undefined };
     return api.play(start, job, proxy(onBatch), proxy(onRetry));
   }).catch((error) => ({ run: undefined, halt: messageOf(error) }));
 
@@ -109,7 +113,8 @@ export function start(): void {
 }
 
 export function stop(): void {
-  stopPlaying?.();
+  stops++;
+  worker?.api.stop().catch(() => undefined);
 }
 
 // A run that has left the page must not go on spending.

@@ -4,7 +4,9 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { usesCritic } from '../../algorithms/advantages/options';
 import { ENVIRONMENTS } from '../../envs/registry';
 import { canBeJudged, NO_CRITIC } from '../../training/remote/plan';
+import type { Run } from '../../training/run';
 import { Dashboard } from '../lab/Dashboard';
+import { Playback } from '../lab/Playback';
 import { reset, useLab } from '../lab/store';
 import { StoriesField } from '../llm/StoriesField';
 import { saveNow } from '../runs/autosave';
@@ -23,6 +25,17 @@ async function trainedRuns(): Promise<{ value: string; label: string }[]> {
   return entries
     .filter(({ player }) => !player)
     .map(({ id, name, update }) => ({ value: id, label: `Peers: ${name}, at update ${update}` }));
+}
+
+/** So that the board replays the person, and not the peers. */
+function ownRollout(run: Run): Run {
+  const samples = run.samples
+    .slice(-1)
+    .map((sample) => ({
+      ...sample,
+      group: { ...sample.group, rollouts: sample.group.rollouts.slice(0, 1) },
+    }));
+  return { ...run, samples };
 }
 
 /** The Lab with a person as its player. */
@@ -56,7 +69,7 @@ export default function PlayLab(): ReactNode {
           ml="auto"
           maw="min(100%, 26rem)"
           aria-label="Peers"
-          disabled={playing}
+          display={playing ? 'none' : undefined}
           data={[{ value: '', label: 'Peers: the untrained base policy' }, ...trained]}
           value={peers}
           onChange={(event) => setPeers(event.currentTarget.value)}
@@ -72,7 +85,8 @@ export default function PlayLab(): ReactNode {
       ) : latest ? (
         <>
           <RoundResult key={latest.update} sample={latest} options={config.credit} />
-          <Dashboard run={run} />
+          <h2 className="card-title">All your rounds</h2>
+          <Dashboard run={run} board={<Playback run={ownRollout(run)} live={false} />} />
         </>
       ) : (
         <Stack component="section" className="card" gap="xs" p="lg" aria-label="How to play">

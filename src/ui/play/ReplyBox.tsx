@@ -35,7 +35,7 @@ export function ReplyBox({ choices, rules, onReply }: Props): ReactNode {
 
   return (
     <Stack gap="xs">
-      <Group gap={6} mah="9.5rem" style={{ overflowY: 'auto' }} role="group" aria-label="Ready replies">
+      <Group gap={6} mah="11rem" style={{ overflowY: 'auto' }} role="group" aria-label="Ready replies">
         {choices.map(({ label, reply }, index) => (
           <Button
             key={index}
@@ -71,11 +71,13 @@ export function ReplyBox({ choices, rules, onReply }: Props): ReactNode {
           onChange={(event) => setTyped(event.currentTarget.value)}
           onKeyDown={onKeyDown}
         />
-        {forms.map((form, index) => (
-          <Button key={form.tag} variant={index === 0 ? 'filled' : 'default'} onClick={() => send(form)}>
-            {verb(form)}
-          </Button>
-        ))}
+        <Group gap={6}>
+          {forms.map((form, index) => (
+            <Button key={form.tag} variant={index === 0 ? 'filled' : 'default'} onClick={() => send(form)}>
+              {verb(form)}
+            </Button>
+          ))}
+        </Group>
       </Group>
       <Text size="xs" c="dimmed">
         Type without the tags.{' '}

@@ -5,8 +5,7 @@ import { mostRequests } from '../../training/remote/plan';
 import type { Setup } from '../../training/rollouts/arena';
 import type { Run } from '../../training/run';
 
-/** A worker serves one call, so it is stopped once at most. */
-const stopping = new AbortController();
+let stopping = new AbortController();
 
 /** Also checks that the setup loads, so that a bad data set is refused before anything is spent. */
 export async function requestBound(setup: Setup, judged: boolean): Promise<number> {
@@ -27,15 +26,18 @@ export async function play(
   onBatch: Listener['onBatch'],
   onRetry: Listener['onRetry'],
 ): Promise<Outcome> {
+  const { signal } = stopping;
   const [{ startBackend }, { playRemote }] = await Promise.all([
     import('../../training/backend'),
     import('../../training/remote/loop'),
   ]);
   // A batch here is a few hundred numbers, too few to repay a faster backend's start-up.
   await startBackend('cpu');
-  return playRemote(run, job, stopping.signal, { onBatch, onRetry });
+  return playRemote(run, job, signal, { onBatch, onRetry });
 }
 
+/** Aborts all that has been asked for so far. */
 export function stop(): void {
   stopping.abort();
+  stopping = new AbortController();
 }
