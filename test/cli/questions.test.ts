@@ -1,0 +1,28 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, test, vi } from 'vitest';
+import { loadQuestions } from '../../src/cli/questions';
+import { presetConfig } from '../../src/training/presets';
+
+const folder = mkdtempSync(join(tmpdir(), 'questions-'));
+const [questions, corpus] = ['quest.jsonl', 'corpus.jsonl'].map((name) => join(folder, name));
+writeFileSync(questions, '{"query": "a", "docs": ["Io"]}\noops\n{"query": "b", "docs": ["Io"]}\n');
+writeFileSync(corpus, '{"title": "Io", "text": "A moon."}\n');
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test('--questions and --corpus make a dataset, and a skipped line goes to standard error', async () => {
+  const stderr = vi.spyOn(console, 'error').mockImplementation(() => undefined);
+  const { environment, content } = await loadQuestions({ questions, corpus }, presetConfig('spader-search'));
+  expect([environment, content.questions.length, content.passages.length]).toEqual(['search', 2, 1]);
+  expect(stderr.mock.calls).toEqual([[expect.stringContaining('line 2 of quest.jsonl')]]);
+});
+
+test.each([
+  ['no corpus', { questions }, 'spader-search', 'Name it with --corpus'],
+  ['a corpus alone', { corpus }, 'spader-search', '--corpus needs --questions'],
+  ['a missing file', { questions: `${questions}.gone` }, 'spader-search', 'there is no such file'],
+  ['another environment', { questions, corpus }, 'cod-lake', 'Try the preset spader-search'],
+])('%s is refused', async (_, flags, preset, message) => {
+  await expect(loadQuestions(flags, presetConfig(preset))).rejects.toThrow(message);
+});
