@@ -6,6 +6,7 @@ import { STOP_REASONS, turnsOf } from '../core/rollout';
 import { ENVIRONMENTS, type EnvironmentName } from '../envs/registry';
 import { groupSchema } from '../traces/rolloutSchema';
 import { parseConfig } from './config/edit';
+import { PRESETS } from './presets';
 import type { Run } from './run';
 
 export const RUN_FORMAT = 'credit-lab-run';
@@ -168,7 +169,10 @@ export function restoreRun(file: unknown): Run {
     throw new InputError(
       `This run file is damaged at ${error.issues[0].path.join('.')}: ${error.issues[0].message}.`,
     );
-  return { ...data, config: parseConfig(data.config) };
+  const config = parseConfig(data.config);
+  if (!PRESETS.has(config.preset))
+    throw new InputError(`This run file names a preset, "${config.preset}", that this version lacks.`);
+  return { ...data, config };
 }
 
 const MAX_MEGABYTES = 256;

@@ -1,5 +1,6 @@
 import { Alert, Button, Group, Progress, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { plural } from '../shared/format';
 import { isComplete, type Experiment } from './experiment';
 import { shareDone } from './runVariants';
 
@@ -14,7 +15,7 @@ export function ExperimentProgress({ experiment }: { experiment: Experiment }): 
       <Group gap="sm" wrap="nowrap" mih="1.875rem">
         <Text size="xs" fw={600} role="status" aria-label="Experiment status" className="numeric" flex="none">
           {running ? 'Running' : complete ? 'Finished' : 'Stopped'}: {runs.filter((run) => run.after).length}{' '}
-          of {runs.length} runs
+          of {plural(runs.length, 'run')}
         </Text>
         <Progress flex={1} size="sm" value={100 * shareDone(results)} aria-label="Experiment progress" />
         {!complete && (

@@ -1,0 +1,115 @@
+import AxeBuilder from '@axe-core/playwright';
+import { button, expect, openLab, status, test, trainToEnd } from './lab';
+
+async function check(page, place) {
+  await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const serious = violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) =>
+      nodes.slice(0, 3).map(({ html, any }) => `${id}: ${html.slice(0, 200)} ${any[0]?.message ?? ''}`),
+    );
+  expect.soft(serious, place).toEqual([]);
+  expect
+    .soft(
+      await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
+      `${place} scrolls sideways`,
+    )
+    .toBeLessThanOrEqual(0);
+}
+
+const finished = (page) =>
+  expect(page.getByRole('status', { name: 'Experiment status' })).toContainText('Finished');
+
+// Each theme takes one of the two widths.
+for (const [colorScheme, viewport] of [
+  ['light', { width: 1366, height: 768 }],
+  ['dark', { width: 390, height: 844 }],
+]) {
+  test.describe(`${colorScheme}, ${viewport.width} px`, () => {
+    test.use({ colorScheme, viewport, reducedMotion: 'reduce' });
+
+    test('the Lab, with its tabs and dialogs', async ({ page }) => {
+      await openLab(page, 'cod-lake', { updates: 3 });
+      await trainToEnd(page);
+      if (viewport.width < 800) await page.getByRole('button', { name: /^Setup/ }).click();
+      await button(page, 'Advanced settings').click();
+      await button(page, 'Task sequence').click();
+      await page.locator('[data-cell]').first().click();
+      await check(page, 'Lab');
+      for (const tab of (await page.getByRole('tab').all()).slice(1)) {
+        await tab.click();
+        await check(page, await tab.textContent());
+      }
+      for (const name of ['Share', 'Runs']) {
+        await button(page, name).click();
+        await expect(page.getByRole('dialog')).toBeVisible();
+        await check(page, name);
+        await page.keyboard.press('Escape');
+      }
+      await page.getByRole('link', { name: 'Inspect' }).click();
+      await expect(page.locator('[data-cell]').first()).toBeVisible();
+      await check(page, 'Inspect');
+      await page.getByRole('link', { name: 'Lab', exact: true }).click();
+      if (viewport.width < 800) await page.getByRole('button', { name: /^Setup/ }).click();
+      for (const player of ['LLM', 'You']) {
+        await page.getByRole('radiogroup', { name: 'Player' }).getByText(player).click();
+        await check(page, player);
+      }
+    });
+
+    test('Compare and Lessons', async ({ page }) => {
+      await page.goto('#/compare');
+      await page.getByLabel('Seeds').fill('2');
+      await page.getByLabel('Updates').fill('2');
+      await button(page, 'Compare').click();
+      await finished(page);
+      await check(page, 'Compare');
+      await page.getByRole('link', { name: 'Lessons' }).click();
+      await check(page, 'Lessons');
+      await page.getByRole('link', { name: 'One reward' }).click();
+      await page.getByRole('radio').first().check();
+      await page.getByLabel('Updates').fill('4');
+      await button(page, 'Run').click();
+      await finished(page);
+      await check(page, 'A lesson');
+    });
+  });
+}
+
+test('every page works by keyboard alone', async ({ page }) => {
+  const use = async (target, key = 'Enter') => {
+    await expect(target).toBeVisible();
+    for (
+      let presses = 0;
+      presses < 150 && !(await target.evaluate((node) => node === document.activeElement));
+      presses++
+    )
+      await page.keyboard.press('Tab');
+    await expect(target).toBeFocused({ timeout: 1000 });
+    await page.keyboard.press(key);
+  };
+  const visit = (name) => use(page.getByRole('navigation').getByRole('link', { name }));
+
+  await openLab(page, 'cod-lake', { updates: 3 });
+  await use(button(page, 'Train'));
+  await expect(status(page)).toHaveText('Finished');
+  await use(page.locator('[data-cell="0 0"]'), 'ArrowDown');
+  await expect(page.locator('[data-cell="1 0"]')).toBeFocused();
+
+  await visit('Inspect');
+  await use(page.locator('[data-cell][tabindex="0"]').first());
+  await expect(page.locator('.katex').first()).toBeVisible();
+
+  await visit('Compare');
+  await use(button(page, 'Compare'));
+  await use(button(page, 'Cancel'));
+  await expect(button(page, 'Continue')).toBeVisible();
+
+  await visit('Lessons');
+  await use(page.getByRole('link', { name: 'One reward' }));
+  await use(page.getByRole('radio').first(), 'Space');
+  await use(button(page, 'Run'));
+  await use(button(page, 'Next step'));
+  await expect(page.getByText('step 2 of 3')).toBeVisible();
+});
