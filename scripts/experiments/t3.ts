@@ -1,9 +1,10 @@
-/** The tables of docs/t3-results.md: npx tsx scripts/experiments/t3.ts [presets] [paired] [grid] [sweep] */
+/** The tables of docs/t3-results.md: npx tsx scripts/experiments/t3.ts [PART...], with the parts listed at the end */
 import { mean } from '../../src/core/math';
 import { presetConfig } from '../../src/training/presets';
 import { OPTIMISERS } from '../../src/training/presets/t3';
 import type { Changes } from '../../src/training/config/edit';
 import { cell, printTable, SEEDS, trainSeeds } from './harness';
+import { frozen, transfer } from './t3/probes';
 import {
   matchingProbability,
   measureSeeds,
@@ -223,7 +224,7 @@ async function sweep() {
   );
 }
 
-const PARTS: Record<string, () => Promise<void>> = { paired, grid, sweep, presets };
+const PARTS: Record<string, () => Promise<void>> = { presets, paired, grid, sweep, frozen, transfer };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
   if (!PARTS[name]) throw new Error(`There is no part "${name}". Try ${Object.keys(PARTS).join(', ')}.`);
   await PARTS[name]();
