@@ -72,6 +72,10 @@ for (const title of LESSONS) {
       await enter(page, 'Updates', 4);
       if (await page.getByLabel('Seeds').count()) await enter(page, 'Seeds', 2);
       await button(page, 'Run').click();
+      if (title.includes('estimator')) {
+        await page.getByLabel('Batches').selectOption('8');
+        await button(page, 'Rank the estimators').click();
+      }
       const explanation = page.getByRole('region', { name: 'Explanation' });
       await expect(explanation).toContainText(/you predicted.*\d\.\d/, { timeout: 170_000 });
       await expect(explanation).not.toContainText(/NaN|undefined|Infinity/);

@@ -11,7 +11,7 @@ import type { Config } from './config/schema';
 import { evaluate } from './evaluate';
 import { learn } from './learner/learn';
 import { refuseTooLarge } from './learner/limits';
-import { Arena, groupSpecs, type GroupSpec, type Setup } from './rollouts/arena';
+import { Arena, groupSpecs, type GroupSpec, type Networks, type Setup } from './rollouts/arena';
 import { localSource, type RolloutSource } from './rollouts/source';
 import { withProgress, type Progress, type Run } from './run';
 
@@ -43,6 +43,26 @@ export async function checkFits(
   refuseTooLarge(config, oneGroup, deviceLimits());
 }
 
+/**
+ * The adaptive rule's new ε, when one is due. It plays the groups again with ε = 0, which never cuts:
+ * the rollouts that merely escaped the cut are the ones above ε, and by those it could only rise.
+ */
+async function adaptedThreshold(
+  { truncation }: Config,
+  update: number,
+  specs: GroupSpec[],
+  networks: Networks,
+  source: RolloutSource,
+): Promise<number | undefined> {
+  if (truncation.rule !== 't3' || truncation.signal !== 'adaptive' || update % ADAPTIVE_PERIOD !== 0)
+    return undefined;
+  const { moves } = await source.batch(
+    specs.map((spec) => ({ ...spec, threshold: 0 })),
+    networks,
+  );
+  return moves.length > 0 ? quantile(moves, truncation.quantile) : undefined;
+}
+
 /** One update. The checkpoint passed in is left as it was, so a failure loses nothing. */
 export async function trainStep(
   config: Config,
@@ -66,8 +86,7 @@ export async function trainStep(
   const decisions = checkpoint.decisions + batch.decisions.choice.length;
   const { staleness } = config.optimiser;
   const stale = staleness > 0 ? [...checkpoint.stale, checkpoint.policy.network].slice(-staleness) : [];
-  const adapts = update % ADAPTIVE_PERIOD === 0 && batch.moves.length > 0;
-  const threshold = adapts ? quantile(batch.moves, config.truncation.quantile) : checkpoint.threshold;
+  const threshold = (await adaptedThreshold(config, update, specs, networks, source)) ?? checkpoint.threshold;
   return {
     checkpoint: { update, decisions, policy, critic, base: checkpoint.base, stale, threshold },
     metrics: { update, decisions, ...summarise(batch.tallies), ...credit.drift, optimisation },

@@ -181,6 +181,11 @@ describe('GAE', () => {
     );
   });
 
+  test('the drift is reported from before whitening, which would hide it', async () => {
+    const { drift } = await score([outcomes([1, 0])], { estimator: 'gae', whiten: true });
+    expect([drift.meanAdvantage, drift.reweightedMeanAdvantage]).toEqual(near([0.5, 0]));
+  });
+
   test('whitening gives mean 0 and variance 1 over decisions', async () => {
     const group = [rollout({ reward: 1 }), rollout({ weight: 3 })];
     expect(await advantages(group, { estimator: 'gae', whiten: true })).toEqual(

@@ -21,6 +21,7 @@ export const ESTIMATORS: Record<EstimatorName, Estimator> = {
 
 /** How far the batch leans, with each turn weighted by its tokens or decisions. */
 export interface Drift {
+  /** Of the estimator alone, and after any whitening and reweighting. */
   meanAdvantage: number;
   reweightedMeanAdvantage: number;
   /** Null when the batch was not reweighted. */
@@ -66,7 +67,8 @@ export function packCredit(table: TurnTable, options: CreditOptions): tf.Tensor 
 
     const zeros = tf.zerosLike(advantage);
     const columns = [estimate.returns, estimate.baseline, estimate.scale].map((column) => zeros.add(column));
-    const scalars = [mean, weightedMean(reweighted, turns.weight), temperature.mul(active)];
+    const rawMean = options.whiten ? weightedMean(advantageOf(raw, turns.mask), turns.weight) : mean;
+    const scalars = [rawMean, weightedMean(reweighted, turns.weight), temperature.mul(active)];
     return tf.concat([...columns, weight, reweighted, ...scalars].map((tensor) => tensor.flatten()));
   });
 }

@@ -69,7 +69,7 @@ export function Chart(props: ChartProps): ReactNode {
       </div>
       <ul className={classes.legend}>
         {hasPoints &&
-          series.length > 1 &&
+          (series.length > 1 || series[0].kind === 'bar') &&
           series.map(({ name, colour, kind, dashed }) => (
             <li key={name}>
               <span

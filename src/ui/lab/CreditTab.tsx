@@ -28,8 +28,8 @@ export default function CreditTab({ run, selection, onSelect }: Props): ReactNod
     <Stack gap="sm">
       <Group gap="xs">
         <Text size="sm" c="dimmed" mr="auto">
-          One group of update {sample.update}. Choose a turn to see what happened and how its credit was
-          computed.
+          One group of {run.player ? 'batch' : 'update'} {sample.update}. Choose a turn to see what happened
+          and how its credit was computed.
         </Text>
         {selection && (
           <Button {...button} onClick={() => onSelect(undefined)}>

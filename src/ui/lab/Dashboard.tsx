@@ -1,5 +1,6 @@
 import { Tabs } from '@mantine/core';
 import { lazy, memo, useRef, useState, type ReactNode } from 'react';
+import { create } from 'zustand';
 import type { Group, StopReason } from '../../core/rollout';
 import type { Run } from '../../training/run';
 import { notify } from '../app/notices';
@@ -17,6 +18,10 @@ const CreditTab = lazy(() => import('./CreditTab'));
 
 const CREDIT = 'Credit map';
 
+/** The title of the open tab, which outlasts a run. */
+const useTab = create<string>(() => CREDIT);
+const setTab = (title: string): void => useTab.setState(title, true);
+
 interface Props {
   run: Run;
   /** Shown on the board while the run has no sample. */
@@ -29,11 +34,12 @@ interface Props {
 
 /** The board, the three charts and the tabs below them, for a run by any player. */
 export const Dashboard = memo(function Dashboard({ run, preview, live = false, board }: Props): ReactNode {
-  const [tab, setTab] = useState<string | null>(CREDIT);
+  const chosen = useTab();
   const [selection, setSelection] = useState<Selection>();
   const tabs = useRef<HTMLDivElement>(null);
   const panels = PANELS.filter((panel) => panel.appliesTo(run));
-  const Panel = panels.find(({ title }) => title === tab)?.component;
+  const { title: tab = CREDIT, component: Panel } = panels.find(({ title }) => title === chosen) ?? {};
+  const titles = [CREDIT, ...panels.map(({ title }) => title)];
 
   const openStop = (stop: StopReason, turn: number): void => {
     const found = findStop(run.samples, stop, turn);
@@ -57,20 +63,20 @@ export const Dashboard = memo(function Dashboard({ run, preview, live = false, b
       </div>
       <Tabs
         ref={tabs}
-        value={tab}
-        onChange={setTab}
+        value={String(titles.indexOf(tab))}
+        onChange={(index) => setTab(titles[Number(index)])}
         className="card"
         pt={2}
         style={{ scrollMarginTop: '4rem' }}
       >
         <Tabs.List mb="sm">
-          {[CREDIT, ...panels.map(({ title }) => title)].map((title) => (
-            <Tabs.Tab key={title} value={title}>
+          {titles.map((title, index) => (
+            <Tabs.Tab key={title} value={String(index)}>
               {title}
             </Tabs.Tab>
           ))}
         </Tabs.List>
-        <Tabs.Panel value={tab!}>
+        <Tabs.Panel value={String(titles.indexOf(tab))}>
           <Deferred key={tab}>
             {Panel ? (
               <Panel run={run} />

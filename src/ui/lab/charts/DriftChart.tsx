@@ -3,18 +3,19 @@ import type { Run } from '../../../training/run';
 import { Chart } from '../../charts/Chart';
 import type { Series } from '../../charts/series';
 import { NEUTRAL, SERIES } from '../../shared/colours';
+import { HUMAN } from '../store';
 import { historyLine, updateAxis } from './historyLine';
 
 export function DriftChart({ run, height = 8 }: { run: Run; height?: number }): ReactNode {
-  const { reweight } = run.config.credit;
+  const { reweight, whiten } = run.config.credit;
   const raw = {
-    name: reweight ? 'Before' : 'Mean advantage',
+    name: reweight || whiten ? 'Before' : 'Mean advantage',
     colour: SERIES[0],
     points: historyLine(run, (metrics) => metrics.meanAdvantage),
   };
-  const reweighted: Series[] = [
+  const [adjusted, temperature]: Series[] = [
     {
-      name: 'Reweighted',
+      name: reweight ? 'Reweighted' : 'Whitened',
       colour: SERIES[1],
       points: historyLine(run, (metrics) => metrics.reweightedMeanAdvantage),
     },
@@ -30,13 +31,14 @@ export function DriftChart({ run, height = 8 }: { run: Run; height?: number }): 
     <Chart
       {...updateAxis(run)}
       title="Mean advantage"
-      yLabel={run.player ? 'Per token' : 'Per decision'}
+      yLabel={run.player && run.player !== HUMAN ? 'Per token' : 'Per decision'}
       rightLabel={reweight ? 'Temperature' : undefined}
       rightLogTicks={[0.8, 3, 10, 30, 100]}
       height={height}
-      yDomain={[0, 0]}
+      // Enough that rounding noise around an exact zero does not fill the chart.
+      yDomain={[-0.001, 0.001]}
       empty="Drifts below zero when the worse episodes are also the longer ones."
-      series={reweight ? [raw, ...reweighted] : [raw]}
+      series={reweight ? [raw, adjusted, temperature] : whiten ? [raw, adjusted] : [raw]}
     />
   );
 }

@@ -68,6 +68,7 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
           {...chart}
           {...shared}
           xLabel="Position"
+          xDomain={[0, tasks - 1]}
           yDomain={[0, 1]}
           series={[{ name: player, colour: SERIES[0], points: meanProfile(history, 'rewardByPosition', 0) }]}
         />

@@ -9,6 +9,8 @@ export function historyLine(
 }
 
 /** The axis spans the whole run from its first update, so that curves grow into a frame that stands still. */
-export function updateAxis({ config, player }: Run): { xLabel: string; xDomain?: [number, number] } {
-  return player ? { xLabel: 'Batch' } : { xLabel: 'Update', xDomain: [0, config.updates] };
+export function updateAxis({ config, player, history }: Run): { xLabel: string; xDomain?: [number, number] } {
+  return player
+    ? { xLabel: 'Batch', xDomain: [1, Math.max(2, history.length)] }
+    : { xLabel: 'Update', xDomain: [0, config.updates] };
 }

@@ -4,6 +4,7 @@ import { drift } from './drift';
 import { longTail } from './longTail';
 import { notes } from './notes';
 import { oneReward } from './oneReward';
+import { trueCredit } from './trueCredit';
 
 /** By the name in their address. */
 export const LESSONS: ReadonlyMap<string, Lesson> = new Map([
@@ -12,4 +13,5 @@ export const LESSONS: ReadonlyMap<string, Lesson> = new Map([
   ['drift', drift],
   ['long-tail', longTail],
   ['belief-traps', beliefTraps],
+  ['true-credit', trueCredit],
 ]);
