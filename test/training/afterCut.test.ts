@@ -86,10 +86,10 @@ describe('in training', () => {
     expect(await anyCut(evaluationSpecs(config, 50))).toBe(false);
   });
 
-  test('the adaptive rule resets ε on every sixth update, to a quantile of the uncut moves', async () => {
+  test('the adaptive rule resets ε on every sixth update, from uncut play, even if it cuts every rollout', async () => {
     const config = presetConfig('t3-preferences', {
       'truncation.signal': 'adaptive',
-      'truncation.threshold': 0,
+      'truncation.threshold': 10,
       'batch.groups': 4,
     });
     const source = localSource(await Arena.load({ config }));
@@ -104,7 +104,9 @@ describe('in training', () => {
       );
       return groups.flatMap((group) => group.rollouts.map((rollout) => rollout.episodes[0]));
     };
-    const uncut = (await episodesAt(checkpoint)).filter((episode) => !episode.cut);
+    expect((await episodesAt(checkpoint)).every((episode) => episode.cut)).toBe(true);
+    const uncut = await episodesAt({ ...checkpoint, threshold: 0 });
+    expect(uncut.some((episode) => episode.cut)).toBe(false);
     const moves = uncut.flatMap(({ turns }) => turns.flatMap((turn) => turn.signals?.move ?? []));
     ({ checkpoint } = await trainStep(config, checkpoint, source, false));
     expect(checkpoint.threshold).toBe(quantile(moves, 0.6));

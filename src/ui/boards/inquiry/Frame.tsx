@@ -45,13 +45,13 @@ export function Frame({ episode, board: { trail, answer }, measure, fraction, ch
           <span className={classes.muted}>{measure} by turn; hatched is a stall</span>
           <b>{state}</b>
         </p>
-        <ol
+        <div
           className={classes.trail}
           role="img"
           aria-label={`${measure}: ${trail.map((point) => write(point.measure) + (point.stalled ? ' (stall)' : '')).join(', ')}`}
         >
           {range(slots).map((slot) => (
-            <li key={slot} data-cut={(wasCut && slot === cutSlot) || undefined}>
+            <div key={slot} data-cut={(wasCut && slot === cutSlot) || undefined}>
               {slot < trail.length && (
                 <>
                   {slots <= MOST_LABELS && write(values[slot])}
@@ -61,9 +61,9 @@ export function Frame({ episode, board: { trail, answer }, measure, fraction, ch
                   />
                 </>
               )}
-            </li>
+            </div>
           ))}
-        </ol>
+        </div>
       </div>
     </div>
   );
