@@ -1,10 +1,13 @@
 import AxeBuilder from '@axe-core/playwright';
+import { tsImport } from 'tsx/esm/api';
 import { ENVIRONMENTS } from '../src/envs/registry';
 import { presetConfig } from '../src/training/presets';
 import { failure, startServer } from '../test/llm/scriptedServer';
-import { NOTE, solutions, winner } from '../test/llm/winner';
 import { button, chart, currentRun, downloaded, expect, status, test as labTest } from './lab';
 import { alert, choosePlayer, connect, modelFields, openAs, playTo, setLimits } from './llm';
+
+// Playwright's own loader cannot import the environments' JSON data.
+const { NOTE, solutions, winner } = await tsImport('../test/llm/winner.ts', import.meta.url);
 
 const KEY = 'sk-test-0123456789abcdef';
 const ONE_BATCH = { updates: 1, 'batch.groups': 1 };
