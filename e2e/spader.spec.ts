@@ -57,7 +57,7 @@ test('the preset learns to find more answers, and shows what each search earned'
 
 test('a question file asks for its corpus, reports a bad line, and trains', async ({ page }) => {
   await openLab(page, 'spader-search', { updates: '2' });
-  await openTab(page, 'Your questions');
+  await openTab(page, 'Questions');
   await choose(page, 'Load questions', fileOf('empty.jsonl', ' '));
   await expect(page.getByText('Cannot read empty.jsonl. It is empty.')).toBeVisible();
 
@@ -70,8 +70,8 @@ test('a question file asks for its corpus, reports a bad line, and trains', asyn
   await choose(page, 'Add a corpus file', fileOf('corpus.jsonl', ...passages));
   await expect(page.getByText('Loaded moons.jsonl and corpus.jsonl.')).toBeVisible();
 
-  await openTab(page, 'Your questions');
-  const source = page.getByRole('status', { name: 'Your questions' });
+  await openTab(page, 'Questions');
+  const source = page.getByRole('status', { name: 'Loaded questions' });
   await expect(source).toContainText('2 questions (1 held out) and 3 passages');
   await expect(page.getByText('Skipped line 2 of moons.jsonl: it is not valid JSON.')).toBeVisible();
   await expectAccessible(page);
@@ -81,7 +81,7 @@ test('a question file asks for its corpus, reports a bad line, and trains', asyn
 
   await button(page, 'Back to WordNet').click();
   await expect(status(page)).toHaveText('Ready');
-  await openTab(page, 'Your questions');
+  await openTab(page, 'Questions');
   const notice = await page.request.get(
     await page.getByRole('link', { name: 'licence' }).getAttribute('href'),
   );

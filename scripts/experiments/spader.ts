@@ -40,7 +40,13 @@ function cells(evaluations: Evaluation[], measures: typeof MEASURES, digits: num
 }
 
 const preset = await trainSeeds(PRESET);
-const stages = { 'Random play': 'random', Untrained: 'before', Trained: 'after' } as const;
+const larger = await trainSeeds(PRESET, { updates: 120, 'search.queries': 5 });
+const stages: Record<string, Evaluation[]> = {
+  'Random play': preset.map((run) => run.random),
+  Untrained: preset.map((run) => run.before),
+  Trained: preset.map((run) => run.after),
+  'Trained for 120 updates, with 5 queries a turn': larger.map((run) => run.after),
+};
 const presetMeasures: typeof MEASURES = {
   ...MEASURES,
   'Head recall': ({ metrics }) => metrics.headRecall,
@@ -49,14 +55,7 @@ const presetMeasures: typeof MEASURES = {
 printTable(
   'The preset',
   ['Policy', ...Object.keys(presetMeasures)],
-  Object.entries(stages).map(([name, stage]) => [
-    name,
-    ...cells(
-      preset.map((run) => run[stage]),
-      presetMeasures,
-      2,
-    ),
-  ]),
+  Object.entries(stages).map(([name, evaluations]) => [name, ...cells(evaluations, presetMeasures, 2)]),
 );
 
 const rows: string[][] = [];

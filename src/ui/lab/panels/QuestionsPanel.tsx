@@ -37,7 +37,7 @@ async function load(files: File[]): Promise<void> {
     const dataset = { environment: 'search', name, content: loaded.content };
     useLoading.setState({ report: { dataset, warnings: loaded.warnings } }, true);
     setDataset(dataset);
-    const remark = loaded.warnings.length > 0 ? ' See the warnings under “Your questions”.' : '';
+    const remark = loaded.warnings.length > 0 ? ' See the warnings under “Questions”.' : '';
     notify({ topic: 'questions', tone: remark ? 'warning' : 'info', text: `Loaded ${name}.${remark}` });
   } catch (error) {
     useLoading.setState({ error: messageOf(error) });
@@ -83,7 +83,7 @@ function Source({ dataset }: { dataset?: Dataset }): ReactNode {
   const { questions = [], passages = [] } = (dataset.content ?? {}) as Partial<QuestionSet>;
   const heldOut = questions.filter(({ split }) => split === 'test').length;
   return (
-    <Text size="sm" role="status" aria-label="Your questions">
+    <Text size="sm" role="status" aria-label="Loaded questions">
       <b>{dataset.name}</b>: {plural(questions.length, 'question')} ({whole(heldOut)} held out) and{' '}
       {plural(passages.length, 'passage')}.
     </Text>

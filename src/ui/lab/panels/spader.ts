@@ -7,5 +7,5 @@ const searches = ({ config }: Run): boolean => environmentsOf(config).includes('
 
 export const SPADER_PANELS: Panel[] = [
   { title: 'Search', appliesTo: searches, component: lazy(() => import('./SearchPanel')) },
-  { title: 'Your questions', appliesTo: searches, component: lazy(() => import('./QuestionsPanel')) },
+  { title: 'Questions', appliesTo: searches, component: lazy(() => import('./QuestionsPanel')) },
 ];
