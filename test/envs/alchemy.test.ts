@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { mean, range } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
+import { checkClaims } from '../../src/envs/alchemy/claims';
 import { createAlchemy } from '../../src/envs/alchemy/world';
 import fixture from './alchemy.fixture';
 import { claimsWith, menuOf, playActions, wins } from './play';
@@ -129,6 +130,17 @@ test("easy graphs have the shapes of the authors' generator, as often", () => {
   expect(new Set(shapes)).toEqual(new Set(Object.keys(eighths)));
   for (const [shape, count] of Object.entries(eighths))
     expect(Math.abs(mean(shapes.map((other) => +(other === shape))) - count / 8)).toBeLessThan(0.04);
+});
+
+test('the board holds each claim against the real recipes', () => {
+  const claims = checkClaims(easy.claims(easy.start(unlimited).observe()), graph);
+  expect(claims).toHaveLength(8);
+  expect(claims.filter(({ holds }) => holds).map(({ text }) => text)).toEqual([
+    'air + air makes nothing',
+    'air + fire makes ash',
+    'fire + fire makes nothing',
+    'ash + ash makes gold',
+  ]);
 });
 
 describe('the agent', () => {

@@ -108,7 +108,7 @@ describe.each([
     expect(world.stepLimit).toBe(limit);
     expect(new Set(tasks.map(({ map }) => map.side))).toEqual(new Set(sides));
     expect([Math.min(...paths), Math.max(...paths)]).toEqual([1, longest]);
-    expect(Math.abs(mean(paths) - meanPath)).toBeLessThan(0.3);
+    expect(Math.abs(mean(paths) - meanPath)).toBeLessThan(0.15);
     expect(Math.abs(mean(paths.map((path) => +(path === 1))) - oneMove)).toBeLessThan(0.03);
   });
 

@@ -1,22 +1,30 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { evalCommand } from '../../src/cli/commands/eval';
 import { ENVIRONMENTS } from '../../src/envs/registry';
 import { startBackend } from '../../src/training/backend';
+import { deploy, diffNotes } from '../../src/training/deploy';
 import { train } from '../../src/training/loop';
 import { presetConfig, PRESETS } from '../../src/training/presets';
-import { stabilityConfig } from '../../src/training/stability';
+import { writeRunFile } from '../../src/training/runFile';
+import { largestFall, stabilityConfig } from '../../src/training/stability';
 import {
   evaluateContender,
   evaluationConfig,
   trialConfig,
   TRIALS,
   unfamiliarEnvironments,
+  isTrainedOn,
+  weightsOf,
 } from '../../src/training/transfer';
 
 let mixed;
 let policies;
 beforeAll(async () => {
   await startBackend('wasm');
-  mixed = await train({ config: presetConfig('cod-mixed') });
+  mixed = await train({ config: presetConfig('cod-mixed') }, { sampleEvery: 30 });
   policies = { base: mixed.checkpoint.base, trained: mixed.checkpoint.policy.network };
 }, 120_000);
 
@@ -80,7 +88,74 @@ describe('cod-mixed', { timeout: 60_000 }, () => {
   });
 });
 
+test('a run offers its newest weights, those of its samples, and its base', () => {
+  const offered = weightsOf(mixed);
+  expect(offered.map(({ update }) => update)).toEqual([80, 59, 29, 0]);
+  expect([offered[0].network, offered[3].network]).toEqual([policies.trained, policies.base]);
+  expect(TRIALS.filter((trial) => isTrainedOn(mixed.config, trial)).map(({ title }) => title)).toEqual([
+    'Lake Easy',
+    'Alchemy Easy',
+  ]);
+});
+
+describe('deployment', () => {
+  test.each(TRIALS)('on $title, an edit changes nothing before it', async (trial) => {
+    const setup = { config: trialConfig(mixed.config, trial) };
+    const own = await deploy(setup, policies.trained, 0, {});
+    const edited = await deploy(setup, policies.trained, 0, { 5: [] });
+    expect(edited.tasks.slice(0, 5)).toEqual(own.tasks.slice(0, 5));
+    expect(own.tasks[5].episode.note).not.toEqual([]);
+    expect(edited.tasks[5]).toMatchObject({ episode: { note: [] }, written: own.tasks[5].episode.note });
+    const isRalph = own.tasks.every(
+      ({ episode }) => JSON.stringify(episode.board) === JSON.stringify(own.tasks[0].episode.board),
+    );
+    expect(isRalph).toBe(trial.title.includes('Ralph'));
+  });
+
+  test('a diff shows what was kept, replaced, dropped and added', () => {
+    const note = (text) => text.split(' ').map((word) => ({ subject: word[0], value: word[1], text: word }));
+    expect(
+      diffNotes(note('a1 b1 c1'), note('d1 b2 a1')).map(({ change, text }) => `${change} ${text}`),
+    ).toEqual(['kept a1', 'dropped b1', 'added b2', 'dropped c1', 'added d1']);
+  });
+});
+
+describe('credit-lab eval', { timeout: 60_000 }, () => {
+  async function run(saved, ...flags) {
+    const folder = mkdtempSync(join(tmpdir(), 'eval-'));
+    const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+    try {
+      writeFileSync(join(folder, 'run.json'), writeRunFile(saved));
+      await evalCommand.parseAsync([join(folder, 'run.json'), ...flags], { from: 'user' });
+      return log.mock.calls.join('\n');
+    } finally {
+      log.mockRestore();
+      rmSync(folder, { recursive: true });
+    }
+  }
+
+  test("repeats the run's own evaluation when nothing is changed", async () => {
+    expect(JSON.parse(await run(mixed, '--json'))).toEqual(mixed.after);
+  });
+
+  test('shows the controls beside the trained policy', async () => {
+    const table = await run(mixed, '--set', 'environment=lake', '--set', 'evaluation.tasks=8');
+    expect(table).toMatch(/random play +base policy +trained +trained, empty note/);
+    expect(table).toContain('success at position 7');
+  });
+
+  test('refuses a run without weights', async () => {
+    await expect(run({ ...mixed, checkpoint: undefined })).rejects.toThrow(/holds no weights/);
+  });
+});
+
 describe('the gradient estimators', { timeout: 60_000 }, () => {
+  test('a fall is measured from the best running mean so far', () => {
+    // The means of two are 2, 5, 4, 3, 6.
+    expect(largestFall([0, 4, 6, 2, 4, 8], 2)).toBe(2);
+    expect(largestFall([1, 2, 3], 2)).toBe(0);
+  });
+
   const trainWith = (estimator, changes) =>
     train({
       config: stabilityConfig(estimator, {

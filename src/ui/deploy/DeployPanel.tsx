@@ -1,4 +1,4 @@
-import { Alert, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { Alert, Box, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { IconChevronLeft, IconChevronRight, IconPencil } from '@tabler/icons-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { Claim } from '../../core/rollout';
@@ -44,6 +44,7 @@ function Sequence({ deployment: { environment, tasks }, edits, onEdits }: Sequen
           <Button
             key={index}
             size="compact-sm"
+            fz="xs"
             flex="1 0 4rem"
             variant={index === position ? 'light' : 'default'}
             aria-current={index === position ? 'step' : undefined}
@@ -51,6 +52,9 @@ function Sequence({ deployment: { environment, tasks }, edits, onEdits }: Sequen
             rightSection={index in edits && <IconPencil size={14} />}
             onClick={() => goTo({ position: index, turn: -1 })}
           >
+            <Box component="span" visibleFrom="lg">
+              Position&nbsp;
+            </Box>
             {index}&nbsp;<b style={{ color: solved ? 'var(--good)' : 'var(--bad)' }}>{solved ? '✓' : '✗'}</b>
           </Button>
         ))}

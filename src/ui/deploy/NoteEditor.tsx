@@ -14,19 +14,23 @@ interface Props {
 export function NoteEditor({ note, claims, onReplay, onCancel }: Props): ReactNode {
   const [draft, setDraft] = useState(note);
   const byText = new Map([...claims, ...note].map((claim) => [claim.text, claim]));
-  const textsWhere = (fits: (claim: Claim) => boolean): string[] =>
-    [...byText.values()].filter(fits).map(({ text }) => text);
-  const addable = textsWhere(({ subject }) => !draft.some((claim) => claim.subject === subject));
+  const offered = [...byText.values()];
+  const addable = offered.filter(({ subject }) => !draft.some((claim) => claim.subject === subject));
   return (
     <Stack gap={6}>
       {draft.map(({ subject, text }, index) => (
-        <Group key={subject} gap={4} wrap="nowrap">
+        <Group key={subject} gap={6} wrap="nowrap">
+          <Text size="xs" flex={1} style={{ overflowWrap: 'anywhere' }}>
+            {subject}
+          </Text>
           <NativeSelect
             size="xs"
-            flex={1}
+            w="6.5rem"
             aria-label={subject}
             value={text}
-            data={textsWhere((claim) => claim.subject === subject)}
+            data={offered
+              .filter((claim) => claim.subject === subject)
+              .map((claim) => ({ value: claim.text, label: claim.value }))}
             onChange={(event) => setDraft(draft.with(index, byText.get(event.currentTarget.value)!))}
           />
           <CloseButton
@@ -41,7 +45,7 @@ export function NoteEditor({ note, claims, onReplay, onCancel }: Props): ReactNo
           size="xs"
           aria-label="Add a claim"
           value=""
-          data={[{ value: '', label: 'Add a claim…' }, ...addable]}
+          data={[{ value: '', label: 'Add a claim…' }, ...addable.map(({ text }) => text)]}
           onChange={(event) => setDraft([...draft, byText.get(event.currentTarget.value)!])}
         />
       )}

@@ -14,7 +14,8 @@ import {
   type GradientEstimator,
 } from '../../training/stability';
 import { Chart } from '../charts/Chart';
-import { variantSeries } from '../compare/curves';
+import type { Series } from '../charts/series';
+import { variantSeries, type Reading } from '../compare/curves';
 import { createExperiment } from '../compare/experiment';
 import { ExperimentProgress } from '../compare/ExperimentProgress';
 import { SettingField } from '../lab/setup/SettingField';
@@ -51,10 +52,13 @@ export default function StabilityPanel(): ReactNode {
     xDomain: [0, experiment.results[0]?.[0].config.updates ?? 0] as [number, number],
     empty: 'Press “Train all three”.',
   };
+  // GRPO and REC start out the same, so dashes let the one beneath show.
+  const curves = (read: Reading): Series[] =>
+    variantSeries(experiment, read).map((series, index) => ({ ...series, dashed: index === 1 }));
   const rows = NAMES.map((name, index) => {
     const finished = experiment.results[index]?.filter((run) => run.after) ?? [];
     const figures = Object.values(STABILITY_FIGURES).map((figure) =>
-      finished.length > 0 ? formatInterval(interval(finished.map(figure)), 3) : '–',
+      finished.length > 0 ? formatInterval(interval(finished.map(figure)), 3).replace('-', '−') : '–',
     );
     return [GRADIENT_ESTIMATORS[name].title, GRADIENT_ESTIMATORS[name].weight, ...figures];
   });
@@ -64,7 +68,7 @@ export default function StabilityPanel(): ReactNode {
       <Text size="sm" maw="56rem">
         CoD's ablation: three gradient estimators train on Alchemy with the same credit and stale samples.
         Failures there run longer than successes, so the mean advantage per decision is negative. The paper
-        reports that this destabilises the first two.
+        finds adaptive reweighting, which takes that bias out, the steadiest.
       </Text>
       <Group align="start" gap="sm">
         {Object.entries(changes).map(([path, value]) => (
@@ -93,7 +97,7 @@ export default function StabilityPanel(): ReactNode {
           yLabel="Per decision"
           yDomain={[0, 0]}
           caption="As the loss sees it, after any reweighting."
-          series={variantSeries(experiment, (metrics) => metrics.reweightedMeanAdvantage)}
+          series={curves((metrics) => metrics.reweightedMeanAdvantage)}
         />
         <Chart
           {...chart}
@@ -101,7 +105,7 @@ export default function StabilityPanel(): ReactNode {
           yLabel="Mean reward"
           yDomain={[0, 1]}
           caption="Of each training batch. With several seeds, bands are 95% intervals."
-          series={variantSeries(experiment, (metrics) => metrics.reward)}
+          series={curves((metrics) => metrics.reward)}
         />
       </div>
       <DataTable

@@ -7,7 +7,7 @@ import type { BoardProps } from '../board';
 import classes from './AlchemyView.module.css';
 
 const WIDTH = 360;
-const HEIGHT = 170;
+const HEIGHT = 215;
 const NODE = { width: 54, height: 20 };
 
 const KINDS = { hidden: 'Unknown', noted: 'Noted, true', wrong: 'Noted, false', made: 'Made' };
