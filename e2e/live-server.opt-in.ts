@@ -3,7 +3,7 @@
  * LLM_URL=http://127.0.0.1:8080 LLM_PROVIDER=llama-cpp LLM_KEY=… npm run test:llm
  */
 import { button, currentRun, expect, test } from './lab';
-import { alert, connect, modelFields, openAs, playTo, setLimits } from './llm';
+import { alert, connect, creditRows, modelFields, openAs, playTo, setLimits } from './llm';
 
 const {
   LLM_URL: url,
@@ -60,5 +60,5 @@ test('a context overflow is named, and is not scored', async ({ page }) => {
   await playTo(page, 'Stopped');
   await expect(alert(page)).toContainText("does not fit the model's context");
   console.log(await alert(page).innerText());
-  expect((await currentRun(page)).history).toEqual([]);
+  await expect(creditRows(page)).toHaveText([/unscored$/, /unscored$/]);
 });

@@ -4,7 +4,7 @@ import { ENVIRONMENTS } from '../src/envs/registry';
 import { presetConfig } from '../src/training/presets';
 import { failure, startServer } from '../test/llm/scriptedServer';
 import { button, chart, currentRun, downloaded, expect, status, test as labTest } from './lab';
-import { alert, choosePlayer, connect, modelFields, openAs, playTo, setLimits } from './llm';
+import { alert, choosePlayer, connect, creditRows, modelFields, openAs, playTo, setLimits } from './llm';
 
 // Playwright's own loader cannot import the environments' JSON data.
 const { NOTE, solutions, winner } = await tsImport('../test/llm/winner.ts', import.meta.url);
@@ -28,7 +28,6 @@ async function openWithModel(page, server, preset, settings, limits) {
 }
 
 const rolloutsOf = ({ samples }) => samples.flatMap(({ group }) => group.rollouts);
-const creditRows = (page) => page.getByRole('table', { name: 'Credit map' }).first().locator('tbody tr');
 
 async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();

@@ -2,6 +2,8 @@
 import { button, expect, status } from './lab';
 
 export const modelFields = (page) => page.getByRole('group', { name: 'The model that plays' });
+export const creditRows = (page) =>
+  page.getByRole('table', { name: 'Credit map' }).first().locator('tbody tr');
 export const alert = (page) => page.getByRole('alert');
 
 export async function choosePlayer(page, name) {
