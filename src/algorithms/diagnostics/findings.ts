@@ -29,6 +29,10 @@ function outOf(count: number, all: number, noun: string): string {
   return `${count.toLocaleString('en')} of ${all.toLocaleString('en')} ${noun}${all === 1 ? '' : 's'}`;
 }
 
+function figure(value: number): string {
+  return `${Number(value.toPrecision(3))}`.replace(/^-/, '−');
+}
+
 function severityOf(share: number): Finding['severity'] {
   return share >= 0.5 ? 'problem' : share >= 0.15 ? 'warning' : 'note';
 }
@@ -70,19 +74,23 @@ const flat: Check = (groups) => {
   const found = groups.filter((group) => group.flat);
   if (found.length === 0) return undefined;
   const rewards = found.map(({ rollouts }) => rollouts.find(({ reward }) => reward !== null)!.reward!);
-  const usual = commonest(rewards);
   const all = allOf(groups).flatMap(({ reward }) => reward ?? []);
-  const advice = all.every((reward) => reward === usual)
-    ? 'No rollout anywhere scores differently: check that the reward function reads the answers.'
-    : usual === maximum(all)
-      ? 'That is the top reward, so these tasks are too easy: filter them out, or add harder ones.'
-      : 'If those are failures, try easier tasks, partial credit or larger groups.';
+  const [lowest, highest] = [-maximum(all.map((reward) => -reward)), maximum(all)];
+  const at = (level: number, name: string, advice: string): string => {
+    const count = rewards.filter((reward) => reward === level).length;
+    return count === 0
+      ? ''
+      : ` ${count.toLocaleString('en')} at the ${name} reward, ${figure(level)}: ${advice}.`;
+  };
+  const advice =
+    lowest === highest
+      ? ` Every reward in the log is ${figure(lowest)}: check that the reward function reads the answers.`
+      : at(lowest, 'lowest', 'try easier tasks, partial credit or larger groups') +
+        at(highest, 'highest', 'those tasks are too easy, so filter them out');
   return {
     severity: severityOf(found.length / groups.length),
     title: `Flat rewards: ${outOf(found.length, groups.length, 'group')}`,
-    detail:
-      'Where all rollouts of a group get the same reward, a group baseline gives them all advantage 0 and they teach nothing. ' +
-      `The commonest such reward is ${Number(usual.toPrecision(4))} (${outOf(rewards.filter((reward) => reward === usual).length, found.length, 'flat group')}). ${advice}`,
+    detail: `Where all rollouts of a group get the same reward, a group baseline gives them all advantage 0, and they teach nothing.${advice}`,
     rollouts: where(groups, (_, group) => group.flat),
   };
 };
@@ -138,7 +146,7 @@ function comparedReward(found: RolloutFacts[], all: RolloutFacts[]): string {
     some.flatMap(({ reward }) => reward ?? []),
   );
   if (theirs.length === 0 || others.length === 0) return '';
-  return ` Their mean reward is ${mean(theirs).toFixed(2)}, against ${mean(others).toFixed(2)} for the rest.`;
+  return ` Their mean reward is ${figure(mean(theirs))}, against ${figure(mean(others))} for the rest.`;
 }
 
 const truncation = counting(
@@ -186,7 +194,7 @@ const lengthBias: Check = (groups) => {
     severity: Math.abs(correlation) > 0.6 ? 'warning' : 'note',
     title: `Length bias: ${favoured} rollouts get more credit`,
     detail:
-      `Within groups, length and advantage correlate at ${correlation.toFixed(2)} over ${products.size.toLocaleString('en')} rollouts, so expect replies to ${effect}. ` +
+      `Within groups, length and advantage correlate at ${figure(correlation)} over ${products.size.toLocaleString('en')} rollouts, so expect replies to ${effect}. ` +
       `That is fine if ${favoured} really is better here. If not, the policy can gain reward by length alone.`,
     rollouts: where(groups, (rollout) => (products.get(rollout) ?? 0) * correlation > 0),
   };
@@ -200,7 +208,7 @@ const negativeMean: Check = (groups) => {
   if (lean > -MIN_LEAN) return undefined;
   return {
     severity: lean < -0.25 ? 'warning' : 'note',
-    title: `Negative mean advantage: ${totalsOf(groups).meanAdvantage.toFixed(3)} per token`,
+    title: `Negative mean advantage: ${figure(totalsOf(groups).meanAdvantage)} per token`,
     detail:
       `${Math.round(50 * (1 - lean))}% of the update's weight pushes actions down, usually because failures run longer than successes. ` +
       'Off-policy, that can destabilise training. Adaptive reweighting or a per-rollout mean in the loss evens it out.',
@@ -232,7 +240,7 @@ const logged: Check = (groups) => {
     severity: small ? 'note' : 'warning',
     title: `Logged advantages differ: ${outOf(differing.length, gaps.length, 'rollout')}`,
     detail:
-      `The largest difference is ${largest.toPrecision(2)}. ` +
+      `The largest difference is ${figure(largest)}. ` +
       (small
         ? "One so small comes from rounding, or from the ε in GRPO's scaling: try another trainer's preset."
         : 'The trainer used another estimator, scaling, reward or grouping. If none that you pick matches, it may have a fault.'),

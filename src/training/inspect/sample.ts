@@ -17,11 +17,12 @@ const CHANGES = {
   'batch.rollouts': 6,
   'credit.estimator': 'grpo',
   'credit.whiten': false,
+  'loss.objective': 'clipped',
   'truncation.rule': 'none',
 };
 
 export async function sampleRun(onProgress?: (share: number) => void): Promise<Run> {
-  const config = presetConfig('t3-circuits', CHANGES);
+  const config = presetConfig('t3-numbers', CHANGES);
   const source = localSource(await Arena.load({ config }));
   let checkpoint = await initialCheckpoint(config, source);
   const samples: Sample[] = [];

@@ -87,8 +87,8 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
               <i>{term.symbol}</i> {term.name}
             </dt>
             <dd>
-              {term.meaning}{' '}
-              <Text span inherit c="dimmed" className="numeric">
+              {term.meaning}
+              <Text inherit c="dimmed" className="numeric">
                 {term.working}
               </Text>
             </dd>

@@ -6,7 +6,7 @@ import classes from './TurnDetail.module.css';
 
 /** Turns shown on either side of the chosen one, and characters shown of a text until it is opened. */
 const NEIGHBOURS = 12;
-const CLIP = { chosen: 2000, other: 300 };
+const CLIP = { chosen: 600, other: 300 };
 
 function Passage({ label, text, clip }: { label: string; text?: string; clip: number }): ReactNode {
   const [open, setOpen] = useState(false);

@@ -12,7 +12,7 @@ import { useAnswer } from './useAnswer';
 
 /** The lowest key comes first. */
 const SORTS: Record<string, (row: GroupRow) => number> = {
-  'As logged': ({ index }) => index,
+  'Log order': ({ index }) => index,
   'Lowest reward': ({ reward }) => reward ?? Number.MAX_VALUE,
   'Highest reward': ({ reward }) => -(reward ?? -Number.MAX_VALUE),
   'Widest spread': ({ spread }) => -spread,
@@ -62,7 +62,7 @@ interface Props {
 export function GroupList({ session, overview, only }: Props): ReactNode {
   const group = useInspect((state) => state.group);
   const [step, setStep] = useState('');
-  const [sort, setSort] = useState('As logged');
+  const [sort, setSort] = useState('Log order');
   const [text, setText] = useState('');
   const search = useCallback(
     async () => (text.trim() ? new Set(await session.worker.api.search(text.trim())) : undefined),

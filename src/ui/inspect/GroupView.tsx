@@ -21,8 +21,8 @@ export interface View {
 
 function verdict({ flips, silenced, turns, largestGap }: Comparison): string {
   if (largestGap <= SAME_WITHIN) return 'A and B agree on every turn.';
-  const oneSided = silenced > 0 ? `; ${silenced} get credit from one side only` : '';
-  return `${flips.size} of ${plural(turns, 'turn')} change sign${oneSided}. Largest difference: ${Number(largestGap.toPrecision(3))}.`;
+  const oneSided = silenced > 0 ? `; one side only credits ${silenced}` : '';
+  return `The sign flips on ${flips.size} of ${plural(turns, 'turn')}${oneSided}. Largest difference: ${Number(largestGap.toPrecision(3))}.`;
 }
 
 interface Props {
@@ -35,7 +35,7 @@ interface Props {
 /** The credit map under one scoring or two, and the chosen turn below. */
 export function GroupView({ session, view, flagged }: Props): ReactNode {
   const { sides, edits, group, cell: chosen, side: chosenSide } = useInspect();
-  const [sort, setSort] = useState('As logged');
+  const [sort, setSort] = useState('Log order');
   const { scored } = view;
   const comparison = scored.length > 1 ? compare(scored[0], scored[1]) : undefined;
   const order = rolloutOrder(scored[0], sort);
@@ -106,15 +106,20 @@ export function GroupView({ session, view, flagged }: Props): ReactNode {
           options={explaining === 'logged' ? session.setup?.config.credit : explaining.credit}
         >
           {comparison && (
-            <Text size="sm" className="numeric">
-              {view.sides
-                .map(
-                  (side, index) =>
-                    `${SIDE_NAMES[index]}, ${sideTitle(side, session)}: ${signed(advantageAt(index, cell), 4)}`,
-                )
-                .join(' · ')}
-              {` · difference ${signed(advantageAt(1, cell) - advantageAt(0, cell), 4)}`}
-            </Text>
+            <dl className={`numeric ${classes.pair}`}>
+              {view.sides.map((side, index) => (
+                <div key={index}>
+                  <dt>
+                    {SIDE_NAMES[index]}: {sideTitle(side, session)}
+                  </dt>
+                  <dd>{signed(advantageAt(index, cell), 4)}</dd>
+                </div>
+              ))}
+              <div>
+                <dt>B − A</dt>
+                <dd>{signed(advantageAt(1, cell) - advantageAt(0, cell), 4)}</dd>
+              </div>
+            </dl>
           )}
           {editable && (
             <TurnEditor

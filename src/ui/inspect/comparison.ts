@@ -36,7 +36,7 @@ export function compare(one: Scored, other: Scored): Comparison {
 
 /** The lowest key comes first. */
 export const ROLLOUT_SORTS: Record<string, (scored: Scored, rollout: number) => number> = {
-  'As logged': (_, rollout) => rollout,
+  'Log order': (_, rollout) => rollout,
   'By reward': ({ group }, rollout) => -(rolloutReward(group.rollouts[rollout]) ?? -Number.MAX_VALUE),
   'By length': ({ group }, rollout) => -sum(turnsOf(group.rollouts[rollout]).map((turn) => turn.weight)),
 };

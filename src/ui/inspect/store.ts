@@ -11,6 +11,7 @@ import type * as InspectRole from '../../workers/roles/inspect';
 import type { Input, Refusal } from '../../workers/roles/inspect';
 import type { Cell } from '../credit/cell';
 import { randomId } from '../shared/randomId';
+import { compare } from './comparison';
 
 export interface Session extends Contents {
   id: string;
@@ -59,9 +60,22 @@ function firstSides(contents: Contents): Side[] {
   const native = nativeScoring(contents);
   if (!contents.setup) return contents.has.logged ? [native, 'logged'] : [native];
   // A run opens on what training did, beside what another rule or estimator would have done.
-  const { estimator } = native.credit;
-  if (estimator !== 'grpo') return ['logged', DEFAULT_SCORING];
-  return ['logged', { ...native, truncation: { ...native.truncation, rule: 't3' } }];
+  const { credit, truncation } = contents.setup.config;
+  if (credit.estimator !== 'grpo') return ['logged', DEFAULT_SCORING];
+  if (truncation.rule === 'none') return ['logged', { ...native, truncation: { ...truncation, rule: 't3' } }];
+  return ['logged', { ...native, credit: { ...credit, estimator: 'spa' } }];
+}
+
+const GROUPS_TRIED = 16;
+
+/** A flat group is all one colour, so the first sight is of one that is not, and with a sign flip if there is one. */
+async function tellingGroup({ api }: Session['worker'], { rows }: Overview, sides: Side[]): Promise<number> {
+  const varied = rows.filter(({ spread }) => spread > 0).slice(0, GROUPS_TRIED);
+  for (const { index } of sides.length > 1 ? varied : []) {
+    const [one, other] = await api.score(index, sides, NO_EDITS);
+    if (compare(one, other).flips.size > 0) return index;
+  }
+  return varied[0]?.index ?? 0;
 }
 
 /** What was open stays open until the new input has been read, so a bad file loses nothing. */
@@ -94,15 +108,9 @@ export async function openInput(
     if ('refusal' in contents) return fail(contents);
     const sides = firstSides(contents);
     const overview = await worker.api.overview(sides[0], NO_EDITS);
+    const group = start?.group ?? (await tellingGroup(worker, overview, sides));
     wanted = false;
     useInspect.getState().session?.worker.close();
-    // A flat group is all one colour, which makes a poor first sight.
-    const group =
-      start?.group ??
-      Math.max(
-        0,
-        overview.rows.findIndex(({ spread }) => spread > 0),
-      );
     const session = { ...contents, id: randomId(), name, input, worker, first: { side: sides[0], overview } };
     useInspect.setState({ session, sides, edits: NO_EDITS, group, cell: start?.cell, side: 0 }, true);
   } catch (error) {

@@ -92,6 +92,8 @@ export function ScorecardView({ subject, onStart, onScorecard }: Props): ReactNo
         <Text size="sm" c="dimmed">
           One group is an anecdote. This plays thousands of rollouts with the same frozen policy, and ranks
           every estimator on them.
+          {subject.setup.config.sequence.tasks === 1 &&
+            ' With one task, CoD and its two controls equal Dr. GRPO, and RLOO differs only in scale.'}
         </Text>
       </div>
       <JobBar jobs={jobs} action="Rank the estimators" unit="batches" onStart={() => void start()}>

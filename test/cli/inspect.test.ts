@@ -1,0 +1,71 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, test, vi } from 'vitest';
+import { agent, lines, user } from '../traces/logFiles';
+
+const folder = mkdtempSync(join(tmpdir(), 'inspect-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const row = (reward, ...replies) => ({
+  messages: [user('q'), ...replies.map((text) => agent(text))],
+  reward,
+  bonus: 1,
+  task: 't\u001b[2J',
+});
+writeFileSync(join(folder, '10.jsonl'), lines([row(1, 'a'), row(1, 'b')]));
+writeFileSync(
+  join(folder, '2.jsonl'),
+  `${lines([row(1, 'a', 'b'), row(0, 'c'), row(null, 'd'), row(5)])}{"torn`,
+);
+writeFileSync(join(folder, 'model.bin'), 'not a log');
+
+async function inspect(...args) {
+  const printed = [];
+  const spy = vi.spyOn(console, 'log').mockImplementation((text) => printed.push(text));
+  const { inspectCommand } = await import('../../src/cli/commands/inspect');
+  await inspectCommand.parseAsync(args, { from: 'user' }).finally(() => spy.mockRestore());
+  return printed.join('\n');
+}
+
+test('a folder gives its steps in order, with one advantage per agent turn', async () => {
+  const { format, warnings, groups } = JSON.parse(await inspect(folder, '--json'));
+  const near = (value) => expect.closeTo(value, 5);
+  expect(format).toBe('chat');
+  expect(warnings[0]).toMatch(/2.jsonl, line 5: skipped, as it is cut off/);
+  expect(groups).toMatchObject([
+    {
+      step: 2,
+      flat: false,
+      rollouts: [
+        { reward: 1, advantages: [near(0.707106), near(0.707106)] },
+        { reward: 0, advantages: [near(-0.707106)] },
+        { reward: null, advantages: [0] },
+        { reward: 5, advantages: [] },
+      ],
+    },
+    { step: 10, flat: true },
+  ]);
+});
+
+test('picked fields and an estimator apply', async () => {
+  const flags = ['--reward', 'reward=2', '--reward', 'bonus', '--estimator', 'rloo', '--json'];
+  const [{ rollouts }] = JSON.parse(await inspect(join(folder, '2.jsonl'), ...flags)).groups;
+  expect(rollouts.slice(0, 3)).toEqual([
+    { reward: 3, advantages: [expect.closeTo(2), expect.closeTo(2)] },
+    { reward: 1, advantages: [expect.closeTo(-1)] },
+    { reward: 1, advantages: [expect.closeTo(-1)] },
+  ]);
+});
+
+test("the table names the findings, and passes on none of the log's control characters", async () => {
+  const table = await inspect(folder, '--group', 'task');
+  expect(table).toContain('Flat rewards: 1 of 2 groups');
+  expect(table).not.toContain('\u001b');
+});
+
+test('mistakes are named', async () => {
+  await expect(inspect(join(folder, 'absent'))).rejects.toThrow(/no such file/);
+  await expect(inspect(folder, '--estimator', 'best')).rejects.toThrow(/must be one of cod/);
+  await expect(inspect(folder, '--set', 'truncation.rule=t3')).rejects.toThrow(/no progress signals/);
+});
