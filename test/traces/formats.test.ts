@@ -101,7 +101,7 @@ describe('TRL', () => {
     expect(log.warnings).toEqual([]);
     expect(firstTurns(log)[0].action).toBe('two\nlines, quoted');
     const semicolons =
-      'My run\n\nstep;prompt;completion;x;advantage\n1;a;b, c, d;1,5;0,707\n1;a;e;0,5;-0,707\n';
+      'My run\n\nStep;Prompt;Completion;x;Advantage\r\n1;a ;b, c, d;1,5;0,707\n1;a;e;0,5;-0,707\n';
     expect(rewardsOf(await read({ 'table.csv': semicolons }))).toEqual([[1.5, 0.5]]);
   });
 

@@ -1,10 +1,10 @@
-import { openAsBlob } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { Command } from 'commander';
 import { InputError } from '../../core/errors';
+import { sum } from '../../core/math';
 import { turnsOf } from '../../core/rollout';
-import type { LogFile } from '../../traces/logs/containers';
+import { checkSize, type LogFile } from '../../traces/logs/containers';
 import { byPath, mayBeLog } from '../../traces/logs/folders';
 import { isStandIn } from '../../traces/logs/messages';
 import { toNumber } from '../../traces/logs/values';
@@ -26,23 +26,29 @@ const ABOUT_THE_FILE = ['singletons', 'uneven', 'unscored'];
 const LISTED_GROUPS = 40;
 const LISTED_REWARDS = 8;
 
-async function filesAt(path: string): Promise<LogFile[]> {
-  const found = await stat(path).catch(() => {
-    throw new InputError(`Cannot open ${path}: there is no such file or folder.`);
+async function filesAt(given: string): Promise<{ path: string; size: number }[]> {
+  const found = await stat(given).catch(() => {
+    throw new InputError(`Cannot open ${given}: there is no such file or folder.`);
   });
-  const named = (file: string): string => file.replaceAll(sep, '/');
-  // A pipe has no size to open a blob by.
-  if (!found.isDirectory())
-    return [
-      { path: named(path), blob: found.isFile() ? await openAsBlob(path) : new Blob([await readFile(path)]) },
-    ];
-  const files: LogFile[] = [];
-  for (const name of await readdir(path, { recursive: true })) {
-    const file = join(path, name);
-    if (mayBeLog(named(file)) && (await stat(file).catch(() => undefined))?.isFile())
-      files.push({ path: named(file), blob: await openAsBlob(file) });
+  const slashed = (file: string): string => file.replaceAll(sep, '/');
+  if (!found.isDirectory()) return [{ path: slashed(given), size: found.size }];
+  const files = [];
+  for (const name of await readdir(given, { recursive: true })) {
+    const path = slashed(join(given, name));
+    const file = mayBeLog(path) ? await stat(path).catch(() => undefined) : undefined;
+    if (file?.isFile()) files.push({ path, size: file.size });
   }
   return files.sort(byPath);
+}
+
+/** Each is read at one go, as a trainer may still be writing to it. */
+async function readFiles(paths: string[]): Promise<LogFile[]> {
+  const found = (await Promise.all(paths.map(filesAt))).flat();
+  const sizes = new Map(found.map(({ path, size }) => [path, size]));
+  checkSize(sum(sizes.values()));
+  const files: LogFile[] = [];
+  for (const path of sizes.keys()) files.push({ path, blob: new Blob([await readFile(path)]) });
+  return files;
 }
 
 function readWeight(term: string): [string, number] {
@@ -89,10 +95,9 @@ async function inspect(paths: string[], flags: InspectFlags): Promise<void> {
     ...(flags.reward && { reward: Object.fromEntries(flags.reward.map(readWeight)) }),
     ...(flags.group && { group: flags.group }),
   };
-  const files = new Map<string, LogFile>();
-  for (const path of paths) for (const file of await filesAt(path)) files.set(file.path, file);
+  const files = await readFiles(paths);
   const { holds, openFiles } = await import('../../training/inspect/open');
-  const { format, groups, warnings } = await openFiles([...files.values()], { columns });
+  const { format, groups, warnings } = await openFiles(files, { columns });
   if (scoring.truncation.rule === 't3' && !holds(groups, 'signals'))
     throw new InputError('truncation.rule cannot be t3: this log holds no progress signals. Try redundancy.');
   if (scoring.credit.estimator === 'gae' && !holds(groups, 'value'))

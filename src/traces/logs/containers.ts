@@ -23,6 +23,13 @@ export interface Container {
 
 export const MAX_BYTES = 256 * 2 ** 20;
 
+export function checkSize(bytes: number): void {
+  if (bytes > MAX_BYTES)
+    throw new InputError(
+      `That is ${Math.ceil(bytes / 2 ** 20)} MB, and at most 256 MB can be opened at once. Open fewer steps.`,
+    );
+}
+
 function entryOf(where: string, value: unknown): Entry {
   return isRow(value) ? { where, row: value } : { where, fault: 'it is not a JSON object' };
 }
@@ -66,14 +73,17 @@ function delimiterOf(text: string): string | undefined {
   return undefined;
 }
 
+/** Spreadsheets capitalise headings. Other columns keep their case, as the user picks them by name. */
+const KNOWN_COLUMN = /^(step|group|prompt|input|completion|response|output|reward|score|advantage)$/i;
+
 function csvRows(text: string): Entry[] {
   const delimiter = delimiterOf(text);
-  const { data, errors, meta } = Papa.parse<string[]>(text, { delimiter });
+  const { data, errors, meta } = Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { delimiter });
   const filled = (cells: string[]): number => cells.filter((cell) => cell.trim() !== '').length;
   // Title lines may sit above the header.
   const top = data.findIndex((cells) => filled(cells) > 1 && filled(cells) >= cells.length / 2);
   if (top < 0) throw new InputError('It is not JSON, JSONL or parquet, nor CSV with a header row.');
-  const names = data[top].map((name) => name.trim());
+  const names = data[top].map((name) => name.trim().replace(KNOWN_COLUMN, (known) => known.toLowerCase()));
   const misquoted = new Set(errors.filter(({ type }) => type === 'Quotes').map(({ row }) => row));
   // Spreadsheets that separate with semicolons write 0,5 for a half.
   const read = (cell: string): string =>
@@ -130,5 +140,7 @@ export async function openContainer({ path, blob }: LogFile): Promise<Container>
     ? !/^\s*(\[\s*\{|\{\s*\n)/.test(text)
     : first !== '[' && /^\{.*\}\s*$/m.test(text) && !/^\s*\{\s*\n/.test(text);
   if (isLines) return { tabular: false, entries: () => jsonLines(text) };
-  return first === '{' || first === '[' ? held(false, jsonDocument(text)) : held(true, csvRows(text));
+  return first === '{' || first === '[' || /\.json$/i.test(path)
+    ? held(false, jsonDocument(text))
+    : held(true, csvRows(text));
 }

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors';
 import { sum } from '../../core/math';
 import type { Group } from '../../core/rollout';
-import { MAX_BYTES, openContainer, type Container, type LogFile } from './containers';
+import { checkSize, openContainer, type Container, type LogFile } from './containers';
 import { fieldsOf, type Field } from './fields';
 import type { Columns, Draft, Source } from './format';
 import { detectFormat } from './formats';
@@ -152,14 +152,6 @@ class Reading {
   }
 }
 
-export function checkSize(files: LogFile[]): void {
-  const bytes = sum(files.map(({ blob }) => blob.size));
-  if (bytes > MAX_BYTES)
-    throw new InputError(
-      `That is ${Math.ceil(bytes / 2 ** 20)} MB, and at most 256 MB can be opened at once. Open fewer steps.`,
-    );
-}
-
 /** In a Harbor trial's folder, only the trajectory is a log; a few other files hold its reward. */
 function sortOut(files: LogFile[]): { logs: LogFile[]; sidecars: LogFile[] } {
   const trials = new Set(files.flatMap(({ path }) => trialFolder(path) ?? []));
@@ -179,7 +171,7 @@ export async function readLogs(
   { columns = {}, onProgress }: ReadOptions = {},
 ): Promise<Log> {
   const { logs, sidecars } = sortOut(files);
-  checkSize([...logs, ...sidecars]);
+  checkSize(sum([...logs, ...sidecars].map(({ blob }) => blob.size)));
   const reading = new Reading(columns);
   for (const { path, blob } of sidecars) reading.sidecars.set(path, await blob.text());
   const total = sum(logs.map(({ blob }) => blob.size));

@@ -1,8 +1,8 @@
 /** What there is to inspect: logs from any trainer, or the samples of one of the lab's own runs. */
 import { InputError } from '../../core/errors';
 import { turnsOf, type Group } from '../../core/rollout';
-import { checkSize, readLogs, type Log, type ReadOptions } from '../../traces/logs';
-import type { LogFile } from '../../traces/logs/containers';
+import { readLogs, type Log, type ReadOptions } from '../../traces/logs';
+import { checkSize, type LogFile } from '../../traces/logs/containers';
 import { mendJson } from '../../traces/logs/json';
 import type { Run } from '../run';
 import { readRunFile, RUN_FORMAT } from '../runFile';
@@ -29,7 +29,7 @@ export async function openFiles(files: LogFile[], options?: ReadOptions): Promis
   for (const file of files) {
     if (!(await isRunFile(file))) continue;
     if (files.length > 1) throw new InputError(`${file.path} is a run file of the lab. Open it by itself.`);
-    checkSize(files);
+    checkSize(file.blob.size);
     return openRun(readRunFile(mendJson(await file.blob.text())));
   }
   return readLogs(files, options);

@@ -117,6 +117,7 @@ export function CreditMap(props: CreditMapProps): ReactNode {
     const name = `Rollout ${cell.rollout + 1}, turn ${cell.turn + 1}: ${[value, text].filter(Boolean).join(', ')}`;
     const key = cellKey(cell);
     const isFocus = key === cellKey(focus);
+    const hasNumber = numbered && !masked && !blank && lit?.has(key) !== false;
     const fill = masked ? 'var(--surface)' : advantageColour(advantage, reach);
     return (
       <button
@@ -135,10 +136,7 @@ export function CreditMap(props: CreditMapProps): ReactNode {
         data-lit={lit?.has(key)}
         onClick={() => onSelect(cell)}
       >
-        {numbered &&
-          !masked &&
-          !blank &&
-          fixed(advantage, Math.abs(advantage) < 10 ? 2 : 0).replace('0.00', '0')}
+        {hasNumber && fixed(advantage, Math.abs(advantage) < 10 ? 2 : 0).replace('0.00', '0')}
         <span className={classes.glyph}>{glyphOf(episode, index)}</span>
       </button>
     );

@@ -14,7 +14,7 @@ import { useAnswer } from './useAnswer';
 
 const Truth = lazy(() => import('./truth/Truth'));
 
-const TABS = ['Credit map', 'Over time', 'True credit'];
+const TABS = { map: 'Credit map', time: 'Over time', truth: 'True credit' };
 /** The whole log waits for a pause in the typing or dragging. The group on screen never does. */
 const OVERVIEW_DELAY = 200;
 
@@ -50,7 +50,7 @@ function TruthTab({ session, view }: { session: Session; view: View }): ReactNod
 /** An open log: its diagnosis, its groups, and the chosen group's credit. */
 export function Workbench({ session }: { session: Session }): ReactNode {
   const { sides, edits, group, finding } = useInspect();
-  const [tab, setTab] = useState<string | null>(TABS[0]);
+  const [tab, setTab] = useState<string | null>('map');
   const { worker, first } = session;
   const [lead] = sides;
   const unchanged = lead === first.side && (lead === 'logged' || !hasEdits(edits));
@@ -79,7 +79,7 @@ export function Workbench({ session }: { session: Session }): ReactNode {
       <Diagnosis
         findings={overview.findings}
         pending={whole.pending && !unchanged}
-        onShow={() => setTab(TABS[0])}
+        onShow={() => setTab('map')}
       />
       {error && (
         <Alert color="red" title="These settings could not be applied">
@@ -90,19 +90,19 @@ export function Workbench({ session }: { session: Session }): ReactNode {
         <GroupList session={session} overview={overview} only={flagged} />
         <Tabs value={tab} onChange={setTab} className="card" pt={2} keepMounted={false}>
           <Tabs.List mb="xs">
-            {TABS.map((title) => (
-              <Tabs.Tab key={title} value={title}>
+            {Object.entries(TABS).map(([value, title]) => (
+              <Tabs.Tab key={value} value={value}>
                 {title}
               </Tabs.Tab>
             ))}
           </Tabs.List>
-          <Tabs.Panel value={TABS[0]}>
+          <Tabs.Panel value="map">
             {view && <GroupView session={session} view={view} flagged={flagged?.get(view.index)} />}
           </Tabs.Panel>
-          <Tabs.Panel value={TABS[1]}>
+          <Tabs.Panel value="time">
             <OverTime steps={overview.steps} />
           </Tabs.Panel>
-          <Tabs.Panel value={TABS[2]}>{view && <TruthTab session={session} view={view} />}</Tabs.Panel>
+          <Tabs.Panel value="truth">{view && <TruthTab session={session} view={view} />}</Tabs.Panel>
         </Tabs>
       </div>
     </>

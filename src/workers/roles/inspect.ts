@@ -40,6 +40,12 @@ export async function open(input: Input, onProgress: (share: number) => void): P
     inspector = new Inspector(await read(input, (share) => void onProgress(share)));
     return inspector.contents();
   } catch (error) {
+    if (error instanceof DOMException && error.name === 'NotReadableError')
+      return {
+        refusal:
+          'A file has changed since it was chosen. Choose it again, or a copy if it is still being written.',
+        fields: [],
+      };
     if (!(error instanceof InputError)) throw error;
     return { refusal: error.message, fields: error instanceof UnreadableLog ? error.fields : [] };
   }

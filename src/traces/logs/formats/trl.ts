@@ -45,7 +45,10 @@ function runsOf(rows: Row[], keyOf: (row: Row) => string): Row[][] {
 
 /** Runs of one prompt; then those runs cut into equal groups, as neighbouring groups can share a prompt. */
 function candidateGroupings(rows: Row[]): Row[][][] {
-  const runs = runsOf(rows, (row) => `${toText(row.step)} ${toText(row.prompt)}`);
+  const runs = runsOf(
+    rows,
+    (row) => `${toNumber(row.step)} ${toText(row.prompt).replace(/\s+/g, ' ').trim()}`,
+  );
   const sizes = range(Math.min(runs[0].length, 256) + 1)
     .filter((size) => size > 1 && runs.every((run) => run.length % size === 0))
     .reverse();
