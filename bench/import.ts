@@ -15,7 +15,8 @@ import { serveFolder } from './inPage';
 
 const WORDS =
   'the of search result answer tool call value because so first next try "quoted" naïve → 42'.split(' ');
-const RESCORES = ['spa', 'rloo', 'gae', 'grpo', 'dr-grpo', 'cod'];
+/** Each gives other numbers than the one before it, so that the map changes. */
+const RESCORES = ['spa', 'rloo', 'gae', 'grpo', 'dr-grpo'];
 
 /** A chat log: groups of 8 rollouts of 2 to 12 turns, about 6 kB each, and 64 groups to a step. */
 function writeLog(path: string, megabytes: number): void {
