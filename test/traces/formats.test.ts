@@ -292,6 +292,14 @@ describe('logs with no standard', () => {
     ).toEqual([[1, 2]]);
   });
 
+  test('two fields that could be the reward are named, in a file with bare CR line ends too', async () => {
+    const log = await read({
+      'a.jsonl': '{"messages": [], "reward": 1, "score": 2}\r{"messages": [], "reward": 0}\r',
+    });
+    expect(rewardsOf(log)).toEqual([[1, 0]]);
+    expect(log.warnings).toEqual([expect.stringMatching(/^Both "reward" and "score"/)]);
+  });
+
   test('a reward stays with a rollout in which the agent never spoke', async () => {
     const log = await read({ a: [{ messages: [user('q')], reward: 1 }] });
     expect(rewardsOf(log)).toEqual([[1]]);

@@ -35,8 +35,9 @@ function entryOf(where: string, value: unknown): Entry {
 }
 
 function* jsonLines(text: string): Generator<Entry> {
+  const lineEnd = text.includes('\n') ? '\n' : '\r';
   for (let start = 0, number = 1; start < text.length; number++) {
-    const newline = text.indexOf('\n', start);
+    const newline = text.indexOf(lineEnd, start);
     const end = newline < 0 ? text.length : newline;
     // Trimming also drops the byte order marks that joining files leaves in the middle.
     const line = text.slice(start, end).trim();

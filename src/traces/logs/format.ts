@@ -35,7 +35,7 @@ export interface Source {
   path: string;
   columns: Columns;
   /** Every record of the file, for a reader that must see them all before it can read one. */
-  allRows(): Row[];
+  allRows(): Iterable<Row>;
   /** The text of the small files that lie beside ATIF trajectories, by path. */
   sidecars: Map<string, string>;
   /** Remembered over all the files opened together. */

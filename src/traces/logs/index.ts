@@ -100,7 +100,7 @@ class Reading {
       columns: this.columns,
       sidecars: this.sidecars,
       seen: this.seen,
-      allRows: () => [...rowsOf(container)],
+      allRows: () => rowsOf(container),
       remark: (text) => this.remarks.add(text),
       chose: (columns) => (this.chosen = { ...columns, ...this.chosen }),
     };

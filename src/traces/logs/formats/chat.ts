@@ -34,23 +34,21 @@ function firstIn(row: Row, names: string[]): unknown {
 }
 
 function openLoosely(source: Source, messagesOf: (row: Row) => Message[]): Reader {
-  const rows = source.allRows();
-  const used = (names: string[]): string[] =>
-    names.filter((name) => rows.some((row) => !isBlank(at(row, name))));
+  const unused = new Set([...REWARDS, ...GROUPS, ...STEPS]);
+  for (const row of source.allRows())
+    for (const name of unused) if (!isBlank(at(row, name))) unused.delete(name);
+  const used = (names: string[]): string[] => names.filter((name) => !unused.has(name));
   const [[reward, ...rivals], [group], [step]] = [REWARDS, GROUPS, STEPS].map(used);
   source.chose({ reward: reward ? { [reward]: 1 } : undefined, group });
-  if (!source.columns.reward) {
-    const rival = rivals.find((name) =>
-      rows.some((row) => toNumber(at(row, name)) !== toNumber(at(row, reward))),
-    );
+  const picked = source.columns.reward !== undefined;
+  if (!picked && !reward)
+    source.remark('No field is named "reward" or "score". Pick the field that holds the reward.');
+  return (row) => {
+    const rival = !picked && rivals.find((name) => toNumber(at(row, name)) !== toNumber(at(row, reward)));
     if (rival)
       source.remark(
         `Both "${reward}" and "${rival}" could be the reward. "${reward}" was used; pick the other if that is wrong.`,
       );
-    if (!reward)
-      source.remark('No field is named "reward" or "score". Pick the field that holds the reward.');
-  }
-  return (row) => {
     const disowned =
       reward === 'evaluation_result.score' && at(row, 'evaluation_result.is_score_valid') === false;
     return {

@@ -111,7 +111,7 @@ export const trl: Format = {
     has(row, 'prompt', 'completion', 'advantage') &&
     (tabular || (has(row, 'step') && !has(row, 'example_id'))),
   open(source) {
-    const all = source.allRows();
+    const all = [...source.allRows()];
     const rows = all.filter((row) => has(row, 'prompt', 'completion'));
     const { groups, weights } = workOut(rows, source);
     const repeated = repeatedRows(rows, source);
