@@ -52,7 +52,7 @@ test('turns appear as they arrive, the charts fill, and the key is nowhere', asy
   page.on('console', (message) => logged.push(message.text()));
   page.on('request', (request) => logged.push(request.url()));
   const win = await winner(presetConfig('cod-lake', ONE_BATCH));
-  const answers = { 0: `Hm, ${KEY}.`, 5: failure(400, `Bad request from ${KEY}`), 8: { socket: 'hang' } };
+  const answers = { 0: `Hm, ${KEY}.`, 18: failure(400, `Bad request from ${KEY}`), 21: { socket: 'hang' } };
   const server = await serve((chat, index) => answers[index] ?? win(chat), { key: KEY });
   await openWithModel(page, server, 'cod-lake', {}, { 'Requests at once': 1 });
 
@@ -64,7 +64,7 @@ test('turns appear as they arrive, the charts fill, and the key is nowhere', asy
   expect(server.keys).toEqual([]);
 
   await playTo(page, 'Playing');
-  await expect.poll(() => server.chats.length).toBe(9);
+  await expect.poll(() => server.chats.length).toBe(22);
   await expect(page.getByRole('log', { name: 'Transcript' })).toContainText(/Direction|<note>/);
   await expectAccessible(page);
   await button(page, 'Stop').click();
@@ -73,11 +73,12 @@ test('turns appear as they arrive, the charts fill, and the key is nowhere', asy
 
   await button(page, 'Runs').click();
   const exported = [await downloaded(page, () => button(page, 'Download current run').click())];
+  expect(exported[0].toString()).toContain('Bad request from [key]');
   await page.reload();
   await expect(status(page)).toHaveText('Stopped');
   await expect(modelFields(page).getByLabel('API key')).toHaveValue('');
   await expect(modelFields(page).getByLabel('Address')).toHaveValue(server.url);
-  expect(server.chats).toHaveLength(9);
+  expect(server.chats).toHaveLength(22);
   await modelFields(page).getByLabel('API key').fill(KEY);
   await playTo(page, 'Finished');
 
@@ -99,9 +100,10 @@ test('turns appear as they arrive, the charts fill, and the key is nowhere', asy
   expect(stored).toContain('Hm, [key].');
   expect([stored, JSON.stringify(run), ...exported, ...logged].join()).not.toContain(KEY);
 
+  // The model's small batches do not stay on as the small policy's.
+  await expect(page).toHaveURL(/batch/);
   await choosePlayer(page, 'Small policy');
-  await expect(status(page)).toHaveText('Ready');
-  expect((await currentRun(page)).config).toEqual(presetConfig('cod-lake'));
+  await expect(page).toHaveURL(/preset=cod-lake&seed=1$/);
 });
 
 test('each fault names its cause and remedy, is never scored, and the run resumes', async ({

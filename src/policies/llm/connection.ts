@@ -48,7 +48,7 @@ export function readServer(connection: Connection): Connection {
 
 export function readConnection(connection: Connection): Connection {
   const read = readServer(connection);
-  if (read.model === '') throw new InputError('Name a model.');
+  if (read.model === '') throw new InputError("Give the model's name.");
   return read;
 }
 

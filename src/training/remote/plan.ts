@@ -13,7 +13,7 @@ export const NOT_TRAINED = "A remote model's weights are not updated: it learns 
 export const NO_CRITIC = 'GAE needs a critic, which only the small policy has, so GRPO assigns the credit.';
 
 /** Why a rollout is unscored while it is being played, or after Stop or the budget interrupted it. */
-export const UNFINISHED = 'Not finished yet.';
+export const UNFINISHED = 'Not finished yet';
 
 export type Size = Record<'updates' | 'batch.groups' | 'batch.rollouts', number>;
 

@@ -64,8 +64,10 @@ export async function playRemoteRollout(
     ...plan,
     player: new TextPlayer(plan.world, prompts, speak),
     withText: true,
-    onTurn(soFar) {
-      if (recorded.length === 0) onTurn({ ...soFar, unscored: UNFINISHED });
+    onTurn({ episodes }) {
+      // As it would stand if the page closed now: the open episode has not met its step limit.
+      const open = { ...episodes[episodes.length - 1], stop: 'service-error' as const };
+      if (recorded.length === 0) onTurn({ episodes: episodes.with(-1, open), unscored: UNFINISHED });
     },
   });
   return interrupted ? { ...rollout, unscored: UNFINISHED } : rollout;

@@ -29,12 +29,10 @@ async function trainedRuns(): Promise<{ value: string; label: string }[]> {
 
 /** So that the board replays the person, and not the peers. */
 function ownRollout(run: Run): Run {
-  const samples = run.samples
-    .slice(-1)
-    .map((sample) => ({
-      ...sample,
-      group: { ...sample.group, rollouts: sample.group.rollouts.slice(0, 1) },
-    }));
+  const samples = run.samples.slice(-1).map((sample) => ({
+    ...sample,
+    group: { ...sample.group, rollouts: sample.group.rollouts.slice(0, 1) },
+  }));
   return { ...run, samples };
 }
 

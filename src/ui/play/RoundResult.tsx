@@ -13,14 +13,18 @@ export function RoundResult({ sample, options }: { sample: Sample; options: Cred
   const { group, credit, update } = sample;
   const [cell, setCell] = useState({ rollout: 0, turn: credit[0].length - 1 });
   const [own, ...peers] = group.rollouts.map((rollout) => rolloutReward(rollout) ?? 0);
+  const tasks = group.rollouts[0].episodes.filter(({ kind }) => kind === 'solve');
   return (
     <Stack component="section" gap="sm" className="card" aria-label="Your result">
       <div>
         <h2 className="card-title">Round {update}</h2>
         <Text size="sm" role="status">
-          {group.rollouts[0].episodes.at(-1)?.closing} Your reward is <b>{fixed(own)}</b>. On the same tasks,
-          the small policy's {plural(peers.length, 'rollout')} average <b>{fixed(mean(peers))}</b>. Choose a
-          turn to see how its credit was computed.
+          {tasks.length === 1
+            ? tasks[0].closing
+            : `You solved ${tasks.filter(({ solved }) => solved).length} of ${tasks.length} tasks.`}{' '}
+          Your reward is <b>{fixed(own)}</b>. On the same tasks, the small policy's{' '}
+          {plural(peers.length, 'rollout')} average <b>{fixed(mean(peers))}</b>. Choose a turn to see how its
+          credit was computed.
         </Text>
       </div>
       <CreditMap group={group} credit={credit} selected={cell} onSelect={setCell} />
