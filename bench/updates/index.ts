@@ -12,7 +12,9 @@ const WIDTHS = [32, 256];
 /** The most work, as size × hidden / 32, that a contender gets. Above it a heat takes minutes or outgrows memory. */
 function mostWork(contender: Contender, software: boolean, full: boolean): number {
   if (contender === 'autodiff') return software ? (full ? 10 : 1) : full ? 100 : 10;
-  return software ? (full ? 100 : 10) : 800;
+  if (software) return full ? 100 : 10;
+  // At 800, jax-js asks for more than the 4 GB that wasm can address.
+  return contender === 'jax' ? 100 : 800;
 }
 
 function heatsOn(backend: Heat['backend'], software: boolean, full: boolean): Heat[] {

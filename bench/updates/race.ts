@@ -29,6 +29,8 @@ export interface Result extends Heat {
 const TOLERANCE = 5e-3;
 /** Rounds go on for this long, and the first half of them only warms the JIT. */
 const HEAT_MS = 2000;
+/** A heat gets up to this long to fit in five rounds. */
+const SLOW_HEAT_MS = 5000;
 
 async function prepare(
   heat: Heat,
@@ -77,7 +79,8 @@ export async function race(heat: Heat): Promise<Result> {
     throw new Error(`The gradients differ by ${disagreement} on ${JSON.stringify(heat)}.`);
 
   const rounds: number[][] = [];
-  for (const end = performance.now() + HEAT_MS; performance.now() < end;) {
+  const startedAt = performance.now();
+  while (performance.now() - startedAt < (rounds.length < 5 ? SLOW_HEAT_MS : HEAT_MS)) {
     const round: number[] = [];
     for (const [, update] of updates) round.push(await time(update));
     rounds.push(round);
