@@ -76,6 +76,8 @@ test('a dropped log is diagnosed, explained, re-scored, edited and exported', as
       .dragTo(cell(page, 'Credit map A', '1 0'));
     await expect(cell(page, 'Credit map B', '1 1')).toHaveAccessibleName(/masked$/);
     await expect(said(page, 'Contents')).toContainText('mean reward 1.000');
+    await map(page, 'Credit map A').getByRole('slider', { name: 'Cut of rollout 2' }).press('ArrowRight');
+    await expect(said(page, 'Contents')).toContainText('mean reward 1.250');
   });
 
   await test.step('a finding leads to its rollouts', async () => {
@@ -113,6 +115,23 @@ test('a folder of steps gives charts; an unknown file loses nothing, and is read
   ]);
   await chooser.setFiles(folder);
   await expect(said(page, 'Contents')).toContainText('3 groups · 3 steps');
+
+  // Only the browser itself can make a drop of a folder.
+  await button(page, 'Open').click();
+  await page.getByRole('menuitem', { name: 'Close this log' }).click();
+  const browser = await page.context().newCDPSession(page);
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await browser.send('Input.dispatchDragEvent', {
+      type,
+      x: 600,
+      y: 200,
+      data: { items: [], files: [folder], dragOperationsMask: 1 },
+    });
+  await page.getByRole('listbox', { name: 'Groups' }).press('End');
+  await expect(cell(page, 'Credit map A', '1 0').locator('xpath=ancestor::tr')).toContainText('10.00');
+  await page.getByLabel('Search transcripts').fill('PROMPT 2');
+  await expect(page.getByRole('listbox', { name: 'Groups' }).getByRole('option')).toHaveText([/step 2/]);
+
   await page.getByRole('tab', { name: 'Over time' }).click();
   await button(page, 'Export Reward').click();
   const points = await downloaded(page, () => page.getByRole('menuitem', { name: 'CSV' }).click());

@@ -47,9 +47,9 @@ function endsInLoop(text: string): boolean {
  * An episode that ends, but for a last answer, in turns that repeat earlier ones word for word.
  * Where the environment says that a turn made progress, it does not count as a repeat.
  */
-export function hasRepeatingTail({ kind, turns, solved }: Episode): boolean {
+function hasRepeatingTail({ turns, solved }: Episode): boolean {
   const own = turns.filter((turn) => !turn.masked);
-  if (kind !== 'solve' || solved || own.length === 0) return false;
+  if (solved || own.length === 0) return false;
   if (endsInLoop(own[own.length - 1].action)) return true;
   const repeats = (index: number): boolean => {
     const { action, signals } = own[index];
@@ -67,6 +67,10 @@ function rolloutFacts(rollout: Rollout, credit: TurnCredit[]): RolloutFacts {
   const own = turnsOf(rollout).flatMap((turn, index) =>
     turn.masked ? [] : { turn, advantage: credit[index].advantage },
   );
+  // In a long sequence some task nearly always goes wrong, which says little about the rollout.
+  const tasks = episodes.filter(({ kind }) => kind === 'solve');
+  const inHalf = (test: (episode: Episode) => boolean): boolean =>
+    tasks.length > 0 && 2 * tasks.filter(test).length >= tasks.length;
   const gaps = own.flatMap(({ turn, advantage }) =>
     turn.loggedAdvantage === undefined ? [] : Math.abs(turn.loggedAdvantage - advantage),
   );
@@ -77,9 +81,9 @@ function rolloutFacts(rollout: Rollout, credit: TurnCredit[]): RolloutFacts {
     length: sum(own.map(({ turn }) => turn.weight)),
     push: sum(own.map(({ turn, advantage }) => turn.weight * advantage)),
     effort: sum(own.map(({ turn, advantage }) => turn.weight * Math.abs(advantage))),
-    truncated: episodes.some(({ stop }) => stop === 'truncated'),
-    outOfTurns: episodes.some(({ stop }) => stop === 'step-limit'),
-    repeats: episodes.some(hasRepeatingTail),
+    truncated: inHalf(({ stop }) => stop === 'truncated'),
+    outOfTurns: inHalf(({ stop }) => stop === 'step-limit'),
+    repeats: inHalf(hasRepeatingTail),
     loggedGap: gaps.length > 0 ? maximum(gaps) : undefined,
   };
 }

@@ -80,7 +80,7 @@ const flat: Check = (groups) => {
     const count = rewards.filter((reward) => reward === level).length;
     return count === 0
       ? ''
-      : ` ${count.toLocaleString('en')} at the ${name} reward, ${figure(level)}: ${advice}.`;
+      : ` ${count.toLocaleString('en')} of them ${count === 1 ? 'sits' : 'sit'} at the ${name} reward (${figure(level)}): ${advice}.`;
   };
   const advice =
     lowest === highest
@@ -149,11 +149,20 @@ function comparedReward(found: RolloutFacts[], all: RolloutFacts[]): string {
   return ` Their mean reward is ${figure(mean(theirs))}, against ${figure(mean(others))} for the rest.`;
 }
 
+function causesOf(found: RolloutFacts[]): string {
+  const cut = found.filter(({ truncated }) => truncated).length;
+  const causes = { 'hit a token limit or a truncation rule': cut, 'ran out of turns': found.length - cut };
+  const listed = Object.entries(causes).flatMap(([cause, count]) =>
+    count > 0 ? `${count.toLocaleString('en')} ${cause}` : [],
+  );
+  return `${listed.join(', and ')}.`;
+}
+
 const truncation = counting(
   ({ truncated, outOfTurns }) => truncated || outOfTurns,
   'Cut short',
   (found, all) =>
-    `${found.filter((one) => one.truncated).length} hit a token limit or a truncation rule, and ${found.filter((one) => !one.truncated).length} ran out of turns.` +
+    causesOf(found) +
     `${comparedReward(found, all)} When many never finish, the reward measures the limit instead of the answer. Raise the limit, or loosen the rule.`,
   0.2,
 );

@@ -10,19 +10,17 @@ import { creditGroups } from './credit';
 
 const KEEP_EVERY = 5;
 
-/** Plain GRPO with no truncation, so that its rollouts have tails to cut and blame to share out. */
+/** Two tasks and a note between them: enough for estimators to disagree, and narrow enough for two maps to fit. */
 const CHANGES = {
   updates: 31,
+  'sequence.tasks': 2,
   'batch.groups': 8,
   'batch.rollouts': 6,
-  'credit.estimator': 'grpo',
-  'credit.whiten': false,
-  'loss.objective': 'clipped',
-  'truncation.rule': 'none',
+  'credit.reweight': false,
 };
 
 export async function sampleRun(onProgress?: (share: number) => void): Promise<Run> {
-  const config = presetConfig('t3-numbers', CHANGES);
+  const config = presetConfig('cod-lake', CHANGES);
   const source = localSource(await Arena.load({ config }));
   let checkpoint = await initialCheckpoint(config, source);
   const samples: Sample[] = [];

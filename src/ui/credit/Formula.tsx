@@ -17,6 +17,11 @@ export interface FormulaProps {
   options: CreditOptions;
 }
 
+/** A flat group's scale is ε alone, which must not read as a division by 0. */
+function figureOf({ symbol, value }: Term): string {
+  return symbol === 's' && value < 0.001 ? value.toExponential(0) : fixed(value, 3);
+}
+
 /** An advantage with its numbers, straight from the estimator's own working. Each term lights up its cells. */
 export default function Formula({ group, credit, cell, options }: FormulaProps): ReactNode {
   const terms = useMemo(() => termsOf(group, credit, cell, options), [group, credit, cell, options]);
@@ -41,7 +46,7 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
       term && (
         <button
           className={classes.term}
-          aria-label={`${term.name} ${fixed(term.value, 3)}: show its cells`}
+          aria-label={`${term.name} ${figureOf(term)}: show its cells`}
           aria-pressed={pinned === symbol}
           {...pointing(term)}
           onFocus={() => setPointed(symbol)}
@@ -49,7 +54,7 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
           onClick={() => setPinned(pinned === symbol ? undefined : symbol)}
         >
           <i>{symbol}</i>
-          {fixed(term.value, 3)}
+          {figureOf(term)}
         </button>
       )
     );
@@ -67,7 +72,7 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
       <div dangerouslySetInnerHTML={{ __html: equation }} />
       <div className={`numeric ${classes.line}`}>
         {weight}
-        {weight && '×'}
+        {weight && <span>×</span>}
         {scale ? (
           <span className={classes.fraction}>
             {difference}
@@ -78,7 +83,9 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
         ) : (
           difference
         )}
-        = <output aria-label="Advantage">{signed(credit[cell.rollout][cell.turn].advantage, 3)}</output>
+        <span className={classes.line}>
+          = <output aria-label="Advantage">{signed(credit[cell.rollout][cell.turn].advantage, 3)}</output>
+        </span>
       </div>
       <dl className={classes.terms}>
         {terms.map((term) => (

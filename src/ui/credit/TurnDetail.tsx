@@ -55,22 +55,24 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
         )}
         {children}
       </Stack>
-      <Transcript
-        key={`${group.id} ${cell.rollout}`}
-        episode={episode}
-        index={index}
-        start={cell.turn - index}
-      />
+      <Stack gap="xs">
+        <Transcript
+          key={`${group.id} ${cell.rollout}`}
+          episode={episode}
+          index={index}
+          start={cell.turn - index}
+        />
+        {episode.potentials && (
+          <Deferred>
+            <BeliefChart episode={episode} />
+          </Deferred>
+        )}
+      </Stack>
       {(hasBoard || decisions) && (
         <Stack gap="xs">
           {hasBoard && <BoardView environment={group.environment} episode={episode} turn={index} />}
           {decisions && <Probabilities decisions={decisions} />}
         </Stack>
-      )}
-      {episode.potentials && (
-        <Deferred>
-          <BeliefChart episode={episode} />
-        </Deferred>
       )}
     </section>
   );

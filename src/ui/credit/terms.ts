@@ -11,7 +11,7 @@ import {
   type GroupCredit,
   type Turn,
 } from '../../core/rollout';
-import { fixed } from '../shared/format';
+import { fixed, plural } from '../shared/format';
 import { episodeStarts, type Cell } from './cell';
 
 export interface Term {
@@ -175,6 +175,12 @@ export function termsOf(group: Group, credit: GroupCredit, cell: Cell, options: 
     .map(({ played }) => turnReward(played))
     .filter((reward) => reward !== 0);
   const discounts = estimator === 'spa' || estimator === 'gae';
+  const averaged = new Set(feeding(cell.rollout).map(({ slot }) => slot)).size;
+  const detail = discounts
+    ? `; γ = ${gamma}`
+    : estimator === 'cod'
+      ? `, over ${plural(averaged, 'episode')}`
+      : '';
   const scale = scaleMeaning(options);
   const uncritical = estimator === 'gae' && chosen.played.value === undefined;
 
@@ -184,9 +190,7 @@ export function termsOf(group: Group, credit: GroupCredit, cell: Cell, options: 
       name: 'Return',
       value: working.return,
       meaning: reading.returns,
-      working:
-        (rewards.length > 0 ? `Rewards: ${listed(rewards)}` : 'No reward') +
-        (discounts ? `; γ = ${gamma}` : ''),
+      working: (rewards.length > 0 ? `Rewards: ${listed(rewards)}` : 'No reward') + detail,
       sources: feeding(cell.rollout),
     },
     {

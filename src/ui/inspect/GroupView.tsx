@@ -21,7 +21,7 @@ export interface View {
 
 function verdict({ flips, silenced, turns, largestGap }: Comparison): string {
   if (largestGap <= SAME_WITHIN) return 'A and B agree on every turn.';
-  const oneSided = silenced > 0 ? `; one side only credits ${silenced}` : '';
+  const oneSided = silenced > 0 ? `, and ${silenced} more are 0 on one side only` : '';
   return `The sign flips on ${flips.size} of ${plural(turns, 'turn')}${oneSided}. Largest difference: ${Number(largestGap.toPrecision(3))}.`;
 }
 

@@ -59,11 +59,9 @@ export function nativeScoring({ setup, format }: Contents): Scoring {
 function firstSides(contents: Contents): Side[] {
   const native = nativeScoring(contents);
   if (!contents.setup) return contents.has.logged ? [native, 'logged'] : [native];
-  // A run opens on what training did, beside what another rule or estimator would have done.
-  const { credit, truncation } = contents.setup.config;
-  if (credit.estimator !== 'grpo') return ['logged', DEFAULT_SCORING];
-  if (truncation.rule === 'none') return ['logged', { ...native, truncation: { ...truncation, rule: 't3' } }];
-  return ['logged', { ...native, credit: { ...credit, estimator: 'spa' } }];
+  // A run opens on what training did, beside what another estimator would have done.
+  const estimator = native.credit.estimator === 'grpo' ? 'spa' : 'grpo';
+  return ['logged', { ...DEFAULT_SCORING, credit: { ...DEFAULT_SCORING.credit, estimator } }];
 }
 
 const GROUPS_TRIED = 16;
