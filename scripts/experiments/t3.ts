@@ -66,9 +66,9 @@ function shortened(task: Task, optimiser: Optimiser): Changes {
 }
 
 /** Over the seeds that have a value, saying how many those are if not all. */
-function partialCell(values: (number | undefined)[], digits: number): string {
+function partialCell(values: (number | undefined)[], digits: number, ifNone = 'never'): string {
   const known = values.filter((value) => value !== undefined && !Number.isNaN(value)) as number[];
-  if (known.length === 0) return 'never';
+  if (known.length === 0) return ifNone;
   return cell(known, digits) + (known.length < SEEDS.length ? ` (${known.length} of ${SEEDS.length})` : '');
 }
 
@@ -86,6 +86,7 @@ function pairedChange(runs: Measured[], control: Measured[], target: number): st
   return partialCell(
     decisionsTo(runs, target).map((value, seed) => 100 * (value / base[seed] - 1)),
     0,
+    'no pair',
   );
 }
 
@@ -187,10 +188,11 @@ async function grid() {
 }
 
 /** Each row: what is changed in the task, what is changed in the cut, and a target that this task allows. */
-const SWEEP: [string, Changes, Changes, number?][] = [
+const SWEEP: [string, Changes, Changes | 'matched random', number?][] = [
   ['As the preset', {}, {}],
   ['6 turns', { 'circuits.turns': 6 }, {}, 0.5],
   ['20 turns', { 'circuits.turns': 20 }, {}],
+  ['20 turns, matched random', { 'circuits.turns': 20 }, 'matched random'],
   ['Slip 0', { 'circuits.slip': 0 }, {}],
   ['Slip 0.2', { 'circuits.slip': 0.2 }, {}, 0.45],
   ['Slip 0.2, 20 turns', { 'circuits.slip': 0.2, 'circuits.turns': 20 }, {}, 0.45],
@@ -207,7 +209,10 @@ async function sweep() {
   for (const [name, task, cut, target = TASKS.circuits.target] of SWEEP) {
     const changes = { ...shortened('circuits', 'PPO'), ...task };
     const none = await measureSeeds('t3-circuits', { ...changes, ...NONE });
-    const runs = await measureSeeds('t3-circuits', { ...changes, ...cut });
+    const runs =
+      cut === 'matched random'
+        ? (await threeWays('circuits', changes)).random
+        : await measureSeeds('t3-circuits', { ...changes, ...cut });
     rows.push([
       name,
       percent(shareCut(runs)),
