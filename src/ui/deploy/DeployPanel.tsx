@@ -46,7 +46,8 @@ function Sequence({ deployment: { environment, tasks }, edits, onEdits }: Sequen
             size="compact-sm"
             fz="xs"
             flex="1 0 4rem"
-            variant={index === position ? 'light' : 'default'}
+            variant="default"
+            className={classes.position}
             aria-current={index === position ? 'step' : undefined}
             aria-label={`Position ${index}: ${solved ? 'solved' : 'not solved'}${index in edits ? ', note edited' : ''}`}
             rightSection={index in edits && <IconPencil size={14} />}
