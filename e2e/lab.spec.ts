@@ -100,7 +100,7 @@ test('a chart exports as SVG, PNG and CSV, and presentation mode enlarges it', a
   const width = Number(await line.getAttribute('stroke-width'));
   await button(page, 'Presentation mode').click();
   await expect(page.locator('html')).toHaveCSS('font-size', '20px');
-  expect(Number(await line.getAttribute('stroke-width'))).toBeGreaterThan(1.5 * width);
+  await expect.poll(async () => Number(await line.getAttribute('stroke-width'))).toBeGreaterThan(1.5 * width);
 });
 
 test.describe('hosted under a sub-path', () => {

@@ -5,24 +5,35 @@ import type { Backend, BackendChoice } from './backendNames';
 
 type WasmPaths = Record<`tfjs-backend-wasm${'' | '-simd' | '-threaded-simd'}.wasm`, string>;
 
-let deviceLost = false;
 let onDeviceLost: (() => void) | undefined;
 
-/**
- * tfjs does not watch its device: after a loss, work may hang, fail oddly or read back zeros.
- * This rejects with DeviceLost in each case. One piece of work at a time.
- */
-export function unlessDeviceLost<Result>(work: () => Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    onDeviceLost = () => reject(new DeviceLost('The GPU device was lost.'));
-    if (deviceLost) return onDeviceLost();
-    // A failed readback can be reported just before the loss that caused it.
-    work().then(resolve, (error) => setTimeout(() => reject(error), tf.getBackend() === 'webgpu' ? 500 : 0));
-  });
+function currentDevice(): GPUDevice | undefined {
+  return (tf.backend() as Partial<WebGPUBackend>).device;
 }
 
 export function deviceLimits(): GPUSupportedLimits | undefined {
-  return (tf.backend() as Partial<WebGPUBackend>).device?.limits;
+  return currentDevice()?.limits;
+}
+
+/** Work can fail long before `device.lost` says why, but a lost device refuses any readback. */
+async function deviceIsLost(): Promise<boolean> {
+  const probe = currentDevice()?.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ });
+  try {
+    await probe?.mapAsync(GPUMapMode.READ);
+    return false;
+  } catch {
+    return true;
+  } finally {
+    probe?.destroy();
+  }
+}
+
+/** tfjs does not watch its device, so after a loss work may hang or fail oddly. One piece of work at a time. */
+export function unlessDeviceLost<Result>(work: () => Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const lost = (onDeviceLost = () => reject(new DeviceLost('The GPU device was lost.')));
+    work().then(resolve, async (error) => ((await deviceIsLost()) ? lost() : reject(error)));
+  });
 }
 
 async function startWasm(paths: WasmPaths | undefined, reason: string): Promise<Backend> {
@@ -56,10 +67,7 @@ export async function startBackend(choice: BackendChoice, wasmPaths?: WasmPaths)
 
   await import('@tensorflow/tfjs-backend-webgpu');
   if (await tf.setBackend('webgpu')) {
-    void (tf.backend() as WebGPUBackend).device.lost.then(() => {
-      deviceLost = true;
-      onDeviceLost?.();
-    });
+    void currentDevice()!.lost.then(() => onDeviceLost?.());
     const device = `${adapter.info.vendor} ${adapter.info.architecture}`.trim();
     return {
       name: 'webgpu',

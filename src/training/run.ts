@@ -39,6 +39,11 @@ export interface Run extends Setup {
   after?: Evaluation;
 }
 
+/** Whether there is anything in it to lose. */
+export function hasResults({ history, samples }: Run): boolean {
+  return history.length > 0 || samples.length > 0;
+}
+
 const MAX_HISTORY = 1000;
 const MAX_SAMPLES = 16;
 

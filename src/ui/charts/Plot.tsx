@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import {
   Area,
   Bar,
@@ -12,6 +12,7 @@ import {
   YAxis,
 } from 'recharts';
 import { usePreferences } from '../app/preferences';
+import { useStaggered } from '../shared/useStaggered';
 import { Readout } from './Readout';
 import { downsample, roundTicks, type PlotProps, type Series } from './series';
 
@@ -35,7 +36,7 @@ function rowsOf(series: Series[]): Row[] {
   return [...rows].sort(([a], [b]) => a - b).map(([, row]) => row);
 }
 
-export default function Plot(props: PlotProps): ReactNode {
+const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
   const {
     series,
     xLabel,
@@ -180,4 +181,9 @@ export default function Plot(props: PlotProps): ReactNode {
       />
     </ComposedChart>
   );
+});
+
+export default function Plot(props: PlotProps): ReactNode {
+  const shown = useStaggered(props);
+  return shown && <Drawing {...shown} />;
 }

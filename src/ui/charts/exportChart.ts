@@ -26,11 +26,13 @@ function plainColour(colour: string): string {
 /** A copy that needs none of the page's styles. */
 function detached(plot: SVGSVGElement): SVGSVGElement {
   const copy = plot.cloneNode(true) as SVGSVGElement;
-  const copies = copy.querySelectorAll('*');
-  plot.querySelectorAll('*').forEach((node, index) => {
-    for (const paint of ['fill', 'stroke'] as const)
-      if (node.hasAttribute(paint))
-        copies[index].setAttribute(paint, plainColour(getComputedStyle(node)[paint]));
+  const copies = copy.querySelectorAll<SVGElement>('*');
+  plot.querySelectorAll<SVGElement>('*').forEach((node, index) => {
+    for (const paint of ['fill', 'stroke'] as const) {
+      if (!node.hasAttribute(paint) && !node.style[paint]) continue;
+      copies[index].setAttribute(paint, plainColour(getComputedStyle(node)[paint]));
+      copies[index].style.removeProperty(paint);
+    }
   });
   copy.removeAttribute('style');
   return copy;

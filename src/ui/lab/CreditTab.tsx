@@ -1,10 +1,11 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Run } from '../../training/run';
 import { CreditMap } from '../credit/CreditMap';
 import { TurnDetail } from '../credit/TurnDetail';
 import { inspectSample } from '../inspect/handoff';
 import { Empty } from '../shared/Empty';
+import { useStaggered } from '../shared/useStaggered';
 import { findStop, type Selection } from './findStop';
 
 interface Props {
@@ -14,7 +15,7 @@ interface Props {
 }
 
 /** The latest sampled group. Choosing a cell holds its group still while training goes on. */
-export default function CreditTab({ run, selection, onSelect }: Props): ReactNode {
+const LatestGroup = memo(function LatestGroup({ run, selection, onSelect }: Props): ReactNode {
   const sample = selection?.sample ?? run.samples.at(-1);
   if (!sample)
     return (
@@ -61,4 +62,8 @@ export default function CreditTab({ run, selection, onSelect }: Props): ReactNod
       )}
     </Stack>
   );
+});
+
+export default function CreditTab({ run, ...rest }: Props): ReactNode {
+  return <LatestGroup run={useStaggered(run) ?? run} {...rest} />;
 }

@@ -1,5 +1,5 @@
 import { Alert } from '@mantine/core';
-import { useDeferredValue, useEffect, type ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { preloadCharts } from '../charts/Chart';
 import { Dashboard } from './Dashboard';
 import { useLab } from './store';
@@ -7,8 +7,7 @@ import { Toolbar } from './Toolbar';
 import { drive } from './training';
 
 function LiveDashboard(): ReactNode {
-  // Deferring lets React draw the charts in slices, between the user's own events.
-  const run = useDeferredValue(useLab((lab) => lab.run));
+  const run = useLab((lab) => lab.run);
   const preview = useLab((lab) => lab.preview);
   const live = useLab((lab) => lab.target !== null);
   useEffect(() => preview && preloadCharts(), [preview]);

@@ -2,7 +2,7 @@ import { Alert, Button, Drawer, FileButton, Group, Stack, Text } from '@mantine/
 import { IconDownload, IconUpload } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { messageOf } from '../../core/errors';
-import type { Run } from '../../training/run';
+import { hasResults, type Run } from '../../training/run';
 import { checkRunFileSize, readRunFile } from '../../training/runFile';
 import { currentRoute, goTo } from '../app/route';
 import { beginRun, reset, updateRun, useLab } from '../lab/store';
@@ -20,7 +20,7 @@ export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode 
   const { rows: entries, unavailable } = useLiveQuery(newestFirst);
   const [problem, setProblem] = useState<string>();
   const currentId = useLab((lab) => lab.id);
-  const hasRun = useLab((lab) => lab.run.history.length > 0);
+  const hasRun = useLab((lab) => hasResults(lab.run));
 
   useEffect(() => void saveNow(), []);
 

@@ -1,5 +1,5 @@
 import { messageOf } from '../../core/errors';
-import type { Run } from '../../training/run';
+import { hasResults, type Run } from '../../training/run';
 import { dismiss, notify } from '../app/notices';
 import { useLab } from '../lab/store';
 import { downloadRun } from './downloadRun';
@@ -65,7 +65,7 @@ export function autosave(): void {
   useLab.subscribe(({ run, id, generation, target }, before) => {
     // A run that has only just been opened is saved already.
     const changed = run !== before.run && generation === before.generation;
-    if (changed && (run.history.length > 0 || run.samples.length > 0)) unsaved.set(id, run);
+    if (changed && hasResults(run)) unsaved.set(id, run);
     if (unsaved.size === 0) return;
     if (target === null) void saveNow();
     else timer ??= setTimeout(saveNow, SAVE_EVERY);
