@@ -79,10 +79,14 @@ export async function creditGroups(
   options: CreditOptions,
   pause?: () => Promise<void>,
 ): Promise<GroupCredit[]> {
-  const groups = recorded.map(aligned);
+  const groups: Group[] = [];
+  for (const group of recorded) {
+    groups.push(aligned(group));
+    await pause?.();
+  }
   const chunks = needsWholeStep(options)
     ? [...indicesByStep(groups).values()].flatMap((indices) => [...chunksOf(groups, indices, Infinity)])
-    : [...chunksOf(groups, groups.keys(), CHUNK_CELLS)];
+    : chunksOf(groups, groups.keys(), CHUNK_CELLS);
   const credits: GroupCredit[] = new Array(groups.length);
   for (const chunk of chunks) {
     const table = tabulate(chunk.map((index) => groups[index]));

@@ -51,22 +51,24 @@ export async function open(input: Input, onProgress: (share: number) => void): P
   }
 }
 
-const SLICE_MS = 20;
-let latestOverview = 0;
+const SLICE_MS = 8;
+/** The scoring and edits that the page asked about last. */
+let wanted = '';
 
-/** Works in slices, so that the group on screen is re-scored meanwhile. A later call ends an earlier one. */
+/** Works in slices, so that the group on screen is re-scored meanwhile. It ends once the page wants another scoring. */
 export function overview(side: Side, edits: Edits): Promise<Overview> {
-  const own = ++latestOverview;
+  const own = (wanted = JSON.stringify([side, edits]));
   let resumed = performance.now();
   return inspector.overview(side, edits, async () => {
     if (performance.now() - resumed < SLICE_MS) return;
     await new Promise((resume) => setTimeout(resume));
-    if (own !== latestOverview) throw new Error('A later overview took its place.');
+    if (own !== wanted) throw new Error('The scoring has changed.');
     resumed = performance.now();
   });
 }
 
 export function score(index: number, sides: Side[], edits: Edits): Promise<Scored[]> {
+  wanted = JSON.stringify([sides[0], edits]);
   return Promise.all(sides.map((side) => inspector.score(index, side, edits)));
 }
 
