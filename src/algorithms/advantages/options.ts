@@ -30,7 +30,7 @@ export const NORMALISATIONS = {
 export const creditOptions = z.strictObject({
   estimator: choiceSetting({
     title: 'Credit',
-    help: 'How rewards become an advantage for each turn.',
+    help: 'How rewards become each turn’s advantage.',
     choices: titlesOf(ESTIMATOR_CATALOG),
     initial: 'grpo',
   }),

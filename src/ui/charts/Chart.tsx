@@ -1,12 +1,15 @@
 import { ActionIcon, Menu, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { lazy, useRef, type ReactNode } from 'react';
+import { create } from 'zustand';
 import { Deferred } from '../shared/Deferred';
 import { Empty } from '../shared/Empty';
 import classes from './Chart.module.css';
 import type { PlotProps } from './series';
 
 const Plot = lazy(() => import('./Plot'));
+
+const usePreloaded = create(() => false);
 
 const FORMATS = ['svg', 'png', 'csv'] as const;
 export type ChartFormat = (typeof FORMATS)[number];
@@ -36,6 +39,7 @@ export function Chart(props: ChartProps): ReactNode {
   } = props;
   const plot = useRef<HTMLDivElement>(null);
   const hasPoints = series.some(({ points }) => points.length > 0);
+  const showsFrame = usePreloaded() && props.xDomain !== undefined;
   const save = async (format: ChartFormat): Promise<void> =>
     (await import('./exportChart')).exportChart(format, props, plot.current!);
 
@@ -83,15 +87,18 @@ export function Chart(props: ChartProps): ReactNode {
           ))}
       </ul>
       <div ref={plot} className={classes.plot} style={{ minHeight: `${height}rem` }}>
-        <div>
-          {hasPoints ? (
+        {(hasPoints || showsFrame) && (
+          <div aria-hidden={!hasPoints} inert={!hasPoints}>
             <Deferred>
               <Plot {...props} />
             </Deferred>
-          ) : (
+          </div>
+        )}
+        {!hasPoints && (
+          <div className={showsFrame ? classes.overFrame : undefined}>
             <Empty>{empty}</Empty>
-          )}
-        </div>
+          </div>
+        )}
       </div>
       {caption && (
         <Text component="figcaption" size="xs" c="dimmed" pb={4}>
@@ -102,7 +109,10 @@ export function Chart(props: ChartProps): ReactNode {
   );
 }
 
-/** Fetches the plotting library ahead of the first points. */
+/** Fetches the plotting library and lets empty charts draw their axes, so that its slow first run is over before training. */
 export function preloadCharts(): void {
-  import('./Plot').catch(() => undefined);
+  import('./Plot').then(
+    () => usePreloaded.setState(true, true),
+    () => undefined,
+  );
 }

@@ -50,13 +50,19 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
     onPick,
   } = props;
   const zoom = usePreferences((preferences) => preferences.presenting) ? 1.35 : 1;
-  const rows = rowsOf(series);
+  const drawn = rowsOf(series);
+  const rows = drawn.length > 0 ? drawn : (xDomain ?? []).map((x): Row => ({ x }));
   const hasBars = series.some(({ kind }) => kind === 'bar');
   const heights = series.flatMap(({ points, right }) =>
     right ? [] : points.flatMap(({ y, low, high }) => [y ?? [], low ?? [], high ?? []].flat()),
   );
   // Stacked bars reach higher than any one value, so recharts finds their range itself.
   const ticks = hasBars ? undefined : roundTicks([...heights, ...(yDomain ?? [])]);
+  const xs = rows.map(({ x }) => x as number);
+  const [from, to] = xDomain ?? [xs[0], xs[xs.length - 1]];
+  const xTicks = roundTicks([from, to], xs.every(Number.isInteger)).filter(
+    (tick) => tick >= from && tick <= to,
+  );
   const text = { fill: MUTED, fontSize: 11 * zoom };
   const axis = { tick: text, tickLine: false, stroke: 'var(--line)', tickFormatter: tickText };
   const side = (value: string, position: 'insideLeft' | 'insideRight'): object => ({
@@ -109,8 +115,8 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
         {...axis}
         dataKey="x"
         type={hasBars ? 'category' : 'number'}
-        domain={hasBars ? undefined : (xDomain ?? ['auto', 'auto'])}
-        allowDecimals={rows.some(({ x }) => !Number.isInteger(x))}
+        domain={hasBars ? undefined : [from, to]}
+        ticks={hasBars ? undefined : xTicks}
         height={36 * zoom}
         label={{ ...text, value: xLabel, position: 'insideBottom', offset: 2 }}
       />
@@ -120,6 +126,7 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
         width={54 * zoom}
         domain={ticks && [ticks[0], ticks.at(-1)!]}
         ticks={ticks}
+        allowDataOverflow={!hasBars}
         label={side(yLabel, 'insideLeft')}
       />
       {rightLabel && (

@@ -55,12 +55,13 @@ export function downsample(points: Point[], limit: number): Point[] {
 }
 
 /** About five round values that enclose all of these. */
-export function roundTicks(values: number[]): number[] {
+export function roundTicks(values: number[], wholeOnly = false): number[] {
   if (values.length === 0) return [0, 1];
   const [low, high] = [-maximum(values.map((value) => -value)), maximum(values)];
-  const rough = (high - low || Math.abs(high) || 1) / 5;
+  const rough = Math.max((high - low || Math.abs(high) || 1) / 5, wholeOnly ? 1 : 0);
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 2.5, 5, 10].find((factor) => factor * power >= rough)!;
+  const step =
+    power * (wholeOnly ? [1, 2, 5, 10] : [1, 2, 2.5, 5, 10]).find((factor) => factor * power >= rough)!;
   const first = Math.floor(low / step);
   const count = Math.max(1, Math.ceil(high / step) - first);
   return range(count + 1).map((index) => Number(((first + index) * step).toPrecision(12)));

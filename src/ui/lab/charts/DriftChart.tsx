@@ -36,7 +36,7 @@ export function DriftChart({ run, height = 8 }: { run: Run; height?: number }): 
       rightLogTicks={[0.8, 3, 10, 30, 100]}
       height={height}
       // Enough that rounding noise around an exact zero does not fill the chart.
-      yDomain={[-0.001, 0.001]}
+      yDomain={[-0.002, 0.002]}
       empty="Drifts below zero when the worse episodes are also the longer ones."
       series={reweight ? [raw, adjusted, temperature] : whiten ? [raw, adjusted] : [raw]}
     />

@@ -27,7 +27,7 @@ function verdict({ random, before, after }: Run): string | undefined {
     random &&
     before &&
     after &&
-    `Unseen tasks: random ${fixed(random.reward)}, base policy ${fixed(before.reward)}, trained ${fixed(after.reward)}.`
+    `Unseen: random ${fixed(random.reward)}, base ${fixed(before.reward)}, trained ${fixed(after.reward)}`
   );
 }
 
@@ -110,6 +110,7 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
         {...shared}
         title="Reward by turn"
         xLabel="Turn"
+        {...(history.length === 0 && { xDomain: [1, 10], yDomain: [0, 1] })}
         empty="Shows on which turns the reward is earned."
         series={profiles}
       />

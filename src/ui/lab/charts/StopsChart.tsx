@@ -41,6 +41,7 @@ export function StopsChart({ run, onPick }: Props): ReactNode {
       xLabel="Turn"
       yLabel="% of episodes"
       height={8}
+      {...(total === 0 && { xDomain: [1, 10], yDomain: [0, 100] })}
       empty="Counts how episodes end, and on which turn. Click a bar to open one."
       series={series}
       controls={

@@ -22,7 +22,7 @@ const STAGES = {
 };
 
 const PLAYERS: { value: PlayerKind; label: string; help: string }[] = [
-  { value: 'small', label: 'Small policy', help: "A tiny network stands in for the papers' 7-8B models." },
+  { value: 'small', label: 'Small policy', help: "A tiny stand-in for the papers' 7-8B models." },
   { value: 'llm', label: 'LLM', help: 'Your own model plays. Its weights are not updated.' },
   { value: 'human', label: 'You', help: 'Play by hand, and see the credit your turns get.' },
 ];
