@@ -8,7 +8,7 @@ import { lossOptions } from '../../src/algorithms/losses/options';
 import { withOwnRows } from '../../src/policies/smallPolicy';
 import { descend, trainable } from '../../src/training/learner/adam';
 import { policyGradient } from '../../src/training/learner/gradients';
-import { sortMenus } from './menus';
+import { sortMenus, tiled } from './menus';
 import type { Problem } from './problems';
 
 /** Resolves to Adam's momentum after a first step, which is a tenth of the gradient. */
@@ -37,7 +37,7 @@ export function lab({ network, batch, advantages }: Problem): Update {
 
 export function autodiff(problem: Problem): Update {
   const { width, decisions } = problem.batch;
-  const sorted = sortMenus(problem);
+  const sorted = sortMenus(problem, width);
   const start = trainable(problem.network);
   const loss = (weights: tf.Tensor): tf.Tensor => {
     const [input, output] = tf.split(weights, [width, 1]);
@@ -63,10 +63,15 @@ export function autodiff(problem: Problem): Update {
 }
 
 export function jax(problem: Problem): Update {
-  const { width, decisions } = problem.batch;
-  const { hidden } = problem.network;
-  const sorted = sortMenus(problem);
-  const start = trainable(problem.network);
+  const { decisions } = problem.batch;
+  const { hidden, weights: given } = problem.network;
+  const width = tiled(problem.batch.width, 8);
+  const sorted = sortMenus(problem, width);
+  const outputAt = given.length - hidden;
+  const widened = new Float32Array((width + 1) * hidden);
+  widened.set(given.subarray(0, outputAt));
+  widened.set(given.subarray(outputAt), width * hidden);
+  const start = trainable({ ...problem.network, weights: widened });
 
   const loss = (weights: np.Array, inputs: np.Array[][]): np.Array => {
     const gains = inputs.map(([rows, chosen, oldLogProb, advantage]) => {
@@ -103,6 +108,7 @@ export function jax(problem: Problem): Update {
       ]),
     );
     const size = start.momentum.length;
-    return ((await packed.data()) as Float32Array).subarray(size, 2 * size);
+    const momentum = ((await packed.data()) as Float32Array).subarray(size, 2 * size);
+    return momentum.copyWithin(outputAt, width * hidden).subarray(0, given.length);
   };
 }

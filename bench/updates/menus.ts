@@ -1,4 +1,3 @@
-import { gatherRows } from '../../src/policies/rowLog';
 import { locateDecisions } from '../../src/training/rollouts/batch';
 import type { Problem } from './problems';
 
@@ -13,8 +12,13 @@ export interface Menus {
   advantage: Float32Array<ArrayBuffer>;
 }
 
-/** Sorting by menu size spares the rivals all padding, so they score exactly the rows that the lab does. */
-export function sortMenus({ batch, advantages }: Problem): Menus[] {
+/** jax-js is several times faster on lengths that fill its tiles, so the rivals' are padded with zeros. */
+export function tiled(length: number, tile: number): number {
+  return tile * Math.ceil(length / tile);
+}
+
+/** Sorted by size, no menu needs padding to the widest. */
+export function sortMenus({ batch, advantages }: Problem, width: number): Menus[] {
   const { rows, rowOf, candidates, choice, logProb } = batch.decisions;
   const { cell } = locateDecisions(batch);
   const bySize = new Map<number, { decisions: number[]; rows: number[] }>();
@@ -26,15 +30,23 @@ export function sortMenus({ batch, advantages }: Problem): Menus[] {
     for (const end = slot + count; slot < end; slot++) own.rows.push(rowOf?.[slot] ?? slot);
   });
   return [...bySize].map(([count, own]) => {
-    const chosen = new Float32Array(own.rows.length);
-    own.decisions.forEach((decision, index) => (chosen[index * count + choice[decision]] = 1));
-    return {
-      decisions: own.decisions.length,
+    const decisions = tiled(own.decisions.length, 64);
+    const menus = {
+      decisions,
       candidates: count,
-      rows: gatherRows(rows, own.rows, batch.width),
-      chosen,
-      oldLogProb: Float32Array.from(own.decisions, (decision) => logProb[decision]),
-      advantage: Float32Array.from(own.decisions, (decision) => advantages[cell[decision]]),
+      rows: new Float32Array(decisions * count * width),
+      chosen: new Float32Array(decisions * count),
+      oldLogProb: new Float32Array(decisions),
+      advantage: new Float32Array(decisions),
     };
+    own.rows.forEach((row, index) =>
+      menus.rows.set(rows.subarray(row * batch.width, (row + 1) * batch.width), index * width),
+    );
+    own.decisions.forEach((decision, index) => {
+      menus.chosen[index * count + choice[decision]] = 1;
+      menus.oldLogProb[index] = logProb[decision];
+      menus.advantage[index] = advantages[cell[decision]];
+    });
+    return menus;
   });
 }

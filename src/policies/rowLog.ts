@@ -1,9 +1,5 @@
 /** The same rows with their repeats written out: one for each entry of `rowOf`. */
-export function gatherRows(
-  rows: Float32Array,
-  rowOf: ArrayLike<number>,
-  width: number,
-): Float32Array<ArrayBuffer> {
+export function gatherRows(rows: Float32Array, rowOf: ArrayLike<number>, width: number): Float32Array {
   const gathered = new Float32Array(rowOf.length * width);
   for (let index = 0; index < rowOf.length; index++) {
     const from = rowOf[index] * width;

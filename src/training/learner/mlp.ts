@@ -2,7 +2,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { range } from '../../core/math';
 import { backwardParts, forward, sumParts } from './kernels/network';
-import { onGpu } from './shapes';
+import { onGpu, padded } from './shapes';
 
 export interface Scores {
   /** One per row. */
@@ -48,15 +48,18 @@ function blockedPass(matrix: Float32Array, width: number): Pass {
     return {
       values: tf.concat(scores).flatten(),
       product(slope) {
+        // On wasm a slice copies the whole tensor first, which would be quadratic here.
+        const slopes = slope.dataSync<'float32'>();
         let total = tf.zeros([column.size, width]);
         for (let block = 0; block * BLOCK < slope.size; block++) {
           const before = total;
           total = tf.tidy(() => {
             const rows = blocks[block];
-            const own = slope.slice(block * BLOCK, Math.min(BLOCK, slope.size - block * BLOCK));
-            const whole = own.size < rows.shape[0] ? own.pad([[0, rows.shape[0] - own.size]]) : own;
+            const own = padded(slopes.subarray(block * BLOCK, (block + 1) * BLOCK), rows.shape[0]);
             // wasm repacks a right operand slowly, so the wide one goes on the left.
-            return before.add(tf.matMul(hidden(block).step().transpose(), rows.mul(whole.expandDims(1))));
+            return before.add(
+              tf.matMul(hidden(block).step().transpose(), rows.mul(tf.tensor(own, [own.length, 1]))),
+            );
           });
           before.dispose();
         }
