@@ -48,6 +48,8 @@ for (const [colorScheme, viewport] of [
         await page.keyboard.press('Escape');
       }
       await page.getByRole('link', { name: 'Inspect' }).click();
+      await check(page, 'Inspect, empty');
+      await button(page, "Open the Lab's run").click();
       await expect(page.locator('[data-cell]').first()).toBeVisible();
       await check(page, 'Inspect');
       await page.getByRole('link', { name: 'Lab', exact: true }).click();
@@ -98,6 +100,7 @@ test('every page works by keyboard alone', async ({ page }) => {
   await expect(page.locator('[data-cell="1 0"]')).toBeFocused();
 
   await visit('Inspect');
+  await use(button(page, "Open the Lab's run"));
   await use(page.locator('[data-cell][tabindex="0"]').first());
   await expect(page.locator('.katex').first()).toBeVisible();
 

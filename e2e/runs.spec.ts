@@ -169,3 +169,19 @@ for (const [fault, breakStorage, cause] of [
     expect(JSON.parse(String(file)).checkpoint.update).toBe(30);
   });
 }
+
+test('a version 1 database opens whole', async ({ browser, baseURL }) => {
+  const frozen = (name) => JSON.parse(readFileSync(`test/fixtures/v1/${name}.json`, 'utf8'));
+  const origins = [{ origin: new URL(baseURL).origin, localStorage: [], indexedDB: frozen('database') }];
+  const page = await browser.newPage({ storageState: { cookies: [], origins } });
+  await openLab(page);
+  await button(page, 'Runs').click();
+  await button(page, 'Open').click();
+  await expect(status(page)).toHaveText('Finished');
+  expect(await currentRun(page)).toMatchObject({ ...frozen('run'), version: expect.any(Number) });
+
+  await page.getByRole('link', { name: 'Compare' }).click();
+  await page.getByRole('button', { name: /Per task \/ Whole sequence/ }).click();
+  await expect(page.getByText('Finished: 4 of 4 runs')).toBeVisible();
+  await page.close();
+});
