@@ -1,15 +1,9 @@
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './axe';
 import { button, expect, openLab, status, test, trainToEnd } from './lab';
 
 async function check(page, place) {
   await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  const serious = violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) =>
-      nodes.slice(0, 3).map(({ html, any }) => `${id}: ${html.slice(0, 200)} ${any[0]?.message ?? ''}`),
-    );
-  expect.soft(serious, place).toEqual([]);
+  await expectAccessible(page, place);
   expect
     .soft(
       await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),

@@ -1,12 +1,7 @@
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './axe';
 import { button, chart, expect, openLab, test, trainToEnd } from './lab';
 
 const openTab = (page, name) => page.getByRole('tab', { name, exact: true }).click();
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).include('[role=tabpanel]').analyze();
-  expect(violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))).toEqual([]);
-}
 
 test('a trained agent acts on an edited note, and carries its skill to other domains', async ({ page }) => {
   await openLab(page, 'cod-lake', { updates: '50' });

@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './axe';
 import { button, expect, openLab, status, test } from './lab';
 
 const outcome = (page) => page.getByRole('status', { name: 'Measurement' });
@@ -18,8 +18,7 @@ test('measuring pauses the run, times both backends and names the faster', async
   await expect(page.getByRole('table', { name: 'Time for one batch' }).getByRole('cell')).toHaveText(
     Array(6).fill(/^[\d.,]+ ms$/),
   );
-  const { violations } = await new AxeBuilder({ page }).include('[role=dialog]').analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  await expectAccessible(page);
 });
 
 test('a batch that cannot fit is refused instead of measured', async ({ page }) => {

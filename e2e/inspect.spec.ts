@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './axe';
 import { button, chart, downloaded, expect, openLab, test, trainToEnd } from './lab';
 
 const MARKUP = '<img src=x onerror="throw new Error(1)">';
@@ -31,12 +31,6 @@ async function drop(page, name, text) {
 async function openInspect(page) {
   await page.goto('#/inspect');
   await expect(page.getByText('Drop training logs here')).toBeVisible();
-}
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(grave.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }
 
 test('a dropped log is diagnosed, explained, re-scored, edited and exported', async ({ page }) => {

@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './axe';
 import { tsImport } from 'tsx/esm/api';
 import { ENVIRONMENTS } from '../src/envs/registry';
 import { presetConfig } from '../src/training/presets';
@@ -28,11 +28,6 @@ async function openWithModel(page, server, preset, settings, limits) {
 }
 
 const rolloutsOf = ({ samples }) => samples.flatMap(({ group }) => group.rollouts);
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
-}
 
 test('a model wins every environment through its text', async ({ page, serve }) => {
   const server = await serve(() => '', { key: KEY });

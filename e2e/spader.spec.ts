@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './axe';
 import { button, chart, currentRun, expect, openLab, status, test, trainToEnd } from './lab';
 
 const openTab = (page, name) => page.getByRole('tab', { name }).click();
@@ -11,11 +11,6 @@ const fileOf = (name, ...records) => ({
 async function choose(page, label, file) {
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, label).click()]);
   await chooser.setFiles(file);
-}
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
 }
 
 test.use({ contextOptions: { reducedMotion: 'reduce' } });

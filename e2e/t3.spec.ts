@@ -1,13 +1,7 @@
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './axe';
 import { button, chart, expect, openLab, test, trainToEnd } from './lab';
 
 const SHORT = { updates: '6', 'batch.groups': '8', 'evaluation.rollouts': '500' };
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-}
 
 test('a click on the truncation chart opens a cut rollout, and the frozen policy shows what the cut does', async ({
   page,

@@ -19,7 +19,10 @@ describe('version 1', () => {
   });
 
   test('a run file opens with all that it held', () => {
-    expect(JSON.parse(writeRunFile(readRunFile(text)))).toMatchObject({ ...file, version: expect.any(Number) });
+    expect(JSON.parse(writeRunFile(readRunFile(text)))).toMatchObject({
+      ...file,
+      version: expect.any(Number),
+    });
   });
 
   test('a run file resumes', async () => {
@@ -38,7 +41,10 @@ describe('a run file that cannot be opened says why', () => {
     [{ vocabulary: 2 }, /newer version/],
     [{ format: 'other' }, /not a run file/],
     [{ history: [{}] }, /damaged at history\.0\.update/],
-    [{ checkpoint: { ...checkpoint, base: { ...checkpoint.base, weights: [1] } } }, /checkpoint\.base: has the wrong number of weights/],
+    [
+      { checkpoint: { ...checkpoint, base: { ...checkpoint.base, weights: [1] } } },
+      /checkpoint\.base: has the wrong number of weights/,
+    ],
     [{ config: { ...config, seed: -1 } }, /seed must be a whole number/],
     [{ config: { ...config, preset: 'mine' } }, /preset, "mine"/],
   ])('%#', (change, message) => {
@@ -46,6 +52,11 @@ describe('a run file that cannot be opened says why', () => {
   });
 
   test('wherever it was cut short', () => {
-    fc.assert(fc.property(fc.nat(text.length - 3), (length) => void expect(() => readRunFile(text.slice(0, length))).toThrow(InputError)));
+    fc.assert(
+      fc.property(
+        fc.nat(text.length - 3),
+        (length) => void expect(() => readRunFile(text.slice(0, length))).toThrow(InputError),
+      ),
+    );
   });
 });
