@@ -1,7 +1,7 @@
 /** One long run in the production page. The site must be cross-origin isolated, for the memory measurement. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from '@playwright/test';
-import { mean, sum } from '../src/core/math';
+import { mean } from '../src/core/math';
 import { newVisit, trainButton, untilStatus } from './production';
 import { megabytes, printTable } from './tables';
 
@@ -9,24 +9,33 @@ const SAMPLES = 20;
 /** The first quarter of the run, in which the bounded history fills and the JIT settles. */
 const WARM_UP = SAMPLES / 4;
 
-interface Sample {
-  update: string;
+interface Engine {
   tensors: number;
+  wasmBytes?: number;
+}
+
+const READ_ENGINE = `globalThis._tfengine && {
+  tensors: _tfengine.state.numTensors,
+  wasmBytes: _tfengine.registry.wasm?.wasm.HEAPU8.length,
+}`;
+
+interface Sample extends Engine {
+  update: string;
   bytes: number;
 }
 
 async function sample(page: Page): Promise<Sample> {
-  const counts = page
-    .workers()
-    .map((worker) => worker.evaluate<number | undefined>('globalThis._tfengine?.state.numTensors'));
-  const tensors = (await Promise.all(counts)).filter((count) => count !== undefined);
-  if (tensors.length === 0) throw new Error('No worker of the page runs tfjs.');
+  const engines = await Promise.all(
+    page.workers().map((worker) => worker.evaluate<Engine | undefined>(READ_ENGINE)),
+  );
+  const engine = engines.find(Boolean);
+  if (!engine) throw new Error('No worker of the page runs tfjs.');
   const status = await page.getByRole('status', { name: 'Run status' }).innerText();
   if (status !== 'Training') throw new Error(`The run is no longer training: ${status}.`);
   return {
     update: /\d+/.exec(await page.getByText(/^update \d+\//).innerText())![0],
-    tensors: sum(tensors),
-    // After a full collection, over the page and all its workers, with their typed arrays and wasm memory.
+    ...engine,
+    // After a full collection, over the page and all its workers. It leaves out wasm memory.
     bytes: await page.evaluate<number>(
       'performance.measureUserAgentSpecificMemory().then(({ bytes }) => bytes)',
     ),
@@ -67,4 +76,6 @@ export async function benchEndurance(browser: Browser, site: string, minutes: nu
   console.log(
     `After warm-up the heap changed by ${growth.toFixed(1)}%. Tensor counts seen: ${counts.join(', ')}.\n`,
   );
+  const sizes = new Set(samples.map(({ wasmBytes }) => megabytes(wasmBytes)));
+  console.log(`Sizes of wasm memory seen: ${[...sizes].join(', ')}.\n`);
 }

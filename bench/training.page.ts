@@ -11,7 +11,9 @@ import type * as Rollouts from '../src/workers/roles/rollouts';
 import { Trainer } from '../src/workers/trainer';
 import { targetOf } from './targets';
 
-const PLAY_MS = 3000;
+/** Each pool plays this many turns. The first half of them only warms the JIT. */
+const TURNS = 10;
+const TURN_MS = 200;
 
 export interface TrainingResult {
   target: string;
@@ -49,17 +51,16 @@ export async function measurePreset(preset: string): Promise<TrainingResult> {
   const pools = [1, 2].map((size) => poolSource(workers.slice(0, size).map(({ api }) => api)));
   const { groups, rollouts } = config.batch;
   const rates: number[][] = [[], []];
-  for (let round = 0, end = performance.now() + PLAY_MS; performance.now() < end; round++) {
-    for (const [index, pool] of pools.entries()) {
-      const specs = groupSpecs(config, `${round} ${index}`, groups, {
-        split: 'train',
-        rollouts,
-        progress: 0,
-      });
-      const startedAt = performance.now();
-      await pool.batch(specs, playingNetworks(start));
-      rates[index].push((1000 * groups * rollouts) / (performance.now() - startedAt));
-    }
+  let batch = 0;
+  for (let turn = 0; turn < 2 * TURNS; turn++) {
+    const startedAt = performance.now();
+    let played = 0;
+    for (; performance.now() - startedAt < TURN_MS; played += groups * rollouts)
+      await pools[turn % 2].batch(
+        groupSpecs(config, `batch ${batch++}`, groups, { split: 'train', rollouts, progress: 0 }),
+        playingNetworks(start),
+      );
+    rates[turn % 2].push((1000 * played) / (performance.now() - startedAt));
   }
   for (const worker of workers) worker.close();
   const rolloutsPerSecond = rates.map((own) => quantile(own.slice(own.length / 2), 0.5));
