@@ -101,7 +101,7 @@ export function Chart(props: ChartProps): ReactNode {
         )}
       </div>
       {caption && (
-        <Text component="figcaption" size="xs" c="dimmed" pb={4}>
+        <Text component="figcaption" size="xs" c="dimmed" py={2}>
           {caption}
         </Text>
       )}

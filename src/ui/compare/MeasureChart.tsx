@@ -17,7 +17,7 @@ export function MeasureChart({ experiment, measure, axis = 'update', ...chart }:
     <Chart
       title={measure.title}
       xLabel={axis === 'update' ? 'Update' : 'Decisions'}
-      xDomain={axis === 'update' ? [0, updates] : undefined}
+      xDomain={axis === 'update' && experiment.results.length > 0 ? [0, updates] : undefined}
       yLabel={measure.title}
       yDomain={measure.range}
       series={variantSeries(experiment, measure.curve, axis)}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { refusalOf } from '../../core/errors';
 import { configure, differences } from '../../training/config/edit';
 import { presetConfig } from '../../training/presets';
+import { notify } from '../app/notices';
 import { PresetSelect } from '../lab/setup/PresetSelect';
 import { SettingField } from '../lab/setup/SettingField';
 import { useLab } from '../lab/store';
@@ -19,6 +20,13 @@ const MODES = [
   { value: 'sweep', label: 'Sweep one setting' },
 ];
 
+function startFromLab(): void {
+  const { config, dataset } = useLab.getState().run;
+  usePlan.setState(planFor(config));
+  if (dataset)
+    notify({ topic: 'settings', text: `Compare runs on the built-in tasks, not on ${dataset.name}.` });
+}
+
 export function PlanForm(): ReactNode {
   const plan = usePlan();
   const { base, mode, seeds } = plan;
@@ -29,12 +37,7 @@ export function PlanForm(): ReactNode {
       <PresetSelect value={base.preset} onChange={(name) => usePlan.setState(planFor(presetConfig(name)))} />
       <Text size="xs" c="dimmed" mt={-4}>
         {changed > 0 && `${plural(changed, 'setting')} changed. `}
-        <Anchor
-          component="button"
-          inherit
-          underline="always"
-          onClick={() => usePlan.setState(planFor(useLab.getState().run.config))}
-        >
+        <Anchor component="button" inherit underline="always" onClick={startFromLab}>
           Start from the Lab's settings
         </Anchor>
       </Text>
