@@ -7,8 +7,8 @@ const port = process.env.E2E_PORT ?? '4179';
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '*.spec.ts',
-  // Each page trains on every core it can find.
-  workers: 1,
+  // Each page trains on every core it can find, so more would only starve each other.
+  workers: 2,
   timeout: 180_000,
   expect: { timeout: 60_000 },
   reporter: 'list',

@@ -38,7 +38,7 @@ test('a killed rollout worker is replaced, a killed learner stops the run, and t
   await expect(
     page.getByText(/The learner worker was stopped by the browser.*last good weights are kept/),
   ).toBeVisible();
-  await expect(chart(page, 'Reward per position').locator('.recharts-line-curve')).toHaveCount(4);
+  await expect(chart(page, 'Reward per position').locator('.recharts-line-curve[d]')).toHaveCount(4);
   await button(page, 'Train').click();
   await finish(page);
   expect(await outcome(page)).toEqual(expected);
@@ -96,7 +96,7 @@ test('200 random presses leave no error and no stale data', async ({ page }) => 
     await page.waitForTimeout(rng.integer(0, 60));
     if (action === 'preset' || action === 'Reset') {
       expect(await page.getByText(/^update \d+\//).textContent()).toMatch(/^update 0\//);
-      expect(await page.locator('.recharts-line-curve, [data-cell]').count()).toBe(0);
+      expect(await page.locator('.recharts-line-curve[d], [data-cell]').count()).toBe(0);
     }
   }
   await expect(page.getByRole('alert')).toHaveCount(0);

@@ -15,7 +15,7 @@ import {
 
 const CHARTS = ['Reward per position', 'Mean advantage', 'Truncation events'];
 const marks = (page, title) =>
-  chart(page, title).locator('.recharts-line-curve, .recharts-bar-rectangle path');
+  chart(page, title).locator('.recharts-line-curve[d], .recharts-bar-rectangle path');
 
 test('with WebGPU forced, Train changes the weights and fills all three charts', async ({ page }) => {
   await openLab(page, 'cod-lake', { updates: 3, 'batch.groups': 4, 'evaluation.rollouts': 500 });

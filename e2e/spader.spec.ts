@@ -45,7 +45,7 @@ test('the preset learns to find more answers, and shows what each search earned'
     'Precision, recall and F1': 4,
     'Head and tail recall': 3,
   })) {
-    await expect(chart(page, title).locator('.recharts-line-curve')).toHaveCount(lines);
+    await expect(chart(page, title).locator('.recharts-line-curve[d]')).toHaveCount(lines);
   }
   await expectAccessible(page);
 });

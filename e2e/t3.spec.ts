@@ -20,7 +20,7 @@ test('a click on the truncation chart opens a cut rollout, and the frozen policy
     turn.getByRole('img', { name: /^Formulas left:.* (\d+) \(stall\), \1 \(stall\), \1 \(stall\)$/ }),
   ).toBeVisible();
   const belief = chart(page, 'Belief');
-  await expect(belief.locator('.recharts-line-curve')).toHaveCount(2);
+  await expect(belief.locator('.recharts-line-curve[d]')).toHaveCount(2);
   await expect(belief.getByText('Cut', { exact: true })).toBeVisible();
 
   await page.getByRole('tab', { name: 'Belief traps' }).click();
@@ -34,9 +34,9 @@ test('a click on the truncation chart opens a cut rollout, and the frozen policy
   await expect(page.getByRole('status', { name: 'Frozen policy status' })).toContainText(
     'after update 6, γ = 1, λ = 0.9, 12 turns',
   );
-  await expect(chart(page, 'Mean advantage of failed rollouts').locator('.recharts-line-curve')).toHaveCount(
-    4,
-  );
+  await expect(
+    chart(page, 'Mean advantage of failed rollouts').locator('.recharts-line-curve[d]'),
+  ).toHaveCount(4);
   await expect(chart(page, 'Belief-update error against Ψ')).toContainText(/Fit: .* Ψ/);
   await expect(panel.getByRole('row', { name: /^Bootstrap/ })).toContainText(/\d ± \d/);
   await expectAccessible(page);

@@ -5,7 +5,7 @@ import { create } from 'zustand';
 import { Deferred } from '../shared/Deferred';
 import { Empty } from '../shared/Empty';
 import classes from './Chart.module.css';
-import type { PlotProps } from './series';
+import { anyPoints, type PlotProps } from './series';
 
 const Plot = lazy(() => import('./Plot'));
 
@@ -38,7 +38,7 @@ export function Chart(props: ChartProps): ReactNode {
     className = '',
   } = props;
   const plot = useRef<HTMLDivElement>(null);
-  const hasPoints = series.some(({ points }) => points.length > 0);
+  const hasPoints = anyPoints(series);
   const showsFrame = usePreloaded() && props.xDomain !== undefined;
   const save = async (format: ChartFormat): Promise<void> =>
     (await import('./exportChart')).exportChart(format, props, plot.current!);

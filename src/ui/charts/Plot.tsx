@@ -14,7 +14,7 @@ import {
 import { usePreferences } from '../app/preferences';
 import { useStaggered } from '../shared/useStaggered';
 import { Readout } from './Readout';
-import { downsample, roundTicks, type PlotProps, type Series } from './series';
+import { anyPoints, downsample, roundTicks, type PlotProps, type Series } from './series';
 
 const MAX_POINTS = 240;
 const MUTED = 'var(--mantine-color-dimmed)';
@@ -192,5 +192,6 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
 
 export default function Plot(props: PlotProps): ReactNode {
   const shown = useStaggered(props);
-  return shown && <Drawing {...shown} />;
+  // A chart that was cleared does not wait for its turn, or it would show the previous run meanwhile.
+  return shown && <Drawing {...(anyPoints(shown.series) && !anyPoints(props.series) ? props : shown)} />;
 }

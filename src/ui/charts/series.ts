@@ -75,3 +75,5 @@ export function seriesTable({ series, xLabel, yLabel }: PlotProps): Cell[][] {
   );
   return [['series', xLabel, yLabel, 'low', 'high'], ...rows].map((row) => (banded ? row : row.slice(0, 3)));
 }
+
+export const anyPoints = (series: Series[]): boolean => series.some(({ points }) => points.length > 0);

@@ -4,6 +4,9 @@ import { useLab } from '../store';
 import { LabField } from './LabField';
 import { sectionsOf } from './sections';
 
+/** An item's value becomes part of an element id, which must hold no spaces. */
+const idOf = (title: string): string => title.replaceAll(' ', '-');
+
 /** Every setting but those in `shownAbove`. */
 export default function Advanced({ shownAbove }: { shownAbove: string[] }): ReactNode {
   const config = useLab((lab) => lab.run.config);
@@ -17,11 +20,11 @@ export default function Advanced({ shownAbove }: { shownAbove: string[] }): Reac
       styles={{ control: { paddingInline: 0 }, content: { paddingInline: 0 }, label: { paddingBlock: 8 } }}
     >
       {sectionsOf(config, player).map(({ title, paths }) => (
-        <Accordion.Item key={title} value={title}>
+        <Accordion.Item key={title} value={idOf(title)}>
           <Accordion.Control fz="sm">{title}</Accordion.Control>
           <Accordion.Panel>
             <Stack gap="sm">
-              {open === title &&
+              {open === idOf(title) &&
                 paths
                   .filter((path) => !shownAbove.includes(path))
                   .map((path) => <LabField key={path} path={path} />)}
