@@ -1,9 +1,9 @@
 import { expectAccessible } from './axe';
 import { button, expect, openLab, status, test, trainToEnd } from './lab';
 
-async function check(page, place) {
+async function check(page, place, part) {
   await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
-  await expectAccessible(page, place);
+  await expectAccessible(page, place, part);
   expect
     .soft(
       await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
@@ -33,12 +33,12 @@ for (const [colorScheme, viewport] of [
       await check(page, 'Lab');
       for (const tab of (await page.getByRole('tab').all()).slice(1)) {
         await tab.click();
-        await check(page, await tab.textContent());
+        await check(page, await tab.textContent(), '[role=tabpanel]');
       }
       for (const name of ['Share', 'Runs']) {
         await button(page, name).click();
         await expect(page.getByRole('dialog')).toBeVisible();
-        await check(page, name);
+        await check(page, name, '[role=dialog]');
         await page.keyboard.press('Escape');
       }
       await page.getByRole('link', { name: 'Inspect' }).click();

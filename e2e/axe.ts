@@ -1,9 +1,13 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 
-export async function expectAccessible(page, place = 'the page') {
+export async function expectAccessible(page, place = 'the page', part = 'html') {
   // The lab has no frames, so axe need not open a second page to merge their results.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const { violations } = await new AxeBuilder({ page })
+    .options({ resultTypes: ['violations'] })
+    .include(part)
+    .setLegacyMode()
+    .analyze();
   const serious = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) =>

@@ -18,6 +18,21 @@ export function findBrowser() {
   return process.env.CHROME_PATH || [...candidates, MAC].find((path) => existsSync(path));
 }
 
+const DISABLED_FEATURES = [
+  // The address bar's pop-ups are web pages, which cost every new window more than a second of CPU.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  // This list replaces Playwright's, so it repeats what keeps the browser off the network.
+  'AimEnabled',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PreconnectToSearch',
+];
+
 /** For Playwright's `launch`. With no GPU, the WebGPU flag gives a SwiftShader adapter. */
 export const launchOptions = {
   executablePath: findBrowser(),
@@ -27,6 +42,7 @@ export const launchOptions = {
     '--enable-unsafe-webgpu',
     '--disable-background-networking',
     '--disable-component-update',
+    `--disable-features=${DISABLED_FEATURES}`,
     '--disable-quic',
     '--disable-sync',
   ],
