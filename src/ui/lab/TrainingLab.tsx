@@ -10,7 +10,6 @@ function LiveDashboard(): ReactNode {
   const run = useLab((lab) => lab.run);
   const preview = useLab((lab) => lab.preview);
   const live = useLab((lab) => lab.target !== null);
-  useEffect(() => preview && preloadCharts(), [preview]);
   return <Dashboard run={run} preview={preview} live={live} />;
 }
 
@@ -19,7 +18,10 @@ export function TrainingLab(): ReactNode {
   const generation = useLab((lab) => lab.generation);
   const failure = useLab((lab) => lab.failure);
   const started = useLab((lab) => lab.run.history.length > 0);
+  const backend = useLab((lab) => lab.backend);
   useEffect(() => void drive(), [generation]);
+  // Once the learner has loaded, the charts no longer compete with it for the network.
+  useEffect(() => backend && preloadCharts(), [backend]);
   return (
     <>
       <Toolbar />
