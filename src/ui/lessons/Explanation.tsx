@@ -24,6 +24,7 @@ export function Explanation({ step, prediction, finding, children }: Props): Rea
       <Text fw={650}>
         {prediction === finding.answer ? 'As you predicted' : 'Not as you predicted'}.{' '}
         {step.options[finding.answer]}.
+        {finding.answer === 'within noise' && prediction !== finding.answer && ' More seeds may show one.'}
       </Text>
       {finding.text.map((paragraph) => (
         <Text key={paragraph} size="sm" maw="52rem">

@@ -44,7 +44,7 @@ export const beliefTraps: Lesson = {
         'To test the rule itself, cut at random instead. The comparison is fair when both cut about the same share of rollouts, so check the second chart and adjust the probability.',
       question: 'Averaged over training, which earns the higher reward?',
       options: { higher: 'T3', lower: 'Random cuts', 'within noise': 'There is no clear difference' },
-      changes: { ...CIRCUITS.changes, 'truncation.probability': 0.05 },
+      changes: { ...CIRCUITS.changes, 'truncation.probability': 0.018 },
       variants: { 'Random cuts': { 'truncation.rule': 'random' }, T3: {} },
       controls: ['truncation.probability', 'updates'],
       View: measuresView([LEARNING_SPEED, CUT_ROLLOUTS]),

@@ -6,6 +6,8 @@ const [HEAD, TAIL, RECALL, F1] = ['headRecall', 'tailRecall', 'recall', 'f1'].ma
 
 const SEARCH = { preset: 'spader-search', changes: { updates: 40 }, seeds: 3, controls: ['updates'] };
 
+const NO_DISCOVERY = { 'rewards.discovery': 0, 'rewards.novelty': 0 };
+
 export const longTail: Lesson = {
   title: 'The long tail',
   summary:
@@ -26,8 +28,7 @@ export const longTail: Lesson = {
       variants: {
         'GRPO on F1': {
           'credit.estimator': 'grpo',
-          'rewards.discovery': 0,
-          'rewards.novelty': 0,
+          ...NO_DISCOVERY,
           'rewards.toolCost': 0,
         },
         SPADER: {},
@@ -46,25 +47,30 @@ export const longTail: Lesson = {
     },
     {
       ...SEARCH,
+      seeds: 5,
       title: 'What γ does to stopping',
       setting:
-        "Each turn's return discounts later rewards by γ per turn. The final F1 comes last, so every further search delays it.",
-      question: "With the paper's discount in place of none, how long does the agent search?",
+        "Each turn's return discounts later rewards by γ per turn. The final F1 comes last, so every further search delays it. To see this alone, two of the agents get nothing for their discoveries.",
+      question: "With the paper's discount in place of none, how long does such an agent search?",
       options: {
         lower: 'It stops sooner',
         higher: 'It searches longer',
         'within noise': 'There is no clear difference',
       },
-      variants: { 'No discount': { 'credit.gamma': 1 }, "The paper's γ": { 'credit.gamma': 0.9 } },
+      variants: {
+        'No discount': { ...NO_DISCOVERY, 'credit.gamma': 1 },
+        "The paper's γ": { ...NO_DISCOVERY, 'credit.gamma': 0.9 },
+        "The paper's γ, discoveries paid": { 'credit.gamma': 0.9 },
+      },
       View: measuresView([TURNS, RECALL]),
-      explain([patient, discounted]) {
+      explain([patient, discounted, paid]) {
         const { verdict, text } = contrast(discounted, patient, TURNS);
         const [high, low] = [patient, discounted].map(([run]) => run.config.credit.gamma);
         return {
           answer: verdict,
           text: [
-            `At γ = ${low} the agent takes ${scoreText(discounted, TURNS, 1)} turns, against ${scoreText(patient, TURNS, 1)} at γ = ${high}: a difference of ${text}. Its recall is ${scoreText(discounted, RECALL)} against ${scoreText(patient, RECALL)}.`,
-            'A discount is a price on time. A search that finds nothing shrinks the final reward by a factor of γ, which is far more than the tool cost takes. So it is γ, more than the tool cost, that says when a search is no longer worth it.',
+            `At γ = ${low} the agent takes ${scoreText(discounted, TURNS, 1)} turns, against ${scoreText(patient, TURNS, 1)} at γ = ${high}: a difference of ${text}. Its recall is ${scoreText(discounted, RECALL)} against ${scoreText(patient, RECALL)}. Paid for its discoveries too, the discounted agent takes ${scoreText(paid, TURNS, 1)} turns and recalls ${scoreText(paid, RECALL)}.`,
+            'A discount is a price on time. A search that finds nothing shrinks the final reward by a factor of γ, which is far more than the tool cost takes. So it is γ, more than the tool cost, that says when a search is no longer worth it. A reward for discoveries comes at once, and pulls the other way.',
           ],
         };
       },
