@@ -95,6 +95,11 @@ test('turns appear as they arrive, the charts fill, and the key is nowhere', asy
   expect(stored).toContain('Hm, [key].');
   expect([stored, JSON.stringify(run), ...exported, ...logged].join()).not.toContain(KEY);
 
+  await button(page, 'Open in Inspect').click();
+  await page.getByLabel('Credit map A').locator('[data-cell="1 0"]').click();
+  await expect(page.locator('.katex').first()).toBeVisible();
+  await page.getByRole('link', { name: 'Lab', exact: true }).click();
+
   // The model's small batches do not stay on as the small policy's.
   await expect(page).toHaveURL(/batch/);
   await choosePlayer(page, 'Small policy');
@@ -244,4 +249,6 @@ test('a person plays by key, click and text, and is scored among the small polic
   await page.getByLabel('Your reply').fill(/<answer>(.*)<\/answer>/.exec(replies.at(-1))[1]);
   await page.keyboard.press('Control+Enter');
   await expect(page.getByRole('region', { name: 'Your result' })).toContainText('Your reward is 1.00');
+  await button(page, 'Open in Inspect').click();
+  await expect(page.getByLabel('Credit map A')).toContainText('You');
 });
