@@ -12,7 +12,7 @@ import { Trainer } from '../src/workers/trainer';
 import { targetOf } from './targets';
 
 /** Each pool plays this many turns. The first half of them only warms the JIT. */
-const TURNS = 10;
+const TURNS = 30;
 const TURN_MS = 200;
 
 export interface TrainingResult {

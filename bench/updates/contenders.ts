@@ -51,7 +51,7 @@ export function autodiff(problem: Problem): Update {
       const clipped = ratio.clipByValue(1 - LOSS.clipLow, 1 + LOSS.clipHigh);
       return tf.minimum(ratio.mul(advantage), clipped.mul(advantage)).sum();
     });
-    return tf.addN(gains).div(-decisions.choice.length);
+    return gains.reduce((total, gain) => total.add(gain)).div(-decisions.choice.length);
   };
   return async () => {
     const { state } = await descend(start, DESCENT, () => (weights) => ({
