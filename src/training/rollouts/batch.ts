@@ -84,6 +84,13 @@ function joinTurns(tables: TurnTable[]): TurnTable {
   return { shape: [sum(tables.map((table) => table.shape[0])), ...inner], ...Object.fromEntries(columns) };
 }
 
+/** A plain loop, as the workers stand idle during the join and a typed array's `map` is several times slower. */
+function renumbered(rowOf: Int32Array, numbers: Int32Array): Int32Array {
+  const result = new Int32Array(rowOf.length);
+  for (let slot = 0; slot < rowOf.length; slot++) result[slot] = numbers[rowOf[slot]];
+  return result;
+}
+
 /** Numbers the distinct rows as one player of all the parts would, so the pool's size changes nothing. */
 function joinDecisions(tables: DecisionTable[], width: number): DecisionTable {
   const log = new RowLog(width);
@@ -92,7 +99,7 @@ function joinDecisions(tables: DecisionTable[], width: number): DecisionTable {
     const numbers = new Int32Array(table.rows.length / width).map((_, row) =>
       log.find(table.rows, columns, row * width),
     );
-    return table.rowOf?.map((row) => numbers[row]) ?? numbers;
+    return table.rowOf ? renumbered(table.rowOf, numbers) : numbers;
   });
   return {
     rows: log.rows(),
