@@ -39,7 +39,8 @@ async function check(name, sourceIn) {
   console.log(`Installed from ${name}: trains and serves.`);
 }
 
-await check('a tarball', (folder) =>
-  join(folder, run('.', 'npm', 'pack', '--silent', '--pack-destination', folder).trim().split('\n').at(-1)),
-);
+if (process.argv[2] !== 'git')
+  await check('a tarball', (folder) =>
+    join(folder, run('.', 'npm', 'pack', '--silent', '--pack-destination', folder).trim().split('\n').at(-1)),
+  );
 await check('a git URL', () => `git+${pathToFileURL('.')}`);
