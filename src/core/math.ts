@@ -19,6 +19,12 @@ export function maximum(values: Iterable<number>, floor = -Infinity): number {
   return largest;
 }
 
+export function minimum(values: Iterable<number>): number {
+  let least = Infinity;
+  for (const value of values) least = Math.min(least, value);
+  return least;
+}
+
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }

@@ -1,5 +1,5 @@
 /** Why a run may not be learning, in plain words. Each check is one function over the rollouts' facts. */
-import { maximum, mean, ratio, sum } from '../../core/math';
+import { maximum, mean, minimum, ratio, sum } from '../../core/math';
 import { totalsOf, type GroupFacts, type RolloutFacts } from './facts';
 
 export const SEVERITIES = ['problem', 'warning', 'note'] as const;
@@ -75,7 +75,7 @@ const flat: Check = (groups) => {
   if (found.length === 0) return undefined;
   const rewards = found.map(({ rollouts }) => rollouts.find(({ reward }) => reward !== null)!.reward!);
   const all = allOf(groups).flatMap(({ reward }) => reward ?? []);
-  const [lowest, highest] = [-maximum(all.map((reward) => -reward)), maximum(all)];
+  const [lowest, highest] = [minimum(all), maximum(all)];
   const at = (level: number, name: string, advice: string): string => {
     const count = rewards.filter((reward) => reward === level).length;
     return count === 0

@@ -21,7 +21,7 @@ export interface Container {
   entries(): Iterable<Entry>;
 }
 
-export const MAX_BYTES = 256 * 2 ** 20;
+const MAX_BYTES = 256 * 2 ** 20;
 
 export function checkSize(bytes: number): void {
   if (bytes > MAX_BYTES)

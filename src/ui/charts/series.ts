@@ -1,4 +1,4 @@
-import { maximum, range } from '../../core/math';
+import { maximum, minimum, range } from '../../core/math';
 import type { Cell } from '../../traces/csv';
 
 export interface Point {
@@ -57,7 +57,7 @@ export function downsample(points: Point[], limit: number): Point[] {
 /** About five round values that enclose all of these. */
 export function roundTicks(values: number[], wholeOnly = false): number[] {
   if (values.length === 0) return [0, 1];
-  const [low, high] = [-maximum(values.map((value) => -value)), maximum(values)];
+  const [low, high] = [minimum(values), maximum(values)];
   const rough = Math.max((high - low || Math.abs(high) || 1) / 5, wholeOnly ? 1 : 0);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step =
