@@ -2,17 +2,23 @@ import js from '@eslint/js';
 import reactHooks from 'eslint-plugin-react-hooks';
 import tseslint from 'typescript-eslint';
 
+const ENGINE = ['core', 'envs', 'algorithms', 'policies', 'traces'];
+const LAB = [...ENGINE, 'training', 'play', 'analysis'];
+
 /** The layers each layer may import. */
 const ARROWS = {
   core: [],
   envs: ['core'],
   algorithms: ['core'],
-  policies: ['core'],
-  traces: ['core'],
-  training: ['core', 'envs', 'algorithms', 'policies', 'traces'],
-  workers: ['core', 'training', 'traces'],
-  cli: ['core', 'training', 'traces'],
-  ui: ['core', 'envs', 'algorithms', 'policies', 'traces', 'training', 'workers'],
+  policies: ['core', 'envs'],
+  traces: ['core', 'envs'],
+  training: ENGINE,
+  play: [...ENGINE, 'training'],
+  analysis: [...ENGINE, 'training'],
+  workers: LAB,
+  cli: LAB,
+  library: LAB,
+  ui: [...LAB, 'workers'],
 };
 const BROWSER_LAYERS = ['ui', 'workers'];
 

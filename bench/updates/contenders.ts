@@ -5,7 +5,7 @@
 import { grad, jit, nn, numpy as np } from '@jax-js/jax';
 import * as tf from '@tensorflow/tfjs';
 import { lossOptions } from '../../src/algorithms/losses/options';
-import { withOwnRows } from '../../src/policies/smallPolicy';
+import { withOwnRows } from '../../src/policies/features/sampler';
 import { descend, trainable } from '../../src/training/learner/adam';
 import { policyGradient } from '../../src/training/learner/gradients';
 import { sortMenus, tiled } from './menus';

@@ -3,7 +3,7 @@ import { assignCredit } from '../../src/algorithms/advantages';
 import { emptyTable } from '../../src/algorithms/advantages/table';
 import { range } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
-import { createNetwork, type Network } from '../../src/policies/network';
+import { createNetwork, type Network } from '../../src/policies/features/network';
 import { initialCheckpoint } from '../../src/training/basePolicy';
 import { trainingSpecs, trainStep } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';

@@ -3,16 +3,16 @@ import { mean } from '../../src/core/math';
 import { interval } from '../../src/core/statistics';
 import type { Evaluation } from '../../src/training/evaluate';
 import type { TrainedRun } from '../../src/training/loop';
-import { GRADIENT_ESTIMATORS, STABILITY_FIGURES, STALE_SAMPLES } from '../../src/training/stability';
+import { GRADIENT_ESTIMATORS, STABILITY_FIGURES, STALE_SAMPLES } from '../../src/analysis/stability';
 import {
   CONTENDERS,
   evaluateContender,
   evaluationConfig,
   isTrainedOn,
-  trialConfig,
-  TRIALS,
+  testbedConfig,
+  TESTBEDS,
   type Contender,
-} from '../../src/training/transfer';
+} from '../../src/analysis/transfer';
 import { cell, printTable, SEEDS, trainSeeds } from './harness';
 
 const paired = (one: number[], other: number[]): number[] => one.map((value, seed) => value - other[seed]);
@@ -114,12 +114,12 @@ async function transferTable(title: string, preset: string): Promise<Record<stri
   const runs = await trainSeeds(preset);
   const table: Record<string, Measured> = {};
   const rows: string[][] = [];
-  for (const trial of TRIALS) {
-    const measured = (table[trial.title] = {} as Measured);
+  for (const testbed of TESTBEDS) {
+    const measured = (table[testbed.title] = {} as Measured);
     for (const contender of Object.keys(CONTENDERS) as Contender[]) {
       const rewards: number[][] = [];
       for (const run of runs)
-        rewards.push((await play(run, contender, trialConfig(run.config, trial))).rewardByPosition!);
+        rewards.push((await play(run, contender, testbedConfig(run.config, testbed))).rewardByPosition!);
       measured[contender] = {
         first: rewards.map((one) => one[0]),
         last: rewards.map((one) => one.at(-1)!),
@@ -127,7 +127,7 @@ async function transferTable(title: string, preset: string): Promise<Record<stri
       };
     }
     rows.push([
-      trial.title + (isTrainedOn(runs[0].config, trial) ? ' (trained on)' : ''),
+      testbed.title + (isTrainedOn(runs[0].config, testbed) ? ' (trained on)' : ''),
       ...Object.values(measured).map(
         ({ first, last }) => `${mean(first).toFixed(2)} → ${mean(last).toFixed(2)}`,
       ),

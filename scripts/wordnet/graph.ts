@@ -1,5 +1,5 @@
 /** WordNet's nouns as a graph, and its named entities as passages. */
-import { normaliseName } from '../../src/core/words';
+import { normaliseName } from '../../src/envs/search/words';
 import type { WordNetEntry } from '../../src/envs/search/wordnet';
 
 const PERSON_FILE = 18;

@@ -16,7 +16,7 @@ import {
   type Prompts,
   type Provider,
   type ProviderName,
-} from '../training/remote/job';
+} from '../play/job';
 
 export const KEY_VARIABLE = 'CREDIT_LAB_API_KEY';
 const JUDGE_KEY_VARIABLE = 'CREDIT_LAB_JUDGE_API_KEY';

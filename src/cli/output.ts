@@ -1,6 +1,6 @@
 import { maximum } from '../core/math';
 import type { Evaluation } from '../training/evaluate';
-import { evaluationFigures } from '../training/figures';
+import { evaluationFigures } from '../analysis/figures';
 
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));

@@ -4,7 +4,7 @@
  * observations into the small policy's menus. The agent never holds the task, so it cannot peek.
  */
 import type * as z from 'zod';
-import type { Choose, FeatureSet } from '../core/features';
+import type { Choose, FeatureSet } from './features';
 import type { Rng } from '../core/rng';
 import type { Claim, Potentials, Signals, StopReason } from '../core/rollout';
 

@@ -3,13 +3,13 @@ import { usesCritic } from '../algorithms/advantages/options';
 import { deriveSeed, Rng } from '../core/rng';
 import { ACTION_FEATURES, NOTE_FEATURES } from '../envs/notes/features';
 import { ENVIRONMENTS } from '../envs/registry';
-import { STATE_FEATURES } from '../policies/critic';
-import { createNetwork, featureNames, type Network } from '../policies/network';
-import { withOwnRows, type DecisionTable } from '../policies/smallPolicy';
+import { STATE_FEATURES } from '../policies/features/critic';
+import { createNetwork, featureNames, type Network } from '../policies/features/network';
+import { withOwnRows, type DecisionTable } from '../policies/features/sampler';
 import type { Checkpoint } from './checkpoint';
 import { environmentsOf, type Config } from './config/schema';
 import { descend, trainable } from './learner/adam';
-import { preparePolicy } from './learner/softmax';
+import { preparePolicy } from '../policies/features/softmax';
 import { groupSpecs } from './rollouts/arena';
 import type { RolloutSource } from './rollouts/source';
 

@@ -1,4 +1,4 @@
-import type { Network } from '../policies/network';
+import type { Network } from '../policies/features/network';
 import type { Trainable } from './learner/adam';
 import type { Networks } from './rollouts/arena';
 

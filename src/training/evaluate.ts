@@ -1,5 +1,5 @@
-import { summarise, type Tally } from '../algorithms/diagnostics/tally';
-import type { Network } from '../policies/network';
+import { summarise, type Tally } from './rollouts/tally';
+import type { Network } from '../policies/features/network';
 import { environmentsOf, type Config } from './config/schema';
 import { groupSpecs, type GroupSpec } from './rollouts/arena';
 import type { RolloutSource } from './rollouts/source';

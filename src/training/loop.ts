@@ -1,9 +1,9 @@
 /** The training loop: play, credit, update, report. */
 import { creditOf } from '../algorithms/advantages/table';
-import { summarise } from '../algorithms/diagnostics/tally';
+import { summarise } from './rollouts/tally';
 import { ADAPTIVE_PERIOD } from '../algorithms/truncation/rules';
 import { quantile } from '../core/statistics';
-import { uniformNetwork } from '../policies/network';
+import { uniformNetwork } from '../policies/features/network';
 import { deviceLimits } from './backend';
 import { initialCheckpoint } from './basePolicy';
 import { playingNetworks, type Checkpoint } from './checkpoint';

@@ -1,6 +1,6 @@
 /** What a run leaves behind. The page, the database and the run file all hold this one type. */
 import type { Drift } from '../algorithms/advantages';
-import type { Summary } from '../algorithms/diagnostics/tally';
+import type { Summary } from './rollouts/tally';
 import type { Group, GroupCredit } from '../core/rollout';
 import type { Checkpoint } from './checkpoint';
 import type { Evaluation } from './evaluate';

@@ -1,7 +1,7 @@
 /** The run file: one JSON object. Floats are written in full, so a checkpoint survives exactly. */
 import * as z from 'zod';
 import { InputError, messageOf } from '../core/errors';
-import { VOCABULARY_VERSION } from '../core/features';
+import { VOCABULARY_VERSION } from '../envs/features';
 import { STOP_REASONS, turnsOf } from '../core/rollout';
 import { ENVIRONMENTS, type EnvironmentName } from '../envs/registry';
 import { groupSchema } from '../traces/rolloutSchema';

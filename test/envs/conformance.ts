@@ -1,7 +1,7 @@
 /** Named checks that every environment must pass. Each throws a message that names the likely mistake. */
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
-import type { FeatureSet } from '../../src/core/features';
+import type { FeatureSet } from '../../src/envs/features';
 import { range } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
 import type { World } from '../../src/envs/contract';

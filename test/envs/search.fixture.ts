@@ -1,4 +1,4 @@
-import type { Question } from '../../src/core/questions';
+import type { Question } from '../../src/envs/search/questionSet';
 import type { Fixture } from './fixture';
 
 export default {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Rng } from '../../src/core/rng';
 import { turnReward, turnsOf } from '../../src/core/rollout';
-import { normaliseName } from '../../src/core/words';
+import { normaliseName } from '../../src/envs/search/words';
 import { Bm25 } from '../../src/envs/search/bm25';
 import { termOf } from '../../src/envs/search/terms';
 import data from '../../src/envs/search/wordnet.data.json';

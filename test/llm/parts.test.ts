@@ -4,7 +4,7 @@ import { readAddress, readConnection } from '../../src/policies/llm/connection';
 import { requestedWait } from '../../src/policies/llm/faults';
 import { checkPrompts, DEFAULT_PROMPTS, readNote, solvePrompt } from '../../src/policies/llm/prompts';
 import { splitReasoning } from '../../src/policies/llm/reply';
-import { fillForm, formsIn } from '../../src/training/remote/forms';
+import { fillForm, formsIn } from '../../src/policies/person/forms';
 import { presetConfig } from '../../src/training/presets';
 import { solutions } from './winner';
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { defineFeatures } from '../../src/core/features';
+import { defineFeatures } from '../../src/envs/features';
 import { range } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
-import { RowScorer } from '../../src/policies/network';
-import { gatherRows, RowLog } from '../../src/policies/rowLog';
-import { SmallPolicy } from '../../src/policies/smallPolicy';
+import { RowScorer } from '../../src/policies/features/network';
+import { gatherRows, RowLog } from '../../src/policies/features/rowLog';
+import { SmallPolicy } from '../../src/policies/features/sampler';
 
 const FEATURES = defineFeatures('toy', { b: '', unknown: '', a: '' });
 const network = {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { QUESTION_LIMITS, questionSetSchema } from '../../src/core/questions';
+import { QUESTION_LIMITS, questionSetSchema } from '../../src/envs/search/questionSet';
 import { MissingCorpusError, readQuestionFiles } from '../../src/traces/questions';
 
 const lines = (...records) =>

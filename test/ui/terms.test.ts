@@ -3,7 +3,7 @@ import { creditOptions, ESTIMATOR_CATALOG } from '../../src/algorithms/advantage
 import { Rng } from '../../src/core/rng';
 import { turnsOf } from '../../src/core/rollout';
 import { startBackend } from '../../src/training/backend';
-import { creditGroups } from '../../src/training/inspect/credit';
+import { creditGroups } from '../../src/analysis/inspect/credit';
 import { cellKey } from '../../src/ui/credit/cell';
 import { termsOf } from '../../src/ui/credit/terms';
 

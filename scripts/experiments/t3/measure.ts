@@ -1,7 +1,7 @@
 /** One run, followed on unseen tasks as it trains. A cut lowers the training reward, so that would mislead. */
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { summarise } from '../../../src/algorithms/diagnostics/tally';
+import { summarise } from '../../../src/training/rollouts/tally';
 import { mean, ratio, sum } from '../../../src/core/math';
 import { sampleVariance } from '../../../src/core/statistics';
 import { initialCheckpoint } from '../../../src/training/basePolicy';

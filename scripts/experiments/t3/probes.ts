@@ -1,7 +1,7 @@
 /** Tables that train nothing new: they measure the policies that the presets end with. */
 import { configure, type Changes } from '../../../src/training/config/edit';
 import { evaluate } from '../../../src/training/evaluate';
-import { probeFrozenPolicy } from '../../../src/training/frozen/probe';
+import { probeFrozenPolicy } from '../../../src/analysis/beliefs/probe';
 import { Arena } from '../../../src/training/rollouts/arena';
 import { localSource } from '../../../src/training/rollouts/source';
 import { cell, printTable, trainSeeds } from '../harness';

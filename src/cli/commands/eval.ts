@@ -7,7 +7,7 @@ import {
   evaluationConfig,
   unfamiliarEnvironments,
   type Contender,
-} from '../../training/transfer';
+} from '../../analysis/transfer';
 import { loadRun } from '../files';
 import { jsonOption, readChanges, setOption } from '../options';
 import { printEvaluations, printJson } from '../output';

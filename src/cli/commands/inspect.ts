@@ -8,8 +8,8 @@ import { checkSize, type LogFile } from '../../traces/logs/containers';
 import { byPath, mayBeLog } from '../../traces/logs/folders';
 import { isStandIn } from '../../traces/logs/messages';
 import { toNumber } from '../../traces/logs/values';
-import type { Report } from '../../training/inspect/report';
-import { scoringOf } from '../../training/inspect/scoring';
+import type { Report } from '../../analysis/inspect/report';
+import { scoringOf } from '../../analysis/inspect/scoring';
 import { jsonOption, readChanges, setOption } from '../options';
 import { printJson, printTable } from '../output';
 
@@ -96,7 +96,7 @@ async function inspect(paths: string[], flags: InspectFlags): Promise<void> {
     ...(flags.group && { group: flags.group }),
   };
   const files = await readFiles(paths);
-  const { holds, openFiles } = await import('../../training/inspect/open');
+  const { holds, openFiles } = await import('../../analysis/inspect/open');
   const { format, groups, warnings } = await openFiles(files, { columns });
   if (scoring.truncation.rule === 't3' && !holds(groups, 'signals'))
     throw new InputError('truncation.rule cannot be t3: this log holds no progress signals. Try redundancy.');
@@ -106,7 +106,7 @@ async function inspect(paths: string[], flags: InspectFlags): Promise<void> {
   // tfjs takes a while to load, so mistakes are reported first.
   const [{ startBackend }, { report }] = await Promise.all([
     import('../../training/backend'),
-    import('../../training/inspect/report'),
+    import('../../analysis/inspect/report'),
   ]);
   await startBackend('wasm');
   const scored = await report(groups, scoring);

@@ -7,9 +7,9 @@ import { readStories } from '../../traces/stories';
 import { configure } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
-import { loadArena, tokensSpent, type Job } from '../../training/remote/job';
-import * as plan from '../../training/remote/plan';
-import { summariseRun } from '../../training/remote/summary';
+import { loadArena, tokensSpent, type Job } from '../../play/job';
+import * as plan from '../../play/plan';
+import { summariseRun } from '../../play/summary';
 import type { Run } from '../../training/run';
 import { writeRunFile } from '../../training/runFile';
 import { checkWritable, loadRun } from '../files';
@@ -118,7 +118,7 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
   // tfjs and the SDK take a while to load, so mistakes are reported first.
   const [{ startBackend }, { playRemote }] = await Promise.all([
     import('../../training/backend'),
-    import('../../training/remote/loop'),
+    import('../../play/loop'),
   ]);
   await startBackend('cpu');
   const stop = new AbortController();

@@ -1,4 +1,4 @@
-import type { Choose } from '../../core/features';
+import type { Choose } from '../features';
 import { ratio } from '../../core/math';
 import type { Claim, StopReason } from '../../core/rollout';
 import type { Agent, Situation, Topic } from '../contract';

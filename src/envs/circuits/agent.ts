@@ -1,7 +1,7 @@
-import type { Choose } from '../../core/features';
+import type { Choose } from '../features';
 import { range } from '../../core/math';
 import type { Agent, Situation, TurnContext } from '../contract';
-import { Belief, type Reading } from '../inquiry/belief';
+import { Belief, type Misreading } from '../inquiry/belief';
 import { QUESTION_FEATURES } from '../inquiry/descriptors';
 import { feedbackOf, type Reply, type Seen } from '../inquiry/game';
 import { chooseHypothesis, chooseQuestion } from '../inquiry/menus';
@@ -23,7 +23,7 @@ export class CircuitsAgent implements Agent<CircuitsSeen, Reply> {
 
   constructor(
     private readonly given: CircuitsGiven,
-    reading: Reading,
+    reading: Misreading,
   ) {
     this.belief = new Belief(given.circuits, given.pool.length, 2, reading);
     this.probes = probesOf(given.circuits);

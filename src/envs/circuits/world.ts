@@ -2,7 +2,7 @@ import { range } from '../../core/math';
 import type { World } from '../contract';
 import { startInquiry, type Reply } from '../inquiry/game';
 import { ask, inquiryText } from '../inquiry/text';
-import type { CircuitsOptions } from '.';
+import type { CircuitsOptions } from './options';
 import { CircuitsAgent, type CircuitsSeen } from './agent';
 import { FORMULAS } from './formulas';
 import {

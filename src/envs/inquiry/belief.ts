@@ -10,13 +10,13 @@ export const LIKELIHOOD_FLOOR = 0.02;
 /** The reply, as a small whole number, that each hypothesis predicts for one question. */
 export type Predictions = ArrayLike<number>;
 
-export interface Reading {
+export interface Misreading {
   slip: number;
   rng: Rng;
 }
 
 /** The reply as the agent takes it in: after a slip, one of the others. */
-export function asRead<Value>(said: Value, replies: readonly Value[], { slip, rng }: Reading): Value {
+export function asRead<Value>(said: Value, replies: readonly Value[], { slip, rng }: Misreading): Value {
   return rng.chance(slip) ? rng.pick(replies.filter((reply) => reply !== said)) : said;
 }
 
@@ -45,7 +45,7 @@ export class Belief {
     unknowns: number,
     hypotheses: number,
     replies: number,
-    private readonly reading: Reading,
+    private readonly reading: Misreading,
   ) {
     this.replies = range(replies);
     this.about = range(unknowns).map(() => new Array<number>(hypotheses).fill(1 / hypotheses));

@@ -1,5 +1,5 @@
 /** The features and settings that T3's five tasks have in common. */
-import { defineFeatures } from '../../core/features';
+import { defineFeatures } from '../features';
 import { integerSetting, numberSetting } from '../../core/settings';
 
 export const QUESTION_FEATURES = defineFeatures('question', {

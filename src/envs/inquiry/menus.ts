@@ -1,5 +1,5 @@
 /** The two decisions that every T3 task puts to the small policy. */
-import type { Choose } from '../../core/features';
+import type { Choose } from '../features';
 import { maximum } from '../../core/math';
 import type { TurnContext } from '../contract';
 import { ANSWER_FEATURES, QUESTION_FEATURES } from './descriptors';

@@ -15,7 +15,7 @@ import {
   viewerTasks,
   type ViewerWorld,
 } from '../preferences/viewer';
-import type { MoviesOptions } from '.';
+import type { MoviesOptions } from './options';
 
 /** The gap in estimated worth at which the agent thinks one movie e times likelier to be the best. */
 const DOUBT = 0.2;

@@ -1,5 +1,5 @@
 /** The features that the note-taking environments share. Transfer between them runs through these. */
-import { defineFeatures } from '../../core/features';
+import { defineFeatures } from '../features';
 
 export const ACTION_FEATURES = defineFeatures('action', {
   seenHelps: 'This episode showed that it brings the goal closer.',

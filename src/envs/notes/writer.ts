@@ -1,4 +1,4 @@
-import type { Choose } from '../../core/features';
+import type { Choose } from '../features';
 import type { Claim } from '../../core/rollout';
 import type { Topic } from '../contract';
 import { NOTE_FEATURES } from './features';

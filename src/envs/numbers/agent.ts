@@ -1,7 +1,7 @@
-import type { Choose } from '../../core/features';
+import type { Choose } from '../features';
 import { maximum, range } from '../../core/math';
 import type { Agent, Situation, TurnContext } from '../contract';
-import { Belief, type Reading } from '../inquiry/belief';
+import { Belief, type Misreading } from '../inquiry/belief';
 import { QUESTION_FEATURES } from '../inquiry/descriptors';
 import { feedbackOf, type Reply, type Seen } from '../inquiry/game';
 import { chooseHypothesis, chooseQuestion, SHORTLIST } from '../inquiry/menus';
@@ -20,7 +20,7 @@ export class NumbersAgent implements Agent<NumbersSeen, Reply> {
 
   constructor(
     given: NumbersGiven,
-    private readonly reading: Reading,
+    private readonly reading: Misreading,
   ) {
     this.space = spaceOf(given);
     this.belief = new Belief(1, this.space.secrets.length, this.space.replies.length, reading);

@@ -2,7 +2,7 @@ import { range } from '../../core/math';
 import type { World } from '../contract';
 import { startInquiry, type Reply } from '../inquiry/game';
 import { ask, inquiryText } from '../inquiry/text';
-import type { NumbersOptions } from '.';
+import type { NumbersOptions } from './options';
 import { NumbersAgent, type NumbersSeen } from './agent';
 import { numbersInquiry, SECRETS_SHOWN, type GuessResult, type NumbersGiven, type NumbersTask } from './game';
 import { drawInstance, paperInstances } from './instances';

@@ -1,8 +1,8 @@
-import type { Choose } from '../../core/features';
+import type { Choose } from '../features';
 import { clamp, range } from '../../core/math';
 import type { Potentials } from '../../core/rollout';
 import type { Agent, Situation, TurnContext } from '../contract';
-import { asRead, type Reading } from '../inquiry/belief';
+import { asRead, type Misreading } from '../inquiry/belief';
 import { QUESTION_FEATURES } from '../inquiry/descriptors';
 import { feedbackOf, type Reply } from '../inquiry/game';
 import { chooseQuestion, coarse, SHORTLIST } from '../inquiry/menus';
@@ -39,7 +39,7 @@ export class ViewerAgent implements Agent<ViewerSeen, Reply> {
 
   constructor(
     private readonly seen: Movie[],
-    private readonly reading: Reading & { earlyAnswer: boolean },
+    private readonly reading: Misreading & { earlyAnswer: boolean },
     private readonly conclude: Conclude,
   ) {}
 

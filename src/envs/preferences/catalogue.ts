@@ -1,6 +1,6 @@
 import { range } from '../../core/math';
 import type { Rng } from '../../core/rng';
-import type { PreferencesOptions } from '.';
+import type { PreferencesOptions } from './options';
 import { dot, type Vector } from './vectors';
 
 export const ATTRIBUTES = ['action', 'comedy', 'drama', 'romance', 'mystery', 'music', 'fantasy', 'history'];

@@ -1,5 +1,5 @@
 /** What PreferenceEstimation and MovieRecommendation declare alike. */
-import { defineFeatures } from '../../core/features';
+import { defineFeatures } from '../features';
 import { choiceSetting, integerSetting, switchSetting } from '../../core/settings';
 import { slipSetting } from '../inquiry/descriptors';
 

@@ -1,6 +1,6 @@
 import { startInquiry } from '../inquiry/game';
 import { inquiryText } from '../inquiry/text';
-import type { PreferencesOptions } from '.';
+import type { PreferencesOptions } from './options';
 import { ViewerAgent } from './agent';
 import { FLAT } from './catalogue';
 import { Interview, readEstimate } from './game';

@@ -1,12 +1,12 @@
-import type { Choose } from '../../core/features';
+import type { Choose } from '../features';
 import { range } from '../../core/math';
 import type { Agent, Situation, TurnContext } from '../contract';
-import { Belief, type Reading } from '../inquiry/belief';
+import { Belief, type Misreading } from '../inquiry/belief';
 import { QUESTION_FEATURES } from '../inquiry/descriptors';
 import { feedbackOf, type Reply, type Seen } from '../inquiry/game';
 import { chooseQuestion } from '../inquiry/menus';
 import { answer, ask } from '../inquiry/text';
-import { STATEMENT_FEATURES } from '.';
+import { STATEMENT_FEATURES } from './options';
 import type { PuzzleGiven, Ruling } from './game';
 import type { Card, Verdict } from './stories';
 import { contentWords, sharedWords } from './words';
@@ -39,7 +39,7 @@ export class PuzzleAgent implements Agent<PuzzleSeen, Reply> {
   private readonly dismissed = new Set<number>();
   private lastCard = 0;
 
-  constructor(given: PuzzleGiven, reading: Reading) {
+  constructor(given: PuzzleGiven, reading: Misreading) {
     this.bank = given.bank;
     this.onTopic = onTopic(given);
     this.belief = new Belief(given.bank.length, 2, 2, reading);

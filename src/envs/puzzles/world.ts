@@ -3,7 +3,7 @@ import { range } from '../../core/math';
 import type { Resources, World } from '../contract';
 import { startInquiry, type Reply } from '../inquiry/game';
 import { ask, inquiryText } from '../inquiry/text';
-import type { PuzzlesOptions } from '.';
+import type { PuzzlesOptions } from './options';
 import { PuzzleAgent, TRUTH_OF, type PuzzleSeen } from './agent';
 import { puzzleInquiry, type PuzzleGiven, type Ruling } from './game';
 import { dealTask, splitStories, type PuzzleTask } from './stories';

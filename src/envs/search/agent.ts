@@ -1,4 +1,4 @@
-import type { Choose } from '../../core/features';
+import type { Choose } from '../features';
 import type { Rng } from '../../core/rng';
 import type { Agent, Situation, TurnContext } from '../contract';
 import { chooseNames } from './answering';

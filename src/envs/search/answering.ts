@@ -1,5 +1,5 @@
 /** The small policy's final answer: which of the names that it retrieved to keep. */
-import type { Choose } from '../../core/features';
+import type { Choose } from '../features';
 import { ratio } from '../../core/math';
 import { ANSWER_FEATURES } from './features';
 import { saturate, share, shareIn, type Clue, type Memo, type Memory } from './memory';

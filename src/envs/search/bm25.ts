@@ -1,5 +1,5 @@
 import { mean } from '../../core/math';
-import type { Passage } from '../../core/questions';
+import type { Passage } from './questionSet';
 import { keywordsOf, termOf } from './terms';
 
 const K1 = 0.9;

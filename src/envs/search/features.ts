@@ -1,4 +1,4 @@
-import { defineFeatures } from '../../core/features';
+import { defineFeatures } from '../features';
 
 /** In "Which rivers are in Asia?" the topic is "rivers", in lower case, and the scope is "Asia", capitalised. */
 export const QUERY_FEATURES = defineFeatures('query', {

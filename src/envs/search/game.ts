@@ -1,5 +1,5 @@
 import { range, ratio } from '../../core/math';
-import type { Passage, Question } from '../../core/questions';
+import type { Passage, Question } from './questionSet';
 import type { Game, Step } from '../contract';
 import { TOP_K } from './bm25';
 import type { Library } from './library';

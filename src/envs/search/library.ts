@@ -1,8 +1,8 @@
 /** A corpus with its index, and all that is worked out once for each question. */
 import { range } from '../../core/math';
-import type { Passage, Question } from '../../core/questions';
+import type { Passage, Question } from './questionSet';
 import { deriveSeed, Rng } from '../../core/rng';
-import { normaliseName } from '../../core/words';
+import { normaliseName } from './words';
 import { Bm25 } from './bm25';
 import { readingOf } from './reading';
 import { AnswerKey } from './scoring';

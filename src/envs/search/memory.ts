@@ -1,6 +1,6 @@
 /** What the small policy remembers of the passages that it read, measured against the question's words. */
-import type { Passage } from '../../core/questions';
-import { IN_CLOSING, IN_OPENING, IN_TITLE, readingOf, type Keyword, type Reading } from './reading';
+import type { Passage } from './questionSet';
+import { IN_CLOSING, IN_OPENING, IN_TITLE, readingOf, type Keyword, type ParsedPassage } from './reading';
 
 /** A word that was read and is not in the question. Its counts run over the passages that hold it. */
 export interface Clue {
@@ -22,7 +22,7 @@ export interface Clue {
 
 export interface Memo {
   passage: Passage;
-  reading: Reading;
+  reading: ParsedPassage;
   /** The shares of the question's topic and scope words that it holds. */
   topic: number;
   scope: number;
@@ -45,7 +45,7 @@ export function share(terms: readonly string[], passes: (term: string) => boolea
 }
 
 /** The share of the terms that stand in one part of a passage. */
-export function shareIn({ byTerm }: Reading, terms: readonly string[], place: number): number {
+export function shareIn({ byTerm }: ParsedPassage, terms: readonly string[], place: number): number {
   return share(terms, (term) => ((byTerm.get(term)?.places ?? 0) & place) !== 0);
 }
 

@@ -1,5 +1,5 @@
 /** What a reader makes of a question or a passage, from its text alone. */
-import type { Passage } from '../../core/questions';
+import type { Passage } from './questionSet';
 import { isCapitalised, keywordsOf, termOf } from './terms';
 
 const OPENING_WORDS = 3;
@@ -24,7 +24,7 @@ export const IN_OPENING = 2;
 export const IN_REST = 4;
 export const IN_CLOSING = 8;
 
-export interface Reading {
+export interface ParsedPassage {
   /** One for each distinct term, in order. */
   keywords: Keyword[];
   byTerm: Map<string, Keyword>;
@@ -53,9 +53,9 @@ function mentionsIn(text: string): string[] {
   return [...new Set(names)].filter((name) => keywordsOf(name).length > 0).slice(0, MAX_MENTIONS);
 }
 
-const readings = new WeakMap<Passage, Reading>();
+const readings = new WeakMap<Passage, ParsedPassage>();
 
-export function readingOf(passage: Passage): Reading {
+export function readingOf(passage: Passage): ParsedPassage {
   let reading = readings.get(passage);
   if (!reading) {
     const { title, text } = passage;

@@ -1,7 +1,7 @@
 /** What counts as finding an answer, and as naming one. */
 import { ratio } from '../../core/math';
-import type { Answer, Passage } from '../../core/questions';
-import { normaliseName, spacedWords } from '../../core/words';
+import type { Answer, Passage } from './questionSet';
+import { normaliseName, spacedWords } from './words';
 
 export interface Score {
   precision: number;

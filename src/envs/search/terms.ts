@@ -1,4 +1,4 @@
-import { wordsOf } from '../../core/words';
+import { wordsOf } from './words';
 
 const STOP_WORDS = new Set(
   `a about after all also an and any are as at be been before but by did do does for from had has have he her

@@ -1,4 +1,4 @@
-import type { Passage, Question, QuestionSet } from '../../core/questions';
+import type { Passage, Question, QuestionSet } from './questionSet';
 
 /** The passage's title, the entity's names, and the passage's text. */
 export type WordNetEntry = [title: string, names: string[], text: string];

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors';
 import { range } from '../../core/math';
-import { questionSetSchema, type Question, type QuestionSet } from '../../core/questions';
+import { questionSetSchema, type Question, type QuestionSet } from './questionSet';
 import type { Dataset, World } from '../contract';
 import { SearchAgent } from './agent';
 import { startSearch, type SearchAction, type SearchLimits, type SearchObservation } from './game';

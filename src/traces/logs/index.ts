@@ -49,7 +49,7 @@ function* rowsOf(container: Container, limit = Infinity): Generator<Row> {
 }
 
 /** One opening of some files: what has been read so far, and what there is to report. */
-class Reading {
+class LogReader {
   readonly grouper = new Grouper();
   readonly formats = new Set<string>();
   readonly remarks = new Set<string>();
@@ -172,7 +172,7 @@ export async function readLogs(
 ): Promise<Log> {
   const { logs, sidecars } = sortOut(files);
   checkSize(sum([...logs, ...sidecars].map(({ blob }) => blob.size)));
-  const reading = new Reading(columns);
+  const reading = new LogReader(columns);
   for (const { path, blob } of sidecars) reading.sidecars.set(path, await blob.text());
   const total = sum(logs.map(({ blob }) => blob.size));
   let done = 0;

@@ -1,6 +1,6 @@
 /** One schema for each kind of record, all read into the same `Entry`. */
 import * as z from 'zod';
-import type { Passage, Question } from '../../core/questions';
+import type { Passage, Question } from '../../envs/search/questionSet';
 
 export interface Entry {
   /** Each answer is a list of its names. */

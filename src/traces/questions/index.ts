@@ -6,8 +6,8 @@ import {
   type Passage,
   type Question,
   type QuestionSet,
-} from '../../core/questions';
-import { normaliseName } from '../../core/words';
+} from '../../envs/search/questionSet';
+import { normaliseName } from '../../envs/search/words';
 import { openContainer, type Entry as FileRecord } from '../logs/containers';
 import type { Row } from '../logs/values';
 import { FORMATS, type Entry } from './formats';

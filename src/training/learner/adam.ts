@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import type { Network } from '../../policies/network';
+import type { Network } from '../../policies/features/network';
 
 /** A network with its optimiser state. It lives on the CPU, so a checkpoint resumes exactly on any device. */
 export interface Trainable {

@@ -4,12 +4,12 @@ import { lossShares } from '../../algorithms/losses/aggregation';
 import { klPenalty, OBJECTIVES } from '../../algorithms/losses/objectives';
 import type { LossOptions } from '../../algorithms/losses/options';
 import { segmentsOf } from '../../algorithms/losses/segments';
-import type { Network } from '../../policies/network';
+import type { Network } from '../../policies/features/network';
 import { locateDecisions, type Batch } from '../rollouts/batch';
 import { weightTensor, type GradientAt } from './adam';
-import { prepareRows } from './mlp';
-import { onGpu, padded, paddedLength, pick, type PerCell } from './shapes';
-import { preparePolicy } from './softmax';
+import { prepareRows } from '../../policies/features/mlp';
+import { onGpu, padded, paddedLength, pick, type PerCell } from '../../policies/tensors/shapes';
+import { preparePolicy } from '../../policies/features/softmax';
 
 export type PolicyStatistic = 'loss' | 'clipFraction' | 'kl' | 'entropy';
 

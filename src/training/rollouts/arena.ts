@@ -4,12 +4,12 @@ import { deriveSeed, Rng } from '../../core/rng';
 import type { Group, Note, Rollout } from '../../core/rollout';
 import type { Dataset, Environment, Resources, Split, World } from '../../envs/contract';
 import { ENVIRONMENTS, type EnvironmentName } from '../../envs/registry';
-import { Critic } from '../../policies/critic';
-import type { Network } from '../../policies/network';
-import { SmallPolicy } from '../../policies/smallPolicy';
+import { Critic } from '../../policies/features/critic';
+import type { Network } from '../../policies/features/network';
+import { SmallPolicy } from '../../policies/features/sampler';
 import { environmentsOf, type Config } from '../config/schema';
 import { playRollout, type RolloutPlan } from './runner';
-import { SmallPlayer, type Fork } from './smallPlayer';
+import { SmallPlayer, type Fork } from '../../policies/features/player';
 
 /** All that defines a run. */
 export interface Setup {

@@ -6,11 +6,11 @@ import {
   type TableShape,
   type TurnTable,
 } from '../../algorithms/advantages/table';
-import { tallyGroup, type Tally } from '../../algorithms/diagnostics/tally';
+import { tallyGroup, type Tally } from './tally';
 import { range, sum } from '../../core/math';
 import type { Group } from '../../core/rollout';
-import { RowLog } from '../../policies/rowLog';
-import type { DecisionTable } from '../../policies/smallPolicy';
+import { RowLog } from '../../policies/features/rowLog';
+import type { DecisionTable } from '../../policies/features/sampler';
 import { createActors, type Arena, type GroupSpec, type Networks } from './arena';
 
 export interface Batch {

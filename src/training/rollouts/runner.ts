@@ -3,7 +3,7 @@ import { reasonToCut, type RuleContext } from '../../algorithms/truncation/rules
 import { ServiceError } from '../../core/errors';
 import { noteText, type Episode, type Note, type Rollout, type Turn } from '../../core/rollout';
 import type { World } from '../../envs/contract';
-import type { Player } from './player';
+import type { Player } from '../../policies/player';
 
 const MALFORMED_NOTE_REWARD = -0.1;
 

@@ -1,4 +1,4 @@
-import type { Tally } from '../../algorithms/diagnostics/tally';
+import type { Tally } from './tally';
 import type { Group } from '../../core/rollout';
 import { createActors, type Arena, type GroupSpec, type Networks, type PlayOptions } from './arena';
 import { playBatch, playTallies, type Batch } from './batch';

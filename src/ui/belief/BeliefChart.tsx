@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { potentialsOf, trapStart } from '../../algorithms/truncation/trap';
+import { potentialsOf, trapStart } from '../../analysis/beliefs/trap';
 import type { Episode } from '../../core/rollout';
 import { Chart } from '../charts/Chart';
 import { NEUTRAL, SERIES } from '../shared/colours';

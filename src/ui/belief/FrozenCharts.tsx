@@ -1,8 +1,8 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Interval } from '../../core/statistics';
-import type { Drift, Ending, FrozenResult } from '../../training/frozen/probe';
-import type { ErrorByPsi } from '../../training/frozen/updateError';
+import type { FailureCredit, Ending, FrozenResult } from '../../analysis/beliefs/probe';
+import type { ErrorByPsi } from '../../analysis/beliefs/updateError';
 import { Chart } from '../charts/Chart';
 import type { Point, Series } from '../charts/series';
 import { NEUTRAL, SERIES } from '../shared/colours';
@@ -19,7 +19,7 @@ const ENDINGS: (Omit<Series, 'points'> & { ending: Ending })[] = [
 /** A turn that fewer rollouts reach would be noise. */
 const FEWEST_ROLLOUTS = 10;
 
-function curve({ byTurn }: Drift): Point[] {
+function curve({ byTurn }: FailureCredit): Point[] {
   return byTurn
     .filter(({ rollouts }) => rollouts >= FEWEST_ROLLOUTS)
     .map(({ mean, margin }, turn) => ({ x: turn + 1, y: mean, low: mean - margin!, high: mean + margin! }));

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { messageOf } from '../../core/errors';
 import { ENVIRONMENTS } from '../../envs/registry';
 import { configure, valueAt, withChanges, type Changes } from '../../training/config/edit';
-import type { FrozenResult } from '../../training/frozen/probe';
+import type { FrozenResult } from '../../analysis/beliefs/probe';
 import type { Run } from '../../training/run';
 import type { Connection } from '../../workers/connection';
 import { openWorker } from '../../workers/open';

@@ -6,13 +6,13 @@ import { SERIES } from '../shared/colours';
 import type { Results } from './runVariants';
 
 export type Axis = 'update' | 'decisions';
-export type Reading = (metrics: UpdateMetrics) => number | undefined;
+export type MetricOf = (metrics: UpdateMetrics) => number | undefined;
 
 /**
  * The mean over seeds at each update, with its 95% interval. Only finished runs count, so that the
  * number of seeds is the same all along; until there is one, the run in progress stands in.
  */
-export function meanCurve(runs: Run[], read: Reading, axis: Axis = 'update'): Point[] {
+export function meanCurve(runs: Run[], read: MetricOf, axis: Axis = 'update'): Point[] {
   const finished = runs.filter((run) => run.after);
   const counted = finished.length > 0 ? finished : runs.slice(0, 1);
   return counted[0].history.flatMap((_, index) => {
@@ -30,7 +30,7 @@ export function meanCurve(runs: Run[], read: Reading, axis: Axis = 'update'): Po
 
 export function variantSeries(
   { labels, results }: { labels: string[]; results: Results },
-  read: Reading,
+  read: MetricOf,
   axis?: Axis,
 ): Series[] {
   return results.map((runs, index) => ({

@@ -1,12 +1,12 @@
 import { mean } from '../../core/math';
 import { interval, type Interval } from '../../core/statistics';
 import type { Run } from '../../training/run';
-import type { Reading } from './curves';
+import type { MetricOf } from './curves';
 
 /** Something to compare runs by: a curve over training, and one number per finished run. */
 export interface Measure {
   title: string;
-  curve: Reading;
+  curve: MetricOf;
   score(run: Run): number | undefined;
   /** Where the score comes from. */
   scope: string;
@@ -33,7 +33,7 @@ function heldOut(
   };
 }
 
-export function overTraining(title: string, curve: Reading, digits = 3): Measure {
+export function overTraining(title: string, curve: MetricOf, digits = 3): Measure {
   const score = ({ after, history }: Run): number | undefined =>
     after && mean(history.map((metrics) => curve(metrics) ?? 0));
   return { title, curve, score, scope: 'mean over training', digits };

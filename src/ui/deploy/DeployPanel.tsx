@@ -2,9 +2,9 @@ import { Alert, Box, Button, Group, NativeSelect, Stack, Text } from '@mantine/c
 import { IconChevronLeft, IconChevronRight, IconPencil } from '@tabler/icons-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { Claim } from '../../core/rollout';
-import type { Deployment, NoteEdits } from '../../training/deploy';
+import type { Deployment, NoteEdits } from '../../analysis/deploy';
 import type { Run } from '../../training/run';
-import { isTrainedOn, trialConfig, TRIALS } from '../../training/transfer';
+import { isTrainedOn, testbedConfig, TESTBEDS } from '../../analysis/transfer';
 import { BoardView } from '../boards/BoardView';
 import { Empty } from '../shared/Empty';
 import { useWeights } from '../transfer/useWeights';
@@ -103,12 +103,12 @@ function Sequence({ deployment: { environment, tasks }, edits, onEdits }: Sequen
 
 export default function DeployPanel({ run }: { run: Run }): ReactNode {
   const [weights, weightsField] = useWeights(run);
-  const [{ trial, sequence, edits }, setChoice] = useState({
-    trial: TRIALS.find((one) => isTrainedOn(run.config, one)) ?? TRIALS[0],
+  const [{ testbed, sequence, edits }, setChoice] = useState({
+    testbed: TESTBEDS.find((one) => isTrainedOn(run.config, one)) ?? TESTBEDS[0],
     sequence: 0,
     edits: {} as NoteEdits,
   });
-  const config = useMemo(() => trialConfig(run.config, trial), [run.config, trial]);
+  const config = useMemo(() => testbedConfig(run.config, testbed), [run.config, testbed]);
   const { deployment, failure } = useDeployment(config, weights?.network, sequence, edits);
   if (!weights)
     return <Empty>Press Train, then follow the frozen policy through a sequence and edit its note.</Empty>;
@@ -120,16 +120,16 @@ export default function DeployPanel({ run }: { run: Run }): ReactNode {
         <NativeSelect
           size="xs"
           label="Deploy on"
-          data={TRIALS.map(({ title }) => title)}
-          value={trial.title}
+          data={TESTBEDS.map(({ title }) => title)}
+          value={testbed.title}
           onChange={(event) =>
-            setChoice({ trial: TRIALS[event.currentTarget.selectedIndex], sequence, edits: {} })
+            setChoice({ testbed: TESTBEDS[event.currentTarget.selectedIndex], sequence, edits: {} })
           }
         />
         <Button
           size="xs"
           variant="default"
-          onClick={() => setChoice({ trial, sequence: sequence + 1, edits: {} })}
+          onClick={() => setChoice({ testbed, sequence: sequence + 1, edits: {} })}
         >
           Another sequence
         </Button>
@@ -144,10 +144,10 @@ export default function DeployPanel({ run }: { run: Run }): ReactNode {
       )}
       {deployment ? (
         <Sequence
-          key={`${trial.title} ${sequence}`}
+          key={`${testbed.title} ${sequence}`}
           deployment={deployment}
           edits={edits}
-          onEdits={(next) => setChoice({ trial, sequence, edits: next })}
+          onEdits={(next) => setChoice({ testbed, sequence, edits: next })}
         />
       ) : (
         !failure && <Empty>Playing the sequence…</Empty>

@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Claim } from '../../core/rollout';
-import { diffNotes, type DeployedTask } from '../../training/deploy';
+import { diffNotes, type DeployedTask } from '../../analysis/deploy';
 import classes from './Deploy.module.css';
 import { NoteEditor } from './NoteEditor';
 

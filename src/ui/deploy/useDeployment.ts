@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../core/errors';
-import type { Network } from '../../policies/network';
+import type { Network } from '../../policies/features/network';
 import type { Config } from '../../training/config/schema';
-import type { Deployment, NoteEdits } from '../../training/deploy';
+import type { Deployment, NoteEdits } from '../../analysis/deploy';
 import type { Connection } from '../../workers/connection';
 import { openWorker } from '../../workers/open';
 import type * as Evaluator from '../../workers/roles/evaluator';

@@ -1,7 +1,7 @@
 import { Anchor, Loader, Text } from '@mantine/core';
 import { IconAlertOctagon, IconAlertTriangle, IconInfoCircle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import type { Overview } from '../../training/inspect/inspector';
+import type { Overview } from '../../analysis/inspect/inspector';
 import { plural } from '../shared/format';
 import classes from './Inspect.module.css';
 import { useInspect } from './store';

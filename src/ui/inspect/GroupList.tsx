@@ -3,7 +3,7 @@ import { IconSearch } from '@tabler/icons-react';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useCallback, useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { clamp, maximum } from '../../core/math';
-import type { GroupRow, Overview } from '../../training/inspect/inspector';
+import type { GroupRow, Overview } from '../../analysis/inspect/inspector';
 import { advantageColour } from '../shared/colours';
 import { fixed, plural, whole } from '../shared/format';
 import classes from './Inspect.module.css';

@@ -1,7 +1,7 @@
 import { Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { SAME_WITHIN } from '../../algorithms/diagnostics/findings';
-import type { Scored, Side } from '../../training/inspect/inspector';
+import { SAME_WITHIN } from '../../analysis/diagnosis/findings';
+import type { Scored, Side } from '../../analysis/inspect/inspector';
 import { cellKey, type Cell } from '../credit/cell';
 import { CreditMap, type Annotation } from '../credit/CreditMap';
 import { TurnDetail } from '../credit/TurnDetail';

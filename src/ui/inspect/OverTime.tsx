@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Totals } from '../../algorithms/diagnostics/facts';
-import type { Overview } from '../../training/inspect/inspector';
+import type { Totals } from '../../analysis/diagnosis/facts';
+import type { Overview } from '../../analysis/inspect/inspector';
 import { Chart } from '../charts/Chart';
 import { SERIES } from '../shared/colours';
 import { Empty } from '../shared/Empty';

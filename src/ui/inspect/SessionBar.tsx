@@ -2,7 +2,7 @@ import { Badge, Button, Group, List, Menu, Modal, Text } from '@mantine/core';
 import { IconAlertTriangle, IconChevronDown } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { messageOf } from '../../core/errors';
-import type { Overview } from '../../training/inspect/inspector';
+import type { Overview } from '../../analysis/inspect/inspector';
 import { notify } from '../app/notices';
 import { download, fileStem } from '../shared/download';
 import { fixed, plural } from '../shared/format';

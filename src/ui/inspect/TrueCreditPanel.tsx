@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { ESTIMATOR_CATALOG } from '../../algorithms/advantages/options';
 import { isFlat } from '../../core/rollout';
 import type { Run, Sample } from '../../training/run';
-import type { ScorecardRow } from '../../training/truth/measures';
+import type { ScorecardRow } from '../../analysis/truth/measures';
 import { Empty } from '../shared/Empty';
 import Truth from './truth/Truth';
 

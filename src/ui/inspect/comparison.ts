@@ -1,8 +1,8 @@
 /** Two scorings of one group, cell against cell. */
 import { maximum, range, sum } from '../../core/math';
 import { rolloutReward, turnsOf } from '../../core/rollout';
-import type { Scored } from '../../training/inspect/inspector';
-import { signOf } from '../../training/truth/measures';
+import type { Scored } from '../../analysis/inspect/inspector';
+import { signOf } from '../../analysis/truth/measures';
 import { cellKey } from '../credit/cell';
 
 export interface Comparison {

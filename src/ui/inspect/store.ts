@@ -2,9 +2,9 @@
 import { proxy } from 'comlink';
 import { create } from 'zustand';
 import { messageOf } from '../../core/errors';
-import type { Contents, Overview, Side } from '../../training/inspect/inspector';
-import type { Edits } from '../../training/inspect/report';
-import { DEFAULT_SCORING, type RolloutEdits, type Scoring } from '../../training/inspect/scoring';
+import type { Contents, Overview, Side } from '../../analysis/inspect/inspector';
+import type { Edits } from '../../analysis/inspect/report';
+import { DEFAULT_SCORING, type RolloutEdits, type Scoring } from '../../analysis/inspect/scoring';
 import type { Connection } from '../../workers/connection';
 import { openWorker } from '../../workers/open';
 import type * as InspectRole from '../../workers/roles/inspect';

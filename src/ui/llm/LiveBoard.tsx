@@ -1,6 +1,6 @@
 import { Group, Loader, NativeSelect, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { UNFINISHED } from '../../training/remote/plan';
+import { UNFINISHED } from '../../play/plan';
 import type { Sample } from '../../training/run';
 import { BoardView } from '../boards/BoardView';
 import classes from '../lab/Playback.module.css';

@@ -2,7 +2,7 @@ import { Alert, Text } from '@mantine/core';
 import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { usesCritic } from '../../algorithms/advantages/options';
 import { messageOf } from '../../core/errors';
-import { faultsOf, NO_CRITIC, NOT_TRAINED, spendingOf } from '../../training/remote/plan';
+import { faultsOf, NO_CRITIC, NOT_TRAINED, spendingOf } from '../../play/plan';
 import type { Setup } from '../../training/rollouts/arena';
 import { preloadCharts } from '../charts/Chart';
 import { Dashboard } from '../lab/Dashboard';

@@ -1,6 +1,6 @@
 import { Divider, NativeSelect, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { canBeJudged } from '../../training/remote/plan';
+import { canBeJudged } from '../../play/plan';
 import { useLab } from '../lab/store';
 import { ConnectionFields } from './ConnectionFields';
 import { judgeOf, JUDGES, remember, useLlm, type LlmSettings } from './settings';

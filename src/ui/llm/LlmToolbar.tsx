@@ -9,7 +9,7 @@ import {
 import { useState, type ReactNode } from 'react';
 import { ratio } from '../../core/math';
 import { tokensSpent } from '../../policies/llm/budget';
-import { isFinished, isScored, plannedRollouts, rolloutsOf, spendingOf } from '../../training/remote/plan';
+import { isFinished, isScored, plannedRollouts, rolloutsOf, spendingOf } from '../../play/plan';
 import classes from '../lab/Lab.module.css';
 import { reset, useLab } from '../lab/store';
 import { plural, whole } from '../shared/format';

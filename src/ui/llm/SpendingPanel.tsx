@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { sum } from '../../core/math';
 import { turnsOf, type Rollout } from '../../core/rollout';
 import type { Spending } from '../../policies/llm/budget';
-import { rolloutsOf, spendingOf } from '../../training/remote/plan';
+import { rolloutsOf, spendingOf } from '../../play/plan';
 import type { Run } from '../../training/run';
 import { Chart } from '../charts/Chart';
 import type { Series } from '../charts/series';

@@ -6,7 +6,7 @@ import { readAddress, type Connection } from '../../policies/llm/connection';
 import { knock } from '../../policies/llm/transport';
 import { configure } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
-import { readJob, type Job } from '../../training/remote/job';
+import { readJob, type Job } from '../../play/job';
 import {
   playerName,
   remoteSize,
@@ -14,7 +14,7 @@ import {
   withoutCritic,
   type BatchProgress,
   type Size,
-} from '../../training/remote/plan';
+} from '../../play/plan';
 import type { Run } from '../../training/run';
 import type { Calls, Connection as WorkerConnection } from '../../workers/connection';
 import { openWorker } from '../../workers/open';

@@ -3,7 +3,7 @@ import { IconPlayerPlayFilled, IconRestore, IconX } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { usesCritic } from '../../algorithms/advantages/options';
 import { ENVIRONMENTS } from '../../envs/registry';
-import { canBeJudged, NO_CRITIC } from '../../training/remote/plan';
+import { canBeJudged, NO_CRITIC } from '../../play/plan';
 import type { Run } from '../../training/run';
 import { Dashboard } from '../lab/Dashboard';
 import { Playback } from '../lab/Playback';

@@ -2,8 +2,8 @@ import { Button, Group, Kbd, Stack, Text, Textarea } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { tagNote } from '../../policies/llm/prompts';
-import { fillForm, formsIn, type ReplyForm } from '../../training/remote/forms';
-import type { Question } from '../../training/remote/person';
+import { fillForm, formsIn, type ReplyForm } from '../../policies/person/forms';
+import type { Question } from '../../play/person';
 
 const VERBS: Record<string, string> = { interact: 'Ask', search: 'Search', answer: 'Answer' };
 const DIGITS = [...'123456789'];

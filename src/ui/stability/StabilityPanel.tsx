@@ -12,10 +12,10 @@ import {
   stabilityConfig,
   STALE_SAMPLES,
   type GradientEstimator,
-} from '../../training/stability';
+} from '../../analysis/stability';
 import { Chart } from '../charts/Chart';
 import type { Series } from '../charts/series';
-import { variantSeries, type Reading } from '../compare/curves';
+import { variantSeries, type MetricOf } from '../compare/curves';
 import { createExperiment } from '../compare/experiment';
 import { ExperimentProgress } from '../compare/ExperimentProgress';
 import { SettingField } from '../lab/setup/SettingField';
@@ -53,7 +53,7 @@ export default function StabilityPanel(): ReactNode {
     empty: 'Press “Train all three”.',
   };
   // GRPO and REC start out the same, so dashes let the one beneath show.
-  const curves = (read: Reading): Series[] =>
+  const curves = (read: MetricOf): Series[] =>
     variantSeries(experiment, read).map((series, index) => ({ ...series, dashed: index === 1 }));
   const rows = NAMES.map((name, index) => {
     const finished = experiment.results[index]?.filter((run) => run.after) ?? [];

@@ -4,12 +4,12 @@ import type { Run } from '../../training/run';
 import {
   CONTENDERS,
   isTrainedOn,
-  TRIAL_ROLLOUTS,
-  TRIAL_TASKS,
-  TRIALS,
+  TESTBED_ROLLOUTS,
+  TESTBED_TASKS,
+  TESTBEDS,
   type Contender,
   type Policies,
-} from '../../training/transfer';
+} from '../../analysis/transfer';
 import { Chart } from '../charts/Chart';
 import { NEUTRAL, SERIES } from '../shared/colours';
 import { DataTable } from '../shared/DataTable';
@@ -36,27 +36,27 @@ function TransferTable({
   policies: Policies;
   children: ReactNode;
 }): ReactNode {
-  const [tasks, setTasks] = useState(TRIAL_TASKS);
-  const [shown, show] = useState(TRIALS[0]);
+  const [tasks, setTasks] = useState(TESTBED_TASKS);
+  const [shown, show] = useState(TESTBEDS[0]);
   const { rewards, progress, running, setRunning, failure } = useTransfer(config, policies, tasks);
 
-  const rows = TRIALS.map((trial) => [
-    <Group key={trial.title} gap="xs" wrap="nowrap">
+  const rows = TESTBEDS.map((testbed) => [
+    <Group key={testbed.title} gap="xs" wrap="nowrap">
       <Radio
         size="xs"
-        name="trial"
-        label={trial.title}
-        checked={trial === shown}
-        onChange={() => show(trial)}
+        name="testbed"
+        label={testbed.title}
+        checked={testbed === shown}
+        onChange={() => show(testbed)}
       />
-      {isTrainedOn(config, trial) && (
+      {isTrainedOn(config, testbed) && (
         <Badge size="xs" variant="default" tt="none" flex="none">
           trained on
         </Badge>
       )}
     </Group>,
     ...COLUMNS.map((contender) => {
-      const values = rewards(trial, contender);
+      const values = rewards(testbed, contender);
       return (
         <Text key={contender} size="xs" fw={contender === 'trained' ? 600 : undefined}>
           {values ? `${fixed(values[0])} → ${fixed(values[tasks - 1])}` : '–'}
@@ -115,7 +115,7 @@ function TransferTable({
         />
       </div>
       <Text size="xs" c="dimmed">
-        Each cell is {TRIAL_ROLLOUTS} unseen sequences. A Ralph loop repeats one task, with only the note
+        Each cell is {TESTBED_ROLLOUTS} unseen sequences. A Ralph loop repeats one task, with only the note
         carried. Transfer here runs through shared features: all three environments describe an action in the
         same terms, such as “the note says it helps”, so the network never has to read a new domain as an LLM
         would.

@@ -1,22 +1,22 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../core/errors';
 import { range } from '../../core/math';
-import type { Network } from '../../policies/network';
+import type { Network } from '../../policies/features/network';
 import type { Config } from '../../training/config/schema';
 import {
   CONTENDERS,
-  trialConfig,
-  TRIALS,
+  testbedConfig,
+  TESTBEDS,
   type Contender,
   type Policies,
-  type Trial,
-} from '../../training/transfer';
+  type Testbed,
+} from '../../analysis/transfer';
 import { openWorker } from '../../workers/open';
 import type * as Evaluator from '../../workers/roles/evaluator';
 
 const MOST_WORKERS = 4;
-const CELLS = TRIALS.flatMap((trial) =>
-  (Object.keys(CONTENDERS) as Contender[]).map((contender) => ({ trial, contender })),
+const CELLS = TESTBEDS.flatMap((testbed) =>
+  (Object.keys(CONTENDERS) as Contender[]).map((contender) => ({ testbed, contender })),
 );
 
 /** Reward by position. It outlives the panel, so that a look at another tab loses nothing. */
@@ -27,11 +27,11 @@ function resultsOf(network: Network): Map<string, number[]> {
   return measured.get(network)!;
 }
 
-const keyOf = ({ title }: Trial, contender: Contender, tasks: number): string =>
+const keyOf = ({ title }: Testbed, contender: Contender, tasks: number): string =>
   `${title}/${contender}/${tasks}`;
 
 export interface Transfer {
-  rewards(trial: Trial, contender: Contender): number[] | undefined;
+  rewards(testbed: Testbed, contender: Contender): number[] | undefined;
   /** The share of the table that is filled. */
   progress: number;
   running: boolean;
@@ -48,7 +48,7 @@ export function useTransfer(config: Config, { base, trained }: Policies, tasks: 
   useEffect(() => {
     if (!running) return;
     const results = resultsOf(trained);
-    const queue = CELLS.filter(({ trial, contender }) => !results.has(keyOf(trial, contender, tasks)));
+    const queue = CELLS.filter(({ testbed, contender }) => !results.has(keyOf(testbed, contender, tasks)));
     const workers = range(Math.min(navigator.hardwareConcurrency, MOST_WORKERS)).map(() =>
       openWorker<typeof Evaluator>('evaluator'),
     );
@@ -60,10 +60,10 @@ export function useTransfer(config: Config, { base, trained }: Policies, tasks: 
     };
     const work = workers.map(async ({ api }) => {
       for (let cell = queue.shift(); cell; cell = queue.shift()) {
-        const { trial, contender } = cell;
-        const setup = { config: trialConfig(config, trial, tasks) };
+        const { testbed, contender } = cell;
+        const setup = { config: testbedConfig(config, testbed, tasks) };
         const { rewardByPosition } = await api.evaluateContender(contender, setup, { base, trained });
-        results.set(keyOf(trial, contender, tasks), rewardByPosition!);
+        results.set(keyOf(testbed, contender, tasks), rewardByPosition!);
         countResult((count) => count + 1);
       }
     });
@@ -74,8 +74,8 @@ export function useTransfer(config: Config, { base, trained }: Policies, tasks: 
     };
   }, [running, config, base, trained, tasks]);
 
-  const rewards: Transfer['rewards'] = (trial, contender) =>
-    resultsOf(trained).get(keyOf(trial, contender, tasks));
-  const filled = CELLS.filter(({ trial, contender }) => rewards(trial, contender));
+  const rewards: Transfer['rewards'] = (testbed, contender) =>
+    resultsOf(trained).get(keyOf(testbed, contender, tasks));
+  const filled = CELLS.filter(({ testbed, contender }) => rewards(testbed, contender));
   return { rewards, progress: filled.length / CELLS.length, running, setRunning, failure };
 }

@@ -2,7 +2,7 @@ import { NativeSelect } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import type { Run } from '../../training/run';
-import { weightsOf, type Weights } from '../../training/transfer';
+import { weightsOf, type Weights } from '../../analysis/transfer';
 
 /** While training runs, the newest weights are taken only once they have stood this long, in ms. */
 const SETTLING_TIME = 600;

@@ -1,3 +1,3 @@
 /** Plays frozen weights on other tasks. It needs no tfjs. */
-export { deploy } from '../../training/deploy';
-export { evaluateContender } from '../../training/transfer';
+export { deploy } from '../../analysis/deploy';
+export { evaluateContender } from '../../analysis/transfer';

@@ -10,9 +10,9 @@ import {
   type Overview,
   type Scored,
   type Side,
-} from '../../training/inspect/inspector';
-import { openFiles, openRun, type Opened } from '../../training/inspect/open';
-import type { Edits } from '../../training/inspect/report';
+} from '../../analysis/inspect/inspector';
+import { openFiles, openRun, type Opened } from '../../analysis/inspect/open';
+import type { Edits } from '../../analysis/inspect/report';
 import type { Run } from '../../training/run';
 import { startWorkerBackend } from '../backend';
 
@@ -30,7 +30,7 @@ let inspector: Inspector;
 
 async function read(input: Input, onProgress: (share: number) => void): Promise<Opened> {
   if (input === 'sample')
-    return openRun(await (await import('../../training/inspect/sample')).sampleRun(onProgress));
+    return openRun(await (await import('../../analysis/inspect/sample')).sampleRun(onProgress));
   return 'run' in input ? openRun(input.run) : openFiles(input.files, { columns: input.columns, onProgress });
 }
 

@@ -1,7 +1,7 @@
 /** Talks to a remote model. The SDK and tfjs load only when a request is to be sent. */
-import { loadArena, type Job } from '../../training/remote/job';
-import type { Listener, Outcome } from '../../training/remote/loop';
-import { mostRequests } from '../../training/remote/plan';
+import { loadArena, type Job } from '../../play/job';
+import type { Listener, Outcome } from '../../play/loop';
+import { mostRequests } from '../../play/plan';
 import type { Setup } from '../../training/rollouts/arena';
 import type { Run } from '../../training/run';
 
@@ -13,11 +13,11 @@ export async function requestBound(setup: Setup, judged: boolean): Promise<numbe
 }
 
 export async function listModels(connection: Job['policy']): Promise<string[]> {
-  return (await import('../../training/remote/probe')).listModels(connection, stopping.signal);
+  return (await import('../../play/probe')).listModels(connection, stopping.signal);
 }
 
 export async function testConnection(connection: Job['policy'], limits: Job['limits']): Promise<string> {
-  return (await import('../../training/remote/probe')).testConnection(connection, limits, stopping.signal);
+  return (await import('../../play/probe')).testConnection(connection, limits, stopping.signal);
 }
 
 export async function play(
@@ -29,7 +29,7 @@ export async function play(
   const { signal } = stopping;
   const [{ startBackend }, { playRemote }] = await Promise.all([
     import('../../training/backend'),
-    import('../../training/remote/loop'),
+    import('../../play/loop'),
   ]);
   // A batch here is a few hundred numbers, too few to repay a faster backend's start-up.
   await startBackend('cpu');

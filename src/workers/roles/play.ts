@@ -1,5 +1,5 @@
 /** Runs the environment for a person, then the small policy's rollouts and the credit. */
-import { playPerson } from '../../training/remote/person';
+import { playPerson } from '../../play/person';
 import { startWorkerBackend } from '../backend';
 
 export const play: typeof playPerson = async (round, ask) => {

@@ -3,12 +3,12 @@ import { InputError } from '../../core/errors';
 import { turnsOf } from '../../core/rollout';
 import { Arena, type Setup } from '../../training/rollouts/arena';
 import type { Sample } from '../../training/run';
-import type { Objective, Trial, TrueCredit } from '../../training/truth/measures';
-import { Forker, loadObjective } from '../../training/truth/trueCredit';
+import type { TrueReward, Trial, TrueCredit } from '../../analysis/truth/measures';
+import { Forker, loadObjective } from '../../analysis/truth/trueCredit';
 
 export interface Subject {
   setup: Setup;
-  objective: Objective;
+  objective: TrueReward;
   origin: NonNullable<Sample['origin']>;
   /** The turns in each rollout that the page shows. */
   lengths: number[];
@@ -37,7 +37,7 @@ export function measure(rollout: number, turn: number, forks: number): Promise<T
 export async function trial(number: number): Promise<Trial> {
   const [{ startWorkerBackend }, { runTrial }] = await Promise.all([
     import('../backend'),
-    import('../../training/truth/trial'),
+    import('../../analysis/truth/trial'),
   ]);
   if (!arena) await startWorkerBackend('wasm');
   arena ??= await Arena.load(subject.setup);

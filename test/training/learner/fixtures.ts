@@ -3,7 +3,7 @@ import * as tf from '@tensorflow/tfjs';
 import { emptyTable } from '../../../src/algorithms/advantages/table';
 import { range, sum } from '../../../src/core/math';
 import { Rng } from '../../../src/core/rng';
-import { createNetwork } from '../../../src/policies/network';
+import { createNetwork } from '../../../src/policies/features/network';
 import { weightTensor } from '../../../src/training/learner/adam';
 
 export const WIDTH = 7;

@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { describe, expect, test } from 'vitest';
 import { OBJECTIVES } from '../../../src/algorithms/losses/objectives';
 import { lossOptions } from '../../../src/algorithms/losses/options';
-import { withOwnRows } from '../../../src/policies/smallPolicy';
+import { withOwnRows } from '../../../src/policies/features/sampler';
 import { startBackend } from '../../../src/training/backend';
 import { descend, trainable, weightTensor } from '../../../src/training/learner/adam';
 import { criticGradient, policyGradient } from '../../../src/training/learner/gradients';

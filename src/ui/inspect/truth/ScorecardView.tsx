@@ -7,7 +7,7 @@ import {
   type Scorecard,
   type ScorecardRow,
   type Trial,
-} from '../../../training/truth/measures';
+} from '../../../analysis/truth/measures';
 import type { Subject } from '../../../workers/roles/truth';
 import { DataTable } from '../../shared/DataTable';
 import { fixed, percent, whole } from '../../shared/format';

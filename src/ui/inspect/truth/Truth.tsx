@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { rewardOptions } from '../../../algorithms/rewards/options';
 import type { Setup } from '../../../training/rollouts/arena';
 import type { Sample } from '../../../training/run';
-import { OBJECTIVES, type Objective, type ScorecardRow } from '../../../training/truth/measures';
+import { TRUE_REWARDS, type TrueReward, type ScorecardRow } from '../../../analysis/truth/measures';
 import { ScorecardView } from './ScorecardView';
 import { TruthMaps } from './TruthMaps';
 
@@ -22,7 +22,7 @@ interface Props {
 export default function Truth({ setup, sample, title, children, onStart, onScorecard }: Props): ReactNode {
   const { config, dataset } = setup;
   const { group, credit, origin } = sample;
-  const [objective, setObjective] = useState<Objective>('task');
+  const [objective, setObjective] = useState<TrueReward>('task');
   const subject = {
     setup: { config, dataset },
     objective,
@@ -33,7 +33,7 @@ export default function Truth({ setup, sample, title, children, onStart, onScore
   return (
     <Stack gap="sm" key={objective}>
       <Text size="sm" c="dimmed">
-        True credit is Q − V: how much this action changed {OBJECTIVES[objective].meaning}. Each turn is
+        True credit is Q − V: how much this action changed {TRUE_REWARDS[objective].meaning}. Each turn is
         forked and played on under the frozen policy
         {config.truncation.rule !== 'none' && " and the run's truncation rule"}, as it was recorded. The forks
         share the hidden state, so a lucky guess earns true credit too.
@@ -44,9 +44,9 @@ export default function Truth({ setup, sample, title, children, onStart, onScore
           <NativeSelect
             size="xs"
             label="Objective"
-            data={Object.entries(OBJECTIVES).map(([value, { title: label }]) => ({ value, label }))}
+            data={Object.entries(TRUE_REWARDS).map(([value, { title: label }]) => ({ value, label }))}
             value={objective}
-            onChange={(event) => setObjective(event.currentTarget.value as Objective)}
+            onChange={(event) => setObjective(event.currentTarget.value as TrueReward)}
           />
         )}
       </TruthMaps>

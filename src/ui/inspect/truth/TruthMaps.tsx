@@ -1,7 +1,7 @@
 import { NativeSelect, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { turnsOf, type Group, type GroupCredit } from '../../../core/rollout';
-import { clearSign, marginOf, signOf, type TrueCredit } from '../../../training/truth/measures';
+import { clearSign, marginOf, signOf, type TrueCredit } from '../../../analysis/truth/measures';
 import type { Subject } from '../../../workers/roles/truth';
 import { locate, type Cell } from '../../credit/cell';
 import { CreditMap, type Annotation } from '../../credit/CreditMap';

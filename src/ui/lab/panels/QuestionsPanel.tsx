@@ -3,7 +3,7 @@ import { IconUpload } from '@tabler/icons-react';
 import { useRef, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { messageOf } from '../../../core/errors';
-import { QUESTION_LIMITS, type QuestionSet } from '../../../core/questions';
+import { QUESTION_LIMITS, type QuestionSet } from '../../../envs/search/questionSet';
 import type { Dataset } from '../../../envs/contract';
 import type { Run } from '../../../training/run';
 import { openWorker } from '../../../workers/open';

@@ -1,6 +1,6 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { evaluationFigures } from '../../../training/figures';
+import { evaluationFigures } from '../../../analysis/figures';
 import type { Run } from '../../../training/run';
 import { Chart } from '../../charts/Chart';
 import { SERIES } from '../../shared/colours';

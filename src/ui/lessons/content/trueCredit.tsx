@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import type { ComponentType, ReactNode } from 'react';
 import type { EstimatorName } from '../../../algorithms/advantages/options';
-import type { Measured, ScorecardRow } from '../../../training/truth/measures';
+import type { Measured, ScorecardRow } from '../../../analysis/truth/measures';
 import TrueCreditPanel from '../../inspect/TrueCreditPanel';
 import { Empty } from '../../shared/Empty';
 import { fixed } from '../../shared/format';

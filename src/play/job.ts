@@ -1,0 +1,44 @@
+/** Who plays a run and within what limits. It holds keys, so it is never stored with the run. */
+import { InputError } from '../core/errors';
+import { readConnection, type Connection } from '../policies/llm/connection';
+import { limitOptions, type Limits } from '../policies/llm/limits';
+import { checkPrompts, type Prompts } from '../policies/llm/prompts';
+import { Arena, type Setup } from '../training/rollouts/arena';
+
+// For the command line and the workers, which reach the policies only through this layer.
+export { tokensSpent } from '../policies/llm/budget';
+export { originOf, type Connection } from '../policies/llm/connection';
+export { limitOptions, type Limits } from '../policies/llm/limits';
+export { DEFAULT_PROMPTS, type Prompts } from '../policies/llm/prompts';
+export { PROVIDERS, type Provider, type ProviderName } from '../policies/llm/providers';
+
+export interface Job {
+  policy: Connection;
+  judge?: Connection;
+  prompts: Prompts;
+  limits: Limits;
+  temperature?: number;
+}
+
+function readJudge(judge: Connection): Connection {
+  try {
+    return readConnection(judge);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`The judge: ${error.message}`) : error;
+  }
+}
+
+/** The job as it will be sent. Throws an InputError for the first mistake in it. */
+export function readJob({ policy, judge, prompts, limits, temperature }: Job): Job {
+  checkPrompts(prompts);
+  if (temperature !== undefined && !(temperature >= 0 && temperature <= 2))
+    throw new InputError('The temperature must be a number from 0 to 2.');
+  const { error } = limitOptions.safeParse(limits);
+  if (error) throw new InputError(`${error.issues[0].path.join('.')} ${error.issues[0].message}.`);
+  return { policy: readConnection(policy), judge: judge && readJudge(judge), prompts, limits, temperature };
+}
+
+/** The arena as the run will see it, for its limits and its checks. Its judge is never asked. */
+export function loadArena(setup: Setup, judged: boolean): Promise<Arena> {
+  return Arena.load(setup, judged ? async () => '' : undefined);
+}

@@ -1,0 +1,71 @@
+/** A person plays one rollout of a group, and the small policy plays the rest. */
+import { range } from '../core/math';
+import type { Rollout } from '../core/rollout';
+import { DEFAULT_PROMPTS } from '../policies/llm/prompts';
+import { initialCheckpoint } from '../training/basePolicy';
+import { trainingSpecs } from '../training/loop';
+import { Arena, createActors, type Networks, type Setup } from '../training/rollouts/arena';
+import { playRollout } from '../training/rollouts/runner';
+import { localSource } from '../training/rollouts/source';
+import { environmentsOf } from '../training/config/schema';
+import { creditBatch } from './credit';
+import type { BatchProgress } from './plan';
+import { TextPlayer, type Speaker } from '../policies/llm/textPlayer';
+
+const FEWEST_PEERS = 3;
+
+/** What the person is asked. They see what a model would, and nothing hidden. */
+export interface Question {
+  /** The rollout so far. */
+  rollout: Rollout;
+  /** The observation, or undefined when it is time to rewrite the note. */
+  prompt?: string;
+  choices: { label: string; reply: string }[];
+}
+
+export interface Round {
+  setup: Setup;
+  /** What the person's rollout is called. */
+  label: string;
+  /** Counted from 1. Each round has its own tasks. */
+  update: number;
+  /** The peers' weights. By default, the base policy's. */
+  policy?: Networks['policy'];
+}
+
+export async function playPerson(
+  { setup, label, update, policy }: Round,
+  ask: (question: Question) => Promise<string>,
+): Promise<BatchProgress> {
+  const { config } = setup;
+  const arena = await Arena.load(setup);
+  const mixed = environmentsOf(config).length;
+  const sized = {
+    ...config,
+    batch: { groups: mixed, rollouts: Math.max(config.batch.rollouts, 1 + FEWEST_PEERS) },
+  };
+  const spec = trainingSpecs(sized, { update: update - 1 })[(update - 1) % mixed];
+  const plan = arena.plan(spec, 0);
+
+  let soFar: Rollout = { episodes: [] };
+  const speak: Speaker = async (dialogue, observation) => {
+    const solving = observation !== undefined;
+    const text = await ask({
+      rollout: soFar,
+      prompt: solving ? dialogue[dialogue.length - 1].content : undefined,
+      choices: solving ? plan.world.text.choices(observation) : [],
+    });
+    // A turn weighs as one decision, however many words it took.
+    return { text, tokens: 1 };
+  };
+  const player = new TextPlayer(plan.world, DEFAULT_PROMPTS, speak);
+  const own = await playRollout({ ...plan, player, withText: true, onTurn: (rollout) => (soFar = rollout) });
+
+  const actors = createActors({
+    policy: policy ?? (await initialCheckpoint(config, localSource(arena))).base,
+  });
+  const rollouts: Rollout[] = [{ ...own, label }];
+  for (const index of range(spec.rollouts).slice(1))
+    rollouts.push(await arena.playRollout(spec, index, actors, { withText: true }));
+  return creditBatch(config, update, [arena.settle(spec, rollouts)], (rollout) => rollout.label === label);
+}

@@ -1,0 +1,110 @@
+/** What is known about a model's run without playing it. The page loads this, so it stays clear of the SDK and tfjs. */
+import { usesCritic } from '../algorithms/advantages/options';
+import { sum } from '../core/math';
+import { turnsOf, type Rollout } from '../core/rollout';
+import { NOTHING_SPENT, type Spending } from '../policies/llm/budget';
+import { withoutKey, type Connection } from '../policies/llm/connection';
+import { PROVIDERS } from '../policies/llm/providers';
+import { configure } from '../training/config/edit';
+import { environmentsOf, type Config } from '../training/config/schema';
+import type { Run, Sample, UpdateMetrics } from '../training/run';
+
+export const NOT_TRAINED = "A remote model's weights are not updated: it learns through its note only.";
+export const NO_CRITIC = 'GAE needs a critic, which only the small policy has, so GRPO assigns the credit.';
+
+/** Why a rollout is unscored while it is being played, or after Stop or the budget interrupted it. */
+export const UNFINISHED = 'Not finished yet';
+
+export type Size = Record<'updates' | 'batch.groups' | 'batch.rollouts', number>;
+
+/** 16 rollouts, where a preset's own size would take hundreds of thousands of requests. */
+export function remoteSize(config: Config): Size {
+  // In a mix, the environments take turns within a batch.
+  const groups = environmentsOf(config).length;
+  return { updates: 4 / groups, 'batch.groups': groups, 'batch.rollouts': 4 };
+}
+
+/** The nearest config that needs no critic. */
+export function withoutCritic(config: Config): Config {
+  if (!usesCritic(config.credit)) return config;
+  const { afterCut } = config.truncation;
+  return configure(config, {
+    'credit.estimator': 'grpo',
+    'truncation.afterCut': afterCut === 'bootstrap' ? 'forced-answer' : afterCut,
+  });
+}
+
+export function canBeJudged(config: Config): boolean {
+  return environmentsOf(config).includes('puzzles');
+}
+
+/** A run's `player`. It holds neither address nor key, and a run resumes only under the same one. */
+export function playerName(policy: Connection, judge?: Connection): string {
+  const name = ({ model, provider, key }: Connection): string =>
+    `${withoutKey(model.trim(), key.trim())} (${PROVIDERS[provider].title})`;
+  return judge ? `${name(policy)}, judged by ${name(judge)}` : name(policy);
+}
+
+export function plannedRollouts({ updates, batch }: Config): number {
+  return updates * batch.groups * batch.rollouts;
+}
+
+/** If every task runs to its step limit, with a note between tasks. Retries come on top. */
+export function mostRequests(config: Config, stepLimit: number, judged: boolean): number {
+  const { tasks } = config.sequence;
+  return plannedRollouts(config) * (tasks * stepLimit * (judged ? 2 : 1) + tasks - 1);
+}
+
+/** One batch as it stands. */
+export interface BatchProgress {
+  update: number;
+  samples: Sample[];
+  /** Absent until a rollout is scored, so that no chart reads a failure as reward 0. */
+  metrics?: Omit<UpdateMetrics, 'decisions'>;
+  spending?: Spending;
+}
+
+/** Unlike training, it keeps every group: they were paid for, and a resumed run goes on from them. */
+export function withBatch(run: Run, { update, samples, metrics, spending }: BatchProgress): Run {
+  const replace = <Entry extends { update: number }>(entries: Entry[], fresh: Entry[]): Entry[] =>
+    [...entries.filter((entry) => entry.update !== update), ...fresh].sort((a, b) => a.update - b.update);
+  const all = replace(run.samples, samples);
+  const history = replace(run.history, metrics ? [{ ...metrics, decisions: 0 }] : []);
+  let decisions = 0;
+  return {
+    ...run,
+    spending,
+    samples: all,
+    history: history.map((point) => {
+      const rollouts = rolloutsOf({ samples: all.filter((sample) => sample.update === point.update) });
+      decisions += sum(rollouts.flatMap(turnsOf).map((turn) => turn.weight));
+      return { ...point, decisions };
+    }),
+  };
+}
+
+export function spendingOf(run: Run): Spending {
+  return { ...NOTHING_SPENT, ...run.spending };
+}
+
+export function rolloutsOf({ samples }: Pick<Run, 'samples'>): Rollout[] {
+  return samples.flatMap(({ group }) => group.rollouts);
+}
+
+export function isScored(rollout: Rollout): boolean {
+  return rollout.unscored === undefined;
+}
+
+export function isFinished(run: Run): boolean {
+  return rolloutsOf(run).filter(isScored).length >= plannedRollouts(run.config);
+}
+
+/** Each fault that left rollouts unscored, with how many it met. */
+export function faultsOf(run: Run): { message: string; rollouts: number }[] {
+  const counts = new Map<string, number>();
+  for (const { unscored } of rolloutsOf(run)) {
+    if (unscored !== undefined && unscored !== UNFINISHED)
+      counts.set(unscored, (counts.get(unscored) ?? 0) + 1);
+  }
+  return [...counts].map(([message, rollouts]) => ({ message, rollouts }));
+}

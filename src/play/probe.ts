@@ -1,0 +1,42 @@
+/** Single requests, for setting a connection up. */
+import { Client } from '../policies/llm/client';
+import { readConnection, readServer, type Connection } from '../policies/llm/connection';
+import { Gateway, withTimeout } from '../policies/llm/gateway';
+import type { Limits } from '../policies/llm/limits';
+
+const LIST_TIMEOUT = 15;
+/** Enough for the providers that refuse a limit below 16. */
+const TEST_TOKENS = 32;
+
+export function listModels(connection: Connection, stop: AbortSignal): Promise<string[]> {
+  const client = new Client(readServer(connection));
+  return withTimeout(LIST_TIMEOUT, stop, (signal) => client.listModels(signal));
+}
+
+/** A real completion, since many servers list their models without checking the key. */
+export async function testConnection(
+  connection: Connection,
+  limits: Limits,
+  stop: AbortSignal,
+): Promise<string> {
+  const client = new Client(readConnection(connection));
+  const gateway = new Gateway({
+    // Two requests, in case the first names the wrong length field.
+    limits: {
+      ...limits,
+      maxRequests: 2,
+      maxTokens: 1000,
+      replyTokens: TEST_TOKENS,
+      retries: 0,
+      scoreCutReplies: true,
+    },
+    signal: stop,
+  });
+  const startedAt = performance.now();
+  const { tokens } = await gateway.ask({ client, role: 'policy' }, [{ role: 'user', content: 'Say OK.' }]);
+  const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
+  const counted = gateway.spending.estimatedReplies
+    ? ' The server reports no token counts, so they are estimated.'
+    : '';
+  return `Connected: ${tokens} ${tokens === 1 ? 'token' : 'tokens'} in ${seconds} s.${counted}`;
+}

@@ -1,0 +1,11 @@
+import { summarise, tallyGroup, type Summary } from '../training/rollouts/tally';
+import type { Run } from '../training/run';
+import { isScored } from './plan';
+
+/** The means over all the scored rollouts of a run, if there are any. */
+export function summariseRun({ samples }: Run): Summary | undefined {
+  const groups = samples
+    .map(({ group }) => ({ ...group, rollouts: group.rollouts.filter(isScored) }))
+    .filter((group) => group.rollouts.length > 0);
+  return groups.length > 0 ? summarise(groups.map(tallyGroup)) : undefined;
+}

@@ -1,0 +1,23 @@
+import type { Episode, Note, Potentials, Turn } from '../core/rollout';
+import type { TurnContext } from '../envs/contract';
+
+/** What a player adds to a turn. A text player gives its reply as `text`. */
+export type Move<Action> = Pick<Turn, 'weight' | 'reasoning' | 'decisions' | 'value'> & {
+  action: Action;
+  text?: string;
+};
+
+/**
+ * The small policy, an LLM or a person, for one rollout. Only a player that has to wait returns
+ * promises. One that throws a ServiceError leaves its rollout unscored.
+ */
+export interface Player {
+  begin(first: unknown, note: Note, tasksLeft: number): void;
+  /** `prompt` is the observation as text, when the rollout is played with text. */
+  act(context: TurnContext, prompt: string, observation: unknown): Move<unknown> | Promise<Move<unknown>>;
+  observe?(observation: unknown): void;
+  /** The action is null when the reply held no note. */
+  writeNote(solved: Episode): Move<Note | null> | Promise<Move<Note | null>>;
+  value?(context: TurnContext): number | undefined;
+  potentials?(task: unknown): Potentials | undefined;
+}
