@@ -1,7 +1,13 @@
 import { defineConfig } from 'vite';
 
+/** The command line and the library, which share their chunks. Dependencies stay imports. */
 export default defineConfig({
   publicDir: false,
   logLevel: 'warn',
-  build: { ssr: 'src/cli/main.ts', outDir: 'dist/cli', target: 'node20' },
+  build: {
+    ssr: true,
+    outDir: 'dist/cli',
+    target: 'node20',
+    rolldownOptions: { input: { main: 'src/cli/main.ts', index: 'src/index.ts' } },
+  },
 });

@@ -3,7 +3,7 @@ import { range } from '../src/core/math';
 import { quantile } from '../src/core/statistics';
 import { playingNetworks } from '../src/training/checkpoint';
 import { presetConfig } from '../src/training/presets';
-import { groupSpecs } from '../src/training/rollouts/arena';
+import { groupSpecs } from '../src/training/rollouts/spec';
 import { poolSource } from '../src/training/rollouts/pool';
 import type { UpdateMetrics } from '../src/training/run';
 import { openWorker } from '../src/workers/open';
@@ -27,7 +27,7 @@ export async function measurePreset(preset: string): Promise<TrainingResult> {
   const config = presetConfig(preset);
   const trainer = new Trainer({ backend: 'wasm', workers: 2 });
   const start = await trainer.run({ config }, (learner) => learner.initial());
-  const untrained = await trainer.run({ config }, (learner) => learner.evaluate(start));
+  const untrained = await trainer.runAt({ config }, start, (learner) => learner.evaluate());
   trainer.close();
   const target = targetOf(config, untrained);
 
@@ -36,12 +36,11 @@ export async function measurePreset(preset: string): Promise<TrainingResult> {
   const reached = await timed.run({ config }, async (learner) => {
     const startedAt = performance.now();
     const history: UpdateMetrics[] = [];
-    for (let checkpoint = await learner.initial(); checkpoint.update < config.updates;) {
-      const progress = await learner.step(checkpoint, false);
-      ({ checkpoint } = progress);
-      history.push(progress.metrics);
+    await learner.restore(await learner.initial());
+    while (history.length < config.updates) {
+      history.push((await learner.step(false)).metrics);
       if (target.isMet(history))
-        return { update: checkpoint.update, seconds: (performance.now() - startedAt) / 1000 };
+        return { update: history.length, seconds: (performance.now() - startedAt) / 1000 };
     }
   });
   timed.close();

@@ -1,18 +1,57 @@
-// Installs the lab elsewhere, from a tarball and from a git URL, and checks that it trains and serves.
+// Installs the lab elsewhere, from a tarball and from a git URL, and checks that it trains, serves and can be imported.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { build } from 'vite';
+import { libraryExamples } from './doc-examples.js';
 
 const run = (cwd, command, ...args) =>
   execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 2] });
 
+/** The docs' examples in Node, their types, and the first of them from a browser bundle. */
+async function checkLibrary(folder) {
+  const examples = libraryExamples().map((example, index) => ({ ...example, file: `example${index}.mjs` }));
+  for (const { code, prints, file } of examples) {
+    writeFileSync(join(folder, file), code);
+    assert.equal(run(folder, process.execPath, file).trim(), prints);
+  }
+  const [{ code, prints, file }] = examples;
+  const misuse =
+    "// @ts-expect-error A reward is a number.\nawait advantages([{ rollouts: [{ turns: [{ reward: '1' }] }] }]);";
+  writeFileSync(join(folder, 'typed.mts'), code + misuse);
+  run(
+    folder,
+    process.execPath,
+    resolve('node_modules/typescript/bin/tsc'),
+    '--strict',
+    '--noEmit',
+    '--module',
+    'nodenext',
+    'typed.mts',
+  );
+
+  // Node then runs the bundle as a page would: with no `process`, and nothing to import but its own chunks.
+  await build({
+    root: folder,
+    configFile: false,
+    logLevel: 'error',
+    build: {
+      modulePreload: false,
+      rolldownOptions: { input: join(folder, file), output: { entryFileNames: 'bundle.js' } },
+    },
+  });
+  const asPage =
+    "globalThis.self = globalThis.window = globalThis; globalThis.document = {}; globalThis.location = { search: '' }; delete globalThis.process; await import('./dist/bundle.js');";
+  assert.equal(run(folder, process.execPath, '--input-type=module', '--eval', asPage).trim(), prints);
+}
+
 async function check(name, sourceIn) {
   const folder = mkdtempSync(join(tmpdir(), 'credit-lab-'));
-  writeFileSync(join(folder, 'package.json'), '{}');
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   run(
     folder,
     'npm',
@@ -35,8 +74,9 @@ async function check(name, sourceIn) {
   } finally {
     server.kill();
   }
+  await checkLibrary(folder);
   rmSync(folder, { recursive: true });
-  console.log(`Installed from ${name}: trains and serves.`);
+  console.log(`Installed from ${name}: trains, serves and imports.`);
 }
 
 if (process.argv[2] !== 'git')

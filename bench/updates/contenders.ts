@@ -4,10 +4,11 @@
  */
 import { grad, jit, nn, numpy as np } from '@jax-js/jax';
 import * as tf from '@tensorflow/tfjs';
-import { lossOptions } from '../../src/algorithms/losses/options';
+import { LOSSES, lossOptions } from '../../src/algorithms/losses/registry';
 import { withOwnRows } from '../../src/policies/features/sampler';
 import { descend, trainable } from '../../src/training/learner/adam';
-import { policyGradient } from '../../src/training/learner/gradients';
+import { learning } from '../../src/policies/features/learning';
+import { lessonOf, policyGradient } from '../../src/training/learner/gradients';
 import { sortMenus, tiled } from './menus';
 import type { Problem } from './problems';
 
@@ -20,8 +21,11 @@ const LOSS = lossOptions.parse({});
 
 export function compacted({ network, batch, advantages }: Problem): Update {
   const start = trainable(network);
+  const aim = { learning, base: network, loss: LOSSES.clipped, options: LOSS };
   return async () => {
-    const { state } = await descend(start, DESCENT, () => policyGradient(batch, advantages, network, LOSS));
+    const { state } = await descend(start, DESCENT, () =>
+      policyGradient(lessonOf(batch, aim), advantages, aim),
+    );
     return state.momentum;
   };
 }
@@ -30,17 +34,18 @@ export function compacted({ network, batch, advantages }: Problem): Update {
 export function lab({ network, batch, advantages }: Problem): Update {
   return compacted({
     network,
-    batch: { ...batch, decisions: withOwnRows(batch.decisions, batch.width) },
+    batch: { ...batch, decisions: withOwnRows(batch.decisions) },
     advantages: advantages.map((advantage) => advantage || 1e-20),
   });
 }
 
 export function autodiff(problem: Problem): Update {
-  const { width, decisions } = problem.batch;
+  const { decisions } = problem.batch;
+  const { width } = decisions;
   const sorted = sortMenus(problem, width);
   const start = trainable(problem.network);
   const loss = (weights: tf.Tensor): tf.Tensor => {
-    const [input, output] = tf.split(weights, [width, 1]);
+    const [input, output] = tf.split(weights.reshape([width + 1, -1]), [width, 1]);
     const gains = sorted.map((menus) => {
       const shape = [menus.decisions, menus.candidates];
       const hidden = tf.matMul(tf.tensor(menus.rows, [menus.chosen.length, width]), input).relu();
@@ -65,7 +70,7 @@ export function autodiff(problem: Problem): Update {
 export function jax(problem: Problem): Update {
   const { decisions } = problem.batch;
   const { hidden, weights: given } = problem.network;
-  const width = tiled(problem.batch.width, 8);
+  const width = tiled(decisions.width, 8);
   const sorted = sortMenus(problem, width);
   const outputAt = given.length - hidden;
   const widened = new Float32Array((width + 1) * hidden);

@@ -40,7 +40,10 @@ export function sortMenus({ batch, advantages }: Problem, width: number): Menus[
       advantage: new Float32Array(decisions),
     };
     own.rows.forEach((row, index) =>
-      menus.rows.set(rows.subarray(row * batch.width, (row + 1) * batch.width), index * width),
+      menus.rows.set(
+        rows.subarray(row * batch.decisions.width, (row + 1) * batch.decisions.width),
+        index * width,
+      ),
     );
     own.decisions.forEach((decision, index) => {
       menus.chosen[index * count + choice[decision]] = 1;

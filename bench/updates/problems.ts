@@ -1,5 +1,5 @@
 /** The batches on which the contenders race. */
-import { assignCredit } from '../../src/algorithms/advantages';
+import { assignCredit } from '../../src/algorithms/advantages/credit';
 import { emptyTable } from '../../src/algorithms/advantages/table';
 import { range } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
@@ -9,7 +9,8 @@ import { trainingSpecs, trainStep } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
 import { Arena } from '../../src/training/rollouts/arena';
 import type { Batch } from '../../src/training/rollouts/batch';
-import { localSource } from '../../src/training/rollouts/source';
+import { localWorkshop } from '../../src/training/rollouts/source';
+import type { DecisionTable } from '../../src/policies/features/sampler';
 
 export interface Case {
   /** `dense`, or the preset to record. */
@@ -21,7 +22,7 @@ export interface Case {
 
 export interface Problem {
   network: Network;
-  batch: Batch;
+  batch: Batch<DecisionTable>;
   /** One per cell of the batch's turns. */
   advantages: Float32Array;
 }
@@ -34,8 +35,9 @@ function denseProblem({ size, hidden }: Case): Problem {
   const rng = new Rng(1);
   const turns = emptyTable([16 * size, 8, 1, 32]);
   turns.mask.fill(1);
-  const count = turns.weight.fill(1).length;
+  const count = turns.tokens.fill(1).length;
   const decisions = {
+    width: FEATURES,
     rows: new Float32Array(count * CANDIDATES * FEATURES).map(() => rng.uniform(-1, 1)),
     candidates: new Int32Array(count).fill(CANDIDATES),
     choice: new Int32Array(count).map(() => rng.integer(0, CANDIDATES - 1)),
@@ -43,7 +45,7 @@ function denseProblem({ size, hidden }: Case): Problem {
   };
   return {
     network: createNetwork(range(FEATURES).map(String), hidden, rng),
-    batch: { turns, decisions, width: FEATURES, states: new Float32Array(0), tallies: [], moves: [] },
+    batch: { turns, decisions, states: new Float32Array(0), tallies: [], moves: [] },
     advantages: new Float32Array(count).map(() => rng.normal()),
   };
 }
@@ -53,13 +55,15 @@ const RECORDED_AFTER = 10;
 /** What the preset plays early in its training, with the advantages that its own estimator gives. */
 async function recordedProblem({ batch: preset, size, hidden }: Case): Promise<Problem> {
   const config = presetConfig(preset, { 'policy.hidden': hidden });
-  const source = localSource(await Arena.load({ config }));
-  let checkpoint = await initialCheckpoint(config, source);
-  while (checkpoint.update < RECORDED_AFTER)
-    ({ checkpoint } = await trainStep(config, checkpoint, source, false));
+  const workshop = localWorkshop(await Arena.load({ config }));
+  const { source } = workshop;
+  let checkpoint = await initialCheckpoint(workshop);
+  while (checkpoint.update < RECORDED_AFTER) ({ checkpoint } = await trainStep(workshop, checkpoint, false));
   const larger = { ...config, batch: { ...config.batch, groups: size * config.batch.groups } };
-  const { network } = checkpoint.policy;
-  const batch = await source.batch(trainingSpecs(larger, checkpoint), { policy: network });
+  const network = checkpoint.policy.network as Network;
+  const batch = (await source.batch(trainingSpecs(larger, checkpoint), {
+    policy: network,
+  })) as Problem['batch'];
   return { network, batch, advantages: (await assignCredit(batch.turns, config.credit)).advantage };
 }
 

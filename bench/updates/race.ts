@@ -41,7 +41,7 @@ async function prepare(
   await init(heat.backend);
   defaultDevice(heat.backend);
   const { rows, rowOf } = problem.batch.decisions;
-  const distinctRows = rows.length / problem.batch.width;
+  const distinctRows = rows.length / problem.batch.decisions.width;
   return {
     candidates: rowOf?.length ?? distinctRows,
     distinctRows,

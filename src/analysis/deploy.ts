@@ -1,9 +1,10 @@
 /** A policy with frozen weights on one unseen sequence, whose notes a person may overrule. */
 import type { Claim, Episode } from '../core/rollout';
 import type { EnvironmentName } from '../envs/registry';
-import type { Network } from '../policies/features/network';
+import type { Model } from '../policies/contract';
 import { evaluationSpecs } from '../training/evaluate';
-import { Arena, createActors, type Setup } from '../training/rollouts/arena';
+import { Arena } from '../training/rollouts/arena';
+import type { Setup } from '../training/rollouts/spec';
 
 /** Notes to use instead of the agent's own, by position. */
 export type NoteEdits = Record<number, readonly Claim[]>;
@@ -24,17 +25,15 @@ export interface Deployment {
 /** The luck depends on the sequence alone, so everything before an edit plays as it did. */
 export async function deploy(
   setup: Setup,
-  policy: Network,
+  policy: Model,
   sequence: number,
   noteEdits: NoteEdits,
 ): Promise<Deployment> {
   const arena = await Arena.load(setup);
   const spec = evaluationSpecs(setup.config, sequence + 1)[sequence];
   const { world, tasks } = arena.plan(spec, 0);
-  const { episodes } = await arena.playRollout(spec, 0, createActors({ policy }), {
-    withText: true,
-    noteEdits,
-  });
+  const actor = await arena.actor({ policy });
+  const [{ episodes }] = await actor.play([arena.seat(spec, 0, { withText: true, noteEdits })]);
   return {
     environment: spec.environment,
     tasks: tasks.map((task, position) => ({

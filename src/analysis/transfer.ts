@@ -1,11 +1,12 @@
 /** A trained policy on tasks it was not trained for, beside the controls that say where a gain comes from. */
-import type { Environment } from '../envs/contract';
-import { ENVIRONMENTS } from '../envs/registry';
-import { uniformNetwork, type Network } from '../policies/features/network';
+import type { Model } from '../policies/contract';
 import { configure, valueAt, withChanges, type Changes } from '../training/config/edit';
-import { configSchema, environmentsOf, type Config } from '../training/config/schema';
-import { evaluate, type Evaluation } from '../training/evaluate';
-import { Arena, type Setup } from '../training/rollouts/arena';
+import { BUILT_IN } from '../training/registry';
+import type { Network } from '../policies/features/network';
+import { defaultConfig, environmentsOf, type Config } from '../training/config/schema';
+import { evaluate, randomModel, type Evaluation } from '../training/evaluate';
+import { Arena } from '../training/rollouts/arena';
+import type { Setup } from '../training/rollouts/spec';
 import { localSource } from '../training/rollouts/source';
 import type { Run } from '../training/run';
 
@@ -13,22 +14,29 @@ import type { Run } from '../training/run';
  * The run's config, changed for an evaluation. Naming an environment means that one alone, and
  * drops the run's settings that only training used, as they might not fit it.
  */
-export function evaluationConfig(trained: Config, changes: Changes): Config {
-  if (!('environment' in changes || 'mixWith' in changes)) return configure(trained, changes);
-  const { rewards, truncation } = configSchema.parse({ preset: trained.preset });
+export function evaluationConfig(trained: Config, changes: Changes, registry = BUILT_IN): Config {
+  if (!('environment' in changes || 'mixWith' in changes)) return configure(trained, changes, registry);
+  const { rewards, truncation } = defaultConfig({}, registry);
   const moved: Config = { ...trained, rewards, truncation, mixWith: 'none' };
-  const keepsNotes = environmentsOf(withChanges(moved, changes)).every(
-    (name) => (ENVIRONMENTS[name] as Environment | undefined)?.hasNotes,
+  const keepsNotes = environmentsOf(withChanges(moved, changes, registry)).every(
+    (name) => registry.environments[name]?.hasNotes,
   );
-  return configure(moved, keepsNotes ? changes : { 'sequence.tasks': 1, 'evaluation.tasks': 0, ...changes });
+  return configure(
+    moved,
+    keepsNotes ? changes : { 'sequence.tasks': 1, 'evaluation.tasks': 0, ...changes },
+    registry,
+  );
 }
 
 /** The environments of a config in which the network knows no feature, so that it plays at random. */
-export function unfamiliarEnvironments({ features }: Network, config: Config): string[] {
+export function unfamiliarEnvironments(model: Model, config: Config, registry = BUILT_IN): string[] {
+  const { features } = model as Partial<Network>;
+  if (!features) return [];
   return environmentsOf(config)
-    .map((name) => ENVIRONMENTS[name])
+    .map((name) => registry.environments[name])
     .filter(
       (environment) =>
+        environment.features &&
         !environment.features.some(({ names }) => names.some((name) => features.includes(name))),
     )
     .map(({ title }) => title);
@@ -43,8 +51,8 @@ export const CONTENDERS = {
 export type Contender = keyof typeof CONTENDERS;
 
 export interface Policies {
-  base: Network;
-  trained: Network;
+  base: Model;
+  trained: Model;
 }
 
 /** Every contender meets the same unseen tasks. */
@@ -52,11 +60,15 @@ export async function evaluateContender(
   contender: Contender,
   setup: Setup,
   { base, trained }: Policies,
+  registry = BUILT_IN,
 ): Promise<Evaluation> {
   const config =
-    contender === 'emptyNote' ? configure(setup.config, { 'sequence.carryNote': false }) : setup.config;
-  const policy = { random: uniformNetwork(base), base, trained, emptyNote: trained }[contender];
-  return evaluate(policy, config, localSource(await Arena.load({ ...setup, config })));
+    contender === 'emptyNote'
+      ? configure(setup.config, { 'sequence.carryNote': false }, registry)
+      : setup.config;
+  const arena = await Arena.load({ ...setup, config }, { registry });
+  const policy = { random: randomModel(base, arena), base, trained, emptyNote: trained }[contender];
+  return evaluate(policy, config, localSource(arena));
 }
 
 export interface Testbed {
@@ -116,13 +128,13 @@ export function isTrainedOn(trained: Config, { changes }: Testbed): boolean {
 export interface Weights {
   /** Updates done. */
   update: number;
-  network: Network;
+  network: Model;
 }
 
 /** The weights that a run holds, newest first: its checkpoint, those that played its kept samples, and its base. */
 export function weightsOf({ checkpoint, samples, config }: Run): Weights[] {
   if (!checkpoint) return [];
-  const networks = new Map<number, Network>();
+  const networks = new Map<number, Model>();
   for (const { update, origin } of samples)
     if (origin) networks.set(Math.max(0, update - 1 - config.optimiser.staleness), origin.networks.policy);
   networks.set(0, checkpoint.base).set(checkpoint.update, checkpoint.policy.network);

@@ -3,11 +3,12 @@ import { dirname } from 'node:path';
 import { InputError, messageOf } from '../core/errors';
 import type { Run } from '../training/run';
 import { checkRunFileSize, readRunFile } from '../training/runFile';
+import type { Registry } from '../training/registry';
 
-export async function loadRun(path: string): Promise<Run> {
+export async function loadRun(path: string, registry?: Registry): Promise<Run> {
   try {
     checkRunFileSize((await stat(path)).size);
-    return readRunFile(new TextDecoder().decode(await readFile(path)));
+    return readRunFile(new TextDecoder().decode(await readFile(path)), registry);
   } catch (error) {
     throw new InputError(`Cannot open ${path}. ${messageOf(error)}`);
   }

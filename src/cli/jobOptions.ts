@@ -4,19 +4,11 @@ import { Option, type Command } from 'commander';
 import * as z from 'zod';
 import { InputError, messageOf } from '../core/errors';
 import { describeSetting } from '../core/settings';
-import {
-  DEFAULT_PROMPTS,
-  limitOptions,
-  originOf,
-  PROVIDERS,
-  readJob,
-  type Connection,
-  type Job,
-  type Limits,
-  type Prompts,
-  type Provider,
-  type ProviderName,
-} from '../play/job';
+import { readJob, type Job } from '../play/job';
+import { originOf, type Connection } from '../policies/llm/connection';
+import { limitOptions, type Limits } from '../policies/llm/limits';
+import { DEFAULT_PROMPTS, type Prompts } from '../policies/llm/prompts';
+import { PROVIDERS, type Provider, type ProviderName } from '../policies/llm/providers';
 
 export const KEY_VARIABLE = 'CREDIT_LAB_API_KEY';
 const JUDGE_KEY_VARIABLE = 'CREDIT_LAB_JUDGE_API_KEY';

@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import { InputError } from '../core/errors';
 import { readSetting, type Changes } from '../training/config/edit';
+import type { Registry } from '../training/registry';
 
 export const setOption = (): Option =>
   new Option('--set <path=value>', 'change a setting; may be repeated').argParser(
@@ -13,6 +14,7 @@ export const jsonOption = (): Option => new Option('--json', 'print one JSON val
 export function readChanges(
   pairs: string[] = [],
   shortcuts: Record<string, string | undefined> = {},
+  registry?: Registry,
 ): Changes {
   const entries = pairs.map((pair): [string, string | undefined] => {
     const at = pair.indexOf('=');
@@ -20,5 +22,5 @@ export function readChanges(
     return [pair.slice(0, at).trim(), pair.slice(at + 1)];
   });
   const given = [...entries, ...Object.entries(shortcuts)].filter(([, text]) => text !== undefined);
-  return Object.fromEntries(given.map(([path, text]) => [path, readSetting(path, text!)]));
+  return Object.fromEntries(given.map(([path, text]) => [path, readSetting(path, text!, registry)]));
 }

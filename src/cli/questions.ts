@@ -5,7 +5,7 @@ import { Option } from 'commander';
 import { InputError } from '../core/errors';
 import { MissingCorpusError, readQuestionFiles } from '../traces/questions';
 import { environmentsOf, type Config } from '../training/config/schema';
-import type { Setup } from '../training/rollouts/arena';
+import type { Setup } from '../training/rollouts/spec';
 
 export interface QuestionFlags {
   questions?: string;

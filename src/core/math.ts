@@ -35,3 +35,16 @@ export function range(length: number): number[] {
   for (let index = 0; index < length; index++) indices.push(index);
   return indices;
 }
+
+/** Typed arrays, one after another. */
+export function joined<Values extends Float32Array | Int32Array>(parts: Values[]): Values {
+  const whole = new (parts[0].constructor as new (length: number) => Values)(
+    sum(parts.map((part) => part.length)),
+  );
+  let start = 0;
+  for (const part of parts) {
+    whole.set(part, start);
+    start += part.length;
+  }
+  return whole;
+}

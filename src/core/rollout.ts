@@ -2,7 +2,7 @@
  * The one data model: group → rollout → episode → turn → decision. All of it is plain JSON.
  * Training leaves out text, boards and decisions; a group is replayed to fill them in.
  */
-import { sum } from './math';
+import { maximum, sum } from './math';
 
 export const STOP_REASONS = [
   'success',
@@ -34,32 +34,13 @@ export interface Decision {
   choice: number;
 }
 
-/** What the environment reports about a turn, for truncation rules and reward shaping. */
+/**
+ * What the environment reports about a turn. Each method that reads signals declares its own,
+ * in the `signals.ts` beside it.
+ */
 export interface Signals {
-  /** No progress, by the task's own measure. */
-  stalled?: boolean;
-  /** How far a continuous estimate moved. */
-  move?: number;
-  /** The next turn must be the answer anyway, so no rule is checked on this one. */
-  exempt?: boolean;
-  /** The reply held no action at all. */
-  untagged?: boolean;
-  /** Gold entities in this turn's search results, including ones found before. */
-  found?: string[];
-  queries?: number;
-  /** The answer was not well-formed. */
-  badFormat?: boolean;
   /** A judge's reply, kept so that the turn can be replayed without the judge. */
   verdict?: string;
-}
-
-/** Ψ = −log b(truth) after a turn's feedback, or the squared error of a continuous estimate. */
-export interface Potentials {
-  agent: number;
-  /** Of an ideal observer of the same feedback. */
-  bayes: number;
-  /** Ψ(the agent's update) − Ψ(a Bayes update of the agent's previous belief). */
-  updateError: number;
 }
 
 export interface Turn {
@@ -67,15 +48,16 @@ export interface Turn {
   action: string;
   reasoning?: string;
   reward: Reward;
-  /** Generated tokens, or the small policy's decisions. */
-  weight: number;
+  /** How many tokens were generated. For the small policy, each decision counts as one. */
+  tokens: number;
+  /** Turns of one task with the same key began in the same state. */
+  state?: string;
   /** Not the agent's own work, so it gets no credit. Its reward still counts. */
   masked?: boolean;
   signals?: Signals;
   /** The critic's value before the action. */
   value?: number;
   decisions?: Decision[];
-  potentials?: Potentials;
   /** The environment's picture after the action, for its board view. */
   board?: unknown;
   /** The advantage that the trainer which logged this turn computed. */
@@ -104,10 +86,9 @@ export interface Episode {
   rules?: string;
   /** Feedback after the last action. */
   closing?: string;
-  /** The picture and the potentials before the first action. */
+  /** The picture before the first action. */
   board?: unknown;
-  potentials?: Potentials;
-  /** The task's own measures, such as `recall`. Reward shaping divides by `goldCount`. */
+  /** The task's own measures, such as `recall`. */
   metrics?: Record<string, number>;
 }
 
@@ -128,13 +109,16 @@ export interface Group {
   step?: number;
 }
 
-/** An estimator's working for one turn: advantage = weight · (return − baseline) / scale. */
+/** A turn's advantage, with the named terms that its estimator made it from. */
 export interface TurnCredit {
-  return: number;
-  baseline: number;
-  scale: number;
-  weight: number;
   advantage: number;
+  terms: Record<string, number>;
+}
+
+/** A turn of a group. `turn` counts over the whole rollout, as `turnsOf` does. */
+export interface Cell {
+  rollout: number;
+  turn: number;
 }
 
 /** Indexed by rollout, then as `turnsOf` orders its turns. */
@@ -158,15 +142,22 @@ export function rolloutReward(rollout: Rollout): number | null {
   return rollout.unscored === undefined ? sum(turnsOf(rollout).map(turnReward)) : null;
 }
 
-/** Rewards closer than this share of their size count as equal: float32 cannot tell them apart. */
-export const EQUAL_WITHIN = 5e-7;
+/** Σ |part|. Parts can cancel, so it is this and not the reward that says how large rounding may be. */
+export function rewardSize(turn: Turn): number {
+  let size = 0;
+  for (const part in turn.reward) size += Math.abs(turn.reward[part]);
+  return size;
+}
+
+/** Two sums that differ by less than this share of their terms' size differ only by float64's rounding. */
+export const ROUNDING = 1e-13;
 
 /** Two or more scored rollouts, all with the same reward: a group baseline learns nothing from it. */
 export function isFlat(group: Group): boolean {
-  const rewards = group.rollouts.map(rolloutReward).filter((reward) => reward !== null);
-  const equalsFirst = (reward: number): boolean =>
-    Math.abs(reward - rewards[0]) <= EQUAL_WITHIN * Math.abs(rewards[0]);
-  return rewards.length > 1 && rewards.every(equalsFirst);
+  const scored = group.rollouts.filter((rollout) => rollout.unscored === undefined).map(turnsOf);
+  const rewards = scored.map((turns) => sum(turns.map(turnReward)));
+  const slack = ROUNDING * maximum(scored.map((turns) => sum(turns.map(rewardSize))));
+  return rewards.length > 1 && rewards.every((reward) => Math.abs(reward - rewards[0]) <= slack);
 }
 
 export function noteText(note: Note): string {

@@ -60,3 +60,36 @@ export function titlesOf<Name extends string>(
   const entries = Object.entries<{ title: string }>(registry).map(([name, { title }]) => [name, title]);
   return Object.fromEntries(entries);
 }
+
+/** A registry from its entries. */
+export function byName<Entry extends { name: string }>(entries: Entry[]): Record<string, Entry> {
+  return Object.fromEntries(entries.map((entry) => [entry.name, entry]));
+}
+
+type AllOf<Union> = (Union extends unknown ? (one: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+/** The values of the options that any of these entries declares. */
+export type OptionsOf<Entry extends { options: z.ZodRawShape }> = AllOf<
+  Entry extends unknown ? { [Key in keyof Entry['options']]: z.output<Entry['options'][Key]> } : never
+>;
+
+export type Section<Values> = z.ZodType<Values, Partial<Values>> & { shape: z.ZodRawShape };
+
+/** A section of the config: its own settings, then those of the parts that it chooses among. */
+export function sectionOf<Values>(
+  own: z.ZodRawShape,
+  registry: Record<string, { title: string; options: z.ZodRawShape }> = {},
+): Section<Values> {
+  const shape = { ...own };
+  for (const { title, options } of Object.values(registry)) {
+    for (const [key, schema] of Object.entries(options)) {
+      if ((shape[key] ??= schema) !== schema)
+        throw new Error(
+          `${title} has an option "${key}", and so has another part. Rename it, or share theirs.`,
+        );
+    }
+  }
+  return z.strictObject(shape) as never;
+}

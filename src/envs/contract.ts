@@ -6,7 +6,8 @@
 import type * as z from 'zod';
 import type { Choose, FeatureSet } from './features';
 import type { Rng } from '../core/rng';
-import type { Claim, Potentials, Signals, StopReason } from '../core/rollout';
+import type { Claim, Signals, StopReason } from '../core/rollout';
+import type { Potentials } from './potentials';
 
 export type Split = 'train' | 'test';
 
@@ -36,6 +37,8 @@ export interface Game<Observation, Action> {
   board(): unknown;
   /** Read when the episode ends, however it ends. Always the same keys. */
   metrics?(): Record<string, number>;
+  /** A key that is equal whenever the player is in the same state. By default, the observation decides. */
+  state?(): string;
 }
 
 export interface TextInterface<Observation, Action> {
@@ -88,7 +91,8 @@ export interface World<
   createTasks(rng: Rng, count: number, split: Split): Task[];
   start(task: Task): Game<Observation, Action>;
   text: TextInterface<Observation, Action>;
-  createAgent(first: Observation, note: readonly Claim[], rng: Rng): Mind;
+  /** Without one, the small policy cannot play here. Other players can. */
+  createAgent?(first: Observation, note: readonly Claim[], rng: Rng): Mind;
   /** Every claim a note could hold in this task, for editing one by hand. */
   claims?(first: Observation): Claim[];
   /** The agent's belief held against the truth. For charts only. */
@@ -114,10 +118,10 @@ export interface Environment<Options extends z.ZodObject = z.ZodObject> {
   summary: string;
   /** A flat object of settings from `core/settings`. */
   options: Options;
-  /** Every feature set its agent uses. */
-  features: FeatureSet[];
-  /** The task's own T3 rule: cut after `window` turns whose `stalled` signal is set. */
-  stall: { window: number; meaning: string };
+  /** Every feature set its agent uses, if it has an agent. */
+  features?: FeatureSet[];
+  /** The task's own T3 rule, if it has one: cut after `window` turns whose `stalled` signal is set. */
+  stall?: { window: number; meaning: string };
   /** It reports `move`, so the ground-truth-free rules apply. */
   hasEstimate?: boolean;
   /** It reports `found` and `goldCount`, so discovery rewards apply. */

@@ -3,14 +3,8 @@ import { InputError } from '../core/errors';
 import { readConnection, type Connection } from '../policies/llm/connection';
 import { limitOptions, type Limits } from '../policies/llm/limits';
 import { checkPrompts, type Prompts } from '../policies/llm/prompts';
-import { Arena, type Setup } from '../training/rollouts/arena';
-
-// For the command line and the workers, which reach the policies only through this layer.
-export { tokensSpent } from '../policies/llm/budget';
-export { originOf, type Connection } from '../policies/llm/connection';
-export { limitOptions, type Limits } from '../policies/llm/limits';
-export { DEFAULT_PROMPTS, type Prompts } from '../policies/llm/prompts';
-export { PROVIDERS, type Provider, type ProviderName } from '../policies/llm/providers';
+import { Arena } from '../training/rollouts/arena';
+import type { Setup } from '../training/rollouts/spec';
 
 export interface Job {
   policy: Connection;
@@ -40,5 +34,5 @@ export function readJob({ policy, judge, prompts, limits, temperature }: Job): J
 
 /** The arena as the run will see it, for its limits and its checks. Its judge is never asked. */
 export function loadArena(setup: Setup, judged: boolean): Promise<Arena> {
-  return Arena.load(setup, judged ? async () => '' : undefined);
+  return Arena.load(setup, { judge: judged ? async () => '' : undefined });
 }

@@ -1,14 +1,12 @@
 /** A model's run: play, credit, report. It is the training loop without the update. */
-import { ADAPTIVE_PERIOD } from '../algorithms/truncation/rules';
+import { adaptedThreshold, adaptsAt, movesOf, NEVER_CUTS } from '../algorithms/truncation/adaptive';
 import { InputError } from '../core/errors';
 import { range } from '../core/math';
 import type { Group, Rollout } from '../core/rollout';
-import { quantile } from '../core/statistics';
 import { Client } from '../policies/llm/client';
 import { Gateway, sleep, type Asked } from '../policies/llm/gateway';
 import { trainingSpecs } from '../training/loop';
-import type { GroupSpec } from '../training/rollouts/arena';
-import { uncutMoves } from '../training/rollouts/batch';
+import type { GroupSpec } from '../training/rollouts/spec';
 import type { Run } from '../training/run';
 import { creditBatch } from './credit';
 import { loadArena, readJob, type Job } from './job';
@@ -86,7 +84,12 @@ export async function playRemote(
       const groups = specs
         .map((spec, g) => table.arena.settle(spec, structuredClone(played[g])))
         .filter((group) => group.rollouts.length > 0);
-      const batch = await creditBatch(config, update, groups, (rollout) => rollout.unscored !== UNFINISHED);
+      const batch = await creditBatch(
+        table.arena,
+        update,
+        groups,
+        (rollout) => rollout.unscored !== UNFINISHED,
+      );
       const progress = { ...batch, spending: gateway.spending };
       run = withBatch(run, progress);
       listener.onBatch?.(progress);
@@ -122,16 +125,17 @@ export async function playRemote(
   try {
     let threshold: number | undefined;
     for (let update = 1; update <= config.updates && !gateway.halt; update++) {
-      const groups = await playBatch(update, trainingSpecs(config, { update: update - 1, threshold }));
+      // Playing a batch twice would be paid for twice, so the one that sets ε is itself left uncut.
+      const adapts = adaptsAt(update, table.arena.registry.rules[config.truncation.rule], config.truncation);
+      const specs = trainingSpecs(config, { update: update - 1, threshold, ...(adapts && NEVER_CUTS) });
+      const groups = await playBatch(update, specs);
       await listener.onBatchEnd?.(run, update);
       if (!gateway.halt && !groups.some((group) => group.rollouts.some(isScored)))
         return {
           run,
           halt: 'No rollout of this batch could be scored, so the run stopped before spending more.',
         };
-      const adapts = config.truncation.signal === 'adaptive' && update % ADAPTIVE_PERIOD === 0;
-      const moves = adapts ? uncutMoves(groups) : [];
-      if (moves.length > 0) threshold = quantile(moves, config.truncation.quantile);
+      if (adapts) threshold = adaptedThreshold(groups.flatMap(movesOf), config.truncation) ?? threshold;
     }
     return { run, halt: gateway.halt?.message };
   } finally {

@@ -1,12 +1,13 @@
-/** A person plays one rollout of a group, and the small policy plays the rest. */
+/** A person plays one rollout of a group, and a trainable policy plays the rest, if it can play there. */
 import { range } from '../core/math';
 import type { Rollout } from '../core/rollout';
 import { DEFAULT_PROMPTS } from '../policies/llm/prompts';
 import { initialCheckpoint } from '../training/basePolicy';
 import { trainingSpecs } from '../training/loop';
-import { Arena, createActors, type Networks, type Setup } from '../training/rollouts/arena';
+import { Arena } from '../training/rollouts/arena';
+import type { Networks, Setup } from '../training/rollouts/spec';
 import { playRollout } from '../training/rollouts/runner';
-import { localSource } from '../training/rollouts/source';
+import { localWorkshop } from '../training/rollouts/source';
 import { environmentsOf } from '../training/config/schema';
 import { creditBatch } from './credit';
 import type { BatchProgress } from './plan';
@@ -45,7 +46,7 @@ export async function playPerson(
     batch: { groups: mixed, rollouts: Math.max(config.batch.rollouts, 1 + FEWEST_PEERS) },
   };
   const spec = trainingSpecs(sized, { update: update - 1 })[(update - 1) % mixed];
-  const plan = arena.plan(spec, 0);
+  const plan = arena.plan(spec, 0, { withText: true });
 
   let soFar: Rollout = { episodes: [] };
   const speak: Speaker = async (dialogue, observation) => {
@@ -59,13 +60,15 @@ export async function playPerson(
     return { text, tokens: 1 };
   };
   const player = new TextPlayer(plan.world, DEFAULT_PROMPTS, speak);
-  const own = await playRollout({ ...plan, player, withText: true, onTurn: (rollout) => (soFar = rollout) });
+  const own = await playRollout({ ...plan, onTurn: (rollout) => (soFar = rollout) }, player);
 
-  const actors = createActors({
-    policy: policy ?? (await initialCheckpoint(config, localSource(arena))).base,
-  });
   const rollouts: Rollout[] = [{ ...own, label }];
-  for (const index of range(spec.rollouts).slice(1))
-    rollouts.push(await arena.playRollout(spec, index, actors, { withText: true }));
-  return creditBatch(config, update, [arena.settle(spec, rollouts)], (rollout) => rollout.label === label);
+  if (!arena.refusal(policy?.kind)) {
+    const actor = await arena.actor({
+      policy: policy ?? (await initialCheckpoint(localWorkshop(arena))).base,
+    });
+    const seats = range(spec.rollouts).map((index) => arena.seat(spec, index, { withText: true }));
+    rollouts.push(...(await actor.play(seats.slice(1))));
+  }
+  return creditBatch(arena, update, [arena.settle(spec, rollouts)], (rollout) => rollout.label === label);
 }

@@ -10,7 +10,8 @@ import { environmentsOf, type Config } from '../training/config/schema';
 import type { Run, Sample, UpdateMetrics } from '../training/run';
 
 export const NOT_TRAINED = "A remote model's weights are not updated: it learns through its note only.";
-export const NO_CRITIC = 'GAE needs a critic, which only the small policy has, so GRPO assigns the credit.';
+export const NO_CRITIC =
+  'GAE needs a critic, which only a policy in training has, so GRPO assigns the credit.';
 
 /** Why a rollout is unscored while it is being played, or after Stop or the budget interrupted it. */
 export const UNFINISHED = 'Not finished yet';
@@ -77,7 +78,7 @@ export function withBatch(run: Run, { update, samples, metrics, spending }: Batc
     samples: all,
     history: history.map((point) => {
       const rollouts = rolloutsOf({ samples: all.filter((sample) => sample.update === point.update) });
-      decisions += sum(rollouts.flatMap(turnsOf).map((turn) => turn.weight));
+      decisions += sum(rollouts.flatMap(turnsOf).map((turn) => turn.tokens));
       return { ...point, decisions };
     }),
   };

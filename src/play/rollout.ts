@@ -3,7 +3,8 @@ import { turnsOf, type Rollout, type Turn } from '../core/rollout';
 import { Fault, isInterruption } from '../policies/llm/faults';
 import type { Prompts } from '../policies/llm/prompts';
 import type { Message, Reply } from '../policies/llm/reply';
-import { Arena, type GroupSpec, type Setup } from '../training/rollouts/arena';
+import { Arena } from '../training/rollouts/arena';
+import type { GroupSpec, Setup } from '../training/rollouts/spec';
 import { playRollout } from '../training/rollouts/runner';
 import { UNFINISHED } from './plan';
 import { TextPlayer, type Speaker } from '../policies/llm/textPlayer';
@@ -47,28 +48,29 @@ export async function playRemoteRollout(
       recorded.length = 0;
     }
     if (!replayed) return askPolicy(dialogue).catch(noteInterruption);
-    return { text: replayed.action, reasoning: replayed.reasoning, tokens: replayed.weight };
+    return { text: replayed.action, reasoning: replayed.reasoning, tokens: replayed.tokens };
   };
   // A world holds its judge, so a judge that knows this rollout's record needs a world of its own.
   const arena = askJudge
-    ? await Arena.load(
-        setup,
-        async (content) =>
+    ? await Arena.load(setup, {
+        registry: table.arena.registry,
+        judge: async (content) =>
           replayed?.signals?.verdict ??
           (await askJudge([{ role: 'user', content }]).catch(noteInterruption)).text,
-      )
+      })
     : table.arena;
 
-  const plan = arena.plan(spec, index);
-  const rollout = await playRollout({
-    ...plan,
-    player: new TextPlayer(plan.world, prompts, speak),
-    withText: true,
-    onTurn({ episodes }) {
-      // As it would stand if the page closed now: the open episode has not met its step limit.
-      const open = { ...episodes[episodes.length - 1], stop: 'service-error' as const };
-      if (recorded.length === 0) onTurn({ episodes: episodes.with(-1, open), unscored: UNFINISHED });
+  const plan = arena.plan(spec, index, { withText: true });
+  const rollout = await playRollout(
+    {
+      ...plan,
+      onTurn({ episodes }) {
+        // As it would stand if the page closed now: the open episode has not met its step limit.
+        const open = { ...episodes[episodes.length - 1], stop: 'service-error' as const };
+        if (recorded.length === 0) onTurn({ episodes: episodes.with(-1, open), unscored: UNFINISHED });
+      },
     },
-  });
+    new TextPlayer(plan.world, prompts, speak),
+  );
   return interrupted ? { ...rollout, unscored: UNFINISHED } : rollout;
 }

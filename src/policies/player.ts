@@ -1,14 +1,15 @@
-import type { Episode, Note, Potentials, Turn } from '../core/rollout';
+import type { Episode, Note, Turn } from '../core/rollout';
+import type { Potentials } from '../envs/potentials';
 import type { TurnContext } from '../envs/contract';
 
 /** What a player adds to a turn. A text player gives its reply as `text`. */
-export type Move<Action> = Pick<Turn, 'weight' | 'reasoning' | 'decisions' | 'value'> & {
+export type Move<Action> = Pick<Turn, 'tokens' | 'reasoning' | 'decisions' | 'value'> & {
   action: Action;
   text?: string;
 };
 
 /**
- * The small policy, an LLM or a person, for one rollout. Only a player that has to wait returns
+ * A trainable policy, an LLM or a person, for one rollout. Only a player that has to wait returns
  * promises. One that throws a ServiceError leaves its rollout unscored.
  */
 export interface Player {
@@ -18,6 +19,7 @@ export interface Player {
   observe?(observation: unknown): void;
   /** The action is null when the reply held no note. */
   writeNote(solved: Episode): Move<Note | null> | Promise<Move<Note | null>>;
-  value?(context: TurnContext): number | undefined;
+  /** The critic's value of the turn that a cut removes. */
+  value?(context: TurnContext, prompt: string): number | undefined | Promise<number | undefined>;
   potentials?(task: unknown): Potentials | undefined;
 }

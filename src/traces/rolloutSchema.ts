@@ -1,4 +1,4 @@
-/** Validation of the data model, for rollouts that come back from a file or a database. */
+/** The stored form of a group, in a run file or the database. There a turn's `tokens` are called its `weight`. */
 import * as z from 'zod';
 import { STOP_REASONS, type Group } from '../core/rollout';
 
@@ -21,7 +21,8 @@ const signals = z
     badFormat: z.boolean(),
     verdict: z.string(),
   })
-  .partial();
+  .partial()
+  .loose();
 
 const decision = z.object({
   question: z.string(),
@@ -30,20 +31,23 @@ const decision = z.object({
   choice: count,
 });
 
-const turn = z.object({
-  observation: z.string(),
-  action: z.string(),
-  reasoning: z.string().optional(),
-  reward: numbers,
-  weight: z.number().nonnegative(),
-  masked: z.boolean().optional(),
-  signals: signals.optional(),
-  value: z.number().optional(),
-  decisions: z.array(decision).optional(),
-  potentials: potentials.optional(),
-  board: z.unknown().optional(),
-  loggedAdvantage: z.number().optional(),
-});
+const turn = z
+  .object({
+    observation: z.string(),
+    action: z.string(),
+    reasoning: z.string().optional(),
+    reward: numbers,
+    weight: z.number().nonnegative(),
+    state: z.string().optional(),
+    masked: z.boolean().optional(),
+    signals: signals.optional(),
+    value: z.number().optional(),
+    decisions: z.array(decision).optional(),
+    potentials: potentials.optional(),
+    board: z.unknown().optional(),
+    loggedAdvantage: z.number().optional(),
+  })
+  .transform(({ weight, ...rest }) => ({ ...rest, tokens: weight }));
 
 const episode = z.object({
   kind: z.enum(['solve', 'update']),
@@ -68,3 +72,14 @@ export const groupSchema: z.ZodType<Group> = z.object({
   environment: z.string().optional(),
   step: z.number().optional(),
 });
+
+export function storedGroup(group: Group): object {
+  const rollouts = group.rollouts.map((rollout) => ({
+    ...rollout,
+    episodes: rollout.episodes.map((episode) => ({
+      ...episode,
+      turns: episode.turns.map(({ tokens, ...turn }) => ({ ...turn, weight: tokens })),
+    })),
+  }));
+  return { ...group, rollouts };
+}

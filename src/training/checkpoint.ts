@@ -1,6 +1,7 @@
+import type { Model } from '../policies/contract';
 import type { Network } from '../policies/features/network';
 import type { Trainable } from './learner/adam';
-import type { Networks } from './rollouts/arena';
+import type { Networks } from './rollouts/spec';
 
 /** Enough to resume exactly. Random streams derive from the seed and `update`, so they need no state. */
 export interface Checkpoint {
@@ -9,11 +10,11 @@ export interface Checkpoint {
   /** Decisions sampled for training so far. */
   decisions: number;
   policy: Trainable;
-  critic?: Trainable;
+  critic?: Trainable<Network>;
   /** The policy before any update: the KL reference, and the "before" of evaluations. */
-  base: Network;
+  base: Model;
   /** The policies of the last updates, oldest first. The oldest plays the next batch. */
-  stale: Network[];
+  stale: Model[];
   /** The adaptive truncation rule's current ε. */
   threshold?: number;
 }

@@ -1,7 +1,9 @@
 import { summarise, type Tally } from './rollouts/tally';
-import type { Network } from '../policies/features/network';
+import type { Model } from '../policies/contract';
+import { FEATURE_POLICY, type Network } from '../policies/features/network';
+import type { Arena } from './rollouts/arena';
 import { environmentsOf, type Config } from './config/schema';
-import { groupSpecs, type GroupSpec } from './rollouts/arena';
+import { groupSpecs, type GroupSpec } from './rollouts/spec';
 import type { RolloutSource } from './rollouts/source';
 
 export interface Scores {
@@ -33,7 +35,18 @@ function scoresOf(tallies: Tally[]): Scores {
   return { reward, turns, ...positions, ...search, metrics };
 }
 
-export async function evaluate(policy: Network, config: Config, source: RolloutSource): Promise<Evaluation> {
+/** Random play: uniform over the legal moves where an agent lists them, and else over the policy's own choices. */
+export function randomModel(base: Model, arena: Arena): Model {
+  const blind: Network = {
+    kind: FEATURE_POLICY,
+    features: ['bias'],
+    hidden: 1,
+    weights: new Float32Array(2),
+  };
+  return arena.refusal(blind.kind) ? { ...base, weights: new Float32Array(base.weights.length) } : blind;
+}
+
+export async function evaluate(policy: Model, config: Config, source: RolloutSource): Promise<Evaluation> {
   const specs = evaluationSpecs(config);
   const tallies = await source.tallies(specs, { policy });
   if (config.mixWith === 'none') return scoresOf(tallies);

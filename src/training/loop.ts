@@ -1,18 +1,18 @@
 /** The training loop: play, credit, update, report. */
-import { creditOf } from '../algorithms/advantages/table';
-import { summarise } from './rollouts/tally';
-import { ADAPTIVE_PERIOD } from '../algorithms/truncation/rules';
-import { quantile } from '../core/statistics';
-import { uniformNetwork } from '../policies/features/network';
+import { creditOf } from '../algorithms/advantages/credit';
+import { adaptedThreshold, adaptsAt, NEVER_CUTS } from '../algorithms/truncation/adaptive';
 import { deviceLimits } from './backend';
 import { initialCheckpoint } from './basePolicy';
 import { playingNetworks, type Checkpoint } from './checkpoint';
 import type { Config } from './config/schema';
-import { evaluate } from './evaluate';
+import { evaluate, randomModel } from './evaluate';
 import { learn } from './learner/learn';
-import { refuseTooLarge } from './learner/limits';
-import { Arena, groupSpecs, type GroupSpec, type Networks, type Setup } from './rollouts/arena';
-import { localSource, type RolloutSource } from './rollouts/source';
+import { groupFootprint, refuseTooLarge } from './learner/limits';
+import type { Registry } from './registry';
+import { Arena } from './rollouts/arena';
+import { localSource, type RolloutSource, type Workshop } from './rollouts/source';
+import { groupSpecs, type GroupSpec, type Setup } from './rollouts/spec';
+import { summarise } from './rollouts/tally';
 import { withProgress, type Progress, type Run } from './run';
 
 /** The groups that the update after this checkpoint plays. */
@@ -31,45 +31,24 @@ export function trainingSpecs(
 }
 
 /** Refuses a batch too large for this device, judging by one played group. */
-export async function checkFits(
-  config: Config,
-  checkpoint: Checkpoint,
-  source: RolloutSource,
-): Promise<void> {
-  const oneGroup = await source.batch(
+export async function checkFits({ arena, source }: Workshop, checkpoint: Checkpoint): Promise<void> {
+  const { config, registry } = arena;
+  const probe = await source.batch(
     trainingSpecs(config, checkpoint).slice(0, 1),
     playingNetworks(checkpoint),
   );
-  refuseTooLarge(config, oneGroup, deviceLimits());
-}
-
-/**
- * The adaptive rule's new ε, when one is due. It plays the groups again with ε = 0, which never cuts:
- * the rollouts that merely escaped the cut are the ones above ε, and by those it could only rise.
- */
-async function adaptedThreshold(
-  { truncation }: Config,
-  update: number,
-  specs: GroupSpec[],
-  networks: Networks,
-  source: RolloutSource,
-): Promise<number | undefined> {
-  if (truncation.rule !== 't3' || truncation.signal !== 'adaptive' || update % ADAPTIVE_PERIOD !== 0)
-    return undefined;
-  const { moves } = await source.batch(
-    specs.map((spec) => ({ ...spec, threshold: 0 })),
-    networks,
-  );
-  return moves.length > 0 ? quantile(moves, truncation.quantile) : undefined;
+  const learning = await registry.policies[checkpoint.base.kind].loadLearning();
+  const footprint = groupFootprint(probe, learning.footprint?.(probe.decisions, checkpoint.base));
+  refuseTooLarge(config.batch.groups, footprint, deviceLimits());
 }
 
 /** One update. The checkpoint passed in is left as it was, so a failure loses nothing. */
 export async function trainStep(
-  config: Config,
+  { arena, source }: Workshop,
   checkpoint: Checkpoint,
-  source: RolloutSource,
   withSample: boolean,
 ): Promise<Progress> {
+  const { config, registry } = arena;
   const update = checkpoint.update + 1;
   const specs = trainingSpecs(config, checkpoint);
   const networks = playingNetworks(checkpoint);
@@ -80,20 +59,27 @@ export async function trainStep(
   const shown = firstCut < 0 ? checkpoint.update % specs.length : firstCut;
   const [group, { policy, critic, credit, optimisation }] = await Promise.all([
     withSample ? source.replay(specs[shown], networks) : undefined,
-    learn(batch, checkpoint, config),
+    learn(batch, checkpoint, config, registry),
   ]);
 
-  const decisions = checkpoint.decisions + batch.decisions.choice.length;
+  const decisions = checkpoint.decisions + batch.decisions.logProb.length;
   const { staleness } = config.optimiser;
   const stale = staleness > 0 ? [...checkpoint.stale, checkpoint.policy.network].slice(-staleness) : [];
-  const threshold = (await adaptedThreshold(config, update, specs, networks, source)) ?? checkpoint.threshold;
+  let { threshold } = checkpoint;
+  if (adaptsAt(update, registry.rules[config.truncation.rule], config.truncation)) {
+    const uncut = await source.batch(
+      specs.map((spec) => ({ ...spec, ...NEVER_CUTS })),
+      networks,
+    );
+    threshold = adaptedThreshold(uncut.moves, config.truncation) ?? threshold;
+  }
   return {
     checkpoint: { update, decisions, policy, critic, base: checkpoint.base, stale, threshold },
     metrics: { update, decisions, ...summarise(batch.tallies), ...credit.drift, optimisation },
     sample: group && {
       update,
       group: { ...group, step: update },
-      credit: creditOf(group, shown, batch.turns.shape, credit),
+      credit: creditOf(group, shown, credit),
       origin: { spec: specs[shown], networks },
     },
   };
@@ -102,12 +88,12 @@ export async function trainStep(
 export type Evaluations = Required<Pick<Run, 'random' | 'before' | 'after'>>;
 
 export async function evaluateCheckpoint(
-  config: Config,
+  { arena, source }: Workshop,
   { base, policy }: Checkpoint,
-  source: RolloutSource,
 ): Promise<Evaluations> {
+  const { config } = arena;
   return {
-    random: await evaluate(uniformNetwork(base), config, source),
+    random: await evaluate(randomModel(base, arena), config, source),
     before: await evaluate(base, config, source),
     after: await evaluate(policy.network, config, source),
   };
@@ -116,6 +102,7 @@ export async function evaluateCheckpoint(
 export type TrainedRun = Run & Evaluations & { checkpoint: Checkpoint };
 
 export interface TrainOptions {
+  registry?: Registry;
   source?: RolloutSource;
   /** Keep a sample of every so many updates. By default, none. */
   sampleEvery?: number;
@@ -125,17 +112,18 @@ export interface TrainOptions {
 /** A whole run on the current tfjs backend, from the start or from the run's own checkpoint. */
 export async function train(start: Setup | Run, options: TrainOptions = {}): Promise<TrainedRun> {
   const { config } = start;
-  const source = options.source ?? localSource(await Arena.load(start));
+  const arena = await Arena.load(start, options);
+  const workshop = { arena, source: options.source ?? localSource(arena) };
   let run: Run = { history: [], samples: [], ...start };
-  let checkpoint = run.checkpoint ?? (await initialCheckpoint(config, source));
-  await checkFits(config, checkpoint, source);
+  let checkpoint = run.checkpoint ?? (await initialCheckpoint(workshop));
+  await checkFits(workshop, checkpoint);
   while (checkpoint.update < config.updates) {
     const withSample =
       options.sampleEvery !== undefined && (checkpoint.update + 1) % options.sampleEvery === 0;
-    const progress = await trainStep(config, checkpoint, source, withSample);
+    const progress = await trainStep(workshop, checkpoint, withSample);
     options.onUpdate?.(progress);
     run = withProgress(run, progress);
     checkpoint = progress.checkpoint;
   }
-  return { ...run, checkpoint, ...(await evaluateCheckpoint(config, checkpoint, source)) };
+  return { ...run, checkpoint, ...(await evaluateCheckpoint(workshop, checkpoint)) };
 }

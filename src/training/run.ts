@@ -1,11 +1,11 @@
 /** What a run leaves behind. The page, the database and the run file all hold this one type. */
-import type { Drift } from '../algorithms/advantages';
+import type { Drift } from '../algorithms/advantages/credit';
 import type { Summary } from './rollouts/tally';
 import type { Group, GroupCredit } from '../core/rollout';
 import type { Checkpoint } from './checkpoint';
 import type { Evaluation } from './evaluate';
 import type { Optimisation } from './learner/learn';
-import type { GroupSpec, Networks, Setup } from './rollouts/arena';
+import type { GroupSpec, Networks, Setup } from './rollouts/spec';
 
 /** One point of every chart. A player whose weights are not trained has no `optimisation`. */
 export interface UpdateMetrics extends Summary, Drift {
@@ -21,12 +21,12 @@ export interface Sample {
   update: number;
   group: Group;
   credit: GroupCredit;
-  /** What replays or forks it. Only the small policy's groups have one. */
+  /** What replays or forks it. Only a trained policy's groups have one. */
   origin?: { spec: GroupSpec; networks: Networks };
 }
 
 export interface Run extends Setup {
-  /** Who played, when it was not the small policy. Such a run has no checkpoint. */
+  /** Who played, when it was not a policy in training. Such a run has no checkpoint. */
   player?: string;
   /** What a model's run has cost so far. */
   spending?: Record<string, number>;

@@ -1,5 +1,5 @@
 import { isError, WorkerDied } from '../core/errors';
-import type { Setup } from '../training/rollouts/arena';
+import type { Setup } from '../training/rollouts/spec';
 import type { RolloutSource } from '../training/rollouts/source';
 import { openNestedWorker, type Calls } from './connection';
 import type * as Rollouts from './roles/rollouts';

@@ -1,10 +1,12 @@
 import { proxy } from 'comlink';
 import { DeviceLost, isError, WorkerDied } from '../core/errors';
 import type { Backend, BackendChoice } from '../training/backendNames';
-import type { Setup } from '../training/rollouts/arena';
+import type { Setup } from '../training/rollouts/spec';
 import type { Calls, Connection } from './connection';
 import { openWorker } from './open';
 import type * as LearnerRole from './roles/learner';
+import type { Checkpoint } from '../training/checkpoint';
+import type { Progress } from '../training/run';
 
 export type Learner = Calls<typeof LearnerRole>;
 
@@ -16,10 +18,18 @@ export interface TrainerOptions {
   onNotice?(notice: string): void;
 }
 
+export interface NextUpdate {
+  withSample: boolean;
+  /** Come back with the checkpoint after this one. */
+  isLast: boolean;
+}
+
 /** The page's handle on a learner worker. It runs one job at a time, and outlives a lost GPU. */
 export class Trainer {
   private connection?: Connection<typeof LearnerRole>;
   private loaded?: Setup;
+  /** The checkpoint that the learner's weights are at, if the page has it. */
+  private held?: Checkpoint;
   private queue: Promise<unknown> = Promise.resolve();
   private devicesLost = 0;
   private closed = false;
@@ -31,6 +41,45 @@ export class Trainer {
     const result = this.queue.then(() => this.attempt(setup, job));
     this.queue = result.catch(() => undefined);
     return result;
+  }
+
+  /** Runs a job at a checkpoint, which is sent only if the learner does not hold it already. */
+  runAt<Result>(
+    setup: Setup,
+    checkpoint: Checkpoint,
+    job: (learner: Learner) => Promise<Result>,
+  ): Promise<Result> {
+    return this.run(setup, async (learner) => {
+      if (this.held !== checkpoint) await learner.restore(checkpoint);
+      this.held = checkpoint;
+      return job(learner);
+    });
+  }
+
+  /**
+   * Takes updates for as long as `next` asks for more, and fetches the checkpoint once, at the end.
+   * If an update fails after others went well, those are returned, and the next call meets the failure.
+   */
+  advance(
+    setup: Setup,
+    from: Checkpoint,
+    next: (update: number) => NextUpdate | undefined,
+  ): Promise<Progress[]> {
+    return this.runAt(setup, from, async (learner) => {
+      const reports: Omit<Progress, 'checkpoint'>[] = [];
+      this.held = undefined;
+      for (let wanted; (wanted = next(from.update + reports.length));) {
+        try {
+          reports.push(await learner.step(wanted.withSample));
+        } catch (error) {
+          if (reports.length === 0 || isError(error, DeviceLost) || isError(error, WorkerDied)) throw error;
+          break;
+        }
+        if (wanted.isLast) break;
+      }
+      const checkpoint = (this.held = reports.length > 0 ? await learner.checkpoint() : from);
+      return reports.map((report) => ({ ...report, checkpoint }));
+    });
   }
 
   close(): void {
@@ -92,6 +141,6 @@ export class Trainer {
 
   private disconnect(): void {
     this.connection?.close();
-    this.connection = this.loaded = undefined;
+    this.connection = this.loaded = this.held = undefined;
   }
 }

@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { ESTIMATOR_CATALOG } from '../../src/algorithms/advantages/options';
+import { ESTIMATORS as REGISTRY } from '../../src/algorithms/advantages/options';
 import { startBackend } from '../../src/training/backend';
 import { near } from '../near';
 import { advantages, column, episode, outcomes, reference, rollout, score, sequence } from './credit';
+import { isFlat } from '../../src/core/rollout';
 
 beforeAll(() => startBackend('wasm'));
 
-const ESTIMATORS = Object.keys(ESTIMATOR_CATALOG);
+const ESTIMATORS = Object.keys(REGISTRY);
 const GROUP_BASELINES = ESTIMATORS.filter((name) => name !== 'gae');
 const flat = async (rewards, options) => (await advantages(outcomes(rewards), options)).flat();
 
@@ -35,7 +36,7 @@ describe('CoD', () => {
 
 describe('adaptive reweighting', () => {
   const reweigh = (winner, loser) =>
-    score([[rollout({ reward: 1, weight: winner }), rollout({ weight: loser })]], {
+    score([[rollout({ reward: 1, tokens: winner }), rollout({ tokens: loser })]], {
       estimator: 'cod',
       reweight: true,
     });
@@ -100,6 +101,16 @@ describe('SPA', () => {
     ).toEqual(near(expected));
   });
 
+  test('a peer whose episode has ended counts with what its rollout has still to come', async () => {
+    const quick = sequence([[0], [0, 1]]);
+    const slow = sequence([
+      [0, 0, 0],
+      [0, 1],
+    ]);
+    const credit = await advantages([slow, quick, quick, quick], { estimator: 'spa' });
+    expect(credit.flat()).toEqual(Array(18).fill(0));
+  });
+
   test('a lone survivor gets √(G − 1), unless only live peers count', async () => {
     const survivor = [rollout(0, 1), ...Array(15).fill(rollout(1))];
     expect((await advantages(survivor, { estimator: 'spa' }))[0][1]).toBeCloseTo(Math.sqrt(15), 3);
@@ -152,7 +163,7 @@ describe('faults reported in public trainers', () => {
 
   test('a return crosses tool output', async () => {
     expect(await column('return', [rollout(0, 0, tool, tool, 0, 1)], { estimator: 'spa' })).toEqual([
-      [1, 1, 0, 0, 1, 1],
+      [1, 1, 1, 1, 1, 1],
     ]);
   });
 
@@ -165,6 +176,51 @@ describe('faults reported in public trainers', () => {
   test('GAE does not bootstrap from padding', async () => {
     const padded = rollout(0, 1, { masked: true, value: 100 });
     expect(await advantages([padded], { estimator: 'gae', lambda: 0.95 })).toEqual(near([[0.95, 1, 0]]));
+  });
+});
+
+describe('rewards that float32 cannot sum', () => {
+  const against = (own, others) => [rollout(...own), ...Array(3).fill(rollout(...others))];
+  const first = async (group, options) => (await advantages(group, options)).map((turns) => turns[0]);
+
+  describe.each(GROUP_BASELINES)('%s', (estimator) => {
+    test.each([
+      [[100.1, -100], [0.1]],
+      [[...Array(10).fill(-0.1), 1], [0]],
+      [[{ reward: 0.1 }, { reward: 0.2 }], [0.3]],
+    ])('%j is no better or worse than %j', async (own, others) => {
+      expect(await first(against(own, others), { estimator })).toEqual([0, 0, 0, 0]);
+      expect(isFlat({ rollouts: against(own, others) })).toBe(true);
+    });
+  });
+
+  test('parts that cancel within a turn count as equal too', async () => {
+    const group = against([0], [0.1]);
+    group[0].episodes[0].turns[0].reward = { outcome: 100.1, cost: -100 };
+    expect(await first(group, { estimator: 'grpo' })).toEqual([0, 0, 0, 0]);
+  });
+
+  test('1e7 + 1 beats 1e7', async () => {
+    const group = against([1e7 + 1], [1e7]);
+    expect(await first(group, { estimator: 'grpo' })).toEqual(near([1.5, -0.5, -0.5, -0.5], 5));
+    expect(await first(group, { estimator: 'gae', whiten: true })).toEqual(
+      near(
+        [3, -1, -1, -1].map((x) => x / Math.sqrt(3)),
+        5,
+      ),
+    );
+    expect(isFlat({ rollouts: group })).toBe(false);
+  });
+
+  test.each(ESTIMATORS)('%s agrees with float64 on rewards that lie close together', async (estimator) => {
+    const group = [0.9001, 0.9002, 0.9003, 0.9004].map((reward) =>
+      rollout({ reward: 5000, value: 0 }, { reward: reward - 5000, value: -5000 }),
+    );
+    const options = { estimator, gamma: 1, lambda: 1 };
+    const expected = reference(group, options).flat();
+    (await advantages(group, options))
+      .flat()
+      .forEach((value, at) => expect(Math.abs(value - expected[at])).toBeLessThan(2e-5));
   });
 });
 
@@ -187,7 +243,7 @@ describe('GAE', () => {
   });
 
   test('whitening gives mean 0 and variance 1 over decisions', async () => {
-    const group = [rollout({ reward: 1 }), rollout({ weight: 3 })];
+    const group = [rollout({ reward: 1 }), rollout({ tokens: 3 })];
     expect(await advantages(group, { estimator: 'gae', whiten: true })).toEqual(
       near([[Math.sqrt(3)], [-1 / Math.sqrt(3)]]),
     );

@@ -1,12 +1,12 @@
 /** Builders for small groups, and the estimators again as float64 loops. */
-import { assignCredit } from '../../src/algorithms/advantages';
+import { assignCredit, creditOf } from '../../src/algorithms/advantages/credit';
 import { creditOptions } from '../../src/algorithms/advantages/options';
-import { creditOf, tabulate } from '../../src/algorithms/advantages/table';
+import { tabulate } from '../../src/algorithms/advantages/table';
 
 /** A number is a turn with that reward. */
 const turn = (given) => {
   const { reward = 0, ...rest } = typeof given === 'number' ? { reward: given } : given;
-  return { observation: '', action: '', weight: 1, reward: { outcome: reward }, ...rest };
+  return { observation: '', action: '', tokens: 1, reward: { outcome: reward }, ...rest };
 };
 
 export const episode = (turns, rest = {}) => ({
@@ -34,12 +34,14 @@ export async function score(rolloutsByGroup, options) {
   const credit = await assignCredit(table, creditOptions.parse(options));
   return {
     drift: credit.drift,
-    groups: groups.map((group, index) => creditOf(group, index, table.shape, credit)),
+    groups: groups.map((group, index) => creditOf(group, index, credit)),
   };
 }
 
 export async function column(name, rollouts, options) {
-  return (await score([rollouts], options)).groups[0].map((turns) => turns.map((credit) => credit[name]));
+  return (await score([rollouts], options)).groups[0].map((turns) =>
+    turns.map((credit) => credit.terms[name] ?? credit[name]),
+  );
 }
 
 export const advantages = (rollouts, options) => column('advantage', rollouts, options);
@@ -70,13 +72,12 @@ function referenceGae(turns, gamma, lambda) {
   return deltas.map((_, t) => total(deltas.slice(t).map((delta, j) => (gamma * lambda) ** j * delta)));
 }
 
-/** The return at turn `t` of episode `at`, which is 0 for a rollout whose episode had ended by then. */
+/** The return at turn `t` of episode `at`, or what is still to come if the episode had ended by then. */
 function spaReturn({ episodes }, at, t, gamma) {
-  if (t >= episodes[at].turns.length) return 0;
   const rest = episodes
     .slice(at)
     .flatMap(({ turns }) => turns)
-    .slice(t);
+    .slice(Math.min(t, episodes[at].turns.length));
   return total(rest.map(({ reward }, k) => gamma ** k * reward.outcome));
 }
 

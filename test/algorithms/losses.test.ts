@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { lossShares } from '../../src/algorithms/losses/aggregation';
-import { klPenalty, OBJECTIVES } from '../../src/algorithms/losses/objectives';
-import { lossOptions } from '../../src/algorithms/losses/options';
+import { klPenalty } from '../../src/algorithms/losses/kl';
+import { LOSSES, lossOptions } from '../../src/algorithms/losses/registry';
 import { segmentsOf } from '../../src/algorithms/losses/segments';
 import { startBackend } from '../../src/training/backend';
 import { near } from '../near';
@@ -18,7 +18,7 @@ function evaluate(options, ratios, advantages, turns = ratios.map((_, index) => 
     turns: () => segmentsOf(turns),
     rollouts: () => segmentsOf(rollouts),
   };
-  const { value, slope } = OBJECTIVES[options.objective](decisions, lossOptions.parse(options));
+  const { value, slope } = LOSSES[options.objective].objective(decisions, lossOptions.parse(options));
   return { value: [...value.dataSync()], slope: [...slope.dataSync()] };
 }
 
@@ -55,36 +55,33 @@ describe('objectives', () => {
     );
   });
 
-  test.each(Object.keys(OBJECTIVES))('on fresh samples, %s is the plain policy gradient', (objective) => {
+  test.each(Object.keys(LOSSES))('on fresh samples, %s is the plain policy gradient', (objective) => {
     expect(evaluate({ objective }, [1, 1, 1], [0.5, 0.5, -2], [0, 0, 1]).slope).toEqual(near([0.5, 0.5, -2]));
   });
 
-  test.each(Object.keys(OBJECTIVES))(
-    'the slope of %s matches finite differences of its value',
-    (objective) => {
-      const options = { objective, sequenceClipLow: 0.2, sequenceClipHigh: 0.2 };
-      const [start, advantages] = [
-        [1.05, 0.97, 1.08, 0.93, 1.04],
-        [1, 1, 1, -2, -2],
-      ];
-      const [turns, rollouts] = [
-        [0, 0, 1, 2, 2],
-        [0, 0, 0, 1, 1],
-      ];
-      const shares = lossShares(rollouts, 1, lossOptions.parse(options));
-      const at = (index, step) => {
-        const moved = start.with(index, start[index] * Math.exp(step));
-        return dot(shares, evaluate(options, moved, advantages, turns, rollouts).value);
-      };
-      const { slope } = evaluate(options, start, advantages, turns, rollouts);
-      expect(slope.map((one, index) => one * shares[index])).toEqual(
-        near(
-          start.map((_, index) => (at(index, 0.01) - at(index, -0.01)) / 0.02),
-          3,
-        ),
-      );
-    },
-  );
+  test.each(Object.keys(LOSSES))('the slope of %s matches finite differences of its value', (objective) => {
+    const options = { objective, sequenceClipLow: 0.2, sequenceClipHigh: 0.2 };
+    const [start, advantages] = [
+      [1.05, 0.97, 1.08, 0.93, 1.04],
+      [1, 1, 1, -2, -2],
+    ];
+    const [turns, rollouts] = [
+      [0, 0, 1, 2, 2],
+      [0, 0, 0, 1, 1],
+    ];
+    const shares = lossShares(rollouts, 1, LOSSES[options.objective].aggregation ?? 'token-mean');
+    const at = (index, step) => {
+      const moved = start.with(index, start[index] * Math.exp(step));
+      return dot(shares, evaluate(options, moved, advantages, turns, rollouts).value);
+    };
+    const { slope } = evaluate(options, start, advantages, turns, rollouts);
+    expect(slope.map((one, index) => one * shares[index])).toEqual(
+      near(
+        start.map((_, index) => (at(index, 0.01) - at(index, -0.01)) / 0.02),
+        3,
+      ),
+    );
+  });
 });
 
 test('the KL estimate is e^d − d − 1', () => {
@@ -98,8 +95,5 @@ test.each([
   ['sequence-mean', 2.5],
   ['constant', 0.4375],
 ])('%s of the losses [4] and [1, 1, 1] is %f', (aggregation, expected) => {
-  expect(dot(lossShares([0, 1, 1, 1], 8, lossOptions.parse({ aggregation })), [4, 1, 1, 1])).toBeCloseTo(
-    expected,
-    6,
-  );
+  expect(dot(lossShares([0, 1, 1, 1], 8, aggregation), [4, 1, 1, 1])).toBeCloseTo(expected, 6);
 });

@@ -7,7 +7,7 @@ import { rolloutReward, turnReward, turnsOf } from '../../src/core/rollout';
 
 const PAPER = rewardOptions.parse({ discovery: 1, novelty: 4, toolCost: 0.01, formatPenalty: 1 });
 
-const turn = (outcome, signals) => ({ observation: '', action: '', weight: 1, reward: { outcome }, signals });
+const turn = (outcome, signals) => ({ observation: '', action: '', tokens: 1, reward: { outcome }, signals });
 
 /** Each search is the letters of the entities in its results. The answer follows. */
 function rollout(searches, { goldCount = 4, queries = 1, answer = turn(2 / 3) } = {}) {

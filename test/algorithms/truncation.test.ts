@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { reasonToCut } from '../../src/algorithms/truncation/rules';
+import { reasonToCut } from '../../src/algorithms/truncation/rule';
 import { lexicalSimilarity } from '../../src/algorithms/truncation/similarity';
 import { trapStart } from '../../src/analysis/beliefs/trap';
 import { mean, range } from '../../src/core/math';

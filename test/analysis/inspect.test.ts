@@ -78,11 +78,11 @@ describe('re-scoring', () => {
       [-0.25],
     ]);
     // The user's cut overrides the rule's, and one at the very end undoes it.
-    expect(advantages(await report([group], cutting, { 0: { 0: { cuts: { 0: 0 } } } }))).toEqual([
+    expect(advantages(await report([group], cutting, { edits: { 0: { 0: { cuts: { 0: 0 } } } } }))).toEqual([
       [-0.25, 0, 0],
       [0.25],
     ]);
-    expect(advantages(await report([group], cutting, { 0: { 0: { cuts: { 0: 2 } } } }))).toEqual([
+    expect(advantages(await report([group], cutting, { edits: { 0: { 0: { cuts: { 0: 2 } } } } }))).toEqual([
       [0.25, 0.25, 0.25],
       [-0.25],
     ]);
@@ -93,7 +93,9 @@ describe('re-scoring', () => {
     const group = groupOf([[{ reward: { outcome: 1, cost: -0.25 } }], null]);
     expect(
       advantages(
-        await report([group], plain(), { 0: { 0: { rewards: { 0: 3 } }, 1: { rewards: { 0: 1 } } } }),
+        await report([group], plain(), {
+          edits: { 0: { 0: { rewards: { 0: 3 } }, 1: { rewards: { 0: 1 } } } },
+        }),
       ),
     ).toEqual([[1], [-1]]);
   });

@@ -1,3 +1,4 @@
+import { BUILT_IN } from '../../src/training/registry';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -126,7 +127,7 @@ describe('credit-lab eval', { timeout: 60_000 }, () => {
     const log = vi.spyOn(console, 'log').mockImplementation(() => {});
     try {
       writeFileSync(join(folder, 'run.json'), writeRunFile(saved));
-      await evalCommand.parseAsync([join(folder, 'run.json'), ...flags], { from: 'user' });
+      await evalCommand(BUILT_IN).parseAsync([join(folder, 'run.json'), ...flags], { from: 'user' });
       return log.mock.calls.join('\n');
     } finally {
       log.mockRestore();

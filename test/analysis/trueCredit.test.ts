@@ -3,11 +3,11 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { range, sum } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
 import { turnsOf } from '../../src/core/rollout';
-import { createNetwork } from '../../src/policies/features/network';
+import { ENVIRONMENTS } from '../../src/envs/registry';
+import { createNetwork, featureNames } from '../../src/policies/features/network';
 import { startBackend } from '../../src/training/backend';
-import { policyFeatures } from '../../src/training/basePolicy';
 import { presetConfig } from '../../src/training/presets';
-import { createActors, groupSpecs } from '../../src/training/rollouts/arena';
+import { groupSpecs } from '../../src/training/rollouts/spec';
 import { playBatch } from '../../src/training/rollouts/batch';
 import { marginOf, normalisedVariance, scorecardOf } from '../../src/analysis/truth/measures';
 import { gradientSum, runTrial, unbiasedAdvantages } from '../../src/analysis/truth/trial';
@@ -19,7 +19,7 @@ const specsOf = (groups, rollouts) =>
 
 /** A middling player: it leans towards moves that may help, and away from those that harm. */
 function middlingPolicy() {
-  const network = createNetwork(policyFeatures(config), 4, new Rng(1));
+  const network = createNetwork(featureNames(ENVIRONMENTS[config.environment].features), 4, new Rng(1));
   network.features.forEach((name, row) => {
     network.weights[4 * row] = name === 'bias' ? 4 : /help/i.test(name) ? 2 : /harm/i.test(name) ? -2 : 0;
   });
@@ -100,7 +100,7 @@ test('95% intervals cover the enumerated value in 90-99% of uncertain cells', as
   const moments = momentsUnder(policy);
   let [cells, covered] = [0, 0];
   for (const spec of specsOf(10, 12)) {
-    const { rollouts } = await arena.playGroup(spec, createActors({ policy }), { withText: true });
+    const { rollouts } = await arena.playGroup(spec, await arena.actor({ policy }), { withText: true });
     const forker = await Forker.replay(arena, spec, { policy });
     for (const [index, rollout] of rollouts.entries()) {
       let node = treeOf(spec);

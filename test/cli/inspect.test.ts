@@ -1,3 +1,4 @@
+import { BUILT_IN } from '../../src/training/registry';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -24,7 +25,9 @@ async function inspect(...args) {
   const printed = [];
   const spy = vi.spyOn(console, 'log').mockImplementation((text) => printed.push(text));
   const { inspectCommand } = await import('../../src/cli/commands/inspect');
-  await inspectCommand.parseAsync(args, { from: 'user' }).finally(() => spy.mockRestore());
+  await inspectCommand(BUILT_IN)
+    .parseAsync(args, { from: 'user' })
+    .finally(() => spy.mockRestore());
   return printed.join('\n');
 }
 

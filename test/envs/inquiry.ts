@@ -1,6 +1,6 @@
 /** Helpers for playing T3's tasks through their text. */
-import { truncationOptions } from '../../src/algorithms/truncation/options';
-import { reasonToCut } from '../../src/algorithms/truncation/rules';
+import { RULES, truncationOptions } from '../../src/algorithms/truncation/registry';
+import { reasonToCut } from '../../src/algorithms/truncation/rule';
 import { Rng } from '../../src/core/rng';
 import type { Environment, Resources } from '../../src/envs/contract';
 import { ENVIRONMENTS } from '../../src/envs/registry';
@@ -38,8 +38,10 @@ export async function rewardFor(world, task, answer: string) {
 }
 
 export function ruleContext(name: keyof typeof ENVIRONMENTS, options = {}) {
+  const parsed = truncationOptions.parse({ rule: 't3', ...options });
   return {
-    options: truncationOptions.parse({ rule: 't3', ...options }),
+    rule: RULES[parsed.rule],
+    options: parsed,
     stall: ENVIRONMENTS[name].stall,
     rng: new Rng(1),
   };

@@ -5,7 +5,9 @@ import { startBackend } from '../../src/training/backend';
 import { configure } from '../../src/training/config/edit';
 import { environmentsOf } from '../../src/training/config/schema';
 import { presetConfig, PRESETS } from '../../src/training/presets';
-import { DEFAULT_PROMPTS, limitOptions, tokensSpent } from '../../src/play/job';
+import { tokensSpent } from '../../src/policies/llm/budget';
+import { limitOptions } from '../../src/policies/llm/limits';
+import { DEFAULT_PROMPTS } from '../../src/policies/llm/prompts';
 import { playRemote } from '../../src/play/loop';
 import { playPerson } from '../../src/play/person';
 import * as plan from '../../src/play/plan';
@@ -13,6 +15,8 @@ import { listModels, testConnection } from '../../src/play/probe';
 import { readRunFile, writeRunFile } from '../../src/training/runFile';
 import { failure, INPUT_TOKENS, OUTPUT_TOKENS, startServer } from './scriptedServer';
 import { NOTE, solutions, winner } from './winner';
+import { trainingSpecs } from '../../src/training/loop';
+import { Arena } from '../../src/training/rollouts/arena';
 
 const KEY = 'sk-test-0123456789abcdef';
 const never = new AbortController().signal;
@@ -48,6 +52,20 @@ beforeAll(() => startBackend('cpu'));
 afterEach(() => Promise.all(servers.splice(0).map((server) => server.close())));
 
 describe('playing', () => {
+  test('the adaptive threshold comes from a batch that was not cut', async () => {
+    const size = { updates: 6, 'batch.groups': 1, 'batch.rollouts': 1 };
+    // No estimate moves this far, so the rule cuts every rollout that it is applied to.
+    const config = presetConfig('t3-preferences', {
+      ...size,
+      'truncation.signal': 'adaptive',
+      'truncation.threshold': 10,
+    });
+    const { world, tasks } = (await Arena.load({ config })).plan(trainingSpecs(config, { update: 0 })[0], 0);
+    const question = /<interact>.*?<\/interact>/s.exec(world.text.rules(world.start(tasks[0]).observe()))[0];
+    const { run } = await play(fresh(config), await serve(() => question));
+    expect(run.history.map(({ truncatedShare }) => truncatedShare)).toEqual([1, 1, 1, 1, 1, 0]);
+  });
+
   test.each([...PRESETS.keys()])('%s is won through text', async (preset) => {
     const asked = presetConfig(preset);
     const size = { ...plan.remoteSize(asked), updates: 1, 'batch.rollouts': 1, 'truncation.rule': 'none' };
@@ -187,7 +205,7 @@ describe('what goes out', () => {
     ]);
     expect(Object.keys(server.chats[0].body).sort()).toEqual(['max_tokens', 'messages', 'model', 'system']);
     expect(plan.rolloutsOf(run)[0].episodes[0]).toMatchObject({ solved: true });
-    expect(turnsOf(plan.rolloutsOf(run)[0])[0]).toMatchObject({ reasoning: 'Let me see.', weight: 7 });
+    expect(turnsOf(plan.rolloutsOf(run)[0])[0]).toMatchObject({ reasoning: 'Let me see.', tokens: 7 });
   });
 
   test('the length field switches once, when a server refuses max_tokens', async () => {
@@ -248,7 +266,7 @@ describe('faults', () => {
         unscored: expect.stringMatching(message),
         episodes: [{ stop: 'service-error' }],
       });
-      expect(run.samples[0].credit[1][0].baseline).toBeCloseTo(rolloutReward(won), 6);
+      expect(run.samples[0].credit[1][0].terms.baseline).toBeCloseTo(rolloutReward(won), 6);
       expect(run.history[0].reward).toBe(rolloutReward(won));
 
       const sent = server.chats.length;
@@ -368,5 +386,5 @@ test('a person is scored within a group of the small policy', async () => {
   expect(questions[0]).toMatchObject({ prompt: opening, choices: { length: 4 } });
   expect(group.rollouts.map(({ label }) => label === 'You')).toEqual([true, ...Array(7).fill(false)]);
   expect(metrics.reward).toBe(1 - (0.1 * replies.length) / 8);
-  expect(credit[0][0].baseline).toBeCloseTo(rewards.reduce((a, b) => a + b) / 8, 6);
+  expect(credit[0][0].terms.baseline).toBeCloseTo(rewards.reduce((a, b) => a + b) / 8, 6);
 });

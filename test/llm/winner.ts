@@ -1,6 +1,7 @@
 import { range } from '../../src/core/math';
 import type { Config } from '../../src/training/config/schema';
-import { Arena, groupSpecs } from '../../src/training/rollouts/arena';
+import { Arena } from '../../src/training/rollouts/arena';
+import { groupSpecs } from '../../src/training/rollouts/spec';
 import type { Chat } from './scriptedServer';
 
 export const NOTE = 'Mind the holes. <b>Not bold</b> {note}';

@@ -5,7 +5,7 @@ import { range } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
 import { RowScorer } from '../../src/policies/features/network';
 import { gatherRows, RowLog } from '../../src/policies/features/rowLog';
-import { SmallPolicy } from '../../src/policies/features/sampler';
+import { Sampler } from '../../src/policies/features/sampler';
 
 const FEATURES = defineFeatures('toy', { b: '', unknown: '', a: '' });
 const network = {
@@ -37,7 +37,7 @@ test('the log stores each distinct row once and gives every row back', () => {
 });
 
 test('the policy samples from the softmax of the scores, and records the log-probability', () => {
-  const policy = new SmallPolicy(network, true);
+  const policy = new Sampler(network, true);
   const rng = new Rng(1);
   const describe = (a, row) => void (row[FEATURES.at.a] = a);
   const menu = { question: '', features: FEATURES, candidates: [0, 1], describe, label: String };

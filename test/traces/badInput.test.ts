@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors';
 import { readLogs } from '../../src/traces/logs';
 import { parseJson } from '../../src/traces/logs/json';
-import { groupSchema } from '../../src/traces/rolloutSchema';
+import { groupSchema, storedGroup } from '../../src/traces/rolloutSchema';
 import { agent, firstTurns, lines, read, rewardsOf, user } from './logFiles';
 
 const verl = (score, output = '"a"') => `{"input": "q", "output": ${output}, "score": ${score}, "step": 1}`;
@@ -127,7 +127,7 @@ async function expectResultOrNamedError(files) {
   const outcome = await read(files).catch((error) => error);
   if (outcome instanceof InputError) return;
   if (outcome instanceof Error) throw outcome;
-  for (const group of outcome.groups) groupSchema.parse(group);
+  for (const group of outcome.groups) groupSchema.parse(storedGroup(group));
   for (const reward of rewardsOf(outcome).flat())
     expect(reward === null || Number.isFinite(reward)).toBe(true);
 }

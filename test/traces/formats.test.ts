@@ -169,7 +169,7 @@ describe('verifiers', () => {
     });
     expect(log).toMatchObject({ format: 'verifiers-v1', groups: [{ id: 'g', step: 7 }] });
     expect(rewardsOf(log)).toEqual([[2.5, null]]);
-    expect(firstTurns(log)).toMatchObject([{ weight: 2, loggedAdvantage: 0.5 }]);
+    expect(firstTurns(log)).toMatchObject([{ tokens: 2, loggedAdvantage: 0.5 }]);
   });
 });
 
@@ -238,7 +238,7 @@ test('tau2-bench masks the greeting, and reads a file or a folder', async () => 
   ];
   const log = await read({ 'a.json': JSON.stringify({ simulations }) });
   expect(rewardsOf(log)).toEqual([[1, null, null]]);
-  expect(firstTurns(log)).toMatchObject([{ masked: true }, { weight: 31 }]);
+  expect(firstTurns(log)).toMatchObject([{ masked: true }, { tokens: 31 }]);
   const folder = Object.fromEntries(
     simulations.map((one, index) => [`run/simulations/${index}.json`, JSON.stringify(one)]),
   );
@@ -303,7 +303,7 @@ describe('logs with no standard', () => {
   test('a reward stays with a rollout in which the agent never spoke', async () => {
     const log = await read({ a: [{ messages: [user('q')], reward: 1 }] });
     expect(rewardsOf(log)).toEqual([[1]]);
-    expect(turnsOf(log.groups[0].rollouts[0])).toMatchObject([{ masked: true, weight: 0 }]);
+    expect(turnsOf(log.groups[0].rollouts[0])).toMatchObject([{ masked: true, tokens: 0 }]);
   });
 
   test('unknown fields are refused with a preview, and read once picked', async () => {

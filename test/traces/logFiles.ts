@@ -23,7 +23,7 @@ export function groupOf(rollouts, more = {}) {
   const turnOf = (turn, index) => ({
     observation: '',
     action: `action ${index}`,
-    weight: 1,
+    tokens: 1,
     ...(typeof turn === 'number' ? { reward: { outcome: turn } } : { reward: {}, ...turn }),
   });
   return {

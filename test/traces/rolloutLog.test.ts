@@ -36,7 +36,7 @@ test('the short form: rewards, masks, tokens, positions and advantages by turn',
     ['update', 1, 'success', 1],
     ['solve', 1, 'step-limit', 1],
   ]);
-  expect(firstTurns(log).slice(0, 2)).toMatchObject([{ weight: 7, loggedAdvantage: 0.5 }, { masked: true }]);
+  expect(firstTurns(log).slice(0, 2)).toMatchObject([{ tokens: 7, loggedAdvantage: 0.5 }, { masked: true }]);
 });
 
 test('no reward anywhere, a null total or a NaN leaves a rollout unscored', async () => {

@@ -3,9 +3,10 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { range } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
 import { quantile } from '../../src/core/statistics';
-import { createNetwork } from '../../src/policies/features/network';
+import { ENVIRONMENTS } from '../../src/envs/registry';
+import { createNetwork, featureNames } from '../../src/policies/features/network';
 import { startBackend } from '../../src/training/backend';
-import { initialCheckpoint, policyFeatures } from '../../src/training/basePolicy';
+import { initialCheckpoint } from '../../src/training/basePolicy';
 import { evaluationSpecs } from '../../src/training/evaluate';
 import { probeFrozenPolicy } from '../../src/analysis/beliefs/probe';
 import { errorByPsi, errorSamples } from '../../src/analysis/beliefs/updateError';
@@ -13,7 +14,7 @@ import { train, trainingSpecs, trainStep } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
 import { Arena } from '../../src/training/rollouts/arena';
 import { playRollout } from '../../src/training/rollouts/runner';
-import { localSource } from '../../src/training/rollouts/source';
+import { localWorkshop } from '../../src/training/rollouts/source';
 import { answering, asking, loadWorld, ruleContext } from '../envs/inquiry';
 
 beforeAll(() => startBackend('wasm'));
@@ -30,11 +31,12 @@ describe('a scripted episode', () => {
     const world = await loadWorld('circuits', { turns });
     const player = {
       begin() {},
-      act: ({ turn }, _, seen) => ({ action: world.text.parse(replies[turn], seen), weight: 1 }),
+      act: ({ turn }, _, seen) => ({ action: world.text.parse(replies[turn], seen), tokens: 1 }),
       value: ({ turn }) => turn / 10,
     };
-    const plan = { world, tasks: [{ pool, hidden: [1] }], player, carryNote: true, withText: true };
-    const [episode] = (await playRollout({ ...plan, truncation: ruleContext('circuits', options) })).episodes;
+    const plan = { world, tasks: [{ pool, hidden: [1] }], carryNote: true, withText: true };
+    const [episode] = (await playRollout({ ...plan, truncation: ruleContext('circuits', options) }, player))
+      .episodes;
     return { ...episode, rewards: episode.turns.map((turn) => turn.reward.outcome) };
   }
 
@@ -79,8 +81,9 @@ describe('a scripted episode', () => {
 describe('in training', () => {
   test('evaluation is never cut', async () => {
     const config = presetConfig('t3-circuits', { 'truncation.rule': 'random', 'truncation.probability': 1 });
-    const source = localSource(await Arena.load({ config }));
-    const networks = { policy: (await initialCheckpoint(config, source)).base };
+    const workshop = localWorkshop(await Arena.load({ config }));
+    const { source } = workshop;
+    const networks = { policy: (await initialCheckpoint(workshop)).base };
     const anyCut = async (specs) => (await source.tallies(specs, networks)).some((tally) => tally.cut);
     expect(await anyCut(trainingSpecs(config, { update: 0 }))).toBe(true);
     expect(await anyCut(evaluationSpecs(config, 50))).toBe(false);
@@ -92,9 +95,10 @@ describe('in training', () => {
       'truncation.threshold': 10,
       'batch.groups': 4,
     });
-    const source = localSource(await Arena.load({ config }));
-    let checkpoint = await initialCheckpoint(config, source);
-    while (checkpoint.update < 5) ({ checkpoint } = await trainStep(config, checkpoint, source, false));
+    const workshop = localWorkshop(await Arena.load({ config }));
+    const { source } = workshop;
+    let checkpoint = await initialCheckpoint(workshop);
+    while (checkpoint.update < 5) ({ checkpoint } = await trainStep(workshop, checkpoint, false));
     expect(checkpoint.threshold).toBeUndefined();
 
     const networks = { policy: checkpoint.policy.network };
@@ -108,7 +112,7 @@ describe('in training', () => {
     const uncut = await episodesAt({ ...checkpoint, threshold: 0 });
     expect(uncut.some((episode) => episode.cut)).toBe(false);
     const moves = uncut.flatMap(({ turns }) => turns.flatMap((turn) => turn.signals?.move ?? []));
-    ({ checkpoint } = await trainStep(config, checkpoint, source, false));
+    ({ checkpoint } = await trainStep(workshop, checkpoint, false));
     expect(checkpoint.threshold).toBe(quantile(moves, 0.6));
     expect((await episodesAt(checkpoint)).find((episode) => episode.cut)?.cut?.reason).toContain(
       `below ${checkpoint.threshold!.toFixed(3)}`,
@@ -136,7 +140,11 @@ describe('a frozen policy', { timeout: 120_000 }, () => {
   // With one hidden circuit, every failure has the reward 0.
   const probe = (changes) => {
     const config = presetConfig('t3-circuits', { 'circuits.hidden': 1, 'credit.whiten': false, ...changes });
-    return probeFrozenPolicy({ config }, createNetwork(policyFeatures(config), 16, new Rng(1)), 300);
+    return probeFrozenPolicy(
+      { config },
+      createNetwork(featureNames(ENVIRONMENTS[config.environment].features), 16, new Rng(1)),
+      300,
+    );
   };
 
   test('at γ = λ = 1, ending a failed rollout early changes no advantage unless the cut bootstraps', async () => {

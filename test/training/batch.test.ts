@@ -7,7 +7,8 @@ import { trainingSpecs } from '../../src/training/loop';
 import { presetConfig, PRESETS } from '../../src/training/presets';
 import { Arena } from '../../src/training/rollouts/arena';
 import { buffersOf, joinBatches } from '../../src/training/rollouts/batch';
-import { localSource } from '../../src/training/rollouts/source';
+import { localWorkshop } from '../../src/training/rollouts/source';
+import { POLICIES } from '../../src/policies/registry';
 
 await startBackend('wasm');
 
@@ -19,15 +20,17 @@ test.each([...PRESETS.keys()])('%s: parts played apart join into the very same b
     'policy.imitationSteps': 0,
   };
   const config = presetConfig(preset, changes);
-  const source = localSource(await Arena.load({ config }));
-  const checkpoint = await initialCheckpoint(config, source);
+  const workshop = localWorkshop(await Arena.load({ config }));
+  const { source } = workshop;
+  const checkpoint = await initialCheckpoint(workshop);
   const specs = trainingSpecs(config, checkpoint);
   const play = async (...bounds) => {
     const part = await source.batch(specs.slice(...bounds), playingNetworks(checkpoint));
     return structuredClone(part, { transfer: buffersOf(part) });
   };
+  const playing = await POLICIES[config.policy.kind].loadPlaying();
   const whole = await play(0);
-  expect(joinBatches([await play(0, 1), await play(1, 3), await play(3)])).toEqual(whole);
+  expect(joinBatches([await play(0, 1), await play(1, 3), await play(3)], playing)).toEqual(whole);
 
   // The learner sees the probabilities that the players saw.
   const oneStep = { ...config, optimiser: { ...config.optimiser, steps: 1 } };

@@ -5,7 +5,7 @@ import { train, trainStep } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
 import { Arena } from '../../src/training/rollouts/arena';
 import { poolSource } from '../../src/training/rollouts/pool';
-import { localSource } from '../../src/training/rollouts/source';
+import { localSource, localWorkshop } from '../../src/training/rollouts/source';
 import { withProgress } from '../../src/training/run';
 import { readRunFile, writeRunFile } from '../../src/training/runFile';
 
@@ -85,7 +85,8 @@ test('a loss that turns NaN stops the update with the cause, and leaves the chec
   const config = presetConfig('cod-lake', { ...SMALL, updates: 1 });
   const { checkpoint } = await train({ config });
   const copy = structuredClone(checkpoint);
-  const source = localSource(await Arena.load({ config }));
+  const workshop = localWorkshop(await Arena.load({ config }));
+  const { source } = workshop;
   const poisoned = {
     ...source,
     async batch(specs, networks) {
@@ -94,7 +95,7 @@ test('a loss that turns NaN stops the update with the cause, and leaves the chec
       return batch;
     },
   };
-  await expect(trainStep(config, checkpoint, poisoned, false)).rejects.toThrow(/NaN/);
+  await expect(trainStep({ ...workshop, source: poisoned }, checkpoint, false)).rejects.toThrow(/NaN/);
   expect(checkpoint).toEqual(copy);
 });
 

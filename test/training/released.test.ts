@@ -37,7 +37,7 @@ describe('version 1', () => {
 describe('a run file that cannot be opened says why', () => {
   const { checkpoint, config } = file;
   test.each([
-    [{ version: 2 }, /newer version/],
+    [{ version: 99 }, /newer version/],
     [{ vocabulary: 2 }, /newer version/],
     [{ format: 'other' }, /not a run file/],
     [{ history: [{}] }, /damaged at history\.0\.update/],

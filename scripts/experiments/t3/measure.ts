@@ -11,7 +11,7 @@ import { evaluate, evaluationSpecs, type Evaluation } from '../../../src/trainin
 import { trainStep } from '../../../src/training/loop';
 import { presetConfig } from '../../../src/training/presets';
 import { Arena } from '../../../src/training/rollouts/arena';
-import { localSource } from '../../../src/training/rollouts/source';
+import { localWorkshop } from '../../../src/training/rollouts/source';
 import { SEEDS } from '../harness';
 
 const CACHE = '.cache/experiments/t3';
@@ -27,10 +27,11 @@ export interface Measured {
 }
 
 async function measure(config: Config): Promise<Measured> {
-  const source = localSource(await Arena.load({ config }));
+  const workshop = localWorkshop(await Arena.load({ config }));
+  const { source } = workshop;
   const unseen = evaluationSpecs(config, CHECK_ROLLOUTS);
   const run: Omit<Measured, 'after'> = { checks: [], cut: [], endings: [] };
-  let checkpoint = await initialCheckpoint(config, source);
+  let checkpoint = await initialCheckpoint(workshop);
   for (;;) {
     const { update, decisions, policy } = checkpoint;
     if (update % CHECK_EVERY === 0) {
@@ -38,7 +39,7 @@ async function measure(config: Config): Promise<Measured> {
       run.checks.push({ update, decisions, reward });
     }
     if (update === config.updates) return { ...run, after: await evaluate(policy.network, config, source) };
-    const progress = await trainStep(config, checkpoint, source, false);
+    const progress = await trainStep(workshop, checkpoint, false);
     const stops = Object.values(progress.metrics.stops);
     const turns = Math.max(...stops.map((counts) => counts.length));
     run.cut.push(progress.metrics.truncatedShare);

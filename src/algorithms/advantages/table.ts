@@ -1,21 +1,28 @@
-import { maximum } from '../../core/math';
-import { turnReward, type Group, type GroupCredit } from '../../core/rollout';
+/** Groups as padded arrays with one cell per turn: what every estimator is given. */
+import { maximum, sum } from '../../core/math';
+import { rewardSize, turnReward, type Group } from '../../core/rollout';
 
 /** Groups, rollouts, episodes, turns. */
 export type TableShape = [number, number, number, number];
 
-export const TURN_COLUMNS = ['reward', 'mask', 'weight', 'value', 'bootstrap', 'isUpdate'] as const;
+/** A number for each rollout, for each episode or for each turn. Its length tells which. */
+export type Column = Float64Array;
+
+const COLUMNS = ['reward', 'size', 'mask', 'tokens', 'value', 'bootstrap', 'isUpdate', 'state'] as const;
 
 /**
- * Groups as padded arrays, one cell per turn. `mask` is 1 on the agent's own scored turns.
- * `bootstrap` is the value that stands in for what a cut removed, on the last turn kept.
+ * - `size` is the sum of the reward's parts without their signs.
+ * - `mask` is 1 on the agent's own scored turns.
+ * - `bootstrap` is the value that stands in for what a cut removed, on the last turn kept.
+ * - `state` numbers the distinct states of a group from 1. It is 0 on a turn with no state key.
  */
-export type TurnTable = { shape: TableShape } & Record<(typeof TURN_COLUMNS)[number], Float32Array>;
+export type TurnColumns = Record<(typeof COLUMNS)[number], Column>;
 
-export const CREDIT_COLUMNS = ['return', 'baseline', 'scale', 'weight', 'advantage'] as const;
-
-/** An estimator's working, laid out as the table it was given. */
-export type CreditTable = Record<(typeof CREDIT_COLUMNS)[number], Float32Array>;
+export interface TurnTable extends TurnColumns {
+  shape: TableShape;
+  /** The reward again, part by part. */
+  parts: Record<string, Column>;
+}
 
 function shapeOf(groups: Group[]): TableShape {
   const rollouts = groups.flatMap((group) => group.rollouts);
@@ -34,25 +41,52 @@ export function cellOf(shape: TableShape, group: number, rollout: number, episod
   return ((group * shape[1] + rollout) * shape[2] + episode) * shape[3];
 }
 
+/** What a column holds at one of `cells` places, however coarse the column is. */
+export function valueAt(column: ArrayLike<number>, cell: number, cells: number): number {
+  return column[Math.floor(cell / (cells / column.length))];
+}
+
+/** The column with each number repeated, so that it has `cells` of them. */
+export function spread(column: Column, cells: number): Column {
+  if (column.length === cells) return column;
+  const finer = new Float64Array(cells);
+  const block = cells / column.length;
+  column.forEach((value, index) => finer.fill(value, index * block, (index + 1) * block));
+  return finer;
+}
+
 export function emptyTable(shape: TableShape): TurnTable {
-  const columns = TURN_COLUMNS.map((name) => [name, new Float32Array(cellOf(shape, shape[0], 0, 0))]);
-  return { shape, ...Object.fromEntries(columns) };
+  const cells = cellOf(shape, shape[0], 0, 0);
+  // One allocation, as training makes a table for every group.
+  const all = new Float64Array(COLUMNS.length * cells);
+  const columns = COLUMNS.map((name, index) => [name, all.subarray(index * cells, (index + 1) * cells)]);
+  // A log may call a reward part anything, even "constructor".
+  return { shape, parts: Object.create(null), ...Object.fromEntries(columns) };
 }
 
 export function tabulate(groups: Group[], shape = shapeOf(groups)): TurnTable {
   const table = emptyTable(shape);
   groups.forEach((group, g) => {
+    const states = new Map<string, number>();
     group.rollouts.forEach((rollout, r) => {
       if (rollout.unscored !== undefined) return;
       rollout.episodes.forEach((episode, e) => {
         let cell = cellOf(shape, g, r, e);
         for (const turn of episode.turns) {
           table.reward[cell] = turnReward(turn);
+          table.size[cell] = rewardSize(turn);
+          for (const part in turn.reward)
+            (table.parts[part] ??= new Float64Array(table.reward.length))[cell] = turn.reward[part];
           if (!turn.masked) {
             table.mask[cell] = 1;
-            table.weight[cell] = turn.weight;
+            table.tokens[cell] = turn.tokens;
             table.value[cell] = turn.value ?? 0;
             table.isUpdate[cell] = episode.kind === 'update' ? 1 : 0;
+          }
+          if (!turn.masked && turn.state !== undefined) {
+            // The same key in another task of the sequence is another state.
+            const key = `${e} ${turn.state}`;
+            table.state[cell] = states.get(key) ?? states.set(key, states.size + 1).size;
           }
           cell++;
         }
@@ -63,21 +97,16 @@ export function tabulate(groups: Group[], shape = shapeOf(groups)): TurnTable {
   return table;
 }
 
-/** The credit of `group`, which was tabulated at `index`. */
-export function creditOf(group: Group, index: number, shape: TableShape, credit: CreditTable): GroupCredit {
-  return group.rollouts.map((rollout, r) =>
-    rollout.episodes.flatMap((episode, e) =>
-      episode.turns.map((_, t) => {
-        const cell = cellOf(shape, index, r, e) + t;
-        return {
-          return: credit.return[cell],
-          baseline: credit.baseline[cell],
-          scale: credit.scale[cell],
-          weight: credit.weight[cell],
-          // Adding 0 turns the −0 of a masked turn into 0.
-          advantage: credit.advantage[cell] + 0,
-        };
-      }),
-    ),
-  );
+/** The tables' groups one after another. They must have the same shape otherwise. */
+export function joinTables(tables: TurnTable[]): TurnTable {
+  const [, ...inner] = tables[0].shape;
+  const whole = emptyTable([sum(tables.map((table) => table.shape[0])), ...inner]);
+  let start = 0;
+  for (const table of tables) {
+    for (const name of COLUMNS) whole[name].set(table[name], start);
+    for (const part in table.parts)
+      (whole.parts[part] ??= new Float64Array(whole.reward.length)).set(table.parts[part], start);
+    start += table.reward.length;
+  }
+  return whole;
 }

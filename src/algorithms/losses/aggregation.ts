@@ -8,9 +8,8 @@ import { runStarts } from './segments';
 export function lossShares(
   rolloutIds: ArrayLike<number>,
   fixedLength: number,
-  options: LossOptions,
+  aggregation: LossOptions['aggregation'],
 ): Float32Array {
-  const aggregation = options.objective === 'gspo' ? 'sequence-mean' : options.aggregation;
   const shares = new Float32Array(rolloutIds.length);
   if (aggregation === 'token-mean') return shares.fill(1 / shares.length);
   const starts = runStarts(rolloutIds);

@@ -1,18 +1,7 @@
 import * as z from 'zod';
-import { choiceSetting, numberSetting } from '../../core/settings';
+import { choiceSetting, numberSetting, sectionOf, titlesOf, type Section } from '../../core/settings';
 
-export const lossOptions = z.strictObject({
-  objective: choiceSetting({
-    title: 'Loss',
-    help: 'How an advantage moves the policy once it differs from the one that played.',
-    choices: {
-      clipped: 'Clipped ratio (PPO, GRPO)',
-      'rec-oneside': 'REC-OneSide-NoIS',
-      'step-clipped': 'Clipped ratio per turn',
-      gspo: 'GSPO sequence ratio',
-    },
-    initial: 'clipped',
-  }),
+const shared = z.strictObject({
   clipLow: numberSetting({
     title: 'Clip below',
     help: 'A bad action stops losing probability at a ratio of 1 minus this.',
@@ -73,4 +62,15 @@ export const lossOptions = z.strictObject({
     initial: 0,
   }),
 });
-export type LossOptions = z.output<typeof lossOptions>;
+export type LossOptions = { objective: string } & z.output<typeof shared>;
+
+/** The config's `loss` section. */
+export function lossSection(registry: Record<string, { title: string }>): Section<LossOptions> {
+  const objective = choiceSetting({
+    title: 'Loss',
+    help: 'How an advantage moves the policy once it differs from the one that played.',
+    choices: titlesOf(registry),
+    initial: 'clipped',
+  });
+  return sectionOf({ objective, ...shared.shape });
+}

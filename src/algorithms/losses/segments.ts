@@ -1,12 +1,11 @@
 import * as tf from '@tensorflow/tfjs';
 import { maximum } from '../../core/math';
 
-/** Runs of neighbouring decisions, such as turns. Sums use gathers alone, which every backend does in a fixed order. */
+/** Runs of neighbouring decisions, such as turns. */
 export interface Segments {
-  /** [segment, longest]: the decisions of each run, padded with the index one past the last. */
-  members: tf.Tensor;
-  /** Per decision: its run, and that run's length. */
-  owner: tf.Tensor;
+  /** Each decision gets the sum over its run. */
+  sum(values: tf.Tensor): tf.Tensor;
+  /** Per decision, its run's length. */
   size: tf.Tensor;
 }
 
@@ -29,21 +28,13 @@ export function segmentsOf(ids: ArrayLike<number>, roomFor = (length: number): n
     owner.fill(run, starts[run], starts[run + 1]);
   });
   return {
-    members: tf.tensor(members, [runs, longest]),
-    owner: tf.tensor1d(owner),
+    // Gathers alone, which every backend does in a fixed order. A short run is padded with the 0 past the end.
+    sum: (values) =>
+      values
+        .pad([[0, 1]])
+        .gather(tf.tensor(members, [runs, longest]))
+        .sum(1)
+        .gather(owner),
     size: tf.tensor1d(new Float32Array(owner).map((run) => sizes[run])),
   };
-}
-
-/** Each decision gets the sum over its run. */
-export function segmentSum(values: tf.Tensor, { members, owner }: Segments): tf.Tensor {
-  return values
-    .pad([[0, 1]])
-    .gather(members)
-    .sum(1)
-    .gather(owner);
-}
-
-export function segmentMean(values: tf.Tensor, segments: Segments): tf.Tensor {
-  return segmentSum(values, segments).div(segments.size);
 }

@@ -1,18 +1,14 @@
 import * as z from 'zod';
-import { choiceSetting, integerSetting, numberSetting } from '../../core/settings';
+import {
+  choiceSetting,
+  integerSetting,
+  numberSetting,
+  sectionOf,
+  titlesOf,
+  type Section,
+} from '../../core/settings';
 
-export const truncationOptions = z.strictObject({
-  rule: choiceSetting({
-    title: 'Truncation',
-    help: 'When to cut a training episode short. Evaluation is never cut.',
-    choices: {
-      none: 'None',
-      t3: "T3: the task's own rule",
-      redundancy: 'Redundancy (lexical)',
-      random: 'Random (control)',
-    },
-    initial: 'none',
-  }),
+const shared = z.strictObject({
   afterCut: choiceSetting({
     title: 'After a cut',
     help: 'One last turn, as the authors do; or no reward; or the critic’s value of what was left.',
@@ -75,4 +71,15 @@ export const truncationOptions = z.strictObject({
     initial: 0.2,
   }),
 });
-export type TruncationOptions = z.output<typeof truncationOptions>;
+export type TruncationOptions = { rule: string } & z.output<typeof shared>;
+
+/** The config's `truncation` section. */
+export function truncationSection(registry: Record<string, { title: string }>): Section<TruncationOptions> {
+  const rule = choiceSetting({
+    title: 'Truncation',
+    help: 'When to cut a training episode short. Evaluation is never cut.',
+    choices: titlesOf(registry),
+    initial: 'none',
+  });
+  return sectionOf({ rule, ...shared.shape });
+}

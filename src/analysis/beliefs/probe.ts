@@ -1,17 +1,19 @@
 /** T3's key experiment: freeze a policy, and see what a cut does to the credit of failed rollouts. */
-import { assignCredit } from '../../algorithms/advantages';
-import { creditOf, tabulate } from '../../algorithms/advantages/table';
+import { assignCredit, creditOf } from '../../algorithms/advantages/credit';
+import { tabulate } from '../../algorithms/advantages/table';
 import type { TruncationOptions } from '../../algorithms/truncation/options';
 import { maximum, mean, range } from '../../core/math';
 import type { Episode, Group } from '../../core/rollout';
 import { interval, type Interval } from '../../core/statistics';
+import type { Model } from '../../policies/contract';
 import type { Network } from '../../policies/features/network';
 import { initialCheckpoint } from '../../training/basePolicy';
 import { configure, type Changes } from '../../training/config/edit';
 import { trainable } from '../../training/learner/adam';
 import { trainStep } from '../../training/loop';
-import { Arena, createActors, groupSpecs, type Networks, type Setup } from '../../training/rollouts/arena';
-import { localSource } from '../../training/rollouts/source';
+import { Arena } from '../../training/rollouts/arena';
+import { groupSpecs, type Networks, type Setup } from '../../training/rollouts/spec';
+import { localWorkshop } from '../../training/rollouts/source';
 import { errorByPsi, errorSamples, type ErrorByPsi } from './updateError';
 
 export type Ending = 'uncut' | TruncationOptions['afterCut'];
@@ -46,33 +48,25 @@ const CRITIC_FITTING: Changes = {
 const AFTER_CUT = ['forced-answer', 'zero-reward', 'bootstrap'] as const;
 
 /** A fresh critic for this policy, since the run's own, if it has one, knows another γ and turn limit. */
-async function fitCritic({ config: given, dataset }: Setup, policy: Network): Promise<Network> {
+async function fitCritic({ config: given, dataset }: Setup, policy: Model): Promise<Network> {
   const config = configure(given, CRITIC_FITTING);
-  const source = localSource(await Arena.load({ config, dataset }));
-  let checkpoint = { ...(await initialCheckpoint(config, source)), policy: trainable(policy) };
-  while (checkpoint.update < CRITIC_UPDATES)
-    ({ checkpoint } = await trainStep(config, checkpoint, source, false));
+  const workshop = localWorkshop(await Arena.load({ config, dataset }));
+  let checkpoint = { ...(await initialCheckpoint(workshop)), policy: trainable(policy) };
+  while (checkpoint.update < CRITIC_UPDATES) ({ checkpoint } = await trainStep(workshop, checkpoint, false));
   return checkpoint.critic!.network;
 }
 
 /** The seeds are the same on every call, so a cut rollout is its uncut twin up to the cut. */
 async function play(setup: Setup, networks: Networks, count: number, withText = false): Promise<Group[]> {
   const arena = await Arena.load(setup);
-  const actors = createActors(networks);
-  const groups: Group[] = [];
-  for (const spec of groupSpecs(setup.config, 'frozen', count, { split: 'train', rollouts: 1, progress: 1 }))
-    groups.push(await arena.playGroup(spec, actors, { withText }));
-  return groups;
+  const specs = groupSpecs(setup.config, 'frozen', count, { split: 'train', rollouts: 1, progress: 1 });
+  return arena.playGroups(specs, await arena.actor(networks), (group) => group, { withText });
 }
 
 const episodeOf = (group: Group): Episode => group.rollouts[0].episodes[0];
 
 /** γ, λ, whitening, the turn limit and the T3 rule's settings are those of the config. */
-export async function probeFrozenPolicy(
-  given: Setup,
-  policy: Network,
-  rollouts = 1000,
-): Promise<FrozenResult> {
+export async function probeFrozenPolicy(given: Setup, policy: Model, rollouts = 1000): Promise<FrozenResult> {
   const common = { mixWith: 'none', 'credit.estimator': 'gae', 'credit.reweight': false };
   const setupWith = (changes: Changes): Setup => ({
     config: configure(given.config, { ...common, ...changes }),
@@ -87,7 +81,7 @@ export async function probeFrozenPolicy(
     const credit = await assignCredit(table, setup.config.credit);
     return groups.map((group, index) => ({
       episode: episodeOf(group),
-      advantages: creditOf(group, index, table.shape, credit)[0].map(({ advantage }) => advantage),
+      advantages: creditOf(group, index, credit)[0].map(({ advantage }) => advantage),
     }));
   };
   const played = { uncut: await credited(uncutSetup) } as Record<

@@ -1,4 +1,5 @@
-import type { Episode, Potentials } from '../../core/rollout';
+import type { Episode } from '../../core/rollout';
+import type { Potentials } from '../../envs/potentials';
 
 /** As shares of the first Ψ: a fall this small is no progress, and an agent this close is not lost. */
 const NO_PROGRESS = 0.02;

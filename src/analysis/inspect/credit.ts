@@ -1,7 +1,7 @@
 /** Runs the training estimators over recorded groups, which can be many, and of any shape. */
-import { assignCredit } from '../../algorithms/advantages';
-import type { CreditOptions } from '../../algorithms/advantages/options';
-import { creditOf, tabulate } from '../../algorithms/advantages/table';
+import { assignCredit, creditOf } from '../../algorithms/advantages/credit';
+import { ESTIMATORS, type CreditOptions } from '../../algorithms/advantages/options';
+import { tabulate } from '../../algorithms/advantages/table';
 import { InputError } from '../../core/errors';
 import { maximum } from '../../core/math';
 import type { Episode, Group, GroupCredit } from '../../core/rollout';
@@ -78,6 +78,7 @@ export async function creditGroups(
   recorded: Group[],
   options: CreditOptions,
   pause?: () => Promise<void>,
+  estimators = ESTIMATORS,
 ): Promise<GroupCredit[]> {
   const groups: Group[] = [];
   for (const group of recorded) {
@@ -90,8 +91,8 @@ export async function creditGroups(
   const credits: GroupCredit[] = new Array(groups.length);
   for (const chunk of chunks) {
     const table = tabulate(chunk.map((index) => groups[index]));
-    const credit = await assignCredit(table, options);
-    chunk.forEach((index, place) => (credits[index] = creditOf(groups[index], place, table.shape, credit)));
+    const credit = await assignCredit(table, options, estimators);
+    chunk.forEach((index, place) => (credits[index] = creditOf(groups[index], place, credit)));
     await pause?.();
   }
   return credits;

@@ -6,7 +6,8 @@ import { turnsOf, type Group, type GroupCredit } from '../../core/rollout';
 import type { Log } from '../../traces/logs';
 import { writeRolloutLines } from '../../traces/logs/formats/own';
 import { writeTurnsCsv } from '../../traces/turnsCsv';
-import type { Setup } from '../../training/rollouts/arena';
+import type { Setup } from '../../training/rollouts/spec';
+import { BUILT_IN } from '../../training/registry';
 import type { Sample } from '../../training/run';
 import { creditGroups, indicesByStep, needsWholeStep } from './credit';
 import { holds, type Opened } from './open';
@@ -53,7 +54,10 @@ const STRIP_LENGTH = 8;
 export class Inspector {
   private readonly steps: ReturnType<typeof indicesByStep>;
 
-  constructor(private readonly opened: Opened) {
+  constructor(
+    private readonly opened: Opened,
+    private readonly registry = BUILT_IN,
+  ) {
     this.steps = indicesByStep(opened.groups);
   }
 
@@ -102,8 +106,8 @@ export class Inspector {
     const origin = run?.samples[index].origin;
     if (side === 'logged') return { group: groups[index], credit: this.loggedCredit(index), origin };
     const batch = needsWholeStep(side.credit) ? this.steps.get(groups[index].step)! : [index];
-    const prepared = batch.map((member) => prepareGroup(groups[member], side, edits[member]));
-    const credits = await creditGroups(prepared, side.credit);
+    const prepared = batch.map((member) => prepareGroup(groups[member], side, edits[member], this.registry));
+    const credits = await creditGroups(prepared, side.credit, undefined, this.registry.estimators);
     const place = batch.indexOf(index);
     return { group: prepared[place], credit: credits[place], origin };
   }
@@ -139,7 +143,7 @@ export class Inspector {
 
   private report(side: Side, edits: Edits, pause?: () => Promise<void>): Promise<Report> {
     const { groups } = this.opened;
-    if (side !== 'logged') return report(groups, side, edits, pause);
+    if (side !== 'logged') return report(groups, side, { edits, pause, registry: this.registry });
     return describe(
       groups,
       groups.map((_, index) => this.loggedCredit(index)),
@@ -154,7 +158,7 @@ export class Inspector {
     return groups[index].rollouts.map((rollout) =>
       turnsOf(rollout).map(({ masked, loggedAdvantage = 0 }) => {
         const advantage = masked ? 0 : loggedAdvantage;
-        return { return: advantage, baseline: 0, scale: 1, weight: 1, advantage };
+        return { advantage, terms: {} };
       }),
     );
   }

@@ -4,6 +4,7 @@ import { turnsOf, type Group } from '../../core/rollout';
 import { readLogs, type Log, type ReadOptions } from '../../traces/logs';
 import { checkSize, type LogFile } from '../../traces/logs/containers';
 import { mendJson } from '../../traces/logs/json';
+import type { Registry } from '../../training/registry';
 import type { Run } from '../../training/run';
 import { readRunFile, RUN_FORMAT } from '../../training/runFile';
 
@@ -23,20 +24,24 @@ async function isRunFile({ blob }: LogFile): Promise<boolean> {
   return new RegExp(`^\\s*\\{\\s*"format":\\s*"${RUN_FORMAT}"`).test(await blob.slice(0, 200).text());
 }
 
-export async function openFiles(files: LogFile[], options?: ReadOptions): Promise<Opened> {
+export async function openFiles(
+  files: LogFile[],
+  options?: ReadOptions,
+  registry?: Registry,
+): Promise<Opened> {
   if (files.length === 0)
     throw new InputError('There is no .jsonl, .json, .parquet or .csv file here to open.');
   for (const file of files) {
     if (!(await isRunFile(file))) continue;
     if (files.length > 1) throw new InputError(`${file.path} is a run file of the lab. Open it by itself.`);
     checkSize(file.blob.size);
-    return openRun(readRunFile(mendJson(await file.blob.text())));
+    return openRun(readRunFile(mendJson(await file.blob.text()), registry));
   }
   return readLogs(files, options);
 }
 
 /** Whether any turn has this field, which some scorings need. */
-export function holds(groups: Group[], field: 'value' | 'signals' | 'loggedAdvantage'): boolean {
+export function holds(groups: Group[], field: 'value' | 'state' | 'signals' | 'loggedAdvantage'): boolean {
   return groups.some(({ rollouts }) =>
     rollouts.some((rollout) => turnsOf(rollout).some((turn) => turn[field] !== undefined)),
   );

@@ -2,6 +2,7 @@
 import { factsOf, totalsOf, type GroupFacts, type Totals } from '../diagnosis/facts';
 import { diagnose, type Finding } from '../diagnosis/findings';
 import type { Group, GroupCredit } from '../../core/rollout';
+import { BUILT_IN, type Registry } from '../../training/registry';
 import { creditGroups, indicesByStep } from './credit';
 import { prepareGroup, type GroupEdits, type Scoring } from './scoring';
 
@@ -21,15 +22,18 @@ export interface Report {
 export async function report(
   recorded: Group[],
   scoring: Scoring,
-  edits: Edits = {},
-  pause?: () => Promise<void>,
+  {
+    edits = {},
+    pause,
+    registry = BUILT_IN,
+  }: { edits?: Edits; pause?: () => Promise<void>; registry?: Registry } = {},
 ): Promise<Report> {
   const groups: Group[] = [];
   for (const [index, group] of recorded.entries()) {
-    groups.push(prepareGroup(group, scoring, edits[index]));
+    groups.push(prepareGroup(group, scoring, edits[index], registry));
     await pause?.();
   }
-  return describe(groups, await creditGroups(groups, scoring.credit, pause), pause);
+  return describe(groups, await creditGroups(groups, scoring.credit, pause, registry.estimators), pause);
 }
 
 /** The same, for groups that already have their credit. */

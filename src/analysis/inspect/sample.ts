@@ -4,7 +4,7 @@ import { playingNetworks } from '../../training/checkpoint';
 import { trainingSpecs, trainStep } from '../../training/loop';
 import { presetConfig } from '../../training/presets';
 import { Arena } from '../../training/rollouts/arena';
-import { localSource } from '../../training/rollouts/source';
+import { localWorkshop } from '../../training/rollouts/source';
 import type { Run, Sample } from '../../training/run';
 import { creditGroups } from './credit';
 
@@ -21,17 +21,17 @@ const CHANGES = {
 
 export async function sampleRun(onProgress?: (share: number) => void): Promise<Run> {
   const config = presetConfig('cod-lake', CHANGES);
-  const source = localSource(await Arena.load({ config }));
-  let checkpoint = await initialCheckpoint(config, source);
+  const workshop = localWorkshop(await Arena.load({ config }));
+  let checkpoint = await initialCheckpoint(workshop);
   const samples: Sample[] = [];
   while (checkpoint.update < config.updates) {
     const networks = playingNetworks(checkpoint);
     for (const spec of checkpoint.update % KEEP_EVERY === 0 ? trainingSpecs(config, checkpoint) : []) {
-      const group = await source.replay(spec, networks);
+      const group = await workshop.source.replay(spec, networks);
       const [credit] = await creditGroups([group], config.credit);
       samples.push({ update: checkpoint.update + 1, group, credit, origin: { spec, networks } });
     }
-    ({ checkpoint } = await trainStep(config, checkpoint, source, false));
+    ({ checkpoint } = await trainStep(workshop, checkpoint, false));
     onProgress?.(checkpoint.update / config.updates);
   }
   return { config, history: [], samples };

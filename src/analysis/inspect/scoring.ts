@@ -1,7 +1,8 @@
 /** How recorded rollouts are scored again, and the user's what-if edits to them. No tfjs here. */
 import { creditOptions, type CreditOptions } from '../../algorithms/advantages/options';
-import { truncationOptions, type TruncationOptions } from '../../algorithms/truncation/options';
-import { reasonToCut, type RuleContext } from '../../algorithms/truncation/rules';
+import type { TruncationOptions } from '../../algorithms/truncation/options';
+import { truncationOptions } from '../../algorithms/truncation/registry';
+import { reasonToCut, type RuleContext } from '../../algorithms/truncation/rule';
 import { InputError } from '../../core/errors';
 import { deriveSeed, Rng } from '../../core/rng';
 import {
@@ -12,9 +13,9 @@ import {
   type Rollout,
   type Turn,
 } from '../../core/rollout';
-import { ENVIRONMENTS, type EnvironmentName } from '../../envs/registry';
 import { withChanges, type Changes } from '../../training/config/edit';
-import { configSchema } from '../../training/config/schema';
+import { configSchemaOf, defaultConfig } from '../../training/config/schema';
+import { BUILT_IN } from '../../training/registry';
 
 export interface Scoring {
   credit: CreditOptions;
@@ -30,12 +31,12 @@ export const DEFAULT_SCORING: Scoring = {
 };
 
 /** From settings by path, as `--set` gives them. */
-export function scoringOf(changes: Changes): Scoring {
-  const draft = withChanges(configSchema.parse({ preset: '' }), changes);
+export function scoringOf(changes: Changes, registry = BUILT_IN): Scoring {
+  const draft = withChanges(defaultConfig({}, registry), changes, registry);
   const foreign = Object.keys(changes).find((path) => !/^(credit|truncation)\./.test(path));
   if (foreign)
     throw new InputError(`${foreign} has no effect on recorded rollouts. Set credit.* or truncation.*.`);
-  const { data, error } = configSchema.safeParse(draft);
+  const { data, error } = configSchemaOf(registry).safeParse(draft);
   if (error) throw new InputError(`${error.issues[0].path.join('.')} ${error.issues[0].message}.`);
   if ((changes['truncation.afterCut'] ?? 'zero-reward') !== 'zero-reward')
     throw new InputError('truncation.afterCut must be zero-reward, as a recording cannot be played on.');
@@ -52,8 +53,6 @@ export interface RolloutEdits {
 
 /** By rollout. */
 export type GroupEdits = Record<number, RolloutEdits>;
-
-const UNKNOWN_STALL = { window: 3, meaning: 'turns without progress' };
 
 function withReward(turn: Turn, total: number | undefined): Turn {
   if (total === undefined) return turn;
@@ -110,11 +109,17 @@ function editRollout(
 }
 
 /** The group as the scoring's rule and the user's edits leave it. The group itself is not changed. */
-export function prepareGroup(group: Group, { truncation, keepReward }: Scoring, edits?: GroupEdits): Group {
+export function prepareGroup(
+  group: Group,
+  { truncation, keepReward }: Scoring,
+  edits?: GroupEdits,
+  registry = BUILT_IN,
+): Group {
   if (truncation.rule === 'none' && !edits) return group;
   const context = {
+    rule: registry.rules[truncation.rule],
     options: truncation,
-    stall: ENVIRONMENTS[group.environment as EnvironmentName]?.stall ?? UNKNOWN_STALL,
+    stall: registry.environments[group.environment ?? '']?.stall,
     rng: new Rng(deriveSeed(0, group.id)),
   };
   const rollouts = group.rollouts.map((rollout, index) =>

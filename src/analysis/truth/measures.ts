@@ -1,5 +1,4 @@
 /** What true credit and the scorecard measure, and their arithmetic. No tfjs here, so the page can use it. */
-import type { EstimatorName } from '../../algorithms/advantages/options';
 import { mean, ratio, sum } from '../../core/math';
 import { sampleVariance } from '../../core/statistics';
 
@@ -45,11 +44,11 @@ export function signOf(advantage: number): number {
 /** What one batch of fresh rollouts adds to the scorecard. */
 export interface Trial {
   /** Each estimator's policy gradient on this batch, as a sum over its decisions. */
-  gradients: Record<EstimatorName, Float32Array>;
+  gradients: Record<string, Float32Array>;
   /** The unbiased gradient of the objective, from other and more rollouts. */
   reference: Float32Array;
   /** Turns drawn at random, each with every estimator's advantage. */
-  turns: { truth: TrueCredit; advantages: Record<EstimatorName, number> }[];
+  turns: { truth: TrueCredit; advantages: Record<string, number> }[];
   groups: number;
   rollouts: number;
   referenceRollouts: number;
@@ -62,7 +61,7 @@ export interface Measured {
 }
 
 export interface ScorecardRow {
-  estimator: EstimatorName;
+  estimator: string;
   /** The share of turns with a clear true sign that it gets right, with 0 counted as half. Null if none is clear. */
   agreement: Measured | null;
   /** Of its mean gradient to the reference. Null if either is zero. */
@@ -130,7 +129,7 @@ export function scorecardOf(trials: Trial[]): Scorecard {
   const turns = trials.flatMap((trial) => trial.turns);
   const clear = turns.filter(({ truth }) => clearSign(truth) !== 0);
   const references = trials.map((trial) => trial.reference);
-  const rows = (Object.keys(trials[0].gradients) as EstimatorName[]).map((estimator): ScorecardRow => {
+  const rows = Object.keys(trials[0].gradients).map((estimator): ScorecardRow => {
     const gradients = trials.map((trial) => trial.gradients[estimator]);
     const marks = clear.map(
       ({ truth, advantages }) => (1 + clearSign(truth) * signOf(advantages[estimator])) / 2,

@@ -1,15 +1,16 @@
 /** One batch of the scorecard: every estimator on the same rollouts, beside the truth. */
 import * as tf from '@tensorflow/tfjs';
-import { assignCredit, ESTIMATORS } from '../../algorithms/advantages';
-import type { EstimatorName } from '../../algorithms/advantages/options';
+import { assignCredit } from '../../algorithms/advantages/credit';
 import { cellOf, type TurnTable } from '../../algorithms/advantages/table';
-import { lossOptions } from '../../algorithms/losses/options';
+import { lossOptions } from '../../algorithms/losses/registry';
 import { range, sum } from '../../core/math';
 import { deriveSeed, Rng } from '../../core/rng';
-import type { Network } from '../../policies/features/network';
-import { weightTensor } from '../../training/learner/adam';
-import { policyGradient } from '../../training/learner/gradients';
-import { groupSpecs, type Arena, type GroupSpec, type Networks } from '../../training/rollouts/arena';
+import type { Model } from '../../policies/contract';
+import { lessonOf, policyGradient } from '../../training/learner/gradients';
+import { aimOf } from '../../training/learner/learn';
+import type { Registry } from '../../training/registry';
+import type { Arena } from '../../training/rollouts/arena';
+import { groupSpecs, type GroupSpec, type Networks } from '../../training/rollouts/spec';
 import { playBatch, type Batch } from '../../training/rollouts/batch';
 import type { Trial } from './measures';
 import { Forker } from './trueCredit';
@@ -24,15 +25,13 @@ const FORKS = 32;
 export async function gradientSum(
   batch: Batch,
   advantages: Float32Array,
-  policy: Network,
+  policy: Model,
+  registry?: Registry,
 ): Promise<Float32Array> {
+  const aim = await aimOf(policy, lossOptions.parse({}), registry);
+  const lesson = lessonOf(batch, aim);
   const gradient = tf.tidy(() =>
-    policyGradient(
-      batch,
-      advantages,
-      policy,
-      lossOptions.parse({}),
-    )(weightTensor(policy)).gradient.mul(-batch.decisions.choice.length),
+    policyGradient(lesson, advantages, aim)(tf.tensor1d(policy.weights)).gradient.mul(-lesson.total),
   );
   return (await gradient.data<'float32'>().finally(() => gradient.dispose())).slice();
 }
@@ -48,7 +47,7 @@ export function unbiasedAdvantages({ shape, reward, mask }: TurnTable, entangled
   const toCome = reward.slice();
   for (let cell = toCome.length - 2; cell >= 0; cell--)
     if ((cell + 1) % length !== 0) toCome[cell] += toCome[cell + 1];
-  return toCome.map((own, cell) => {
+  return Float32Array.from(toCome, (own, cell) => {
     if (mask[cell] === 0) return 0;
     const [group, rollout] = [Math.floor(cell / length / rollouts), Math.floor(cell / length) % rollouts];
     const peers = entangled ? (group + 1) % groups : group;
@@ -72,20 +71,20 @@ export async function runTrial(
   { arena, objective, networks, spec }: TrialSetup,
   number: number,
 ): Promise<Trial> {
-  const { config } = arena;
+  const { config, registry } = arena;
   const { split, progress, threshold } = spec;
   const fresh = (stream: string, groups: number, rollouts: number): GroupSpec[] =>
     groupSpecs(config, `${stream} ${number}`, groups, { split, progress, threshold, rollouts });
 
   const specs = fresh('scorecard', GROUPS, spec.rollouts);
-  const batch = await playBatch(arena, specs, networks);
-  const names = Object.keys(ESTIMATORS) as EstimatorName[];
-  const advantages = {} as Record<EstimatorName, Float32Array>;
-  const gradients = {} as Trial['gradients'];
+  const batch = await playBatch(arena, specs, networks, { withStates: true });
+  const names = Object.keys(registry.estimators);
+  const advantages: Record<string, Float32Array> = {};
+  const gradients: Trial['gradients'] = {};
   for (const estimator of names) {
     const options = { ...config.credit, estimator, whiten: false, reweight: false };
-    advantages[estimator] = (await assignCredit(batch.turns, options)).advantage;
-    gradients[estimator] = await gradientSum(batch, advantages[estimator], networks.policy);
+    advantages[estimator] = (await assignCredit(batch.turns, options, registry.estimators)).advantage;
+    gradients[estimator] = await gradientSum(batch, advantages[estimator], networks.policy, registry);
   }
 
   const { shape, mask } = batch.turns;
@@ -99,10 +98,7 @@ export async function runTrial(
     const forker = await Forker.replay(objective, specs[Math.floor(row / spec.rollouts)], networks);
     turns.push({
       truth: await forker.measure(row % spec.rollouts, sum(mask.subarray(row * length, cell)), FORKS),
-      advantages: Object.fromEntries(names.map((name) => [name, advantages[name][cell]])) as Record<
-        EstimatorName,
-        number
-      >,
+      advantages: Object.fromEntries(names.map((name) => [name, advantages[name][cell]])),
     });
   }
 
@@ -114,7 +110,7 @@ export async function runTrial(
   const unbiased = unbiasedAdvantages(large.turns, objective.config.rewards.novelty > 0);
   return {
     gradients,
-    reference: await gradientSum(large, unbiased, networks.policy),
+    reference: await gradientSum(large, unbiased, networks.policy, registry),
     turns,
     groups: GROUPS,
     rollouts: GROUPS * spec.rollouts,

@@ -1,25 +1,28 @@
 /** True credit: what a turn's action was worth, measured by playing on from it many times. */
 import { rewardOptions } from '../../algorithms/rewards/options';
-import { mean, sum } from '../../core/math';
+import { mean, range, sum } from '../../core/math';
 import { deriveSeed } from '../../core/rng';
 import { turnReward, turnsOf, type Rollout } from '../../core/rollout';
 import { sampleVariance } from '../../core/statistics';
-import {
-  Arena,
-  createActors,
-  type Actors,
-  type GroupSpec,
-  type Networks,
-  type Setup,
-} from '../../training/rollouts/arena';
+import { Arena } from '../../training/rollouts/arena';
+import type { GroupSpec, Networks, Setup } from '../../training/rollouts/spec';
 import type { TrueReward, TrueCredit } from './measures';
+import type { Actor } from '../../policies/contract';
+import type { Registry } from '../../training/registry';
 
 /** The arena whose rewards are the objective. Shaping is settled after play, so the rollouts are the same. */
-export function loadObjective({ config, dataset }: Setup, objective: TrueReward): Promise<Arena> {
-  return Arena.load({
-    dataset,
-    config: objective === 'shaped' ? config : { ...config, rewards: rewardOptions.parse({}) },
-  });
+export function loadObjective(
+  { config, dataset }: Setup,
+  objective: TrueReward,
+  registry?: Registry,
+): Promise<Arena> {
+  return Arena.load(
+    {
+      dataset,
+      config: objective === 'shaped' ? config : { ...config, rewards: rewardOptions.parse({}) },
+    },
+    { registry },
+  );
 }
 
 /** One group under a frozen policy, to fork at any of its turns. */
@@ -27,13 +30,13 @@ export class Forker {
   private constructor(
     private readonly arena: Arena,
     private readonly spec: GroupSpec,
-    private readonly actors: Actors,
+    private readonly actor: Actor,
     readonly played: Rollout[],
   ) {}
 
   static async replay(arena: Arena, spec: GroupSpec, { policy }: Networks): Promise<Forker> {
-    const actors = createActors({ policy });
-    return new Forker(arena, spec, actors, (await arena.playGroup(spec, actors)).rollouts);
+    const actor = await arena.actor({ policy });
+    return new Forker(arena, spec, actor, (await arena.playGroup(spec, actor)).rollouts);
   }
 
   /** Q − V, from `forks` continuations that keep the turn's action and as many that draw it again. */
@@ -47,15 +50,15 @@ export class Forker {
 
   /** The reward from `turn` to the end of the rollout, in each continuation. */
   private async returns(index: number, turn: number, keepAction: boolean, forks: number): Promise<number[]> {
-    const { arena, spec, actors, played } = this;
-    const returns: number[] = [];
-    for (let count = 0; count < forks; count++) {
+    const { arena, spec, actor, played } = this;
+    const seats = range(forks).map((count) => {
       const seed = deriveSeed(spec.seed, 'fork', index, turn, Number(keepAction), count);
-      const rollout = await arena.playRollout(spec, index, actors, { fork: { turn, keepAction, seed } });
+      return arena.seat(spec, index, { fork: { turn, keepAction, seed } });
+    });
+    return (await actor.play(seats)).map((rollout) => {
       // A novelty premium depends on the other rollouts of the group, which stay as they were played.
       arena.settle(spec, played.with(index, rollout));
-      returns.push(sum(turnsOf(rollout).slice(turn).map(turnReward)));
-    }
-    return returns;
+      return sum(turnsOf(rollout).slice(turn).map(turnReward));
+    });
   }
 }

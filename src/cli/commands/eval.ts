@@ -11,37 +11,43 @@ import {
 import { loadRun } from '../files';
 import { jsonOption, readChanges, setOption } from '../options';
 import { printEvaluations, printJson } from '../output';
+import type { Registry } from '../../training/registry';
 
-async function evaluateRun(path: string, flags: { set?: string[]; json?: boolean }): Promise<void> {
-  const changes = readChanges(flags.set);
-  const run = await loadRun(path);
+async function evaluateRun(
+  path: string,
+  flags: { set?: string[]; json?: boolean },
+  registry: Registry,
+): Promise<void> {
+  const changes = readChanges(flags.set, {}, registry);
+  const run = await loadRun(path, registry);
   if (!run.checkpoint) throw new InputError(`${path} holds no weights to evaluate.`);
-  const setup = { config: evaluationConfig(run.config, changes), dataset: run.dataset };
+  const setup = { config: evaluationConfig(run.config, changes, registry), dataset: run.dataset };
   const policies = { base: run.checkpoint.base, trained: run.checkpoint.policy.network };
-  for (const title of unfamiliarEnvironments(policies.trained, setup.config))
+  for (const title of unfamiliarEnvironments(policies.trained, setup.config, registry))
     console.error(`warning: this policy shares no feature with ${title}, so it plays it at random.`);
 
-  const trained = await evaluateContender('trained', setup, policies);
+  const trained = await evaluateContender('trained', setup, policies, registry);
   if (flags.json) return printJson(trained);
   const columns: Record<string, Evaluation> = {};
   for (const contender of Object.keys(CONTENDERS) as Contender[]) {
     if (contender === 'emptyNote' && !trained.successByPosition) continue;
     columns[CONTENDERS[contender].toLowerCase()] =
-      contender === 'trained' ? trained : await evaluateContender(contender, setup, policies);
+      contender === 'trained' ? trained : await evaluateContender(contender, setup, policies, registry);
   }
   printEvaluations(columns);
 }
 
-export const evalCommand = new Command('eval')
-  .description('evaluate a saved policy, on any environment')
-  .argument('<run>', 'a run file')
-  .addOption(setOption())
-  .addOption(jsonOption())
-  .addHelpText(
-    'after',
-    `
+export const evalCommand = (registry: Registry): Command =>
+  new Command('eval')
+    .description('evaluate a saved policy, on any environment')
+    .argument('<run>', 'a run file')
+    .addOption(setOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      'after',
+      `
 Examples:
   credit-lab eval run.json --set lake.level=hard --set evaluation.tasks=8
   credit-lab eval run.json --set environment=terminal --set sequence.repeatTask=true`,
-  )
-  .action(evaluateRun);
+    )
+    .action((path, flags) => evaluateRun(path, flags, registry));

@@ -12,6 +12,7 @@ import type { Report } from '../../analysis/inspect/report';
 import { scoringOf } from '../../analysis/inspect/scoring';
 import { jsonOption, readChanges, setOption } from '../options';
 import { printJson, printTable } from '../output';
+import type { Registry } from '../../training/registry';
 
 interface InspectFlags {
   estimator?: string;
@@ -89,19 +90,26 @@ function printReport(format: string, warnings: string[], { groups, facts, findin
     console.log(`\nWhile reading:\n${warnings.map((text) => `  ${printable(text)}`).join('\n')}`);
 }
 
-async function inspect(paths: string[], flags: InspectFlags): Promise<void> {
-  const scoring = scoringOf(readChanges(flags.set, { 'credit.estimator': flags.estimator }));
+async function inspect(paths: string[], flags: InspectFlags, registry: Registry): Promise<void> {
+  const scoring = scoringOf(
+    readChanges(flags.set, { 'credit.estimator': flags.estimator }, registry),
+    registry,
+  );
   const columns = {
     ...(flags.reward && { reward: Object.fromEntries(flags.reward.map(readWeight)) }),
     ...(flags.group && { group: flags.group }),
   };
   const files = await readFiles(paths);
   const { holds, openFiles } = await import('../../analysis/inspect/open');
-  const { format, groups, warnings } = await openFiles(files, { columns });
-  if (scoring.truncation.rule === 't3' && !holds(groups, 'signals'))
-    throw new InputError('truncation.rule cannot be t3: this log holds no progress signals. Try redundancy.');
-  if (scoring.credit.estimator === 'gae' && !holds(groups, 'value'))
-    warnings.push("This log holds no critic's values, so GAE takes them all as 0.");
+  const { format, groups, warnings } = await openFiles(files, { columns }, registry);
+  const { rule } = scoring.truncation;
+  if (registry.rules[rule].reads === 'signals' && !holds(groups, 'signals'))
+    throw new InputError(
+      `truncation.rule cannot be ${rule}: this log holds no progress signals. Try redundancy.`,
+    );
+  const { title, needs } = registry.estimators[scoring.credit.estimator];
+  if (needs.includes('critic') && !holds(groups, 'value'))
+    warnings.push(`This log holds no critic's values, so ${title} takes them all as 0.`);
 
   // tfjs takes a while to load, so mistakes are reported first.
   const [{ startBackend }, { report }] = await Promise.all([
@@ -109,7 +117,7 @@ async function inspect(paths: string[], flags: InspectFlags): Promise<void> {
     import('../../analysis/inspect/report'),
   ]);
   await startBackend('wasm');
-  const scored = await report(groups, scoring);
+  const scored = await report(groups, scoring, { registry });
   if (!flags.json) return printReport(format, warnings, scored);
   printJson({
     format,
@@ -132,16 +140,17 @@ async function inspect(paths: string[], flags: InspectFlags): Promise<void> {
   });
 }
 
-export const inspectCommand = new Command('inspect')
-  .description('re-score and diagnose the rollouts in training logs')
-  .argument('<path...>', 'log files, folders of them, or a run file')
-  .option('--estimator <name>', 'how to assign credit (default: grpo)')
-  .option(
-    '--reward <field[=weight]>',
-    'take the reward from this field; repeat it for a sum',
-    (term, terms: string[] = []) => [...terms, term],
-  )
-  .option('--group <field>', 'group rollouts by this field')
-  .addOption(setOption())
-  .addOption(jsonOption())
-  .action(inspect);
+export const inspectCommand = (registry: Registry): Command =>
+  new Command('inspect')
+    .description('re-score and diagnose the rollouts in training logs')
+    .argument('<path...>', 'log files, folders of them, or a run file')
+    .option('--estimator <name>', 'how to assign credit (default: grpo)')
+    .option(
+      '--reward <field[=weight]>',
+      'take the reward from this field; repeat it for a sum',
+      (term, terms: string[] = []) => [...terms, term],
+    )
+    .option('--group <field>', 'group rollouts by this field')
+    .addOption(setOption())
+    .addOption(jsonOption())
+    .action((paths, flags) => inspect(paths, flags, registry));

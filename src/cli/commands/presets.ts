@@ -3,23 +3,24 @@ import { presetConfig, PRESETS } from '../../training/presets';
 import { jsonOption } from '../options';
 import { printJson, printTable } from '../output';
 
-export const presetsCommand = new Command('presets')
-  .description('list the presets')
-  .addOption(jsonOption())
-  .action(({ json }: { json?: boolean }) => {
-    const presets = [...PRESETS].map(([name, { paper, title }]) => ({
-      name,
-      paper,
-      title,
-      config: presetConfig(name),
-    }));
-    if (json) return printJson(presets);
-    const rows = presets.map(({ name, paper, title, config }) => [
-      name,
-      paper,
-      config.credit.estimator,
-      config.truncation.rule,
-      title,
-    ]);
-    printTable([['preset', 'paper', 'estimator', 'truncation', 'about'], ...rows]);
-  });
+export const presetsCommand = (): Command =>
+  new Command('presets')
+    .description('list the presets')
+    .addOption(jsonOption())
+    .action(({ json }: { json?: boolean }) => {
+      const presets = [...PRESETS].map(([name, { paper, title }]) => ({
+        name,
+        paper,
+        title,
+        config: presetConfig(name),
+      }));
+      if (json) return printJson(presets);
+      const rows = presets.map(({ name, paper, title, config }) => [
+        name,
+        paper,
+        config.credit.estimator,
+        config.truncation.rule,
+        title,
+      ]);
+      printTable([['preset', 'paper', 'estimator', 'truncation', 'about'], ...rows]);
+    });

@@ -7,7 +7,7 @@ import { readStories } from '../../traces/stories';
 import { configure } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
-import { loadArena, tokensSpent, type Job } from '../../play/job';
+import { loadArena, type Job } from '../../play/job';
 import * as plan from '../../play/plan';
 import { summariseRun } from '../../play/summary';
 import type { Run } from '../../training/run';
@@ -17,6 +17,7 @@ import { addJobOptions, KEY_HELP, KEY_VARIABLE, readJobFlags, type JobFlags } fr
 import { jsonOption, readChanges, setOption } from '../options';
 import { printJson, printTable } from '../output';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
+import { tokensSpent } from '../../policies/llm/budget';
 
 interface RolloutFlags extends JobFlags, QuestionFlags {
   stories?: string;
@@ -143,17 +144,20 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
   throw new InputError([...causes, next].filter(Boolean).join('\n'));
 }
 
-export const rolloutCommand = addJobOptions(new Command('rollout'))
-  .description('have a remote model play, and assign credit to its turns')
-  .argument('[preset]', 'see "credit-lab presets"')
-  .addOption(setOption())
-  .addOption(
-    new Option('--stories <file>', "your own situation puzzles, in AR-Bench's format").conflicts('questions'),
-  )
-  .addOption(questionsOption())
-  .addOption(corpusOption())
-  .option('--resume <run>', 'finish a run file, instead of starting a preset')
-  .option('--out <run>', 'write a run file')
-  .addOption(jsonOption())
-  .addHelpText('after', KEY_HELP)
-  .action(rollOut);
+export const rolloutCommand = (): Command =>
+  addJobOptions(new Command('rollout'))
+    .description('have a remote model play, and assign credit to its turns')
+    .argument('[preset]', 'see "credit-lab presets"')
+    .addOption(setOption())
+    .addOption(
+      new Option('--stories <file>', "your own situation puzzles, in AR-Bench's format").conflicts(
+        'questions',
+      ),
+    )
+    .addOption(questionsOption())
+    .addOption(corpusOption())
+    .option('--resume <run>', 'finish a run file, instead of starting a preset')
+    .option('--out <run>', 'write a run file')
+    .addOption(jsonOption())
+    .addHelpText('after', KEY_HELP)
+    .action(rollOut);

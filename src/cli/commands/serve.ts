@@ -30,8 +30,9 @@ async function serve({ port }: { port: string }, command: Command): Promise<void
   console.log(`Credit Lab is at http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
 }
 
-export const serveCommand = new Command('serve')
-  .description('serve the page on this computer only')
-  .option('--port <n>', 'the port; 0 picks a free one', '4173')
-  .allowExcessArguments()
-  .action(serve);
+export const serveCommand = (): Command =>
+  new Command('serve')
+    .description('serve the page on this computer only')
+    .option('--port <n>', 'the port; 0 picks a free one', '4173')
+    .allowExcessArguments()
+    .action(serve);

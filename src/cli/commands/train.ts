@@ -11,6 +11,7 @@ import { checkWritable, loadRun } from '../files';
 import { jsonOption, readChanges, setOption } from '../options';
 import { printEvaluations, printJson } from '../output';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
+import type { Registry } from '../../training/registry';
 
 interface TrainFlags extends QuestionFlags {
   seed?: string;
@@ -28,31 +29,36 @@ async function startingRun(
   preset: string | undefined,
   resume: string | undefined,
   changes: Changes,
+  registry: Registry,
 ): Promise<Run> {
   if (resume === undefined) {
     if (preset === undefined)
       throw new InputError('Name a preset, such as cod-lake. "credit-lab presets" lists them.');
-    return { config: presetConfig(preset, changes), history: [], samples: [] };
+    return { config: presetConfig(preset, changes, registry), history: [], samples: [] };
   }
-  const run = await loadRun(resume);
+  const run = await loadRun(resume, registry);
   if (!run.checkpoint) throw new InputError(`${resume} holds no weights to train.`);
-  const config = configure(run.config, changes);
-  const changed = Object.keys(differences(run.config, config)).find((path) => path !== 'updates');
+  const config = configure(run.config, changes, registry);
+  const changed = Object.keys(differences(run.config, config, registry)).find((path) => path !== 'updates');
   if (changed || (preset ?? config.preset) !== config.preset) {
     throw new InputError(`A resumed run keeps its ${changed ?? 'preset'}. Only --updates may change.`);
   }
   return { ...run, config };
 }
 
-async function trainPreset(preset: string | undefined, flags: TrainFlags): Promise<void> {
+async function trainPreset(preset: string | undefined, flags: TrainFlags, registry: Registry): Promise<void> {
   const { seed, updates, estimator, truncation } = flags;
-  const changes = readChanges(flags.set, {
-    seed,
-    updates,
-    'credit.estimator': estimator,
-    'truncation.rule': truncation,
-  });
-  const start = await startingRun(preset, flags.resume, changes);
+  const changes = readChanges(
+    flags.set,
+    {
+      seed,
+      updates,
+      'credit.estimator': estimator,
+      'truncation.rule': truncation,
+    },
+    registry,
+  );
+  const start = await startingRun(preset, flags.resume, changes, registry);
   start.dataset ??= await loadQuestions(flags, start.config);
   if (flags.out) await checkWritable(flags.out);
 
@@ -66,6 +72,7 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags): Promi
   const tenth = Math.ceil(config.updates / 10);
   const startedAt = performance.now();
   const run = await train(start, {
+    registry,
     sampleEvery: flags.out ? tenth : undefined,
     onUpdate({ metrics: { update, reward } }) {
       if (update % tenth === 0)
@@ -97,18 +104,19 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags): Promi
   printEvaluations({ random, before, after });
 }
 
-export const trainCommand = new Command('train')
-  .description('train the small policy')
-  .argument('[preset]', 'see "credit-lab presets"')
-  .option('--seed <n>', 'the random seed')
-  .option('--updates <n>', 'how many batches to train on')
-  .option('--estimator <name>', 'how to assign credit')
-  .option('--truncation <name>', 'when to cut rollouts')
-  .addOption(new Option('--backend <name>', 'where tfjs computes').choices(BACKEND_CHOICES).default('auto'))
-  .addOption(setOption())
-  .addOption(questionsOption().conflicts('resume'))
-  .addOption(corpusOption().conflicts('resume'))
-  .option('--resume <run>', 'continue a run file, instead of starting a preset')
-  .option('--out <run>', 'write a run file')
-  .addOption(jsonOption())
-  .action(trainPreset);
+export const trainCommand = (registry: Registry): Command =>
+  new Command('train')
+    .description('train a policy')
+    .argument('[preset]', 'see "credit-lab presets"')
+    .option('--seed <n>', 'the random seed')
+    .option('--updates <n>', 'how many batches to train on')
+    .option('--estimator <name>', 'how to assign credit')
+    .option('--truncation <name>', 'when to cut rollouts')
+    .addOption(new Option('--backend <name>', 'where tfjs computes').choices(BACKEND_CHOICES).default('auto'))
+    .addOption(setOption())
+    .addOption(questionsOption().conflicts('resume'))
+    .addOption(corpusOption().conflicts('resume'))
+    .option('--resume <run>', 'continue a run file, instead of starting a preset')
+    .option('--out <run>', 'write a run file')
+    .addOption(jsonOption())
+    .action((preset, flags) => trainPreset(preset, flags, registry));

@@ -57,6 +57,7 @@ export function startAlchemy(task: AlchemyTask, stepLimit: number): Game<Alchemy
       if (limited && sum(inventory) < 2) return { reward: 0, stop: 'failure' };
       return { reward: 0, signals: { stalled: product === undefined } };
     },
+    state: () => observation.inventory.join(),
     board: (): AlchemyBoard => ({ ...task, inventory: observation.inventory, attempts: [...attempts] }),
   };
 }

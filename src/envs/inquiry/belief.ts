@@ -1,7 +1,7 @@
 /** The small policy's own, fallible belief about things that each have finitely many values. */
 import { maximum, mean, range, sum } from '../../core/math';
 import type { Rng } from '../../core/rng';
-import type { Potentials } from '../../core/rollout';
+import type { Potentials } from '../potentials';
 import type { Situation } from '../contract';
 
 /** The likelihood of a reply under a hypothesis that contradicts it. Above 0, so that Ψ stays finite. */

@@ -36,6 +36,7 @@ export function startLake({ map, mapping }: LakeTask, stepLimit: number): Game<L
       if (player === map.goal) return { reward: successReward(path.length - 1, stepLimit), stop: 'success' };
       return map.holes[player] ? { reward: 0, stop: 'failure' } : { reward: 0, signals: { stalled } };
     },
+    state: () => String(observation.player),
     board: (): LakeBoard => ({ map, mapping, path: [...path] }),
   };
 }

@@ -1,6 +1,6 @@
 import type { Choose } from '../features';
 import { clamp, range } from '../../core/math';
-import type { Potentials } from '../../core/rollout';
+import type { Potentials } from '../potentials';
 import type { Agent, Situation, TurnContext } from '../contract';
 import { asRead, type Misreading } from '../inquiry/belief';
 import { QUESTION_FEATURES } from '../inquiry/descriptors';

@@ -1,4 +1,5 @@
 /** Arranges a batch's decisions for the kernels. A slot is one candidate of one decision. */
+import type { Compaction } from '../contract';
 import { gatherRows } from './rowLog';
 import type { DecisionTable } from './sampler';
 import { padded, paddedLength } from '../tensors/shapes';
@@ -16,15 +17,8 @@ export interface Layout {
   rowOfSlot: Int32Array;
 }
 
-export interface Compaction {
-  /** The number of decisions to pad up to. Those added have no candidates, and a log-probability of 0. */
-  length?: number;
-  /** One per decision. Where it is 0 the slopes will be 0, so the backward pass leaves the decision out. */
-  learnsFrom?: ArrayLike<number>;
-}
-
-export function layOut(table: DecisionTable, width: number, compaction: Compaction): Layout {
-  const { rows, rowOf, candidates, choice } = table;
+export function layOut(table: DecisionTable, compaction: Compaction): Layout {
+  const { width, rows, rowOf, candidates, choice } = table;
   const { length = choice.length, learnsFrom } = compaction;
   const slots = rowOf?.length ?? rows.length / width;
   const firstSlot = new Int32Array(length + 1).fill(slots);

@@ -1,4 +1,4 @@
-/** The network of `policies/network` in tfjs, with its backward pass written out. */
+/** The network of `network.ts` in tfjs, with its backward pass written out. */
 import * as tf from '@tensorflow/tfjs';
 import { range } from '../../core/math';
 import { backwardParts, forward, sumParts } from './kernels/network';
@@ -7,7 +7,7 @@ import { onGpu, padded } from '../tensors/shapes';
 export interface Scores {
   /** One per row. */
   values: tf.Tensor;
-  /** The gradient of Σ slope · score, shaped as the weights. Rows past the end of `slope` are left out. */
+  /** The gradient of Σ slope · score. Rows past the end of `slope` are left out. */
   backward(slope: tf.Tensor): tf.Tensor;
 }
 
@@ -71,18 +71,19 @@ function blockedPass(matrix: Float32Array, width: number): Pass {
 
 /**
  * Uploads a matrix of rows once, and returns the pass over them. Call inside `tf.tidy`.
- * `weights` is [feature + 1, hidden], with the output row last.
+ * The weights are a row for each feature, then the output row.
  */
 export function prepareRows(matrix: Float32Array, width: number): (weights: tf.Tensor) => Scores {
   const pass = (onGpu() ? fusedPass : blockedPass)(matrix, width);
-  return (weights) => {
+  return (flat) => {
+    const weights = flat.reshape([width + 1, -1]);
     const { values, product } = pass(weights);
     return {
       values,
       backward(slope) {
         const [input, output] = tf.split(weights, [width, 1]);
         const shared = product(slope);
-        return tf.concat([shared.mul(output), shared.mul(input).sum(0, true)]);
+        return tf.concat([shared.mul(output), shared.mul(input).sum(0, true)]).flatten();
       },
     };
   };

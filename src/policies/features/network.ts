@@ -1,16 +1,18 @@
 import type { FeatureSet } from '../../envs/features';
 import type { Rng } from '../../core/rng';
+import type { Model } from '../contract';
 import { RowLog } from './rowLog';
 
 /**
  * score = Σ_h output_h · relu(Σ_f x_f · input_fh). Feature 0 is a constant 1, which gives the bias.
  * `weights` holds one row of `hidden` numbers per feature, then the output row.
  */
-export interface Network {
+export interface Network extends Model {
   features: string[];
   hidden: number;
-  weights: Float32Array;
 }
+
+export const FEATURE_POLICY = 'features';
 
 export const BIAS = 'bias';
 
@@ -24,12 +26,7 @@ export function createNetwork(features: string[], hidden: number, rng: Rng): Net
   const weights = Float32Array.from({ length: inputs + hidden }, (_, index) =>
     index < inputs ? 0.3 * rng.normal() : (0.1 * rng.normal()) / Math.sqrt(hidden),
   );
-  return { features, hidden, weights };
-}
-
-/** Scores every candidate 0: uniform random play. */
-export function uniformNetwork({ features, hidden, weights }: Network): Network {
-  return { features, hidden, weights: new Float32Array(weights.length) };
+  return { kind: FEATURE_POLICY, features, hidden, weights };
 }
 
 /** Evaluates a network on the CPU. It works out each distinct row once, skipping the features that are 0. */

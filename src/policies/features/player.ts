@@ -1,53 +1,44 @@
+import type { Claim, Decision, Episode, Note } from '../../core/rollout';
+import type { Agent, TurnContext } from '../../envs/contract';
 import type { Choose } from '../../envs/features';
-import type { Rng } from '../../core/rng';
-import type { Claim, Decision, Episode, Note, Potentials } from '../../core/rollout';
-import type { Agent, TurnContext, World } from '../../envs/contract';
 import { writeNote } from '../../envs/notes/writer';
-import type { Critic, State } from './critic';
-import type { SmallPolicy } from './sampler';
+import type { Potentials } from '../../envs/potentials';
+import type { Seat, Valuer } from '../contract';
 import type { Move, Player } from '../player';
+import type { Sampler } from './sampler';
+import { STATE_FEATURES } from './state';
 
-/**
- * A rollout is a function of its seed, so playing the same seed up to a turn restores the world,
- * the belief and the note exactly. From that point a fork draws fresh randomness.
- */
-export interface Fork {
-  /** Counted over the whole rollout, update turns included. */
-  turn: number;
-  /** Keep that turn's action, to measure Q, or draw it again, to measure V. */
-  keepAction: boolean;
-  seed: number;
-}
+const { at } = STATE_FEATURES;
 
-export interface SmallPlayerSetup {
-  world: World;
-  policy: SmallPolicy;
-  critic?: Critic;
-  rng: Rng;
-  /** Record each decision's labels and probabilities. */
-  explain: boolean;
-  fork?: Fork;
+/** What the players of one actor share. */
+export interface Bench {
+  sampler: Sampler;
+  critic?: Valuer;
+  /** The critic's row for each turn played. */
+  turnRows: number[];
+  state: Float32Array;
 }
 
 export class SmallPlayer implements Player {
   private agent!: Agent<unknown, unknown>;
   private note: readonly Claim[] = [];
   private tasksLeft = 0;
-  private turnsPlayed = 0;
-  private weight = 0;
+  private count = 0;
   private decisions: Decision[] | undefined;
 
-  constructor(private readonly setup: SmallPlayerSetup) {}
+  constructor(
+    private readonly seat: Seat,
+    private readonly bench: Bench,
+  ) {}
 
   begin(first: unknown, note: Note, tasksLeft: number): void {
     this.note = typeof note === 'string' ? [] : note;
     this.tasksLeft = tasksLeft;
-    this.agent = this.setup.world.createAgent(first, this.note, this.setup.rng);
+    this.agent = this.seat.world.createAgent!(first, this.note, this.seat.rng);
   }
 
   act(context: TurnContext): Move<unknown> {
-    const value = this.setup.critic?.valueTurn(this.state(context));
-    return this.move(() => this.agent.act(this.choose, context), value);
+    return this.move(() => this.agent.act(this.choose, context), context);
   }
 
   observe(observation: unknown): void {
@@ -55,43 +46,41 @@ export class SmallPlayer implements Player {
   }
 
   writeNote({ stop }: Episode): Move<Note> {
-    const value = this.setup.critic?.valueTurn(this.state());
-    return this.move(() => writeNote(this.note, this.agent.review?.(stop) ?? [], this.choose), value);
+    return this.move(() => writeNote(this.note, this.agent.review?.(stop) ?? [], this.choose));
   }
 
   value(context: TurnContext): number | undefined {
-    return this.setup.critic?.value(this.state(context));
+    return this.bench.critic?.assess(this.state(context)).value;
   }
 
   potentials(task: unknown): Potentials | undefined {
-    return this.setup.world.potentials?.(task, this.agent);
+    return this.seat.world.potentials?.(task, this.agent);
   }
 
   private readonly choose: Choose = (menu) => {
-    this.weight++;
-    return this.setup.policy.choose(menu, this.setup.rng, this.decisions);
+    this.count++;
+    return this.bench.sampler.choose(menu, this.seat.rng, this.decisions);
   };
 
-  private move<Action>(decide: () => Action, value: number | undefined): Move<Action> {
-    const { fork, rng, explain } = this.setup;
-    const forksHere = fork?.turn === this.turnsPlayed;
-    this.turnsPlayed++;
-    this.weight = 0;
-    this.decisions = explain ? [] : undefined;
-    if (forksHere && !fork.keepAction) rng.reseed(fork.seed);
+  private move<Action>(decide: () => Action, context?: TurnContext): Move<Action> {
+    const assessed = this.bench.critic?.assess(this.state(context));
+    if (assessed) this.bench.turnRows.push(assessed.row);
+    this.count = 0;
+    this.decisions = this.seat.explain ? [] : undefined;
     const action = decide();
-    if (forksHere && fork.keepAction) rng.reseed(fork.seed);
-    return { action, weight: this.weight, decisions: this.decisions, value };
+    return { action, tokens: this.count, decisions: this.decisions, value: assessed?.value };
   }
 
   /** Without a context, the state in which it writes its note. */
-  private state(context?: TurnContext): State {
-    return {
-      ...this.agent.situation(),
-      elapsed: context ? context.turn / context.stepLimit : 0,
-      mustAnswer: context?.mustAnswer ? 1 : 0,
-      tasksLeft: this.tasksLeft / 4,
-      writingNote: context ? 0 : 1,
-    };
+  private state(context?: TurnContext): Float32Array {
+    const { state } = this.bench;
+    const { confidence, nearness } = this.agent.situation();
+    state[at.confidence] = confidence;
+    state[at.nearness] = nearness;
+    state[at.elapsed] = context ? context.turn / context.stepLimit : 0;
+    state[at.mustAnswer] = context?.mustAnswer ? 1 : 0;
+    state[at.tasksLeft] = this.tasksLeft / 4;
+    state[at.writingNote] = context ? 0 : 1;
+    return state;
   }
 }

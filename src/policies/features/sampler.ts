@@ -1,29 +1,31 @@
 import type { Menu } from '../../envs/features';
 import type { Rng } from '../../core/rng';
 import type { Decision } from '../../core/rollout';
+import type { Decisions } from '../contract';
 import { RowScorer, type Network } from './network';
 import { gatherRows } from './rowLog';
 
 /** Decisions as the learner takes them. Each owns `candidates[i]` consecutive candidates. */
-export interface DecisionTable {
+export interface DecisionTable extends Decisions {
+  /** The length of a row. */
+  width: number;
   rows: Float32Array;
   /** Each candidate's row, where equal rows are stored once. Without it, each has its own, in order. */
   rowOf?: Int32Array;
   candidates: Int32Array;
   choice: Int32Array;
-  logProb: Float32Array;
 }
 
 /** The same decisions with a row for every candidate. */
-export function withOwnRows({ rowOf, ...table }: DecisionTable, width: number): DecisionTable {
-  return rowOf ? { ...table, rows: gatherRows(table.rows, rowOf, width) } : table;
+export function withOwnRows({ rowOf, ...table }: DecisionTable): DecisionTable {
+  return rowOf ? { ...table, rows: gatherRows(table.rows, rowOf, table.width) } : table;
 }
 
 /** A policy that records nothing forgets its rows after this many, so that memory stays bounded. */
 const MOST_REMEMBERED = 2 ** 14;
 
 /** Samples from a softmax over the network's scores, and keeps what training needs of each decision. */
-export class SmallPolicy {
+export class Sampler {
   private scorer: RowScorer;
   private readonly rowOf: number[] = [];
   private readonly candidates: number[] = [];
@@ -78,6 +80,7 @@ export class SmallPolicy {
 
   recorded(): DecisionTable {
     return {
+      width: this.scorer.network.features.length,
       rows: this.scorer.log.rows(),
       rowOf: new Int32Array(this.rowOf),
       candidates: new Int32Array(this.candidates),

@@ -8,7 +8,7 @@ import type { Move, Player } from '../player';
 export type Speaker = (dialogue: Message[], observation?: unknown) => Promise<Reply>;
 
 function moveOf<Action>({ text, reasoning, tokens }: Reply, action: Action): Move<Action> {
-  return { action, text, reasoning, weight: tokens };
+  return { action, text, reasoning, tokens };
 }
 
 /** Plays through the text interface. Each task is a new dialogue, so only the note passes between them. */

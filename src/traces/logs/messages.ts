@@ -86,12 +86,12 @@ export function openingOf(messages: Message[]): string {
 function turnOf(observation: string, message: Message): Turn {
   const [, thought, rest] = /^\s*<think>([^]*?)<\/think>\s*([^]*)$/.exec(message.text) ?? [];
   const reasoning = message.reasoning ?? thought?.trim();
-  const weight = Math.max(0, message.tokens ?? estimateTokens(message.text + (message.reasoning ?? '')));
+  const tokens = Math.max(0, message.tokens ?? estimateTokens(message.text + (message.reasoning ?? '')));
   const turn: Turn = {
     observation,
     action: message.reasoning ? message.text : (rest ?? message.text),
     reward: {},
-    weight,
+    tokens,
   };
   if (reasoning) turn.reasoning = reasoning;
   if (message.masked) turn.masked = true;
@@ -118,11 +118,11 @@ export function transcriptOf(messages: Message[]): Transcript {
 
 /** Rewards sit on turns, so a rollout in which the agent never spoke needs one to hold its reward. */
 export function standIn(observation: string): Turn {
-  return { observation, action: '', reward: {}, weight: 0, masked: true };
+  return { observation, action: '', reward: {}, tokens: 0, masked: true };
 }
 
-export function isStandIn({ masked, action, weight }: Turn): boolean {
-  return masked === true && action === '' && weight === 0;
+export function isStandIn({ masked, action, tokens }: Turn): boolean {
+  return masked === true && action === '' && tokens === 0;
 }
 
 /** A role alone on its line, or glued to the text before it and followed by a blank line, as in Llama 3. */

@@ -1,6 +1,6 @@
 import { usesCritic } from '../../algorithms/advantages/options';
 import type { Environment } from '../../envs/contract';
-import { ENVIRONMENTS } from '../../envs/registry';
+import type { Registry } from '../registry';
 import { environmentsOf, type Config } from './schema';
 
 /** Why a setting is refused. The message reads on from the setting's name. */
@@ -10,9 +10,10 @@ export interface Problem {
 }
 
 /** The combinations that mean nothing, each reported at the setting to change. */
-export function conflictsOf(config: Config): Problem[] {
+export function conflictsOf(config: Config, registry: Registry): Problem[] {
   const { sequence, evaluation, truncation, credit, rewards, loss } = config;
-  const environments: Environment[] = environmentsOf(config).map((name) => ENVIRONMENTS[name]);
+  const environments = environmentsOf(config).map((name) => registry.environments[name]);
+  const readsSignals = registry.rules[truncation.rule].reads === 'signals';
   const lacking = (trait: keyof Environment): string | undefined =>
     environments.find((one) => !one[trait])?.title;
   const problems: Problem[] = [];
@@ -41,14 +42,25 @@ export function conflictsOf(config: Config): Problem[] {
     );
   }
   refuse(
+    'truncation.rule',
+    readsSignals && lacking('stall'),
+    `cannot be ${truncation.rule}, as ${lacking('stall')} has no measure of progress`,
+  );
+  const policy = registry.policies[config.policy.kind];
+  refuse(
+    'credit.estimator',
+    usesCritic(credit, registry.estimators) && !policy.stateFeatures,
+    `cannot be ${credit.estimator}, as ${policy.title} has no critic`,
+  );
+  refuse(
     'truncation.signal',
-    truncation.rule === 't3' && truncation.signal !== 'ground-truth' && lacking('hasEstimate'),
+    readsSignals && truncation.signal !== 'ground-truth' && lacking('hasEstimate'),
     `must be ground-truth, as ${lacking('hasEstimate')} has no numeric estimate that could move`,
   );
   const bootstraps = truncation.rule !== 'none' && truncation.afterCut === 'bootstrap';
   refuse(
     'truncation.afterCut',
-    bootstraps && !usesCritic(credit),
+    bootstraps && !usesCritic(credit, registry.estimators),
     'cannot be bootstrap without a critic: choose the gae estimator',
   );
   refuse(

@@ -3,11 +3,12 @@ import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { describeSetting, type Setting, type SettingValue } from '../../core/settings';
 import { conflictsOf, type Problem } from './conflicts';
-import { configSchema, type Config } from './schema';
+import { configSchemaOf, type Config } from './schema';
+import { BUILT_IN, type Registry } from '../registry';
 
 export type Changes = Record<string, SettingValue>;
 
-function settingsIn(schema: z.ZodObject, prefix: string): [string, Setting][] {
+function settingsIn(schema: { shape: z.ZodRawShape }, prefix: string): [string, Setting][] {
   return Object.entries(schema.shape).flatMap(([key, field]): [string, Setting][] => {
     if (field instanceof z.ZodPrefault) return settingsIn(field.unwrap() as z.ZodObject, `${key}.`);
     const setting = describeSetting(field);
@@ -16,41 +17,45 @@ function settingsIn(schema: z.ZodObject, prefix: string): [string, Setting][] {
 }
 
 /** Every setting, by path. */
-export const SETTINGS: ReadonlyMap<string, Setting> = new Map(settingsIn(configSchema, ''));
+export function settingsOf(registry: Registry): ReadonlyMap<string, Setting> {
+  return registry === BUILT_IN ? SETTINGS : new Map(settingsIn(configSchemaOf(registry), ''));
+}
+
+export const SETTINGS: ReadonlyMap<string, Setting> = new Map(settingsIn(configSchemaOf(BUILT_IN), ''));
 
 export function valueAt(config: Config, path: string): SettingValue {
   return path.split('.').reduce<unknown>((node, key) => (node as Changes)[key], config) as SettingValue;
 }
 
 /** The settings in which `config` departs from `base`, with its values. */
-export function differences(base: Config, config: Config): Changes {
-  const paths = [...SETTINGS.keys()].filter((path) => valueAt(base, path) !== valueAt(config, path));
+export function differences(base: Config, config: Config, registry = BUILT_IN): Changes {
+  const paths = [...settingsOf(registry).keys()].filter(
+    (path) => valueAt(base, path) !== valueAt(config, path),
+  );
   return Object.fromEntries(paths.map((path) => [path, valueAt(config, path)]));
 }
 
-function unknownSetting(path: string): InputError {
+function unknownSetting(path: string, paths: string[]): InputError {
   const section = path.split('.')[0];
-  const siblings = [...SETTINGS.keys()].filter((known) => known.startsWith(`${section}.`));
-  const known =
-    siblings.length > 0
-      ? siblings
-      : new Set([...SETTINGS.keys()].map((known) => known.replace(/\..*/, '.*')));
+  const siblings = paths.filter((known) => known.startsWith(`${section}.`));
+  const known = siblings.length > 0 ? siblings : new Set(paths.map((known) => known.replace(/\..*/, '.*')));
   return new InputError(`There is no setting "${path}". Try ${[...known].join(', ')}.`);
 }
 
 /** A typed value from text. Text that is not of the setting's type is passed on, for the schema to refuse. */
-export function readSetting(path: string, text: string): SettingValue {
-  const kind = SETTINGS.get(path)?.kind;
+export function readSetting(path: string, text: string, registry = BUILT_IN): SettingValue {
+  const kind = settingsOf(registry).get(path)?.kind;
   const value = text.trim();
   if (kind === 'switch') return value === 'true' ? true : value === 'false' ? false : value;
   return kind === 'choice' || value === '' || Number.isNaN(Number(value)) ? value : Number(value);
 }
 
 /** The config with the changes in place, not yet checked. */
-export function withChanges(config: Config, changes: Changes): Config {
+export function withChanges(config: Config, changes: Changes, registry = BUILT_IN): Config {
+  const settings = settingsOf(registry);
   const draft = structuredClone(config) as unknown as Record<string, Changes | SettingValue>;
   for (const [path, value] of Object.entries(changes)) {
-    if (!SETTINGS.has(path)) throw unknownSetting(path);
+    if (!settings.has(path)) throw unknownSetting(path, [...settings.keys()]);
     const [section, key] = path.split('.');
     if (key === undefined) draft[section] = value;
     else (draft[section] as Changes)[key] = value;
@@ -58,22 +63,22 @@ export function withChanges(config: Config, changes: Changes): Config {
   return draft as unknown as Config;
 }
 
-export function problemsOf(draft: unknown): Problem[] {
-  const { data, error } = configSchema.safeParse(draft);
+export function problemsOf(draft: unknown, registry = BUILT_IN): Problem[] {
+  const { data, error } = configSchemaOf(registry).safeParse(draft);
   return data
-    ? conflictsOf(data)
+    ? conflictsOf(data, registry)
     : error.issues.map(({ path, message }) => ({ path: path.join('.'), message }));
 }
 
-export function parseConfig(draft: unknown): Config {
-  const [problem] = problemsOf(draft);
+export function parseConfig(draft: unknown, registry = BUILT_IN): Config {
+  const [problem] = problemsOf(draft, registry);
   if (problem) throw new InputError(`${problem.path || 'The config'} ${problem.message}.`);
-  return configSchema.parse(draft);
+  return configSchemaOf(registry).parse(draft);
 }
 
 /** Throws an InputError that names the first setting at fault. */
-export function configure(config: Config, changes: Changes): Config {
-  return parseConfig(withChanges(config, changes));
+export function configure(config: Config, changes: Changes, registry = BUILT_IN): Config {
+  return parseConfig(withChanges(config, changes, registry), registry);
 }
 
 /** Makes the changes, and returns any other setting that they rule out to its default. */

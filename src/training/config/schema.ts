@@ -1,10 +1,21 @@
 import * as z from 'zod';
-import { creditOptions } from '../../algorithms/advantages/options';
-import { lossOptions } from '../../algorithms/losses/options';
+import { creditSection, type CreditOptions } from '../../algorithms/advantages/options';
+import { lossSection, type LossOptions } from '../../algorithms/losses/options';
 import { rewardOptions } from '../../algorithms/rewards/options';
-import { truncationOptions } from '../../algorithms/truncation/options';
-import { choiceSetting, integerSetting, numberSetting, switchSetting, titlesOf } from '../../core/settings';
-import { ENVIRONMENTS, type EnvironmentName } from '../../envs/registry';
+import { truncationSection, type TruncationOptions } from '../../algorithms/truncation/options';
+import {
+  choiceSetting,
+  integerSetting,
+  numberSetting,
+  sectionOf,
+  switchSetting,
+  titlesOf,
+  type Section,
+} from '../../core/settings';
+import type { ENVIRONMENTS, EnvironmentName } from '../../envs/registry';
+import { FEATURE_POLICY } from '../../policies/features/network';
+import type { PolicyOptions } from '../../policies/registry';
+import { BUILT_IN, type Registry } from '../registry';
 
 const sequence = z.strictObject({
   tasks: integerSetting({
@@ -40,23 +51,6 @@ const batch = z.strictObject({
     min: 1,
     max: 64,
     initial: 8,
-  }),
-});
-
-const policy = z.strictObject({
-  hidden: integerSetting({
-    title: 'Hidden units',
-    help: 'The width of the network that scores each candidate.',
-    min: 4,
-    max: 512,
-    initial: 32,
-  }),
-  imitationSteps: integerSetting({
-    title: 'Base policy steps',
-    help: 'Imitation steps towards “believe your note” before training starts.',
-    min: 0,
-    max: 200,
-    initial: 0,
   }),
 });
 
@@ -115,16 +109,7 @@ const evaluation = z.strictObject({
   }),
 });
 
-/** Makes a section optional: a missing one takes its defaults. */
-function section<Shape extends z.ZodObject>(schema: Shape): z.ZodPrefault<Shape> {
-  return schema.prefault({} as never);
-}
-
-const environmentSections = Object.fromEntries(
-  Object.entries(ENVIRONMENTS).map(([name, { options }]) => [name, section(options)]),
-) as { [Name in EnvironmentName]: z.ZodPrefault<(typeof ENVIRONMENTS)[Name]['options']> };
-
-export const configSchema = z.strictObject({
+const general = z.strictObject({
   /** The preset it began as. Only a label: every setting is spelled out. */
   preset: z.string().max(100),
   seed: integerSetting({
@@ -141,32 +126,76 @@ export const configSchema = z.strictObject({
     max: 1_000_000,
     initial: 80,
   }),
-  environment: choiceSetting({
-    title: 'Environment',
-    help: 'What the agent plays.',
-    choices: titlesOf(ENVIRONMENTS),
-    initial: 'lake',
-  }),
-  mixWith: choiceSetting({
-    title: 'Mix with',
-    help: 'A second environment, which plays every other group with the same network.',
-    choices: { none: 'Nothing', ...titlesOf(ENVIRONMENTS) },
-    initial: 'none',
-  }),
-  sequence: section(sequence),
-  batch: section(batch),
-  policy: section(policy),
-  rewards: section(rewardOptions),
-  credit: section(creditOptions),
-  loss: section(lossOptions),
-  truncation: section(truncationOptions),
-  optimiser: section(optimiser),
-  evaluation: section(evaluation),
-  ...environmentSections,
 });
 
-export type Config = z.output<typeof configSchema>;
-export type ConfigInput = z.input<typeof configSchema>;
+type EnvironmentSections = { [Name in EnvironmentName]: z.output<(typeof ENVIRONMENTS)[Name]['options']> };
+
+/** The type knows the built-in parts' settings. A config holds those of any other registered part too. */
+export interface Config extends z.output<typeof general>, EnvironmentSections {
+  environment: EnvironmentName;
+  mixWith: EnvironmentName | 'none';
+  sequence: z.output<typeof sequence>;
+  batch: z.output<typeof batch>;
+  policy: PolicyOptions;
+  rewards: z.output<typeof rewardOptions>;
+  credit: CreditOptions;
+  loss: LossOptions;
+  truncation: TruncationOptions;
+  optimiser: z.output<typeof optimiser>;
+  evaluation: z.output<typeof evaluation>;
+}
+
+/** A config in which anything may be left to its default. */
+export type ConfigInput = { [Key in keyof Config]?: Partial<Config[Key]> };
+
+function buildSchema({ environments, policies, estimators, losses, rules }: Registry): Section<Config> {
+  const kind = choiceSetting({
+    title: 'Policy',
+    help: 'What is trained.',
+    choices: titlesOf(policies),
+    initial: FEATURE_POLICY,
+  });
+  const sections: Record<string, z.ZodType> = {
+    sequence,
+    batch,
+    policy: sectionOf({ kind }, policies),
+    rewards: rewardOptions,
+    credit: creditSection(estimators),
+    loss: lossSection(losses),
+    truncation: truncationSection(rules),
+    optimiser,
+    evaluation,
+  };
+  for (const [name, { options }] of Object.entries(environments)) sections[name] = options;
+  return sectionOf({
+    ...general.shape,
+    environment: choiceSetting({
+      title: 'Environment',
+      help: 'What the agent plays.',
+      choices: titlesOf(environments),
+      initial: 'lake',
+    }),
+    mixWith: choiceSetting({
+      title: 'Mix with',
+      help: 'A second environment, which plays every other group with the same network.',
+      choices: { none: 'Nothing', ...titlesOf(environments) },
+      initial: 'none',
+    }),
+    // A section that is missing takes its defaults.
+    ...Object.fromEntries(Object.entries(sections).map(([name, section]) => [name, section.prefault({})])),
+  });
+}
+
+const schemas = new WeakMap<Registry, Section<Config>>();
+
+export function configSchemaOf(registry: Registry): Section<Config> {
+  if (!schemas.has(registry)) schemas.set(registry, buildSchema(registry));
+  return schemas.get(registry)!;
+}
+
+export function defaultConfig(settings: ConfigInput, registry = BUILT_IN): Config {
+  return configSchemaOf(registry).parse({ preset: '', ...settings });
+}
 
 export function environmentsOf({ environment, mixWith }: Config): EnvironmentName[] {
   return mixWith === 'none' ? [environment] : [environment, mixWith];

@@ -1,23 +1,23 @@
 import * as tf from '@tensorflow/tfjs';
-import type { Network } from '../../policies/features/network';
+import type { Descent, Model } from '../../policies/contract';
 
-/** A network with its optimiser state. It lives on the CPU, so a checkpoint resumes exactly on any device. */
-export interface Trainable {
-  network: Network;
+/** A model with its optimiser state. It lives on the CPU, so a checkpoint resumes exactly on any device. */
+export interface Trainable<M extends Model = Model> {
+  network: M;
   momentum: Float32Array;
   variance: Float32Array;
   steps: number;
 }
 
-export function trainable(network: Network): Trainable {
+export function trainable<M extends Model>(network: M): Trainable<M> {
   const zeros = (): Float32Array => new Float32Array(network.weights.length);
   return { network, momentum: zeros(), variance: zeros(), steps: 0 };
 }
 
-export interface Descent {
-  steps: number;
-  learningRate: number;
-  maxGradientNorm: number;
+/** The report is the mean over the steps. */
+export interface Descended<Name extends string, M extends Model = Model> {
+  state: Trainable<M>;
+  report: Record<Name | 'gradientNorm', number>;
 }
 
 /** The loss's gradient at some weights, and any scalars to report. */
@@ -30,20 +30,16 @@ const BETA_1 = 0.9;
 const BETA_2 = 0.999;
 const EPSILON = 1e-8;
 
-export function weightTensor({ features, hidden, weights }: Network): tf.Tensor {
-  return tf.tensor(weights, [features.length + 1, hidden]);
-}
-
-/** Takes Adam steps on one batch, with one readback. The report is the mean over the steps. */
-export async function descend<Name extends string>(
-  state: Trainable,
+/** Takes Adam steps on one batch, with one readback. */
+export async function descend<Name extends string, M extends Model>(
+  state: Trainable<M>,
   { steps, learningRate, maxGradientNorm }: Descent,
   prepare: () => GradientAt<Name>,
-): Promise<{ state: Trainable; report: Record<Name | 'gradientNorm', number> }> {
+): Promise<Descended<Name, M>> {
   let names: string[] = [];
   const packed = tf.tidy(() => {
     const gradientAt = prepare();
-    let weights = weightTensor(state.network);
+    let weights: tf.Tensor = tf.tensor1d(state.network.weights);
     let momentum = tf.tensor(state.momentum, weights.shape);
     let variance = tf.tensor(state.variance, weights.shape);
     let totals: tf.Tensor = tf.scalar(0);

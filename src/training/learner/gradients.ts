@@ -1,49 +1,69 @@
 /** The policy's and the critic's losses on a batch, as gradients for `descend`. Call inside `tf.tidy`. */
 import * as tf from '@tensorflow/tfjs';
 import { lossShares } from '../../algorithms/losses/aggregation';
-import { klPenalty, OBJECTIVES } from '../../algorithms/losses/objectives';
+import { klPenalty } from '../../algorithms/losses/kl';
+import type { Loss } from '../../algorithms/losses/loss';
 import type { LossOptions } from '../../algorithms/losses/options';
 import { segmentsOf } from '../../algorithms/losses/segments';
-import type { Network } from '../../policies/features/network';
-import { locateDecisions, type Batch } from '../rollouts/batch';
-import { weightTensor, type GradientAt } from './adam';
+import type { Decisions, Learning, Model } from '../../policies/contract';
 import { prepareRows } from '../../policies/features/mlp';
 import { onGpu, padded, paddedLength, pick, type PerCell } from '../../policies/tensors/shapes';
-import { preparePolicy } from '../../policies/features/softmax';
+import { locateDecisions, type Batch } from '../rollouts/batch';
+import type { GradientAt } from './adam';
 
 export type PolicyStatistic = 'loss' | 'clipFraction' | 'kl' | 'entropy';
 
-/** loss = −Σ share · (objective − β · KL to the base policy + η · entropy) */
-export function policyGradient(
-  batch: Batch,
-  advantages: PerCell,
-  base: Network,
-  options: LossOptions,
-): GradientAt<PolicyStatistic> {
+/** What is being minimised, and for which policy. */
+export interface Aim {
+  learning: Learning;
+  /** The KL reference. Its shapes are those of the model in training. */
+  base: Model;
+  loss: Loss;
+  options: LossOptions;
+}
+
+/** Decisions of whole rollouts, each with its turn's cell, its rollout and its share of the batch's loss. */
+export interface Lesson {
+  decisions: Decisions;
+  cell: Int32Array;
+  rollout: Int32Array;
+  share: Float32Array;
+  /** The number of decisions in the whole batch, which the statistics are means over. */
+  total: number;
+}
+
+export function lessonOf(batch: Batch, { loss, options }: Aim): Lesson {
   const { cell, rollout } = locateDecisions(batch);
   const [, , episodes, turns] = batch.turns.shape;
-  const count = cell.length;
+  const share = lossShares(rollout, episodes * turns, loss.aggregation ?? options.aggregation);
+  return { decisions: batch.decisions, cell, rollout, share, total: cell.length };
+}
+
+/** loss = −Σ share · (objective − β · KL to the base policy + η · entropy) */
+export function policyGradient(lesson: Lesson, advantages: PerCell, aim: Aim): GradientAt<PolicyStatistic> {
+  const { decisions, cell, rollout, total } = lesson;
+  const { learning, base, loss, options } = aim;
   // A padding decision has no share, no advantage and a ratio of 1, so it adds nothing to any sum.
-  const length = paddedLength(count);
+  const length = paddedLength(cell.length);
   const perDecision = (values: Float32Array): tf.Tensor => tf.tensor1d(padded(values, length));
-  const share = perDecision(lossShares(rollout, episodes * turns, options));
+  const share = perDecision(lesson.share);
   const advantage = pick(advantages, cell);
-  const oldLogProb = perDecision(batch.decisions.logProb);
+  const oldLogProb = perDecision(decisions.logProb);
   // Finding the decisions with no gradient would cost a GPU a readback, which is dearer than their arithmetic.
   const learnsFromAll = onGpu() || options.kl > 0 || options.entropy > 0;
   const learnsFrom = learnsFromAll ? undefined : advantage.dataSync();
-  const pass = preparePolicy(batch.decisions, base.features.length, { length, learnsFrom });
-  const baseLogProb = options.kl > 0 ? tf.tidy(() => pass(weightTensor(base)).logProb) : undefined;
+  const pass = learning.prepare(decisions, base, { length, learnsFrom });
+  const baseLogProb = options.kl > 0 ? tf.tidy(() => pass(tf.tensor1d(base.weights)).logProb) : undefined;
 
   return (weights) => {
     const { logProb, entropy, backward } = pass(weights);
-    const decisions = {
+    const compared = {
       logRatio: logProb.sub(oldLogProb),
       advantage,
       turns: () => segmentsOf(cell, paddedLength),
       rollouts: () => segmentsOf(rollout, paddedLength),
     };
-    const objective = OBJECTIVES[options.objective](decisions, options);
+    const objective = loss.objective(compared, options);
     let value = objective.value.add(entropy.mul(options.entropy));
     let slope = objective.slope;
     if (baseLogProb) {
@@ -58,9 +78,9 @@ export function policyGradient(
       ).neg(),
       report: {
         loss: value.mul(share).sum().neg(),
-        clipFraction: tf.sub(1, objective.kept).sum().div(count),
-        kl: klPenalty(oldLogProb, logProb).value.sum().div(count),
-        entropy: entropy.sum().div(count),
+        clipFraction: tf.sub(1, objective.kept).sum().div(total),
+        kl: klPenalty(oldLogProb, logProb).value.sum().div(total),
+        entropy: entropy.sum().div(total),
       },
     };
   };

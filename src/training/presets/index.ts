@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors';
 import { configure, type Changes } from '../config/edit';
-import { configSchema, type Config } from '../config/schema';
+import { defaultConfig, type Config } from '../config/schema';
+import { BUILT_IN } from '../registry';
 import { COD_PRESETS } from './cod';
 import type { Preset } from './preset';
 import { SPADER_PRESETS } from './spader';
@@ -10,8 +11,8 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map(
   Object.entries({ ...COD_PRESETS, ...SPADER_PRESETS, ...T3_PRESETS }),
 );
 
-export function presetConfig(name: string, changes: Changes = {}): Config {
+export function presetConfig(name: string, changes: Changes = {}, registry = BUILT_IN): Config {
   const preset = PRESETS.get(name);
   if (!preset) throw new InputError(`There is no preset "${name}". Try ${[...PRESETS.keys()].join(', ')}.`);
-  return configure(configSchema.parse({ preset: name, ...preset.settings }), changes);
+  return configure(defaultConfig({ preset: name, ...preset.settings }, registry), changes, registry);
 }

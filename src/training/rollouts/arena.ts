@@ -1,55 +1,28 @@
 import { settleRewards } from '../../algorithms/rewards/settle';
-import { maximum } from '../../core/math';
+import { InputError } from '../../core/errors';
+import { maximum, range } from '../../core/math';
 import { deriveSeed, Rng } from '../../core/rng';
 import type { Group, Note, Rollout } from '../../core/rollout';
-import type { Dataset, Environment, Resources, Split, World } from '../../envs/contract';
-import { ENVIRONMENTS, type EnvironmentName } from '../../envs/registry';
-import { Critic } from '../../policies/features/critic';
-import type { Network } from '../../policies/features/network';
-import { SmallPolicy } from '../../policies/features/sampler';
+import type { Resources, World } from '../../envs/contract';
+import type { Actor, Course, Seat } from '../../policies/contract';
+import { createCritic } from '../../policies/features/critic';
+import type { PolicyOptions } from '../../policies/registry';
 import { environmentsOf, type Config } from '../config/schema';
-import { playRollout, type RolloutPlan } from './runner';
-import { SmallPlayer, type Fork } from '../../policies/features/player';
-
-/** All that defines a run. */
-export interface Setup {
-  config: Config;
-  dataset?: Dataset;
-}
-
-/** All that defines a group, given the networks that play it. */
-export interface GroupSpec {
-  id: string;
-  seed: number;
-  environment: EnvironmentName;
-  /** The test split is never cut, and uses the evaluation's sequence length. */
-  split: Split;
-  rollouts: number;
-  /** The share of the run that is done, for the tool cost's warm-up. */
-  progress: number;
-  /** The adaptive rule's current ε. */
-  threshold?: number;
-}
-
-export interface Networks {
-  policy: Network;
-  critic?: Network;
-}
-
-/** The small policy and its critic, ready to play. */
-export interface Actors {
-  policy: SmallPolicy;
-  critic?: Critic;
-}
-
-export function createActors({ policy, critic }: Networks, recording = false): Actors {
-  return { policy: new SmallPolicy(policy, recording), critic: critic && new Critic(critic) };
-}
+import { BUILT_IN, type Registry } from '../registry';
+import { playRollout, type Fork, type RolloutPlan } from './runner';
+import type { GroupSpec, Networks, Setup } from './spec';
 
 export interface PlayOptions {
   withText?: boolean;
+  /** Give every turn its state key, whether or not the config's estimator needs them. */
+  withStates?: boolean;
   fork?: Fork;
   noteEdits?: Record<number, Note>;
+}
+
+export interface ArenaOptions {
+  registry?: Registry;
+  judge?: Resources['judge'];
 }
 
 /** A config with its environments loaded. Each group has its own random streams, so it plays the same anywhere. */
@@ -58,58 +31,101 @@ export class Arena {
 
   private constructor(
     readonly config: Config,
-    private readonly worlds: Map<EnvironmentName, World>,
+    readonly registry: Registry,
+    private readonly worlds: Map<string, World>,
   ) {}
 
-  static async load({ config, dataset }: Setup, judge?: Resources['judge']): Promise<Arena> {
-    const worlds = new Map<EnvironmentName, World>();
+  static async load({ config, dataset }: Setup, options: ArenaOptions = {}): Promise<Arena> {
+    const { registry = BUILT_IN, judge } = options;
+    const worlds = new Map<string, World>();
     for (const name of environmentsOf(config)) {
-      const environment: Environment = ENVIRONMENTS[name];
       const resources = { dataset: dataset?.environment === name ? dataset : undefined, judge };
-      worlds.set(name, await environment.load(config[name], resources));
+      worlds.set(name, await registry.environments[name].load(config[name], resources));
     }
-    return new Arena(config, worlds);
+    return new Arena(config, registry, worlds);
   }
 
   get stepLimit(): number {
     return maximum([...this.worlds.values()].map((world) => world.stepLimit));
   }
 
-  /** The plan for one rollout of a group, lacking only its player. */
-  plan(spec: GroupSpec, index: number): Omit<RolloutPlan, 'player' | 'withText'> & { rng: Rng } {
-    const { truncation, sequence } = this.config;
+  get course(): Course<PolicyOptions> {
+    const { config, registry, worlds } = this;
+    return {
+      options: config.policy,
+      environments: [...worlds].map(([name, world]) => ({
+        name,
+        world,
+        environment: registry.environments[name],
+      })),
+      tasks: config.sequence.tasks,
+    };
+  }
+
+  /** Why a policy cannot play here, if it cannot. */
+  refusal(kind = this.config.policy.kind): string | undefined {
+    return this.registry.policies[kind].refusal?.(this.course);
+  }
+
+  async actor({ policy: model, critic: network }: Networks, record = false): Promise<Actor> {
+    const refusal = this.refusal(model.kind);
+    if (refusal) throw new InputError(refusal);
+    const policy = this.registry.policies[model.kind];
+    const critic = network && createCritic(network, policy.stateFeatures!(model));
+    return (await policy.loadPlaying()).actor(model, { record, critic });
+  }
+
+  /** The plan for one rollout of a group. */
+  plan(spec: GroupSpec, index: number, options: PlayOptions = {}): RolloutPlan {
+    const { config, registry } = this;
+    const { truncation, sequence, credit } = config;
+    const { withText = false, withStates = false, fork, noteEdits } = options;
     const rng = new Rng(deriveSeed(spec.seed, index));
-    const options = spec.threshold === undefined ? truncation : { ...truncation, threshold: spec.threshold };
+    const { stall } = registry.environments[spec.environment];
+    const rule = registry.rules[truncation.rule];
+    const limits = spec.threshold === undefined ? truncation : { ...truncation, threshold: spec.threshold };
     return {
       rng,
       world: this.worlds.get(spec.environment)!,
       tasks: this.tasksOf(spec),
-      truncation:
-        spec.split === 'train' ? { options, stall: ENVIRONMENTS[spec.environment].stall, rng } : undefined,
+      truncation: spec.split === 'train' ? { rule, options: limits, stall, rng } : undefined,
       carryNote: sequence.carryNote,
+      withText,
+      withStates: withText || withStates || registry.estimators[credit.estimator].needs.includes('states'),
+      fork,
+      noteEdits,
     };
   }
 
-  /** One rollout of the small policy, before its rewards are shaped. */
-  playRollout(spec: GroupSpec, index: number, actors: Actors, options: PlayOptions = {}): Promise<Rollout> {
-    const { withText = false, fork, noteEdits } = options;
-    const { world, tasks, truncation, carryNote, rng } = this.plan(spec, index);
-    const player = new SmallPlayer({
-      world,
-      policy: actors.policy,
-      critic: actors.critic,
-      rng,
-      explain: withText,
-      fork,
-    });
-    return playRollout({ world, tasks, truncation, carryNote, player, withText, noteEdits });
+  /** One rollout, for an actor to play. Its rewards are not shaped until its group is settled. */
+  seat(spec: GroupSpec, index: number, options?: PlayOptions): Seat {
+    const plan = this.plan(spec, index, options);
+    const { world, rng, withText } = plan;
+    return { world, rng, explain: withText, play: (player) => playRollout(plan, player) };
   }
 
-  async playGroup(spec: GroupSpec, actors: Actors, options: PlayOptions = {}): Promise<Group> {
-    const rollouts: Rollout[] = [];
-    for (let index = 0; index < spec.rollouts; index++)
-      rollouts.push(await this.playRollout(spec, index, actors, options));
-    return this.settle(spec, rollouts);
+  /** Hands the actor as many groups at once as it likes, and each finished group to `take`. */
+  async playGroups<Kept>(
+    specs: GroupSpec[],
+    actor: Actor,
+    take: (group: Group) => Kept,
+    options?: PlayOptions,
+  ): Promise<Kept[]> {
+    const kept: Kept[] = [];
+    while (kept.length < specs.length) {
+      const count = Math.max(1, Math.floor(actor.together / specs[kept.length].rollouts));
+      const some = specs.slice(kept.length, kept.length + count);
+      const seats = some.flatMap((spec) =>
+        range(spec.rollouts).map((index) => this.seat(spec, index, options)),
+      );
+      const rollouts = await actor.play(seats);
+      for (const spec of some) kept.push(take(this.settle(spec, rollouts.splice(0, spec.rollouts))));
+    }
+    return kept;
+  }
+
+  async playGroup(spec: GroupSpec, actor: Actor, options?: PlayOptions): Promise<Group> {
+    return (await this.playGroups([spec], actor, (group) => group, options))[0];
   }
 
   /** Makes a group of finished rollouts, adding the reward parts that depend on all of them. */
@@ -132,20 +148,4 @@ export class Arena {
     }
     return tasks;
   }
-}
-
-/** The groups of one update, or of an evaluation. In a mix, the environments take turns. */
-export function groupSpecs(
-  config: Config,
-  stream: string,
-  count: number,
-  shared: Omit<GroupSpec, 'id' | 'seed' | 'environment'>,
-): GroupSpec[] {
-  const environments = environmentsOf(config);
-  return Array.from({ length: count }, (_, index) => ({
-    ...shared,
-    id: `${stream}/${index}`,
-    seed: deriveSeed(config.seed, stream, index),
-    environment: environments[index % environments.length],
-  }));
 }

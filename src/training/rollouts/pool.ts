@@ -1,9 +1,10 @@
-import type { GroupSpec } from './arena';
+import { BUILT_IN } from '../registry';
+import type { GroupSpec } from './spec';
 import { joinBatches } from './batch';
 import type { RolloutSource } from './source';
 
 /** Gives each member a run of neighbouring groups, so that the joined result is the same for any number of them. */
-export function poolSource(members: RolloutSource[]): RolloutSource {
+export function poolSource(members: RolloutSource[], registry = BUILT_IN): RolloutSource {
   const share = <Result>(
     specs: GroupSpec[],
     play: (member: RolloutSource, part: GroupSpec[]) => Promise<Result>,
@@ -16,7 +17,10 @@ export function poolSource(members: RolloutSource[]): RolloutSource {
   };
   return {
     batch: async (specs, networks) =>
-      joinBatches(await share(specs, (member, part) => member.batch(part, networks))),
+      joinBatches(
+        await share(specs, (member, part) => member.batch(part, networks)),
+        await registry.policies[networks.policy.kind].loadPlaying(),
+      ),
     tallies: async (specs, networks) =>
       (await share(specs, (member, part) => member.tallies(part, networks))).flat(),
     replay: (spec, networks, options) => members[0].replay(spec, networks, options),

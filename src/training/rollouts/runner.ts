@@ -1,29 +1,66 @@
 /** Plays one rollout: solve, update the note, solve, and so on. It awaits only what really is a promise. */
-import { reasonToCut, type RuleContext } from '../../algorithms/truncation/rules';
+import { reasonToCut, type RuleContext } from '../../algorithms/truncation/rule';
+import { deriveSeed, type Rng } from '../../core/rng';
 import { ServiceError } from '../../core/errors';
 import { noteText, type Episode, type Note, type Rollout, type Turn } from '../../core/rollout';
-import type { World } from '../../envs/contract';
+import type { Game, World } from '../../envs/contract';
 import type { Player } from '../../policies/player';
 
 const MALFORMED_NOTE_REWARD = -0.1;
 
+/**
+ * A rollout is a function of its seed, so playing the same seed up to a turn restores the world,
+ * the belief and the note exactly. From that point a fork draws fresh randomness.
+ */
+export interface Fork {
+  /** Counted over the whole rollout, update turns included. */
+  turn: number;
+  /** Keep that turn's action, to measure Q, or draw it again, to measure V. */
+  keepAction: boolean;
+  seed: number;
+}
+
 export interface RolloutPlan {
   world: World;
   tasks: unknown[];
-  player: Player;
+  /** The player's and the truncation rule's. */
+  rng: Rng;
   /** Absent in evaluation, which is never cut. */
   truncation?: RuleContext;
   carryNote: boolean;
   /** Build text, boards and potentials. Training does without them. */
   withText: boolean;
+  withStates: boolean;
+  fork?: Fork;
   /** Notes to use instead of the agent's own, by position. */
   noteEdits?: Record<number, Note>;
   /** Called with the rollout so far as each task opens and after each turn. */
   onTurn?(rollout: Rollout): void;
 }
 
-async function solve(episode: Episode, plan: RolloutPlan, report: () => void): Promise<void> {
-  const { world, tasks, player, truncation, withText } = plan;
+/** A rollout under way. */
+interface Play {
+  plan: RolloutPlan;
+  player: Player;
+  turnsPlayed: number;
+  report(): void;
+}
+
+/** Call before a move and after it. */
+function forkIfDue({ plan: { fork, rng }, turnsPlayed }: Play, moved: boolean): void {
+  if (fork?.turn === turnsPlayed && fork.keepAction === moved) rng.reseed(fork.seed);
+}
+
+/** An observation can be long, so two 32-bit hashes of it stand in for it. */
+function stateOf(game: Game<unknown, unknown>): string {
+  if (game.state) return game.state();
+  const seen = JSON.stringify(game.observe());
+  return [0, 1].map((seed) => deriveSeed(seed, seen).toString(36)).join('-');
+}
+
+async function solve(episode: Episode, play: Play): Promise<void> {
+  const { plan, player, report } = play;
+  const { world, tasks, truncation, withText } = plan;
   const { stepLimit, text } = world;
   const task = tasks[episode.position];
   const game = world.start(task);
@@ -43,18 +80,23 @@ async function solve(episode: Episode, plan: RolloutPlan, report: () => void): P
       mustAnswer: index === stepLimit - 1 || episode.cut !== undefined,
     };
     const prompt = withText ? text.observation(observation, context) : '';
+    const state = plan.withStates ? stateOf(game) : undefined;
+    forkIfDue(play, false);
     const moving = player.act(context, prompt, observation);
     const move = moving instanceof Promise ? await moving : moving;
+    forkIfDue(play, true);
+    play.turnsPlayed++;
     const stepping = game.step(move.action);
     const step = stepping instanceof Promise ? await stepping : stepping;
 
-    const needsText = withText || truncation?.options.rule === 'redundancy';
+    const needsText = withText || truncation?.rule.reads === 'actions';
     const turn: Turn = {
       observation: prompt,
       action: move.text ?? (needsText ? text.format(move.action, observation) : ''),
       reasoning: move.reasoning,
       reward: { outcome: step.reward },
-      weight: move.weight,
+      tokens: move.tokens,
+      state,
       signals: step.signals,
       value: move.value,
       decisions: move.decisions,
@@ -62,8 +104,7 @@ async function solve(episode: Episode, plan: RolloutPlan, report: () => void): P
     episode.turns.push(turn);
     observation = game.observe();
 
-    // Under T3's own rule, a reply with no action ends the episode instead of being asked again.
-    const stop = step.signals?.untagged && truncation?.options.rule === 't3' ? 'malformed' : step.stop;
+    const stop = step.signals?.untagged && truncation?.rule.strict ? 'malformed' : step.stop;
     const goesOn = !stop && !context.mustAnswer;
     if (goesOn) player.observe?.(observation);
     if (withText) {
@@ -83,7 +124,8 @@ async function solve(episode: Episode, plan: RolloutPlan, report: () => void): P
     if (afterCut === 'forced-answer' && index === stepLimit - 2) continue;
     episode.cut = { turn: index, reason };
     if (afterCut === 'bootstrap') {
-      episode.cut.value = player.value?.({ turn: index + 1, stepLimit, mustAnswer: index === stepLimit - 2 });
+      const next = { turn: index + 1, stepLimit, mustAnswer: index === stepLimit - 2 };
+      episode.cut.value = await player.value?.(next, withText ? text.observation(observation, next) : '');
     }
     if (afterCut !== 'forced-answer') break;
   }
@@ -93,13 +135,16 @@ async function solve(episode: Episode, plan: RolloutPlan, report: () => void): P
   if (withText) episode.closing = text.closing(observation, episode.stop);
 }
 
-async function updateNote(
-  episode: Episode,
-  solved: Episode,
-  { player, withText }: RolloutPlan,
-): Promise<void> {
+async function updateNote(episode: Episode, solved: Episode, play: Play): Promise<void> {
+  const {
+    player,
+    plan: { withText },
+  } = play;
+  forkIfDue(play, false);
   const writing = player.writeNote(solved);
   const move = writing instanceof Promise ? await writing : writing;
+  forkIfDue(play, true);
+  play.turnsPlayed++;
   const { action } = move;
   // A note that does not parse loses the old one too, as in the authors' code.
   episode.note = action ?? [];
@@ -110,16 +155,18 @@ async function updateNote(
     action: move.text ?? (withText ? noteText(episode.note) : ''),
     reasoning: move.reasoning,
     reward: action === null ? { format: MALFORMED_NOTE_REWARD } : {},
-    weight: move.weight,
+    tokens: move.tokens,
+    state: undefined,
     signals: undefined,
     value: move.value,
     decisions: move.decisions,
   });
 }
 
-export async function playRollout(plan: RolloutPlan): Promise<Rollout> {
+export async function playRollout(plan: RolloutPlan, player: Player): Promise<Rollout> {
   const rollout: Rollout = { episodes: [] };
   const report = (): void => plan.onTurn?.(rollout);
+  const play = { plan, player, turnsPlayed: 0, report };
   const open = (kind: Episode['kind'], position: number, note?: Note): Episode => {
     const episode: Episode = { kind, position, turns: [], stop: 'step-limit', note };
     rollout.episodes.push(episode);
@@ -130,10 +177,10 @@ export async function playRollout(plan: RolloutPlan): Promise<Rollout> {
     let note: Note = [];
     for (let position = 0; position < plan.tasks.length; position++) {
       const task = open('solve', position, plan.noteEdits?.[position] ?? note);
-      await solve(task, plan, report);
+      await solve(task, play);
       if (position + 1 < plan.tasks.length) {
         const update = open('update', position + 1);
-        await updateNote(update, task, plan);
+        await updateNote(update, task, play);
         if (plan.carryNote) note = update.note!;
         report();
       }

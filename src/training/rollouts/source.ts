@@ -1,6 +1,7 @@
 import type { Tally } from './tally';
 import type { Group } from '../../core/rollout';
-import { createActors, type Arena, type GroupSpec, type Networks, type PlayOptions } from './arena';
+import type { Arena, PlayOptions } from './arena';
+import type { GroupSpec, Networks } from './spec';
 import { playBatch, playTallies, type Batch } from './batch';
 
 /** Where the training loop gets its rollouts: this thread, or a pool of workers. */
@@ -15,7 +16,17 @@ export function localSource(arena: Arena): RolloutSource {
   return {
     batch: (specs, networks) => playBatch(arena, specs, networks),
     tallies: (specs, networks) => playTallies(arena, specs, networks),
-    replay: (spec, networks, options) =>
-      arena.playGroup(spec, createActors(networks), { ...options, withText: true }),
+    replay: async (spec, networks, options) =>
+      arena.playGroup(spec, await arena.actor(networks), { ...options, withText: true }),
   };
+}
+
+/** What the loop works with: the run's settings and parts, and somebody to play its rollouts. */
+export interface Workshop {
+  arena: Arena;
+  source: RolloutSource;
+}
+
+export function localWorkshop(arena: Arena): Workshop {
+  return { arena, source: localSource(arena) };
 }

@@ -42,7 +42,7 @@ function Experiment({ run }: { run: Run }): ReactNode {
     const { base, policy, update } = checkpoint!;
     const { gamma, lambda, whiten } = config.credit;
     const useBase = frozen === 'Base' || update === 0;
-    const conditions = `${useBase ? 'The base policy' : `The policy after update ${update}`}, γ = ${gamma}, λ = ${lambda}, ${valueAt(config, turns)} turns, window ${config.truncation.window || ENVIRONMENTS[config.environment].stall.window}, ${whiten ? 'whitened' : 'not whitened'}.`;
+    const conditions = `${useBase ? 'The base policy' : `The policy after update ${update}`}, γ = ${gamma}, λ = ${lambda}, ${valueAt(config, turns)} turns, window ${config.truncation.window || ENVIRONMENTS[config.environment].stall?.window}, ${whiten ? 'whitened' : 'not whitened'}.`;
     const own = (worker.current = openWorker<Role>('frozen'));
     setRunning(true);
     setFailure(undefined);

@@ -5,26 +5,11 @@ import { create } from 'zustand';
 import { Deferred } from '../shared/Deferred';
 import { Empty } from '../shared/Empty';
 import classes from './Chart.module.css';
-import { anyPoints, type PlotProps } from './series';
+import { anyPoints, FORMATS, type ChartFormat, type ChartProps } from './series';
 
 const Plot = lazy(() => import('./Plot'));
 
 const usePreloaded = create(() => false);
-
-const FORMATS = ['svg', 'png', 'csv'] as const;
-export type ChartFormat = (typeof FORMATS)[number];
-
-export interface ChartProps extends PlotProps {
-  title: string;
-  /** Shown while there are no points. */
-  empty?: string;
-  caption?: ReactNode;
-  /** The least height of the plot, in rem. It grows to fill its card. */
-  height?: number;
-  className?: string;
-  /** Controls beside the title. */
-  controls?: ReactNode;
-}
 
 /** Every chart of the lab: a card with a title, a legend and exports. */
 export function Chart(props: ChartProps): ReactNode {

@@ -1,6 +1,6 @@
 import { toCsv } from '../../traces/csv';
 import { download, fileStem } from '../shared/download';
-import type { ChartFormat, ChartProps } from './Chart';
+import type { ChartFormat, ChartProps } from './series';
 import { seriesTable } from './series';
 
 const PADDING = 12;

@@ -1,5 +1,6 @@
 import { maximum, minimum, range } from '../../core/math';
 import type { Cell } from '../../traces/csv';
+import type { ReactNode } from 'react';
 
 export interface Point {
   x: number;
@@ -77,3 +78,18 @@ export function seriesTable({ series, xLabel, yLabel }: PlotProps): Cell[][] {
 }
 
 export const anyPoints = (series: Series[]): boolean => series.some(({ points }) => points.length > 0);
+
+export const FORMATS = ['svg', 'png', 'csv'] as const;
+export type ChartFormat = (typeof FORMATS)[number];
+
+export interface ChartProps extends PlotProps {
+  title: string;
+  /** Shown while there are no points. */
+  empty?: string;
+  caption?: ReactNode;
+  /** The least height of the plot, in rem. It grows to fill its card. */
+  height?: number;
+  className?: string;
+  /** Controls beside the title. */
+  controls?: ReactNode;
+}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { maximum } from '../../core/math';
-import { Chart, type ChartProps } from '../charts/Chart';
+import { Chart } from '../charts/Chart';
+import type { ChartProps } from '../charts/series';
 import { variantSeries, type Axis } from './curves';
 import type { Experiment } from './experiment';
 import type { Measure } from './measures';

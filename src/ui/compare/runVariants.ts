@@ -58,17 +58,18 @@ export async function runVariants(
       const { runs, seed } = job;
       const setup = runs[seed];
       let checkpoint = setup.checkpoint ?? (await trainer.run(setup, (learner) => learner.initial()));
-      await trainer.run(setup, (learner) => learner.checkSize(checkpoint));
-      while (checkpoint.update < setup.config.updates) {
-        const sampled =
-          withSamples === true &&
-          seed === 0 &&
-          checkpoint.update % Math.ceil(setup.config.updates / 10) === 0;
-        const progress = await trainer.run(setup, (learner) => learner.step(checkpoint, sampled));
-        runs[seed] = withProgress(runs[seed], progress);
-        checkpoint = progress.checkpoint;
+      const { updates } = setup.config;
+      await trainer.runAt(setup, checkpoint, (learner) => learner.checkSize());
+      while (checkpoint.update < updates) {
+        const due = performance.now() + REPORT_EVERY;
+        const bunch = await trainer.advance(setup, checkpoint, (update) => ({
+          withSample: withSamples === true && seed === 0 && update % Math.ceil(updates / 10) === 0,
+          isLast: update + 1 === updates || performance.now() > due,
+        }));
+        runs[seed] = bunch.reduce(withProgress, runs[seed]);
+        checkpoint = runs[seed].checkpoint!;
       }
-      const evaluations = await trainer.run(setup, (learner) => learner.evaluate(checkpoint));
+      const evaluations = await trainer.runAt(setup, checkpoint, (learner) => learner.evaluate());
       runs[seed] = { ...runs[seed], checkpoint, ...evaluations };
     }
   }

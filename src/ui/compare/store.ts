@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Config } from '../../training/config/schema';
 import { presetConfig, PRESETS } from '../../training/presets';
-import { restoreRun, RUN_HEADER } from '../../training/runFile';
+import { restoreRun, storedRun } from '../../training/runFile';
 import { notify } from '../app/notices';
 import { database, type SavedComparison } from '../runs/database';
 import { randomId } from '../shared/randomId';
@@ -44,7 +44,7 @@ export function startComparison(): void {
 export function openComparison({ id, labels, results }: SavedComparison): void {
   useComparison.getState().load(
     labels,
-    results.map((runs) => runs.map(restoreRun)),
+    results.map((runs) => runs.map((run) => restoreRun(run))),
   );
   useComparisonId.setState(id, true);
 }
@@ -55,7 +55,7 @@ useComparison.subscribe(({ labels, results, running }, before) => {
   const isNews =
     labels === before.labels && before.running && (!running || finished(results) > finished(before.results));
   if (!isNews) return;
-  const stored = results.map((runs) => runs.map((run) => ({ ...RUN_HEADER, ...run })));
+  const stored = results.map((runs) => runs.map(storedRun));
   const name = `${PRESETS.get(results[0][0].config.preset)!.title}: ${labels.join(' / ')}`;
   database.comparisons
     .put({ id: useComparisonId.getState(), savedAt: Date.now(), name, labels, results: stored })

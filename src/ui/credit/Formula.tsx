@@ -2,12 +2,13 @@ import { Text } from '@mantine/core';
 import katex from 'katex';
 import 'katex/dist/katex.min.css';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { explainTurn } from '../../algorithms/advantages/explain';
+import type { Expression, Term } from '../../algorithms/advantages/explanation';
 import type { CreditOptions } from '../../algorithms/advantages/options';
 import type { Group, GroupCredit } from '../../core/rollout';
 import { fixed, signed } from '../shared/format';
 import { cellKey, type Cell } from './cell';
 import { clearHighlight, useHighlight } from './highlight';
-import { equationOf, termsOf, type Term } from './terms';
 import classes from './TurnDetail.module.css';
 
 export interface FormulaProps {
@@ -17,18 +18,51 @@ export interface FormulaProps {
   options: CreditOptions;
 }
 
-/** A flat group's scale is ε alone, which must not read as a division by 0. */
-function figureOf({ symbol, value }: Term): string {
-  return symbol === 's' && value < 0.001 ? value.toExponential(0) : fixed(value, 3);
+const MOST_LISTED = 10;
+
+/** A tiny term, such as a flat group's scale of ε alone, must not read as 0. */
+function figureOf(value: number): string {
+  return value !== 0 && Math.abs(value) < 0.001 ? value.toExponential(0).replace(/^-/, '−') : fixed(value, 3);
+}
+
+function workingText({ label, values, remark }: NonNullable<Term['working']>): string {
+  const shown = values.slice(0, MOST_LISTED).map((value) => fixed(value, 3).replace(/\.?0+$/, ''));
+  if (values.length > MOST_LISTED) shown.push(`and ${values.length - MOST_LISTED} more`);
+  return [shown.length > 0 ? `${label}: ${shown.join(', ')}` : label, remark].filter(Boolean).join(', ');
+}
+
+/** A quotient is drawn as a fraction, and a sum gets brackets where it is a factor or is taken away. */
+function draw(expression: Expression, drawTerm: (name: string) => ReactNode, bracketSums = false): ReactNode {
+  if (typeof expression === 'string') return drawTerm(expression);
+  const [left, operator, right] = expression;
+  if (operator === '/')
+    return (
+      <span className={classes.fraction}>
+        {draw(left, drawTerm)}
+        {draw(right, drawTerm)}
+      </span>
+    );
+  const bracketed = bracketSums && operator !== '×';
+  return (
+    <span className={classes.line}>
+      {bracketed && '('}
+      {draw(left, drawTerm, operator === '×')} {operator} {draw(right, drawTerm, operator !== '+')}
+      {bracketed && ')'}
+    </span>
+  );
 }
 
 /** An advantage with its numbers, straight from the estimator's own working. Each term lights up its cells. */
 export default function Formula({ group, credit, cell, options }: FormulaProps): ReactNode {
-  const terms = useMemo(() => termsOf(group, credit, cell, options), [group, credit, cell, options]);
-  const equation = useMemo(() => katex.renderToString(equationOf(options)), [options]);
-  const [pointed, setPointed] = useState<Term['symbol']>();
-  const [pinned, setPinned] = useState<Term['symbol']>();
-  const active = terms.find(({ symbol }) => symbol === (pointed ?? pinned));
+  const { tex, expression, terms } = useMemo(
+    () => explainTurn({ group, credit, cell }, options),
+    [group, credit, cell, options],
+  );
+  const { advantage, terms: values } = credit[cell.rollout][cell.turn];
+  const equation = useMemo(() => katex.renderToString(tex), [tex]);
+  const [pointed, setPointed] = useState<string>();
+  const [pinned, setPinned] = useState<string>();
+  const active = terms.find(({ name }) => name === (pointed ?? pinned));
   useEffect(() => {
     if (!active) return;
     useHighlight.setState({ credit, cells: new Set(active.sources.map(cellKey)) });
@@ -37,66 +71,47 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
 
   const pointing = (term: Term): object => ({
     'data-active': term === active || undefined,
-    onPointerEnter: () => setPointed(term.symbol),
+    onPointerEnter: () => setPointed(term.name),
     onPointerLeave: () => setPointed(undefined),
   });
-  const number = (symbol: Term['symbol']): ReactNode => {
-    const term = terms.find((one) => one.symbol === symbol);
+  const drawTerm = (name: string): ReactNode => {
+    const term = terms.find((one) => one.name === name)!;
     return (
-      term && (
-        <button
-          className={classes.term}
-          aria-label={`${term.name} ${figureOf(term)}: show its cells`}
-          aria-pressed={pinned === symbol}
-          {...pointing(term)}
-          onFocus={() => setPointed(symbol)}
-          onBlur={() => setPointed(undefined)}
-          onClick={() => setPinned(pinned === symbol ? undefined : symbol)}
-        >
-          <i>{symbol}</i>
-          {figureOf(term)}
-        </button>
-      )
+      <button
+        className={classes.term}
+        aria-label={`${term.title} ${figureOf(values[name])}: show its cells`}
+        aria-pressed={pinned === name}
+        {...pointing(term)}
+        onFocus={() => setPointed(name)}
+        onBlur={() => setPointed(undefined)}
+        onClick={() => setPinned(pinned === name ? undefined : name)}
+      >
+        <i>{term.symbol}</i>
+        {figureOf(values[name])}
+      </button>
     );
   };
-  const difference = (
-    <span className={classes.line}>
-      {number('R')} − {number('b')}
-    </span>
-  );
-  const [scale, weight] = [number('s'), number('w')];
 
   return (
     <div role="group" aria-label="Formula" className={classes.formula}>
       {/* The TeX is one of our own constants, never a user's text. */}
       <div dangerouslySetInnerHTML={{ __html: equation }} />
       <div className={`numeric ${classes.line}`}>
-        {weight}
-        {weight && <span>×</span>}
-        {scale ? (
-          <span className={classes.fraction}>
-            {difference}
-            {scale}
-          </span>
-        ) : weight ? (
-          <>({difference})</>
-        ) : (
-          difference
-        )}
+        {draw(expression, drawTerm)}
         <span className={classes.line}>
-          = <output aria-label="Advantage">{signed(credit[cell.rollout][cell.turn].advantage, 3)}</output>
+          = <output aria-label="Advantage">{signed(advantage, 3)}</output>
         </span>
       </div>
       <dl className={classes.terms}>
         {terms.map((term) => (
-          <div key={term.symbol} {...pointing(term)}>
+          <div key={term.name} {...pointing(term)}>
             <dt>
-              <i>{term.symbol}</i> {term.name}
+              <i>{term.symbol}</i> {term.title}
             </dt>
             <dd>
               {term.meaning}
               <Text inherit c="dimmed" className="numeric">
-                {term.working}
+                {term.working && workingText(term.working)}
               </Text>
             </dd>
           </div>

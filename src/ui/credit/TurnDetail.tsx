@@ -1,13 +1,12 @@
 import { Alert, Stack, Text } from '@mantine/core';
 import { lazy, type ReactNode } from 'react';
-import { ESTIMATOR_CATALOG, type CreditOptions } from '../../algorithms/advantages/options';
+import { ESTIMATORS, type CreditOptions } from '../../algorithms/advantages/options';
 import type { Group, GroupCredit } from '../../core/rollout';
 import { BoardView } from '../boards/BoardView';
 import { Deferred } from '../shared/Deferred';
 import { signed } from '../shared/format';
-import { locate, type Cell } from './cell';
+import { exclusionOf, locate, type Cell } from './cell';
 import { Probabilities } from './Probabilities';
-import { exclusionOf } from './terms';
 import { Transcript } from './Transcript';
 import classes from './TurnDetail.module.css';
 
@@ -39,7 +38,7 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
       <Stack gap="xs">
         <h3 className="card-title">
           Rollout {cell.rollout + 1}, turn {cell.turn + 1}
-          {options && ` · ${ESTIMATOR_CATALOG[options.estimator].title}`}
+          {options && ` · ${ESTIMATORS[options.estimator].title}`}
         </h3>
         {episode.cut && (
           <Alert color="pink" p="xs" role="note">

@@ -1,10 +1,6 @@
-import type { Episode, Rollout } from '../../core/rollout';
+import { turnsOf, type Cell, type Episode, type Group, type Rollout } from '../../core/rollout';
 
-/** A turn of a group. `turn` counts over the whole rollout, as `turnsOf` does. */
-export interface Cell {
-  rollout: number;
-  turn: number;
-}
+export type { Cell };
 
 /** The rollout-wide index of each episode's first turn. */
 export function episodeStarts({ episodes }: Rollout): number[] {
@@ -27,4 +23,14 @@ export function cellKey({ rollout, turn }: Cell): string {
 export function lastKept({ turns, cut }: Episode): number {
   const removes = cut && turns.slice(cut.turn + 1).every((turn) => turn.masked);
   return removes ? Math.min(cut.turn, turns.length - 1) : turns.length - 1;
+}
+
+/** Why a turn has no credit to explain, if it has none. */
+export function exclusionOf({ rollouts }: Group, { rollout, turn }: Cell): string | undefined {
+  const { unscored } = rollouts[rollout];
+  if (unscored !== undefined)
+    return `This rollout is unscored (${unscored}), so it gets no credit and stays out of every baseline.`;
+  return turnsOf(rollouts[rollout])[turn].masked
+    ? "This turn is masked: it is not the agent's own work, or it comes after a cut. It gets no credit."
+    : undefined;
 }

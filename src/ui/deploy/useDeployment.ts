@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../core/errors';
-import type { Network } from '../../policies/features/network';
+import type { Model } from '../../policies/contract';
 import type { Config } from '../../training/config/schema';
 import type { Deployment, NoteEdits } from '../../analysis/deploy';
 import type { Connection } from '../../workers/connection';
@@ -15,7 +15,7 @@ interface Played {
 /** Plays the sequence in a worker whenever anything changes. The last one stays on show meanwhile. */
 export function useDeployment(
   config: Config,
-  policy: Network | undefined,
+  policy: Model | undefined,
   sequence: number,
   edits: NoteEdits,
 ): Played {

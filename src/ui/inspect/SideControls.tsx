@@ -1,8 +1,8 @@
 import { ActionIcon, Group, NativeSelect, Popover, Stack, Switch, Text } from '@mantine/core';
 import { IconAdjustmentsHorizontal } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { creditOptions, ESTIMATOR_CATALOG } from '../../algorithms/advantages/options';
-import { truncationOptions } from '../../algorithms/truncation/options';
+import { creditOptions, ESTIMATORS } from '../../algorithms/advantages/options';
+import { truncationOptions } from '../../algorithms/truncation/registry';
 import type { SettingValue } from '../../core/settings';
 import type { Side } from '../../analysis/inspect/inspector';
 import type { Scoring } from '../../analysis/inspect/scoring';
@@ -15,28 +15,25 @@ export const SIDE_NAMES = ['A', 'B'];
 const SCHEMAS = { credit: creditOptions, truncation: truncationOptions };
 const RULES = { none: 'No cuts', t3: 'T3 cuts', redundancy: 'Redundancy cuts', random: 'Random cuts' };
 
-/** The settings that each estimator and each rule reads. */
-const OWN_SETTINGS: Record<string, string[]> = {
-  grpo: ['credit.normalisation'],
-  spa: ['credit.gamma', 'credit.scaleByStd', 'credit.livePeersOnly'],
-  gae: ['credit.gamma', 'credit.lambda'],
+/** The settings that each rule reads. */
+const RULE_SETTINGS: Record<string, string[]> = {
   t3: ['truncation.window', 'truncation.counting'],
   redundancy: ['truncation.similarity'],
   random: ['truncation.probability'],
 };
 
 export function sideTitle(side: Side, { setup }: Session): string {
-  if (side !== 'logged') return ESTIMATOR_CATALOG[side.credit.estimator].title;
-  return setup ? `As trained (${ESTIMATOR_CATALOG[setup.config.credit.estimator].title})` : 'As logged';
+  if (side !== 'logged') return ESTIMATORS[side.credit.estimator].title;
+  return setup ? `As trained (${ESTIMATORS[setup.config.credit.estimator].title})` : 'As logged';
 }
 
 function Settings({ index, scoring }: { index: number; scoring: Scoring }): ReactNode {
   const { credit, truncation, keepReward } = scoring;
   const paths = [
-    ...(OWN_SETTINGS[credit.estimator] ?? []),
+    ...Object.keys(ESTIMATORS[credit.estimator].options).map((key) => `credit.${key}`),
     'credit.whiten',
     'credit.reweight',
-    ...(OWN_SETTINGS[truncation.rule] ?? []),
+    ...(RULE_SETTINGS[truncation.rule] ?? []),
   ];
   return (
     <Stack gap="xs">
@@ -87,9 +84,9 @@ export function SideControls({ session, index, side, other }: Props): ReactNode 
   const choices = [
     ...(index > 0 ? [{ value: '', label: side ? 'Nothing' : 'Compare with…' }] : []),
     ...(offersLogged ? [{ value: 'logged', label: sideTitle('logged', session) }] : []),
-    ...Object.entries(ESTIMATOR_CATALOG).map(([value, { title }]) => ({
+    ...Object.entries(ESTIMATORS).map(([value, { title, needs }]) => ({
       value,
-      label: value === 'gae' && !session.has.values ? `${title} (no critic)` : title,
+      label: needs.includes('critic') && !session.has.values ? `${title} (no critic)` : title,
     })),
   ];
   const choose = (value: string): void => {

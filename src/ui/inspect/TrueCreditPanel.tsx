@@ -1,6 +1,6 @@
 import { NativeSelect } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { ESTIMATOR_CATALOG } from '../../algorithms/advantages/options';
+import { ESTIMATORS } from '../../algorithms/advantages/options';
 import { isFlat } from '../../core/rollout';
 import type { Run, Sample } from '../../training/run';
 import type { ScorecardRow } from '../../analysis/truth/measures';
@@ -34,7 +34,7 @@ export default function TrueCreditPanel({ run, onScorecard }: Props): ReactNode 
       key={`${sample.origin!.spec.seed} ${sample.update}`}
       setup={run}
       sample={{ ...sample, origin: sample.origin! }}
-      title={`${ESTIMATOR_CATALOG[run.config.credit.estimator].title}, as trained`}
+      title={`${ESTIMATORS[run.config.credit.estimator].title}, as trained`}
       onStart={() => hold(sample)}
       onScorecard={onScorecard}
     >

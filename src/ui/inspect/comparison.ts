@@ -38,7 +38,7 @@ export function compare(one: Scored, other: Scored): Comparison {
 export const ROLLOUT_SORTS: Record<string, (scored: Scored, rollout: number) => number> = {
   'Log order': (_, rollout) => rollout,
   'By reward': ({ group }, rollout) => -(rolloutReward(group.rollouts[rollout]) ?? -Number.MAX_VALUE),
-  'By length': ({ group }, rollout) => -sum(turnsOf(group.rollouts[rollout]).map((turn) => turn.weight)),
+  'By length': ({ group }, rollout) => -sum(turnsOf(group.rollouts[rollout]).map((turn) => turn.tokens)),
 };
 
 export function rolloutOrder(scored: Scored, sort: string): number[] {

@@ -1,13 +1,12 @@
 /** Drives the learner for the run on the page. Worker messages pace it, so it goes on in a hidden tab. */
 import { messageOf } from '../../core/errors';
-import type { Checkpoint } from '../../training/checkpoint';
-import { withProgress, type Progress } from '../../training/run';
-import { Trainer, type Learner } from '../../workers/trainer';
+import { withProgress, type Run } from '../../training/run';
+import { Trainer, type Learner, type NextUpdate } from '../../workers/trainer';
 import { notify } from '../app/notices';
 import { usePreferences } from '../app/preferences';
 import { updateRun, useLab } from './store';
 
-/** Updates reach the page in bunches this many milliseconds apart, each with one sampled group. */
+/** Updates reach the page in bunches this many milliseconds apart, each with one sampled group and a checkpoint. */
 const REDRAW_EVERY = 300;
 
 let trainer: Trainer | undefined;
@@ -23,7 +22,7 @@ function startTrainer(): Trainer {
   });
 }
 
-function wantsUpdate({ update }: Checkpoint): boolean {
+function wantsUpdate(update: number): boolean {
   return update < (useLab.getState().target ?? 0);
 }
 
@@ -33,52 +32,56 @@ export async function drive(): Promise<void> {
   if (start.player || driving?.generation === generation) return;
   const job = (driving = { generation, trainer: (trainer ??= startTrainer()) });
   const isCurrent = (): boolean => driving === job && useLab.getState().generation === generation;
-  const ask = async <Result>(work: (learner: Learner) => Promise<Result>): Promise<Result> => {
-    // Jobs queue up, so one may be out of date before it starts as well as when it ends.
-    const result = await job.trainer.run(
-      useLab.getState().run,
-      async (learner) => isCurrent() && { of: await work(learner) },
-    );
-    if (!result || !isCurrent()) throw new Error('Another run took its place.');
-    return result.of;
+  /** Jobs queue up, so one may be out of date by the time that it ends. */
+  const stillWanted = async <Result>(work: Promise<Result>): Promise<Result> => {
+    const result = await work;
+    if (!isCurrent()) throw new Error('Another run took its place.');
+    return result;
   };
+  const setup = (): Run => useLab.getState().run;
 
-  const unshown: Progress[] = [];
-  const show = (): void => updateRun(generation, (run) => unshown.splice(0).reduce(withProgress, run));
   try {
-    let checkpoint = start.checkpoint ?? (await ask((learner) => learner.initial()));
-    await ask((learner) => learner.checkSize(checkpoint));
+    let checkpoint =
+      start.checkpoint ??
+      (await stillWanted(
+        job.trainer.run(setup(), async (learner) => (isCurrent() ? learner.initial() : undefined)),
+      ))!;
+    const ask = <Result>(work: (learner: Learner) => Promise<Result>): Promise<Result> =>
+      stillWanted(job.trainer.runAt(setup(), checkpoint, work));
+    await ask((learner) => learner.checkSize());
     if (!start.checkpoint) updateRun(generation, (run) => ({ ...run, checkpoint }));
     if (start.samples.length === 0 && !useLab.getState().preview)
-      useLab.setState({ preview: await ask((learner) => learner.preview(checkpoint)) });
+      useLab.setState({ preview: await ask((learner) => learner.preview()) });
 
     let shownAt = -Infinity;
+    const next = (update: number): NextUpdate | undefined => {
+      if (!isCurrent() || !wantsUpdate(update)) return undefined;
+      const isLast =
+        !wantsUpdate(update + 1) ||
+        usePreferences.getState().pace > 0 ||
+        performance.now() - shownAt > REDRAW_EVERY;
+      return { isLast, withSample: isLast };
+    };
     while (isCurrent() && useLab.getState().target !== null) {
       const startedAt = performance.now();
-      if (wantsUpdate(checkpoint)) {
-        const isLast = checkpoint.update + 1 === useLab.getState().target;
-        const redraws = isLast || usePreferences.getState().pace > 0 || startedAt - shownAt > REDRAW_EVERY;
-        const progress = await ask((learner) => learner.step(checkpoint, redraws));
-        checkpoint = progress.checkpoint;
-        unshown.push(progress);
-        if (redraws) {
-          show();
-          shownAt = performance.now();
-        }
+      if (wantsUpdate(checkpoint.update)) {
+        const bunch = await stillWanted(job.trainer.advance(setup(), checkpoint, next));
+        checkpoint = bunch.at(-1)?.checkpoint ?? checkpoint;
+        updateRun(generation, (run) => bunch.reduce(withProgress, run));
+        shownAt = performance.now();
         const rest = startedAt + usePreferences.getState().pace - performance.now();
-        if (rest > 0 && wantsUpdate(checkpoint)) await new Promise((resume) => setTimeout(resume, rest));
-      } else if (checkpoint.update >= useLab.getState().run.config.updates) {
-        show();
+        if (rest > 0 && wantsUpdate(checkpoint.update))
+          await new Promise((resume) => setTimeout(resume, rest));
+      } else if (checkpoint.update >= setup().config.updates) {
         useLab.setState({ evaluating: true });
-        const evaluations = await ask((learner) => learner.evaluate(checkpoint));
+        const evaluations = await ask((learner) => learner.evaluate());
         updateRun(generation, (run) => ({ ...run, ...evaluations }));
-        useLab.setState({ evaluating: false, ...(!wantsUpdate(checkpoint) && { target: null }) });
+        useLab.setState({ evaluating: false, ...(!wantsUpdate(checkpoint.update) && { target: null }) });
       } else useLab.setState({ target: null });
     }
   } catch (error) {
     if (isCurrent()) useLab.setState({ failure: messageOf(error), target: null, evaluating: false });
   }
-  if (isCurrent() && unshown.length > 0) show();
   if (driving === job) driving = undefined;
 }
 
@@ -100,7 +103,7 @@ export function pause(): void {
   useLab.setState({ target: null });
 }
 
-// The checkpoint lives on the page, so a run moves to another backend or pool where it stands.
+// The page holds a recent checkpoint, so a run moves to another backend or pool where it stands.
 usePreferences.subscribe((now, before) => {
   if (!trainer || (now.backend === before.backend && now.workers === before.workers)) return;
   trainer.close();

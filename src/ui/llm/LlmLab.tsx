@@ -3,7 +3,7 @@ import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from '
 import { usesCritic } from '../../algorithms/advantages/options';
 import { messageOf } from '../../core/errors';
 import { faultsOf, NO_CRITIC, NOT_TRAINED, spendingOf } from '../../play/plan';
-import type { Setup } from '../../training/rollouts/arena';
+import type { Setup } from '../../training/rollouts/spec';
 import { preloadCharts } from '../charts/Chart';
 import { Dashboard } from '../lab/Dashboard';
 import { useLab } from '../lab/store';

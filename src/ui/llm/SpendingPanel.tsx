@@ -29,7 +29,7 @@ export default function SpendingPanel({ run }: { run: Run }): ReactNode {
     kind: 'bar',
     points: rollouts.map((rollout, index) => ({
       x: index + 1,
-      y: wasCut(rollout) === cut ? sum(turnsOf(rollout).map(({ weight }) => weight)) : 0,
+      y: wasCut(rollout) === cut ? sum(turnsOf(rollout).map(({ tokens }) => tokens)) : 0,
     })),
   });
   return (

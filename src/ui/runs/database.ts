@@ -5,8 +5,8 @@
 import Dexie, { type Table } from 'dexie';
 import { InputError } from '../../core/errors';
 import { PRESETS } from '../../training/presets';
-import type { Run } from '../../training/run';
-import { restoreRun, RUN_HEADER } from '../../training/runFile';
+import type { Run, Sample } from '../../training/run';
+import { restoreRun, storedRun, storedSample } from '../../training/runFile';
 import { randomId } from '../shared/randomId';
 
 /** What the list shows. */
@@ -62,9 +62,8 @@ export function defaultName({ config, player }: Run): string {
 
 async function writeParts(id: string, run: Run): Promise<void> {
   const { dataset, samples } = run;
-  const state: State = {
-    ...RUN_HEADER,
-    ...run,
+  const state = {
+    ...storedRun({ ...run, samples: [] }),
     dataset: dataset && keyOf(dataset),
     samples: samples.map(keyOf),
   };
@@ -72,9 +71,12 @@ async function writeParts(id: string, run: Run): Promise<void> {
   const stored = await database.parts.where('run').equals(id).primaryKeys();
   await database.parts.bulkDelete(stored.filter(([, key]) => !wanted.has(key)));
   for (const [, key] of stored) wanted.delete(key);
-  await database.parts.bulkPut(
-    [...wanted, ['state', state] as const].map(([key, value]) => ({ run: id, key, value })),
-  );
+  const fresh = [...wanted].map(([key, part]) => ({
+    run: id,
+    key,
+    value: part === dataset ? part : storedSample(part as Sample),
+  }));
+  await database.parts.bulkPut([...fresh, { run: id, key: 'state', value: state }]);
 }
 
 /** Returns the id it was saved under: a new one if another tab has changed this run meanwhile. */

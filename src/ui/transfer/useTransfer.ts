@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../core/errors';
 import { range } from '../../core/math';
-import type { Network } from '../../policies/features/network';
+import type { Model } from '../../policies/contract';
 import type { Config } from '../../training/config/schema';
 import {
   CONTENDERS,
@@ -20,9 +20,9 @@ const CELLS = TESTBEDS.flatMap((testbed) =>
 );
 
 /** Reward by position. It outlives the panel, so that a look at another tab loses nothing. */
-const measured = new WeakMap<Network, Map<string, number[]>>();
+const measured = new WeakMap<Model, Map<string, number[]>>();
 
-function resultsOf(network: Network): Map<string, number[]> {
+function resultsOf(network: Model): Map<string, number[]> {
   if (!measured.has(network)) measured.set(network, new Map());
   return measured.get(network)!;
 }

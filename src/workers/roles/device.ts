@@ -7,10 +7,12 @@ import { playingNetworks, type Checkpoint } from '../../training/checkpoint';
 import type { Config } from '../../training/config/schema';
 import { learn } from '../../training/learner/learn';
 import { checkFits, trainingSpecs } from '../../training/loop';
-import { Arena, type Setup } from '../../training/rollouts/arena';
+import { Arena } from '../../training/rollouts/arena';
+import type { Setup } from '../../training/rollouts/spec';
 import type { Batch } from '../../training/rollouts/batch';
-import { localSource, type RolloutSource } from '../../training/rollouts/source';
+import { localWorkshop, type Workshop } from '../../training/rollouts/source';
 import { startWorkerBackend } from '../backend';
+import { registry } from '../registry';
 
 /** In milliseconds. The first time includes compiling. */
 export interface Timing {
@@ -21,7 +23,7 @@ export interface Timing {
 const REPEAT_FOR = 1000;
 
 let config: Config;
-let source: RolloutSource;
+let workshop: Workshop;
 let checkpoint: Checkpoint;
 let batch: Batch;
 
@@ -42,18 +44,18 @@ export async function timeRollouts(setup: Setup): Promise<Timing> {
   // Imitation would warm tfjs up before its first update is timed.
   config = { ...setup.config, policy: { ...setup.config.policy, imitationSteps: 0 } };
   await startWorkerBackend('wasm');
-  source = localSource(await Arena.load(setup));
-  checkpoint = await initialCheckpoint(config, source);
-  await checkFits(config, checkpoint, source);
+  workshop = localWorkshop(await Arena.load({ ...setup, config }, { registry }));
+  checkpoint = await initialCheckpoint(workshop);
+  await checkFits(workshop, checkpoint);
   return time(async () => {
     const specs = trainingSpecs(config, { update: checkpoint.update++ });
-    batch = await source.batch(specs, playingNetworks(checkpoint));
+    batch = await workshop.source.batch(specs, playingNetworks(checkpoint));
   });
 }
 
 /** Advantages and the update. */
 export async function timeUpdate(backend: Backend['name']): Promise<Timing> {
   await startWorkerBackend(backend);
-  await checkFits(config, checkpoint, source);
-  return unlessDeviceLost(() => time(() => learn(batch, checkpoint, config)));
+  await checkFits(workshop, checkpoint);
+  return unlessDeviceLost(() => time(() => learn(batch, checkpoint, config, registry)));
 }

@@ -15,6 +15,7 @@ import { openFiles, openRun, type Opened } from '../../analysis/inspect/open';
 import type { Edits } from '../../analysis/inspect/report';
 import type { Run } from '../../training/run';
 import { startWorkerBackend } from '../backend';
+import { registry } from '../registry';
 
 export type Input = { files: LogFile[]; columns?: Columns } | { run: Run } | 'sample';
 
@@ -31,13 +32,15 @@ let inspector: Inspector;
 async function read(input: Input, onProgress: (share: number) => void): Promise<Opened> {
   if (input === 'sample')
     return openRun(await (await import('../../analysis/inspect/sample')).sampleRun(onProgress));
-  return 'run' in input ? openRun(input.run) : openFiles(input.files, { columns: input.columns, onProgress });
+  return 'run' in input
+    ? openRun(input.run)
+    : openFiles(input.files, { columns: input.columns, onProgress }, registry);
 }
 
 export async function open(input: Input, onProgress: (share: number) => void): Promise<Contents | Refusal> {
   await started;
   try {
-    inspector = new Inspector(await read(input, (share) => void onProgress(share)));
+    inspector = new Inspector(await read(input, (share) => void onProgress(share)), registry);
     return inspector.contents();
   } catch (error) {
     if (error instanceof DOMException && error.name === 'NotReadableError')

@@ -1,11 +1,10 @@
-/** Owns the tfjs backend and the rollout pool. A run's state comes with each call, so this worker can be replaced. */
+/** Owns the tfjs backend, the rollout pool and the weights. The page fetches a checkpoint now and then, to recover from. */
 import { range } from '../../core/math';
 import type { Group } from '../../core/rollout';
 import { unlessDeviceLost } from '../../training/backend';
 import type { Backend, BackendChoice } from '../../training/backendNames';
 import { initialCheckpoint } from '../../training/basePolicy';
 import { playingNetworks, type Checkpoint } from '../../training/checkpoint';
-import type { Config } from '../../training/config/schema';
 import {
   checkFits,
   evaluateCheckpoint,
@@ -13,16 +12,18 @@ import {
   trainStep,
   type Evaluations,
 } from '../../training/loop';
-import { Arena, type Setup } from '../../training/rollouts/arena';
+import { Arena } from '../../training/rollouts/arena';
 import { poolSource } from '../../training/rollouts/pool';
-import { localSource, type RolloutSource } from '../../training/rollouts/source';
+import { localSource, type Workshop } from '../../training/rollouts/source';
+import type { Setup } from '../../training/rollouts/spec';
 import type { Progress } from '../../training/run';
 import { startWorkerBackend } from '../backend';
+import { registry } from '../registry';
 import { startRolloutWorker, type RolloutWorker } from '../rolloutWorker';
 
 let pool: RolloutWorker[];
-let source: RolloutSource;
-let config: Config;
+let workshop: Workshop;
+let current: Checkpoint;
 
 /** With no rollout workers, this one plays too. */
 export function start(
@@ -35,28 +36,41 @@ export function start(
 }
 
 export async function load(setup: Setup): Promise<void> {
-  await Promise.all(pool.map((worker) => worker.load(setup)));
-  source = pool.length > 0 ? poolSource(pool) : localSource(await Arena.load(setup));
-  config = setup.config;
+  const [arena] = await Promise.all([
+    Arena.load(setup, { registry }),
+    ...pool.map((worker) => worker.load(setup)),
+  ]);
+  workshop = { arena, source: pool.length > 0 ? poolSource(pool, registry) : localSource(arena) };
 }
 
 export function initial(): Promise<Checkpoint> {
-  return unlessDeviceLost(() => initialCheckpoint(config, source));
+  return unlessDeviceLost(() => initialCheckpoint(workshop));
 }
 
-export function checkSize(checkpoint: Checkpoint): Promise<void> {
-  return checkFits(config, checkpoint, source);
+/** The calls below work on this checkpoint, and `step` moves it on. */
+export function restore(checkpoint: Checkpoint): void {
+  current = checkpoint;
+}
+
+export function checkpoint(): Checkpoint {
+  return current;
+}
+
+export function checkSize(): Promise<void> {
+  return checkFits(workshop, current);
 }
 
 /** The first group that the next update will play. */
-export function preview(checkpoint: Checkpoint): Promise<Group> {
-  return source.replay(trainingSpecs(config, checkpoint)[0], playingNetworks(checkpoint));
+export function preview(): Promise<Group> {
+  return workshop.source.replay(trainingSpecs(workshop.arena.config, current)[0], playingNetworks(current));
 }
 
-export function step(checkpoint: Checkpoint, withSample: boolean): Promise<Progress> {
-  return unlessDeviceLost(() => trainStep(config, checkpoint, source, withSample));
+export async function step(withSample: boolean): Promise<Omit<Progress, 'checkpoint'>> {
+  const { checkpoint, ...report } = await unlessDeviceLost(() => trainStep(workshop, current, withSample));
+  current = checkpoint;
+  return report;
 }
 
-export function evaluate(checkpoint: Checkpoint): Promise<Evaluations> {
-  return evaluateCheckpoint(config, checkpoint, source);
+export function evaluate(): Promise<Evaluations> {
+  return evaluateCheckpoint(workshop, current);
 }

@@ -1,10 +1,12 @@
 /** Forks rollouts and runs the scorecard's trials. Several of these share a job. */
 import { InputError } from '../../core/errors';
 import { turnsOf } from '../../core/rollout';
-import { Arena, type Setup } from '../../training/rollouts/arena';
+import { Arena } from '../../training/rollouts/arena';
+import type { Setup } from '../../training/rollouts/spec';
 import type { Sample } from '../../training/run';
 import type { TrueReward, Trial, TrueCredit } from '../../analysis/truth/measures';
 import { Forker, loadObjective } from '../../analysis/truth/trueCredit';
+import { registry } from '../registry';
 
 export interface Subject {
   setup: Setup;
@@ -21,7 +23,7 @@ let arena: Arena | undefined;
 
 export async function load(given: Subject): Promise<void> {
   subject = given;
-  objective = await loadObjective(subject.setup, subject.objective);
+  objective = await loadObjective(subject.setup, subject.objective, registry);
   forker = await Forker.replay(objective, subject.origin.spec, subject.origin.networks);
   if (forker.played.map((rollout) => turnsOf(rollout).length).join() !== subject.lengths.join())
     throw new InputError(
@@ -40,6 +42,6 @@ export async function trial(number: number): Promise<Trial> {
     import('../../analysis/truth/trial'),
   ]);
   if (!arena) await startWorkerBackend('wasm');
-  arena ??= await Arena.load(subject.setup);
+  arena ??= await Arena.load(subject.setup, { registry });
   return runTrial({ arena, objective, ...subject.origin }, number);
 }

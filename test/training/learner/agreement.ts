@@ -1,23 +1,22 @@
 /** What every backend must agree on, over the registries. Node runs it on cpu and wasm, and a page on WebGPU. */
 import * as tf from '@tensorflow/tfjs';
-import { assignCredit, ESTIMATORS } from '../../../src/algorithms/advantages';
-import { creditOptions } from '../../../src/algorithms/advantages/options';
+import { assignCredit } from '../../../src/algorithms/advantages/credit';
+import { creditOptions, ESTIMATORS } from '../../../src/algorithms/advantages/options';
 import { emptyTable } from '../../../src/algorithms/advantages/table';
-import { OBJECTIVES } from '../../../src/algorithms/losses/objectives';
-import { lossOptions } from '../../../src/algorithms/losses/options';
+import { LOSSES, lossOptions } from '../../../src/algorithms/losses/registry';
 import { range } from '../../../src/core/math';
 import { initialCheckpoint } from '../../../src/training/basePolicy';
 import { playingNetworks } from '../../../src/training/checkpoint';
-import { criticGradient, policyGradient } from '../../../src/training/learner/gradients';
+import { criticGradient } from '../../../src/training/learner/gradients';
 import { learn } from '../../../src/training/learner/learn';
 import { trainingSpecs } from '../../../src/training/loop';
 import { presetConfig } from '../../../src/training/presets';
 import { Arena } from '../../../src/training/rollouts/arena';
-import { localSource } from '../../../src/training/rollouts/source';
-import { evaluateAt, LOSS_VARIANTS, raggedProblem } from './fixtures';
+import { localWorkshop } from '../../../src/training/rollouts/source';
+import { evaluateAt, gradientOf, LOSS_VARIANTS, raggedProblem } from './fixtures';
 
 const estimators = Object.keys(ESTIMATORS);
-const objectives = Object.keys(OBJECTIVES);
+const objectives = Object.keys(LOSSES);
 
 /** A small run's start, and batches that its first policy played. */
 export async function fixedRun(changes, count) {
@@ -28,8 +27,9 @@ export async function fixedRun(changes, count) {
     'sequence.tasks': 2,
     ...changes,
   });
-  const source = localSource(await Arena.load({ config }));
-  const checkpoint = await initialCheckpoint(config, source);
+  const workshop = localWorkshop(await Arena.load({ config }));
+  const { source } = workshop;
+  const checkpoint = await initialCheckpoint(workshop);
   const play = (update) => source.batch(trainingSpecs(config, { update }), playingNetworks(checkpoint));
   return { config, checkpoint, batches: await Promise.all(range(count).map(play)) };
 }
@@ -61,7 +61,7 @@ export const MEASURES = {
     for (const objective of objectives) {
       for (const [name, variant] of Object.entries(LOSS_VARIANTS)) {
         const options = lossOptions.parse({ objective, ...variant });
-        await record(`${objective} ${name}`, () => policyGradient(batch, advantages, base, options));
+        await record(`${objective} ${name}`, () => gradientOf(batch, advantages, base, options));
       }
     }
     await record('critic', () => criticGradient(batch, returns));
@@ -98,8 +98,9 @@ export const MEASURES = {
 export async function residues() {
   const turns = emptyTable([4, 7, 1, 3]);
   turns.mask.fill(1);
-  turns.weight.fill(1);
+  turns.tokens.fill(1);
   turns.reward = turns.reward.map((_, cell) => [0.1, 0.9625 / 3, -0.7, 1234.567][Math.floor(cell / 21)]);
+  turns.size = turns.reward.map(Math.abs);
   const largest = {};
   for (const estimator of estimators.filter((name) => name !== 'gae')) {
     const { advantage } = await assignCredit(

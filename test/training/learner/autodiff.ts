@@ -77,7 +77,7 @@ function tensorOf({ weights, hidden }) {
 export function policyReference({ network, base, batch, advantages }, options) {
   const { turns, decisions } = batch;
   const length = turns.shape[2] * turns.shape[3];
-  const cells = [...turns.weight].flatMap((count, cell) => Array(count).fill(cell));
+  const cells = [...turns.tokens].flatMap((count, cell) => Array(count).fill(cell));
   const rollouts = cells.map((cell) => Math.floor(cell / length));
   const rolloutCount = new Set(rollouts).size;
   const divisors = {

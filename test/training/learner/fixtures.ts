@@ -4,7 +4,9 @@ import { emptyTable } from '../../../src/algorithms/advantages/table';
 import { range, sum } from '../../../src/core/math';
 import { Rng } from '../../../src/core/rng';
 import { createNetwork } from '../../../src/policies/features/network';
-import { weightTensor } from '../../../src/training/learner/adam';
+import { LOSSES } from '../../../src/algorithms/losses/registry';
+import { learning } from '../../../src/policies/features/learning';
+import { lessonOf, policyGradient } from '../../../src/training/learner/gradients';
 
 export const WIDTH = 7;
 
@@ -19,30 +21,45 @@ export function raggedProblem(seed = 1, hidden = 21) {
   const turns = emptyTable([5, 7, 1, 9]);
   for (let rollout = 0; rollout < 35; rollout++)
     turns.mask.fill(1, 9 * rollout, 9 * rollout + rng.integer(1, 9));
-  turns.weight = turns.mask.map((played) => played * rng.integer(1, 3));
-  const candidates = new Int32Array(sum(turns.weight)).map(() => rng.integer(1, 9));
+  turns.tokens = turns.mask.map((played) => played * rng.integer(1, 3));
+  const candidates = new Int32Array(sum(turns.tokens)).map(() => rng.integer(1, 9));
   let rowCount = 1;
   const rowOf = new Int32Array(sum(candidates)).map(() => (rng.chance(0.2) ? 0 : rowCount++));
   const features = (count) =>
     new Float32Array(count * WIDTH).map(() => (rng.chance(0.3) ? 0 : rng.uniform(-2, 2)));
   const decisions = {
+    width: WIDTH,
     rows: features(rowCount),
     rowOf,
     candidates,
     choice: candidates.map((count) => rng.integer(0, count - 1)),
     logProb: Float32Array.from(candidates, (count) => -Math.log(count) + 0.3 * rng.normal()),
   };
-  const batch = { turns, decisions, width: WIDTH, states: features(sum(turns.mask)), tallies: [], moves: [] };
+  const batch = { turns, decisions, states: features(sum(turns.mask)), tallies: [], moves: [] };
   // One advantage for each rollout, as GSPO's sequence ratio expects.
   const perRollout = range(35).map(() => (rng.chance(0.3) ? 0 : rng.normal()));
-  const advantages = turns.mask.map((played, cell) => played * perRollout[Math.floor(cell / 9)]);
-  return { network, base, batch, advantages, returns: turns.mask.map((played) => played * rng.normal()) };
+  const advantages = Float32Array.from(
+    turns.mask,
+    (played, cell) => played * perRollout[Math.floor(cell / 9)],
+  );
+  return {
+    network,
+    base,
+    batch,
+    advantages,
+    returns: Float32Array.from(turns.mask, (played) => played * rng.normal()),
+  };
+}
+
+export function gradientOf(batch, advantages, base, options) {
+  const aim = { learning, base, loss: LOSSES[options.objective], options };
+  return policyGradient(lessonOf(batch, aim), advantages, aim);
 }
 
 /** The gradient and the reported scalars, as plain numbers. */
 export async function evaluateAt(network, prepare) {
   const tensors = tf.tidy(() => {
-    const { gradient, report } = prepare()(weightTensor(network));
+    const { gradient, report } = prepare()(tf.tensor1d(network.weights));
     return { gradient, ...report };
   });
   const values = {};

@@ -1,13 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
 import { describe, expect, test } from 'vitest';
-import { OBJECTIVES } from '../../../src/algorithms/losses/objectives';
-import { lossOptions } from '../../../src/algorithms/losses/options';
+import { LOSSES, lossOptions } from '../../../src/algorithms/losses/registry';
 import { withOwnRows } from '../../../src/policies/features/sampler';
 import { startBackend } from '../../../src/training/backend';
-import { descend, trainable, weightTensor } from '../../../src/training/learner/adam';
-import { criticGradient, policyGradient } from '../../../src/training/learner/gradients';
+import { descend, trainable } from '../../../src/training/learner/adam';
+import { criticGradient } from '../../../src/training/learner/gradients';
 import { criticReference, policyReference } from './autodiff';
-import { evaluateAt, LOSS_VARIANTS, raggedProblem, WIDTH } from './fixtures';
+import { evaluateAt, gradientOf, LOSS_VARIANTS, raggedProblem, WIDTH } from './fixtures';
 import { gap } from './gaps';
 
 const problem = raggedProblem();
@@ -24,12 +23,12 @@ async function expectToMatch(reference, prepare, lossName) {
   }
 }
 
-describe.each(Object.keys(OBJECTIVES))('%s', (objective) => {
+describe.each(Object.keys(LOSSES))('%s', (objective) => {
   test.each(Object.entries({ ...LOSS_VARIANTS, constant: { aggregation: 'constant' } }))(
     'matches plain autodiff: %s',
     (_, variant) => {
       const options = lossOptions.parse({ objective, ...variant });
-      const prepare = () => policyGradient(batch, advantages, base, options);
+      const prepare = () => gradientOf(batch, advantages, base, options);
       return expectToMatch(() => policyReference(problem, options), prepare, 'loss');
     },
   );
@@ -71,10 +70,10 @@ test('the critic matches finite differences', async () => {
 test('compaction changes neither the gradient nor the statistics', async () => {
   await startBackend('wasm');
   const options = lossOptions.parse({});
-  const writtenOut = { ...batch, decisions: withOwnRows(batch.decisions, WIDTH) };
+  const writtenOut = { ...batch, decisions: withOwnRows(batch.decisions) };
   const neverZero = advantages.map((advantage) => advantage || 1e-20);
-  const whole = await evaluateAt(network, () => policyGradient(writtenOut, neverZero, base, options));
-  const compact = await evaluateAt(network, () => policyGradient(batch, advantages, base, options));
+  const whole = await evaluateAt(network, () => gradientOf(writtenOut, neverZero, base, options));
+  const compact = await evaluateAt(network, () => gradientOf(batch, advantages, base, options));
   for (const name of ['gradient', 'loss', 'kl', 'entropy'])
     expect(gap(compact[name], whole[name]), name).toBeLessThan(1e-5);
 });
@@ -82,15 +81,13 @@ test('compaction changes neither the gradient nor the statistics', async () => {
 test('a batch with no advantage anywhere has a gradient of exactly 0', async () => {
   await startBackend('wasm');
   const none = advantages.map(() => 0);
-  const { gradient } = await evaluateAt(network, () =>
-    policyGradient(batch, none, base, lossOptions.parse({})),
-  );
+  const { gradient } = await evaluateAt(network, () => gradientOf(batch, none, base, lossOptions.parse({})));
   expect(gradient.map(Math.abs)).toEqual(Array(network.weights.length).fill(0));
 });
 
 test("descend takes the steps of tfjs's own Adam, and resumes where it stopped", async () => {
   await startBackend('wasm');
-  const weights = tf.variable(weightTensor(network));
+  const weights = tf.variable(tf.tensor1d(network.weights));
   const adam = tf.train.adam(0.05, 0.9, 0.999, 1e-8);
   for (let step = 0; step < 6; step++) adam.minimize(() => weights.sub(1).square().sum());
 
@@ -108,7 +105,7 @@ test('a long gradient is scaled down to the bound, and reported at its own lengt
     trainable(tiny),
     { steps: 1, learningRate: 0.1, maxGradientNorm: 1 },
     () => () => ({
-      gradient: tf.tensor([[3], [4]]),
+      gradient: tf.tensor([3, 4]),
       report: {},
     }),
   );

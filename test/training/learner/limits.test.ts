@@ -2,17 +2,18 @@ import * as tf from '@tensorflow/tfjs';
 import { expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors';
 import { startBackend } from '../../../src/training/backend';
-import { configure } from '../../../src/training/config/edit';
+import { learning } from '../../../src/policies/features/learning';
 import { learn } from '../../../src/training/learner/learn';
 import { groupFootprint, refuseTooLarge } from '../../../src/training/learner/limits';
 import { fixedRun } from './agreement';
 
 const adapter = (bytes) => ({ maxBufferSize: 2 * bytes, maxStorageBufferBindingSize: bytes });
 
+const footprintOf = (probe, { base }) => groupFootprint(probe, learning.footprint(probe.decisions, base));
+
 async function probed(changes) {
-  const { config, batches } = await fixedRun({ ...changes, 'batch.groups': 1 }, 1);
-  return (groups, limits) =>
-    refuseTooLarge(configure(config, { 'batch.groups': groups }), batches[0], limits);
+  const { checkpoint, batches } = await fixedRun({ ...changes, 'batch.groups': 1 }, 1);
+  return (groups, limits) => refuseTooLarge(groups, footprintOf(batches[0], checkpoint), limits);
 }
 
 test('a hundred times the usual batch fits the smallest limits that WebGPU allows', async () => {
@@ -52,7 +53,7 @@ test.each([1, 4, 16])(
     const [probe] = (await fixedRun({ ...costly, 'batch.groups': 1 }, 1)).batches;
     const { config, checkpoint, batches } = await fixedRun({ ...costly, 'batch.groups': 32 }, 1);
     const { peakBytes } = await tf.profile(async () => void (await learn(batches[0], checkpoint, config)));
-    const estimate = 32 * groupFootprint(probe, config.policy.hidden).memory;
+    const estimate = 32 * footprintOf(probe, checkpoint).memory;
     expect(estimate).toBeGreaterThan(peakBytes);
     expect(estimate).toBeLessThan(4 * peakBytes);
   },

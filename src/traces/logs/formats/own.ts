@@ -57,6 +57,7 @@ function readTurn(row: Row, advantage: number | undefined): Row {
     action,
     reward: typeof score === 'string' ? {} : score,
     weight: numberIn(row, 'tokens') ?? estimateTokens(action),
+    state: toName(row.state),
     masked: numberIn(row, 'mask') === 0 || undefined,
     value: numberIn(row, 'value'),
     loggedAdvantage: numberIn(row, 'advantage') ?? advantage,
@@ -142,8 +143,8 @@ export const own: Format = {
   },
 };
 
-function writeTurn({ weight, masked, loggedAdvantage, ...turn }: Turn): Row {
-  return { ...turn, tokens: weight, mask: masked ? 0 : undefined, advantage: loggedAdvantage };
+function writeTurn({ masked, loggedAdvantage, ...turn }: Turn): Row {
+  return { ...turn, mask: masked ? 0 : undefined, advantage: loggedAdvantage };
 }
 
 function writeEpisode(episode: Episode): Row {

@@ -1,6 +1,6 @@
 import { NativeSelect, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { ESTIMATOR_CATALOG } from '../../../algorithms/advantages/options';
+import { ESTIMATORS } from '../../../algorithms/advantages/options';
 import {
   scorecardOf,
   type Measured,
@@ -81,7 +81,7 @@ export function ScorecardView({ subject, onStart, onScorecard }: Props): ReactNo
     if (all) onScorecard?.(scorecardOf(all).rows);
   };
   const nameOf = ({ estimator }: ScorecardRow): string =>
-    ESTIMATOR_CATALOG[estimator].title +
+    ESTIMATORS[estimator].title +
     (estimator === 'gae' && !subject.origin.networks.critic ? ', no critic' : '') +
     (estimator === subject.setup.config.credit.estimator ? ' (this run)' : '');
 

@@ -1,7 +1,7 @@
 import { Divider, NativeSelect, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { rewardOptions } from '../../../algorithms/rewards/options';
-import type { Setup } from '../../../training/rollouts/arena';
+import type { Setup } from '../../../training/rollouts/spec';
 import type { Sample } from '../../../training/run';
 import { TRUE_REWARDS, type TrueReward, type ScorecardRow } from '../../../analysis/truth/measures';
 import { ScorecardView } from './ScorecardView';

@@ -65,13 +65,7 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
   const estimateAt = ({ rollout, turn }: Cell): number => credit[rollout][turn].advantage;
   const signAt = (at: Cell): number => (truthAt(at) ? clearSign(truthAt(at)!) : 0);
   const measured = truths.map((turns) =>
-    turns.map((truth) => ({
-      return: truth?.q ?? 0,
-      baseline: truth?.v ?? 0,
-      scale: 1,
-      weight: 1,
-      advantage: truth?.credit ?? 0,
-    })),
+    turns.map((truth) => ({ advantage: truth?.credit ?? 0, terms: {} })),
   );
 
   const wrongWay = (at: Cell): Annotation =>

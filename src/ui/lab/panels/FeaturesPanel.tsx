@@ -8,7 +8,7 @@ import { DataTable } from '../../shared/DataTable';
 
 export default function FeaturesPanel({ run: { config } }: { run: Run }): ReactNode {
   const sets = [
-    ...environmentsOf(config).flatMap((name) => ENVIRONMENTS[name].features),
+    ...environmentsOf(config).flatMap((name) => ENVIRONMENTS[name].features ?? []),
     ...(config.sequence.tasks > 1 ? [NOTE_FEATURES] : []),
   ];
   const features = new Map(

@@ -1,6 +1,5 @@
 import { Text } from '@mantine/core';
 import type { ComponentType, ReactNode } from 'react';
-import type { EstimatorName } from '../../../algorithms/advantages/options';
 import type { Measured, ScorecardRow } from '../../../analysis/truth/measures';
 import TrueCreditPanel from '../../inspect/TrueCreditPanel';
 import { Empty } from '../../shared/Empty';
@@ -15,7 +14,7 @@ const HALF_TRAINED = {
   controls: ['updates'],
 };
 
-type Rows = Record<EstimatorName, ScorecardRow>;
+type Rows = Record<string, ScorecardRow>;
 
 const shown = (measured: Measured | null): string =>
   measured ? `${fixed(measured.value)} ± ${fixed(measured.error)}` : 'not measurable here';

@@ -1,0 +1,141 @@
+/** Runs an estimator on a batch, then whitening and reweighting if they are on. */
+import * as tf from '@tensorflow/tfjs';
+import { ratio, sum } from '../../core/math';
+import type { Group, GroupCredit } from '../../core/rollout';
+import type { Quantity } from './estimator';
+import { ESTIMATORS, type CreditOptions } from './options';
+import { balancingTemperature, exponentialWeight } from './reweight';
+import { cellOf, spread, valueAt, type Column, type TableShape, type TurnTable } from './table';
+
+/** How far the batch leans, with each turn weighted by its tokens or decisions. */
+export interface Drift {
+  /** Of the estimator alone, and after any whitening and reweighting. */
+  meanAdvantage: number;
+  reweightedMeanAdvantage: number;
+  /** Null when the batch was not reweighted. */
+  temperature: number | null;
+}
+
+export interface BatchCredit {
+  shape: TableShape;
+  /** One per cell of the table. */
+  advantage: Float32Array;
+  /** Each is read with `valueAt`. */
+  terms: Record<string, Float32Array | Column>;
+  drift: Drift;
+}
+
+/** Credit that is still on the device, so that the update can be queued behind it. */
+export interface QueuedCredit {
+  advantage: tf.Tensor;
+  /** A tensor among them has one number a cell, or one in all. */
+  terms: Record<string, Quantity>;
+  /** One readback, after which the tensors are disposed. */
+  read(): Promise<BatchCredit>;
+}
+
+function upload(column: Column, [groups, rollouts, episodes, turns]: TableShape): tf.Tensor {
+  const places = column.length / (groups * rollouts);
+  const shape = [groups, rollouts, places > 1 ? episodes : 1, places > episodes ? turns : 1];
+  return tf.tensor(new Float32Array(column), shape);
+}
+
+function weightedMean(values: tf.Tensor, counts: tf.Tensor): tf.Tensor {
+  return values.mul(counts).sum().div(counts.sum().maximum(1e-9));
+}
+
+/** A column may have a large common offset, as returns with no baseline do, so it is centred before the upload. */
+function lessMean(advantage: Quantity, table: TurnTable, tokens: tf.Tensor): [tf.Tensor, Quantity] {
+  if (advantage instanceof tf.Tensor) {
+    const mean = weightedMean(advantage, tokens);
+    return [advantage.sub(mean), mean];
+  }
+  const cells = spread(advantage, table.tokens.length);
+  const mean = ratio(sum(cells.map((value, cell) => value * table.tokens[cell])), sum(table.tokens));
+  const deviations = cells.map((value) => value - mean);
+  return [upload(deviations, table.shape), Float64Array.of(mean)];
+}
+
+export function queueCredit(table: TurnTable, options: CreditOptions, estimators = ESTIMATORS): QueuedCredit {
+  const { shape } = table;
+  const terms: Record<string, Quantity> = {};
+  const onDevice = (): [string, tf.Tensor][] =>
+    Object.entries(terms).filter((entry): entry is [string, tf.Tensor] => entry[1] instanceof tf.Tensor);
+
+  const [advantage, packed] = tf.tidy(() => {
+    const tensorOf = (quantity: Quantity): tf.Tensor =>
+      quantity instanceof tf.Tensor ? quantity : upload(quantity, shape);
+    const [mask, tokens] = [table.mask, table.tokens].map(tensorOf);
+    const estimate = estimators[options.estimator].compute({ ...table, upload: tensorOf }, options);
+    for (const [name, term] of Object.entries(estimate.terms))
+      terms[name] = term instanceof tf.Tensor ? term.add(tf.zerosLike(mask)) : term;
+    let advantage = tensorOf(estimate.advantage).mul(mask);
+    const rawMean = weightedMean(advantage, tokens);
+
+    if (options.whiten) {
+      const [deviation, mean] = lessMean(estimate.advantage, table, tokens);
+      terms.batchMean = mean;
+      terms.batchSpread = weightedMean(deviation.square(), tokens).add(1e-8).sqrt();
+      advantage = deviation.div(terms.batchSpread).mul(mask);
+    }
+
+    let temperature: tf.Tensor = tf.scalar(0);
+    if (options.reweight) {
+      // A mean that is zero but for rounding must not trigger reweighting on one backend only.
+      const slack = weightedMean(advantage.abs(), tokens).mul(-1e-6);
+      const leansNegative = weightedMean(advantage, tokens).less(slack).toFloat();
+      const balancing = balancingTemperature(advantage, tokens);
+      terms.reweighting = exponentialWeight(advantage.mul(leansNegative), balancing);
+      advantage = advantage.mul(terms.reweighting);
+      temperature = balancing.mul(leansNegative);
+    }
+
+    const tensors = onDevice().map(([, tensor]) => tensor);
+    const all = [rawMean, weightedMean(advantage, tokens), temperature, advantage, ...tensors];
+    return [advantage.flatten(), tf.concat(all.map((tensor) => tensor.flatten())), ...tensors];
+  });
+
+  async function read(): Promise<BatchCredit> {
+    const held = [advantage, packed, ...onDevice().map(([, tensor]) => tensor)];
+    const values = await packed.data<'float32'>().finally(() => tf.dispose(held));
+    let start = 0;
+    const next = (length: number): Float32Array => values.subarray(start, (start += length));
+    const [meanAdvantage, reweightedMeanAdvantage, temperature] = next(3);
+    return {
+      shape,
+      drift: { meanAdvantage, reweightedMeanAdvantage, temperature: temperature || null },
+      advantage: next(advantage.size),
+      terms: Object.fromEntries(
+        Object.entries(terms).map(([name, term]) => [
+          name,
+          term instanceof tf.Tensor ? next(term.size) : term,
+        ]),
+      ),
+    };
+  }
+  return { advantage, terms, read };
+}
+
+export async function assignCredit(
+  table: TurnTable,
+  options: CreditOptions,
+  estimators = ESTIMATORS,
+): Promise<BatchCredit> {
+  return queueCredit(table, options, estimators).read();
+}
+
+/** The credit of `group`, which was tabulated at `index`. */
+export function creditOf(group: Group, index: number, credit: BatchCredit): GroupCredit {
+  const { shape, advantage } = credit;
+  return group.rollouts.map((rollout, r) =>
+    rollout.episodes.flatMap((episode, e) =>
+      episode.turns.map((_, t) => {
+        const cell = cellOf(shape, index, r, e) + t;
+        const terms: Record<string, number> = {};
+        for (const name in credit.terms) terms[name] = valueAt(credit.terms[name], cell, advantage.length);
+        // Adding 0 turns the −0 of a masked turn into 0.
+        return { advantage: advantage[cell] + 0, terms };
+      }),
+    ),
+  );
+}

@@ -1,0 +1,19 @@
+import { Command } from 'commander';
+import type { Registry } from '../training/registry';
+import { evalCommand } from './commands/eval';
+import { inspectCommand } from './commands/inspect';
+import { presetsCommand } from './commands/presets';
+import { rolloutCommand } from './commands/rollout';
+import { serveCommand } from './commands/serve';
+import { trainCommand } from './commands/train';
+
+export function createProgram(registry: Registry): Command {
+  return new Command('credit-lab')
+    .description('A lab for credit assignment in multi-turn agent RL.')
+    .addCommand(serveCommand(), { isDefault: true })
+    .addCommand(presetsCommand())
+    .addCommand(trainCommand(registry))
+    .addCommand(evalCommand(registry))
+    .addCommand(rolloutCommand())
+    .addCommand(inspectCommand(registry));
+}

@@ -1,0 +1,16 @@
+import { openFiles } from '../analysis/inspect/open';
+import { InputError } from '../core/errors';
+import { toPlain } from './plain';
+import type { Log } from './types';
+
+export async function readLogs(files: { path: string; content: Blob | Uint8Array | string }[]): Promise<Log> {
+  if (
+    !Array.isArray(files) ||
+    !files.every((file) => typeof file?.path === 'string' && file.content !== undefined)
+  )
+    throw new InputError('readLogs takes a list of files, each { path, content }.');
+  const { format, groups, warnings } = await openFiles(
+    files.map(({ path, content }) => ({ path, blob: new Blob([content as BlobPart]) })),
+  );
+  return { format, groups: groups.map(toPlain), warnings };
+}
