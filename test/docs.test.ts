@@ -49,3 +49,7 @@ test.each([
   );
   expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
 });
+
+test('the estimator that the docs show is the one that is compiled and tested', () => {
+  expect(readFileSync('docs/extending.md', 'utf8')).toContain(readFileSync('examples/median.ts', 'utf8'));
+});

@@ -1,5 +1,5 @@
 /** What released versions stored must open, whole, for ever. Never rewrite these fixtures: add a migration. */
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors';
@@ -31,6 +31,24 @@ describe('version 1', () => {
     const { history, checkpoint } = await train({ ...run, config: configure(run.config, { updates: 3 }) });
     expect(history.map(({ update }) => update)).toEqual([1, 2, 3]);
     expect([checkpoint.policy.steps, checkpoint.critic.steps]).toEqual([3, 3]);
+  });
+});
+
+describe.each(readdirSync('test/fixtures/v2'))('version 2: %s', (name) => {
+  const stored = readFileSync(`test/fixtures/v2/${name}`, 'utf8');
+
+  test('opens with all that it held', () => {
+    expect(JSON.parse(writeRunFile(readRunFile(stored)))).toMatchObject({
+      ...JSON.parse(stored),
+      version: expect.any(Number),
+    });
+  });
+
+  test('resumes', async () => {
+    await startBackend('wasm');
+    const run = readRunFile(stored);
+    const { history } = await train({ ...run, config: configure(run.config, { updates: 2 }) });
+    expect(history.map(({ update }) => update)).toEqual([1, 2]);
   });
 });
 
