@@ -95,7 +95,7 @@ test('a run file goes from the page to the command line and back', async ({ page
   await button(page, 'Runs').click();
   await openFile(page, JSON.stringify(run).slice(0, 500));
   await expect(page.getByRole('alert')).toContainText('not a whole run file');
-  await openFile(page, JSON.stringify({ ...run, version: 2 }));
+  await openFile(page, JSON.stringify({ ...run, version: 99 }));
   await expect(page.getByRole('alert')).toContainText('newer version');
   await expect(page.getByText('update 1/30 ·').first()).toBeVisible();
 

@@ -34,7 +34,7 @@ async function checkLibrary(folder) {
     'typed.mts',
   );
 
-  // Node then runs the bundle as a page would: with no `process`, and nothing to import but its own chunks.
+  // Node then runs the bundle as a worker would: with no `process`, and nothing to import but its own chunks.
   await build({
     root: folder,
     configFile: false,
@@ -44,9 +44,9 @@ async function checkLibrary(folder) {
       rolldownOptions: { input: join(folder, file), output: { entryFileNames: 'bundle.js' } },
     },
   });
-  const asPage =
-    "globalThis.self = globalThis.window = globalThis; globalThis.document = {}; globalThis.location = { search: '' }; delete globalThis.process; await import('./dist/bundle.js');";
-  assert.equal(run(folder, process.execPath, '--input-type=module', '--eval', asPage).trim(), prints);
+  const asWorker =
+    "globalThis.self = globalThis; globalThis.WorkerGlobalScope = class {}; globalThis.location = { search: '' }; delete globalThis.process; await import('./dist/bundle.js');";
+  assert.equal(run(folder, process.execPath, '--input-type=module', '--eval', asWorker).trim(), prints);
 }
 
 async function check(name, sourceIn) {

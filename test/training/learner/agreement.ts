@@ -5,6 +5,8 @@ import { creditOptions, ESTIMATORS } from '../../../src/algorithms/advantages/op
 import { emptyTable } from '../../../src/algorithms/advantages/table';
 import { LOSSES, lossOptions } from '../../../src/algorithms/losses/registry';
 import { range } from '../../../src/core/math';
+import { prepareRows } from '../../../src/policies/features/mlp';
+import { preparePolicy } from '../../../src/policies/features/softmax';
 import { initialCheckpoint } from '../../../src/training/basePolicy';
 import { playingNetworks } from '../../../src/training/checkpoint';
 import { criticGradient } from '../../../src/training/learner/gradients';
@@ -83,11 +85,19 @@ export const MEASURES = {
       let checkpoint = start;
       for (const batch of batches)
         checkpoint = { ...checkpoint, ...(await learn(batch, checkpoint, config)) };
-      for (const part of start.critic ? ['policy', 'critic'] : ['policy']) {
-        const moved = checkpoint[part].network.weights.map(
-          (weight, at) => weight - start[part].network.weights[at],
-        );
-        series[`${estimator} ${objective} ${part}`] = [...moved];
+      // What the weights do, and not the weights: Adam moves those that have no effect by their gradient's rounding.
+      const [{ decisions, states }] = batches;
+      const logProbs = ({ policy: { network } }) =>
+        preparePolicy(decisions)(tf.tensor1d(network.weights)).logProb.slice(0, decisions.logProb.length);
+      const values = ({ critic: { network } }) =>
+        prepareRows(states, network.features.length)(tf.tensor1d(network.weights)).values;
+      for (const [part, outputs] of Object.entries({
+        policy: logProbs,
+        ...(start.critic && { critic: values }),
+      })) {
+        const moved = tf.tidy(() => outputs(checkpoint).sub(outputs(start)));
+        series[`${estimator} ${objective} ${part}`] = [...(await moved.data())];
+        moved.dispose();
       }
     }
     return series;
