@@ -1,9 +1,10 @@
 import { defineConfig } from 'vite';
 
-/** The command line and the library, which share their chunks. Dependencies stay imports. */
+/** The command line and the library, which share their chunks. Dependencies stay imports, but for one that the page shares. */
 export default defineConfig({
   publicDir: false,
   logLevel: 'warn',
+  ssr: { noExternal: ['comlink'] },
   build: {
     ssr: true,
     outDir: 'dist/cli',

@@ -6,11 +6,14 @@ import { build } from 'vite';
 import { launchOptions } from '../scripts/browser.js';
 import { benchEndurance } from './endurance';
 import { buildForPage, serveFolder } from './inPage';
+import { benchLanguageGradients, benchLanguagePage, type LanguageRacer } from './language';
 import { benchPage } from './production';
 import { benchTraining } from './training';
 import { benchUpdates, type Racer } from './updates';
 
-const PARTS = ['wasm', 'webgpu', 'training', 'page', 'endurance'] as const;
+const PARTS = ['wasm', 'webgpu', 'language', 'training', 'page', 'endurance'] as const;
+/** This many of the first parts need no browser. */
+const UNDER_NODE = 3;
 type Part = (typeof PARTS)[number];
 
 interface Flags {
@@ -38,25 +41,31 @@ function printMachine(runtime: string): void {
 
 async function runInBrowser(part: Part, browser: Browser, { full = false, minutes }: Flags): Promise<void> {
   if (part === 'training') return benchTraining(browser);
-  if (part === 'wasm' || part === 'webgpu') {
+  if (part === 'wasm' || part === 'webgpu' || part === 'language') {
     const page = await browser.newPage();
-    await benchUpdates(part, await (await buildForPage<Racer>('bench/updates/page.ts'))(page), full);
+    const racer = await (await buildForPage<Racer & LanguageRacer>('bench/updates/page.ts'))(page);
+    await (part === 'language' ? benchLanguageGradients(racer) : benchUpdates(part, racer, full));
     return page.close();
   }
   await build({ build: { outDir: SITE } });
-  if (part === 'page') return benchPage(browser, await serveFolder(SITE));
-  return benchEndurance(browser, await serveFolder(SITE, ISOLATION), minutes);
+  if (part === 'endurance') return benchEndurance(browser, await serveFolder(SITE, ISOLATION), minutes);
+  const site = await serveFolder(SITE);
+  await benchPage(browser, site);
+  await benchLanguagePage(browser, site);
 }
 
 async function runUnderNode(parts: Part[], { full = false }: Flags): Promise<void> {
   const backends = parts.filter((part) => part === 'wasm' || part === 'webgpu');
-  if (backends.length < parts.length) program.error('Only the parts wasm and webgpu run under Node.');
+  if (parts.some((part) => PARTS.indexOf(part) >= UNDER_NODE))
+    program.error('Only the parts wasm, webgpu and language run under Node.');
   const { create, globals } = await import('webgpu');
   Object.assign(globalThis, globals);
   Object.defineProperty(globalThis, 'navigator', { value: { gpu: create([]), userAgent: 'Node' } });
   const racer = await import('./updates/race');
   printMachine(`Node ${process.version}`);
   for (const backend of backends) await benchUpdates(backend, racer, full);
+  if (parts.includes('language'))
+    await benchLanguageGradients({ ...racer, ...(await import('./language/race')) });
   // Dawn would keep the process alive.
   process.exit();
 }
@@ -68,7 +77,7 @@ await program
   .option('--full', 'add the heats that take minutes')
   .option('--minutes <n>', 'the length of the endurance run', positive, 20)
   .action(async (chosen: Part[], flags: Flags) => {
-    const parts = chosen.length > 0 ? chosen : PARTS.slice(0, flags.node ? 2 : 4);
+    const parts = chosen.length > 0 ? chosen : PARTS.slice(0, flags.node ? UNDER_NODE : -1);
     if (flags.node) return runUnderNode(parts, flags);
     const browser = await chromium.launch({ ...launchOptions, args: [...launchOptions.args, EAGER_MEMORY] });
     printMachine(`Chromium ${browser.version()}`);

@@ -1,5 +1,6 @@
 import type { Browser } from '@playwright/test';
-import { PRESETS } from '../src/training/presets';
+import { FEATURE_POLICY } from '../src/policies/features/network';
+import { presetConfig, PRESETS } from '../src/training/presets';
 import { buildForPage } from './inPage';
 import { figure, printTable, times } from './tables';
 import type * as TrainingPage from './training.page';
@@ -9,6 +10,7 @@ export async function benchTraining(browser: Browser): Promise<void> {
   const { measurePreset } = await (await buildForPage<typeof TrainingPage>('bench/training.page.ts'))(page);
   const rows: string[][] = [];
   for (const preset of PRESETS.keys()) {
+    if (presetConfig(preset).policy.kind !== FEATURE_POLICY) continue;
     console.error(preset);
     const { target, reached, rolloutsPerSecond } = await measurePreset(preset);
     const [one, two] = rolloutsPerSecond;

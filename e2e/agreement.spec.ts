@@ -1,7 +1,7 @@
 /** WebGPU against wasm, which the unit tests hold to plain autodiff. */
 import { expect, test } from '@playwright/test';
 import { buildForPage } from '../bench/inPage';
-import { disagreements } from '../test/training/learner/gaps';
+import { disagreements, gap } from '../test/training/learner/gaps';
 
 let page;
 let lab;
@@ -25,6 +25,15 @@ for (const measure of ['advantages', 'losses and gradients', 'ten updates']) {
     const actual = await lab.measure(measure);
     expect(await lab.use('wasm')).toBe('wasm');
     expect(disagreements(measure, actual, await lab.measure(measure))).toEqual([]);
+  });
+}
+
+for (const size of [0, 1, 2]) {
+  test(`transformer ${size + 1} on WebGPU has autodiff's logits, cached and uncached, and gradients`, async () => {
+    const actual = await lab.transformerByKernels(size);
+    expect(await lab.use('cpu')).toBe('cpu');
+    const expected = await lab.transformerByAutodiff(size);
+    for (const name in expected) expect(gap(actual[name], expected[name]), name).toBeLessThan(2e-4);
   });
 }
 

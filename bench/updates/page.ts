@@ -4,3 +4,4 @@ import { startWorkerBackend } from '../../src/workers/backend';
 await startWorkerBackend('wasm');
 
 export * from './race';
+export * from '../language/race';

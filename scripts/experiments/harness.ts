@@ -16,21 +16,35 @@ const CACHE = '.cache/experiments';
 await startBackend('wasm');
 mkdirSync(CACHE, { recursive: true });
 
-export async function trainCached(preset: string, changes: Changes): Promise<TrainedRun> {
-  const config = presetConfig(preset, changes);
-  const path = `${CACHE}/${createHash('sha256').update(JSON.stringify(config)).digest('hex').slice(0, 24)}.json`;
+async function cachedText(key: unknown, label: string, make: () => Promise<string>): Promise<string> {
+  const path = `${CACHE}/${createHash('sha256').update(JSON.stringify(key)).digest('hex').slice(0, 24)}.json`;
   if (!existsSync(path)) {
-    console.error(preset, JSON.stringify(changes));
-    writeFileSync(`${path}.part`, writeRunFile(await train({ config })));
-    renameSync(`${path}.part`, path);
+    console.error(label);
+    writeFileSync(`${path}.${process.pid}`, await make());
+    renameSync(`${path}.${process.pid}`, path);
   }
-  return readRunFile(readFileSync(path, 'utf8')) as TrainedRun;
+  return readFileSync(path, 'utf8');
 }
 
-export async function trainSeeds(preset: string, changes: Changes = {}): Promise<TrainedRun[]> {
-  const runs: TrainedRun[] = [];
-  for (const seed of SEEDS) runs.push(await trainCached(preset, { ...changes, seed }));
-  return runs;
+/** For any result that is plain JSON. The key must hold all that it depends on. */
+export async function cached<Result>(key: unknown[], make: () => Promise<Result>): Promise<Result> {
+  return JSON.parse(await cachedText(key, JSON.stringify(key), async () => JSON.stringify(await make())));
+}
+
+export async function trainCached(preset: string, changes: Changes): Promise<TrainedRun> {
+  const config = presetConfig(preset, changes);
+  const make = async (): Promise<string> => writeRunFile(await train({ config }));
+  return readRunFile(await cachedText(config, `${preset} ${JSON.stringify(changes)}`, make)) as TrainedRun;
+}
+
+export async function overSeeds<Result>(measure: (seed: number) => Promise<Result>): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const seed of SEEDS) results.push(await measure(seed));
+  return results;
+}
+
+export function trainSeeds(preset: string, changes: Changes = {}): Promise<TrainedRun[]> {
+  return overSeeds((seed) => trainCached(preset, { ...changes, seed }));
 }
 
 /** "mean ± half the 95% interval" */
@@ -41,4 +55,12 @@ export function cell(values: number[], digits = 2): string {
 export function printTable(title: string, header: string[], rows: string[][]): void {
   const lines = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
   console.log(`### ${title}\n\n${lines.join('\n')}\n`);
+}
+
+/** The same for the paired difference of two lists. */
+export function difference(one: number[], other: number[], digits = 2): string {
+  return cell(
+    one.map((value, index) => value - other[index]),
+    digits,
+  );
 }

@@ -3,6 +3,7 @@ import type { Claim, Episode } from '../core/rollout';
 import type { EnvironmentName } from '../envs/registry';
 import type { Model } from '../policies/contract';
 import { evaluationSpecs } from '../training/evaluate';
+import type { Registry } from '../training/registry';
 import { Arena } from '../training/rollouts/arena';
 import type { Setup } from '../training/rollouts/spec';
 
@@ -28,8 +29,9 @@ export async function deploy(
   policy: Model,
   sequence: number,
   noteEdits: NoteEdits,
+  registry?: Registry,
 ): Promise<Deployment> {
-  const arena = await Arena.load(setup);
+  const arena = await Arena.load(setup, { registry });
   const spec = evaluationSpecs(setup.config, sequence + 1)[sequence];
   const { world, tasks } = arena.plan(spec, 0);
   const actor = await arena.actor({ policy });

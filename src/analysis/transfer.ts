@@ -1,4 +1,5 @@
 /** A trained policy on tasks it was not trained for, beside the controls that say where a gain comes from. */
+import { refusalOf } from '../core/errors';
 import type { Model } from '../policies/contract';
 import { configure, valueAt, withChanges, type Changes } from '../training/config/edit';
 import { BUILT_IN } from '../training/registry';
@@ -17,7 +18,8 @@ import type { Run } from '../training/run';
 export function evaluationConfig(trained: Config, changes: Changes, registry = BUILT_IN): Config {
   if (!('environment' in changes || 'mixWith' in changes)) return configure(trained, changes, registry);
   const { rewards, truncation } = defaultConfig({}, registry);
-  const moved: Config = { ...trained, rewards, truncation, mixWith: 'none' };
+  const textStyle = registry.policies[trained.policy.kind].needsBriefText ? 'brief' : 'full';
+  const moved: Config = { ...trained, rewards, truncation, textStyle, mixWith: 'none' };
   const keepsNotes = environmentsOf(withChanges(moved, changes, registry)).every(
     (name) => registry.environments[name]?.hasNotes,
   );
@@ -115,6 +117,17 @@ export function testbedConfig(trained: Config, { changes }: Testbed, tasks = TES
     'evaluation.tasks': tasks,
     'evaluation.rollouts': TESTBED_ROLLOUTS,
   });
+}
+
+/** Those that the run's policy can play. A language model has words for only some. */
+export async function playableTestbeds(trained: Config): Promise<Testbed[]> {
+  if (!BUILT_IN.policies[trained.policy.kind].needsBriefText) return TESTBEDS;
+  const playable: Testbed[] = [];
+  for (const testbed of TESTBEDS) {
+    if (refusalOf(() => testbedConfig(trained, testbed))) continue;
+    if (!(await Arena.load({ config: testbedConfig(trained, testbed) })).refusal()) playable.push(testbed);
+  }
+  return playable;
 }
 
 export function isTrainedOn(trained: Config, { changes }: Testbed): boolean {

@@ -6,6 +6,7 @@ import { presetsCommand } from './commands/presets';
 import { rolloutCommand } from './commands/rollout';
 import { serveCommand } from './commands/serve';
 import { trainCommand } from './commands/train';
+import { poolMemberCommand } from './pool';
 
 export function createProgram(registry: Registry): Command {
   return new Command('credit-lab')
@@ -15,5 +16,6 @@ export function createProgram(registry: Registry): Command {
     .addCommand(trainCommand(registry))
     .addCommand(evalCommand(registry))
     .addCommand(rolloutCommand())
-    .addCommand(inspectCommand(registry));
+    .addCommand(inspectCommand(registry))
+    .addCommand(poolMemberCommand(registry), { hidden: true });
 }

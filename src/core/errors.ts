@@ -8,6 +8,11 @@ export class ServiceError extends Error {
   override name = 'ServiceError';
 }
 
+/** A file that loads on demand did not. A worker remembers that, so a retry needs a new one. */
+export class LoadFailed extends Error {
+  override name = 'LoadFailed';
+}
+
 export class WorkerDied extends Error {
   override name = 'WorkerDied';
 }

@@ -29,6 +29,11 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }
 
+/** Five digits are more than any view shows, and halve the size of what is stored. */
+export function rounded(value: number): number {
+  return Number(value.toPrecision(5));
+}
+
 export function range(length: number): number[] {
   // Rollouts call this often, and Array.from is several times slower.
   const indices: number[] = [];

@@ -24,7 +24,7 @@ export interface Claim {
   text: string;
 }
 
-/** All that passes between the episodes of a sequence: claims from the small policy, else free text. */
+/** All that passes between the episodes of a sequence: claims from a trainable policy, else free text. */
 export type Note = readonly Claim[] | string;
 
 export interface Decision {
@@ -32,6 +32,26 @@ export interface Decision {
   labels: string[];
   probabilities: number[];
   choice: number;
+}
+
+/** What one update did to a token. The first three are its log-probabilities under those weights. */
+export interface TokenChange {
+  base: number;
+  before: number;
+  after: number;
+  /** π / π_played at the update's last gradient step, and whether the loss clipped it there. */
+  ratio: number;
+  clipped: boolean;
+}
+
+/** A token that a language model in training wrote. */
+export interface WrittenToken {
+  text: string;
+  logProb: number;
+  entropy: number;
+  /** The likeliest tokens at that place, with their probabilities. */
+  likeliest: [string, number][];
+  change?: TokenChange;
 }
 
 /**
@@ -58,6 +78,7 @@ export interface Turn {
   /** The critic's value before the action. */
   value?: number;
   decisions?: Decision[];
+  written?: WrittenToken[];
   /** The environment's picture after the action, for its board view. */
   board?: unknown;
   /** The advantage that the trainer which logged this turn computed. */

@@ -53,6 +53,21 @@ export interface TextInterface<Observation, Action> {
   closing(last: Observation, stop: StopReason): string;
 }
 
+/**
+ * The same game in a few words from a closed list, for a small language model. It tells only what is visible, and
+ * works nothing out. Its `rules` are a legend for those who have not been trained on it.
+ */
+export interface BriefText<Observation, Action> extends TextInterface<Observation, Action> {
+  /** Every word that it may show, or that a reply may need. */
+  words: string[];
+  /** What is told once. With a note, the note is part of it. */
+  opening(first: Observation, note?: readonly Claim[]): string;
+  /** Null for text that is no note. Absent where no note is kept. */
+  readNote?(text: string, first: Observation): Claim[] | null;
+  /** In words. A closing is no longer than an observation. */
+  longest: { opening: number; observation: number; reply: number; note: number };
+}
+
 /** The critic's view of an agent. Each number is within 0 to 1. */
 export interface Situation {
   /** How sure the agent is of what is hidden. */
@@ -91,6 +106,8 @@ export interface World<
   createTasks(rng: Rng, count: number, split: Split): Task[];
   start(task: Task): Game<Observation, Action>;
   text: TextInterface<Observation, Action>;
+  /** It may be absent unless the resources asked for it. */
+  brief?: BriefText<Observation, Action>;
   /** Without one, the small policy cannot play here. Other players can. */
   createAgent?(first: Observation, note: readonly Claim[], rng: Rng): Mind;
   /** Every claim a note could hold in this task, for editing one by hand. */
@@ -107,6 +124,8 @@ export interface Dataset {
 }
 
 export interface Resources {
+  /** It will be played in brief text. */
+  brief?: boolean;
   dataset?: Dataset;
   /** A remote model, for environments that can hand their judging to one. */
   judge?: (prompt: string) => Promise<string>;
@@ -128,6 +147,8 @@ export interface Environment<Options extends z.ZodObject = z.ZodObject> {
   hasEntities?: boolean;
   /** Its agent reads and reviews a note. */
   hasNotes?: boolean;
+  /** Its world has `brief` text. */
+  hasBriefText?: boolean;
   load(options: z.output<Options>, resources: Resources): Promise<World>;
 }
 

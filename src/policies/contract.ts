@@ -113,6 +113,11 @@ export interface Learning<M extends Model = Model, D extends Decisions = Decisio
   prepare(decisions: D, model: M, compaction: Compaction): (weights: Tensor) => Pass;
   /** An upper estimate of what that pass holds at once. */
   footprint?(decisions: D, model: M): Footprint;
+  /**
+   * Decisions `from` up to `to`, which are those of whole rollouts. With this, an update is worked out in shards,
+   * which bounds its memory and lets a pool share it.
+   */
+  slice?(decisions: D, from: number, to: number): D;
 }
 
 /** What the page needs to know up front. The rest loads on demand, and playing need not load tfjs. */
@@ -125,6 +130,10 @@ export interface Policy<
   title: string;
   /** Its settings, which join the config's `policy` section. */
   options: Options;
+  /** It plays on tfjs, so whoever plays it starts a backend first. */
+  playsOnBackend?: boolean;
+  /** It reads brief text and no other. */
+  needsBriefText?: boolean;
   /** What a stored model holds beside its kind and weights. */
   stored: z.ZodType<Omit<M, keyof Model>>;
   /** The weights by name. */

@@ -3,9 +3,11 @@ import type { Potentials } from '../envs/potentials';
 import type { TurnContext } from '../envs/contract';
 
 /** What a player adds to a turn. A text player gives its reply as `text`. */
-export type Move<Action> = Pick<Turn, 'tokens' | 'reasoning' | 'decisions' | 'value'> & {
+export type Move<Action> = Pick<Turn, 'tokens' | 'reasoning' | 'decisions' | 'written' | 'value'> & {
   action: Action;
   text?: string;
+  /** What it read before it wrote a note, if that was not the usual request. */
+  prompt?: string;
 };
 
 /**
@@ -13,7 +15,10 @@ export type Move<Action> = Pick<Turn, 'tokens' | 'reasoning' | 'decisions' | 'va
  * promises. One that throws a ServiceError leaves its rollout unscored.
  */
 export interface Player {
-  begin(first: unknown, note: Note, tasksLeft: number): void;
+  /** It needs prompts and closings even when nobody will look at the rollout. */
+  readsText?: boolean;
+  /** Returns what it reads in place of the rules, if anything. */
+  begin(first: unknown, note: Note, tasksLeft: number): string | void;
   /** `prompt` is the observation as text, when the rollout is played with text. */
   act(context: TurnContext, prompt: string, observation: unknown): Move<unknown> | Promise<Move<unknown>>;
   observe?(observation: unknown): void;

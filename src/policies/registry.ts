@@ -1,8 +1,9 @@
 import { byName, type OptionsOf } from '../core/settings';
 import type { Policy } from './contract';
 import { featurePolicy } from './features';
+import { languagePolicy } from './language';
 
-const BUILT_IN_POLICIES = [featurePolicy];
+const BUILT_IN_POLICIES = [featurePolicy, languagePolicy];
 
 export const POLICIES = byName<Policy>(BUILT_IN_POLICIES);
 

@@ -31,6 +31,22 @@ const decision = z.object({
   choice: count,
 });
 
+const writtenToken = z.object({
+  text: z.string(),
+  logProb: z.number(),
+  entropy: z.number(),
+  likeliest: z.array(z.tuple([z.string(), z.number()])),
+  change: z
+    .object({
+      base: z.number(),
+      before: z.number(),
+      after: z.number(),
+      ratio: z.number(),
+      clipped: z.boolean(),
+    })
+    .optional(),
+});
+
 const turn = z
   .object({
     observation: z.string(),
@@ -43,6 +59,7 @@ const turn = z
     signals: signals.optional(),
     value: z.number().optional(),
     decisions: z.array(decision).optional(),
+    written: z.array(writtenToken).optional(),
     potentials: potentials.optional(),
     board: z.unknown().optional(),
     loggedAdvantage: z.number().optional(),

@@ -6,8 +6,10 @@ import { initialCheckpoint } from './basePolicy';
 import { playingNetworks, type Checkpoint } from './checkpoint';
 import type { Config } from './config/schema';
 import { evaluate, randomModel } from './evaluate';
+import { aimOf } from './learner/gradients';
 import { learn } from './learner/learn';
 import { groupFootprint, refuseTooLarge } from './learner/limits';
+import { noteTokenChanges } from './learner/tokenChanges';
 import type { Registry } from './registry';
 import { Arena } from './rollouts/arena';
 import { localSource, type RolloutSource, type Workshop } from './rollouts/source';
@@ -57,10 +59,14 @@ export async function trainStep(
   // The sample is a group with a cut if there is one. It replays while the learner works.
   const firstCut = batch.tallies.findIndex((tally) => tally.cut);
   const shown = firstCut < 0 ? checkpoint.update % specs.length : firstCut;
-  const [group, { policy, critic, credit, optimisation }] = await Promise.all([
+  const [group, { policy, critic, credit, optimisation, trace }] = await Promise.all([
     withSample ? source.replay(specs[shown], networks) : undefined,
-    learn(batch, checkpoint, config, registry),
+    learn(batch, checkpoint, config, registry, source.gradients),
   ]);
+  if (group && trace) {
+    const aim = await aimOf(checkpoint.base, config.loss, registry);
+    await noteTokenChanges(group, shown, batch, aim, { updated: policy.network, trace });
+  }
 
   const decisions = checkpoint.decisions + batch.decisions.logProb.length;
   const { staleness } = config.optimiser;

@@ -4,11 +4,18 @@ import threaded from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-threa
 import { startBackend } from '../training/backend';
 import type { Backend, BackendChoice } from '../training/backendNames';
 
+let started: Promise<Backend> | undefined;
+
 /** Starts tfjs in this worker, with the wasm files that the build ships. */
 export function startWorkerBackend(choice: BackendChoice): Promise<Backend> {
-  return startBackend(choice, {
+  return (started = startBackend(choice, {
     'tfjs-backend-wasm.wasm': plain,
     'tfjs-backend-wasm-simd.wasm': simd,
     'tfjs-backend-wasm-threaded-simd.wasm': threaded,
-  });
+  }));
+}
+
+/** Starts wasm, unless this worker has a backend already. */
+export function someBackend(): Promise<Backend> {
+  return started ?? startWorkerBackend('wasm');
 }

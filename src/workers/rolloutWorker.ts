@@ -37,5 +37,6 @@ export function startRolloutWorker(onReplaced: () => void): RolloutWorker {
     batch: (specs, networks) => ask((api) => api.batch(specs, networks)),
     tallies: (specs, networks) => ask((api) => api.tallies(specs, networks)),
     replay: (spec, networks, options) => ask((api) => api.replay(spec, networks, options)),
+    gradients: (job) => ask((api) => api.gradients(job)),
   };
 }

@@ -1,5 +1,5 @@
 import { proxy } from 'comlink';
-import { DeviceLost, isError, WorkerDied } from '../core/errors';
+import { DeviceLost, isError, LoadFailed, WorkerDied } from '../core/errors';
 import type { Backend, BackendChoice } from '../training/backendNames';
 import type { Setup } from '../training/rollouts/spec';
 import type { Calls, Connection } from './connection';
@@ -91,7 +91,7 @@ export class Trainer {
     try {
       return await job(await this.learnerFor(setup));
     } catch (error) {
-      if (isError(error, WorkerDied)) this.disconnect();
+      if (isError(error, WorkerDied) || isError(error, LoadFailed)) this.disconnect();
       if (!isError(error, DeviceLost)) throw error;
       this.disconnect();
       this.devicesLost++;

@@ -30,8 +30,8 @@ beforeAll(async () => {
 }, 120_000);
 
 describe('the config of an evaluation', () => {
-  test("any preset's policy can play any environment", () => {
-    for (const preset of PRESETS.keys()) {
+  test("any preset's small policy can play any environment", () => {
+    for (const preset of [...PRESETS.keys()].filter((name) => !name.startsWith('lm-'))) {
       for (const environment of Object.keys(ENVIRONMENTS))
         expect(evaluationConfig(presetConfig(preset), { environment })).toMatchObject({
           environment,

@@ -60,3 +60,12 @@ test.each([
     stderr: [expect.stringContaining(message)],
   });
 });
+
+test('a language model gives the same run with a pool of processes as without, and its file evaluates', async () => {
+  const path = join(mkdtempSync(join(tmpdir(), 'credit-lab-')), 'run.json');
+  const flags = ['train', 'lm-t3-numbers', '--updates', '2', '--set', 'evaluation.rollouts=500', '--json'];
+  const alone = JSON.parse((await creditLab(...flags, '--workers', '1')).stdout);
+  const pooled = JSON.parse((await creditLab(...flags, '--workers', '2', '--out', path)).stdout);
+  expect({ ...pooled, seconds: 0 }).toEqual({ ...alone, seconds: 0 });
+  expect(JSON.parse((await creditLab('eval', path, '--json')).stdout)).toEqual(alone.after);
+});

@@ -1,4 +1,5 @@
 import { range } from '../../src/core/math';
+import { ENVIRONMENTS } from '../../src/envs/registry';
 import type { Config } from '../../src/training/config/schema';
 import { Arena } from '../../src/training/rollouts/arena';
 import { groupSpecs } from '../../src/training/rollouts/spec';
@@ -17,6 +18,10 @@ export async function solutions(config: Config) {
   for (const spec of specs) {
     const { winningReplies } = (await import(`../envs/${spec.environment}.fixture.ts`)).default;
     const { world, tasks } = arena.plan(spec, 0);
+    const full =
+      config.textStyle === 'full'
+        ? world
+        : await ENVIRONMENTS[spec.environment].load(config[spec.environment], {});
     for (const task of tasks) {
       const first = world.start(task).observe();
       const opening = world.text.observation(first, {
@@ -24,7 +29,13 @@ export async function solutions(config: Config) {
         stepLimit: world.stepLimit,
         mustAnswer: false,
       });
-      found.push({ rules: world.text.rules(first), opening, replies: winningReplies(task) });
+      // The fixtures' replies are in full text.
+      const replies = winningReplies(task).map((reply) =>
+        world.text === full.text
+          ? reply
+          : `Let me think.\n${world.text.format(full.text.parse(reply, first), first)}`,
+      );
+      found.push({ rules: world.text.rules(first), opening, replies });
     }
   }
   return found;

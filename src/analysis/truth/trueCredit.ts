@@ -5,6 +5,7 @@ import { deriveSeed } from '../../core/rng';
 import { turnReward, turnsOf, type Rollout } from '../../core/rollout';
 import { sampleVariance } from '../../core/statistics';
 import { Arena } from '../../training/rollouts/arena';
+import type { Fork } from '../../training/rollouts/runner';
 import type { GroupSpec, Networks, Setup } from '../../training/rollouts/spec';
 import type { TrueReward, TrueCredit } from './measures';
 import type { Actor } from '../../policies/contract';
@@ -25,6 +26,12 @@ export function loadObjective(
   );
 }
 
+function differenceOf(kept: number[], redrawn: number[]): TrueCredit {
+  const [q, v, forks] = [mean(kept), mean(redrawn), kept.length];
+  const error = Math.sqrt((sampleVariance(kept) + sampleVariance(redrawn)) / forks);
+  return { q, v, credit: q - v, error, forks };
+}
+
 /** One group under a frozen policy, to fork at any of its turns. */
 export class Forker {
   private constructor(
@@ -41,20 +48,31 @@ export class Forker {
 
   /** Q − V, from `forks` continuations that keep the turn's action and as many that draw it again. */
   async measure(rollout: number, turn: number, forks: number): Promise<TrueCredit> {
-    const kept = await this.returns(rollout, turn, true, forks);
-    const redrawn = await this.returns(rollout, turn, false, forks);
-    const [q, v] = [mean(kept), mean(redrawn)];
-    const error = Math.sqrt((sampleVariance(kept) + sampleVariance(redrawn)) / forks);
-    return { q, v, credit: q - v, error, forks };
+    const kept = await this.returns(rollout, { turn, keepAction: true }, forks);
+    return differenceOf(kept, await this.returns(rollout, { turn, keepAction: false }, forks));
   }
 
-  /** The reward from `turn` to the end of the rollout, in each continuation. */
-  private async returns(index: number, turn: number, keepAction: boolean, forks: number): Promise<number[]> {
+  /** The same for one token of a language model's turn. One token's Q is the next one's V, so their credits add up. */
+  async measureToken(rollout: number, turn: number, token: number, forks: number): Promise<TrueCredit> {
+    const isLast = token + 1 === turnsOf(this.played[rollout])[turn].tokens;
+    const next = isLast ? { turn, keepAction: true } : { turn, keepAction: false, keepTokens: token + 1 };
+    const kept = await this.returns(rollout, next, forks);
+    return differenceOf(
+      kept,
+      await this.returns(rollout, { turn, keepAction: false, keepTokens: token }, forks),
+    );
+  }
+
+  /** The reward from the fork's turn to the end of the rollout, in each continuation. */
+  private async returns(index: number, fork: Omit<Fork, 'seed'>, forks: number): Promise<number[]> {
     const { arena, spec, actor, played } = this;
-    const seats = range(forks).map((count) => {
-      const seed = deriveSeed(spec.seed, 'fork', index, turn, Number(keepAction), count);
-      return arena.seat(spec, index, { fork: { turn, keepAction, seed } });
-    });
+    const { turn, keepAction, keepTokens } = fork;
+    const stream = keepTokens ? `${keepTokens} tokens` : Number(keepAction);
+    const seats = range(forks).map((count) =>
+      arena.seat(spec, index, {
+        fork: { ...fork, seed: deriveSeed(spec.seed, 'fork', index, turn, stream, count) },
+      }),
+    );
     return (await actor.play(seats)).map((rollout) => {
       // A novelty premium depends on the other rollouts of the group, which stay as they were played.
       arena.settle(spec, played.with(index, rollout));

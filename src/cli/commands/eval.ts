@@ -26,6 +26,8 @@ async function evaluateRun(
   for (const title of unfamiliarEnvironments(policies.trained, setup.config, registry))
     console.error(`warning: this policy shares no feature with ${title}, so it plays it at random.`);
 
+  if (registry.policies[policies.trained.kind].playsOnBackend)
+    await (await import('../../training/backend')).startBackend('wasm');
   const trained = await evaluateContender('trained', setup, policies, registry);
   if (flags.json) return printJson(trained);
   const columns: Record<string, Evaluation> = {};

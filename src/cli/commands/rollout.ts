@@ -40,7 +40,8 @@ async function startingRun(preset: string | undefined, flags: RolloutFlags): Pro
   const { resume, set, stories, questions } = flags;
   if (resume !== undefined) {
     const run = await loadRun(resume);
-    if (!run.player) throw new InputError(`${resume} is a run of the small policy. Resume it with "train".`);
+    if (!run.player)
+      throw new InputError(`${resume} is a run of a trainable policy. Resume it with "train".`);
     if (set || stories || questions || (preset ?? run.config.preset) !== run.config.preset)
       throw new InputError('A resumed run keeps its preset, its settings and its tasks.');
     return run;

@@ -1,15 +1,20 @@
 import { writeFile } from 'node:fs/promises';
-import { Command, Option } from 'commander';
+import { availableParallelism } from 'node:os';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../core/errors';
 import { mean } from '../../core/math';
+import { BASES } from '../../policies/language/bases';
+import { LANGUAGE_POLICY } from '../../policies/language/model';
 import { BACKEND_CHOICES, type BackendChoice } from '../../training/backendNames';
 import { configure, differences, type Changes } from '../../training/config/edit';
 import { presetConfig } from '../../training/presets';
+import { Arena } from '../../training/rollouts/arena';
 import type { Run } from '../../training/run';
 import { writeRunFile } from '../../training/runFile';
 import { checkWritable, loadRun } from '../files';
 import { jsonOption, readChanges, setOption } from '../options';
 import { printEvaluations, printJson } from '../output';
+import { startPool } from '../pool';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
 import type { Registry } from '../../training/registry';
 
@@ -19,10 +24,18 @@ interface TrainFlags extends QuestionFlags {
   estimator?: string;
   truncation?: string;
   backend: BackendChoice;
+  workers?: number;
   set?: string[];
   resume?: string;
   out?: string;
   json?: boolean;
+}
+
+const MOST_WORKERS = 8;
+
+function readWorkers(text: string): number {
+  if (!/^[1-9]\d?$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1 to 99.');
+  return Number(text);
 }
 
 async function startingRun(
@@ -62,23 +75,33 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
   start.dataset ??= await loadQuestions(flags, start.config);
   if (flags.out) await checkWritable(flags.out);
 
+  const { config } = start;
+  const refusal = (await Arena.load(start, { registry })).refusal();
+  if (refusal) throw new InputError(refusal);
+  // The small policy's batches are over before a process could take them.
+  const usual = registry.policies[config.policy.kind].playsOnBackend
+    ? Math.min(availableParallelism(), MOST_WORKERS)
+    : 1;
+  const workers = flags.backend === 'cpu' || flags.backend === 'webgpu' ? 1 : (flags.workers ?? usual);
+  const pool = workers > 1 ? startPool(start, workers, registry) : undefined;
+
   // tfjs takes a while to load, so mistakes are reported first.
   const [{ startBackend }, { train }] = await Promise.all([
     import('../../training/backend'),
     import('../../training/loop'),
   ]);
   const backend = (await startBackend(flags.backend)).name;
-  const { config } = start;
   const tenth = Math.ceil(config.updates / 10);
   const startedAt = performance.now();
   const run = await train(start, {
     registry,
+    source: pool?.source,
     sampleEvery: flags.out ? tenth : undefined,
     onUpdate({ metrics: { update, reward } }) {
       if (update % tenth === 0)
         console.error(`update ${update}/${config.updates}  reward ${reward.toFixed(3)}`);
     },
-  });
+  }).finally(() => pool?.close());
   const seconds = (performance.now() - startedAt) / 1000;
   if (flags.out) await writeFile(flags.out, writeRunFile(run));
 
@@ -102,6 +125,8 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
       `${(100 * truncatedShare).toFixed(1)}% of rollouts cut\n`,
   );
   printEvaluations({ random, before, after });
+  if (config.policy.kind === LANGUAGE_POLICY)
+    console.log(`\nThe base model is "${config.policy.base}". ${BASES[config.policy.base].upbringing}`);
 }
 
 export const trainCommand = (registry: Registry): Command =>
@@ -113,6 +138,11 @@ export const trainCommand = (registry: Registry): Command =>
     .option('--estimator <name>', 'how to assign credit')
     .option('--truncation <name>', 'when to cut rollouts')
     .addOption(new Option('--backend <name>', 'where tfjs computes').choices(BACKEND_CHOICES).default('auto'))
+    .option(
+      '--workers <n>',
+      'processes that share the work on wasm; for a language model, by default one a core',
+      readWorkers,
+    )
     .addOption(setOption())
     .addOption(questionsOption().conflicts('resume'))
     .addOption(corpusOption().conflicts('resume'))

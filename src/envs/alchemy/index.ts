@@ -17,5 +17,6 @@ export const alchemy = defineEnvironment({
   features: [ACTION_FEATURES],
   stall: { window: 3, meaning: 'rounds that make nothing' },
   hasNotes: true,
-  load: async ({ level }) => (await import('./world')).createAlchemy(level),
+  hasBriefText: true,
+  load: async ({ level }, { brief }) => (await import('./world')).createAlchemy(level, brief),
 });

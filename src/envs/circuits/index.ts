@@ -8,5 +8,6 @@ export const circuits = defineEnvironment({
   options,
   features: [QUESTION_FEATURES, ANSWER_FEATURES],
   stall: { window: 3, meaning: 'queries that ruled out no formula' },
+  hasBriefText: true,
   load: async (options) => (await import('./world')).createCircuits(options),
 });

@@ -4,6 +4,7 @@ import { startInquiry, type Reply } from '../inquiry/game';
 import { ask, inquiryText } from '../inquiry/text';
 import type { CircuitsOptions } from './options';
 import { CircuitsAgent, type CircuitsSeen } from './agent';
+import { circuitsBrief } from './brief';
 import { FORMULAS } from './formulas';
 import {
   circuitsInquiry,
@@ -48,6 +49,7 @@ export function createCircuits(
       })),
     start: (task) => startInquiry(circuitsInquiry(task)),
     text,
+    brief: circuitsBrief(pool, hidden),
     createAgent: ({ given }, _, rng) => new CircuitsAgent(given, { slip, rng }),
     potentials: (task, agent) => agent.belief.potentials(task.hidden),
   };

@@ -18,5 +18,6 @@ export const lake = defineEnvironment({
   features: [ACTION_FEATURES],
   stall: { window: 3, meaning: 'moves to a tile already visited' },
   hasNotes: true,
+  hasBriefText: true,
   load: async ({ level }) => (await import('./world')).createLake(level),
 });

@@ -1,6 +1,7 @@
 import { range } from '../../core/math';
 import type { World } from '../contract';
 import { LAKE_CLAIMS, LakeAgent } from './agent';
+import { lakeBrief } from './brief';
 import { startLake, type LakeAction, type LakeObservation, type LakeTask } from './game';
 import { generateMap, LEVELS, type Level } from './map';
 import { CODES, lakeText } from './text';
@@ -15,6 +16,7 @@ export function createLake(level: Level): World<LakeTask, LakeObservation, LakeA
     },
     start: (task) => startLake(task, stepLimit),
     text: lakeText,
+    brief: lakeBrief,
     createAgent: (first, note) => new LakeAgent(first, note),
     claims: () => LAKE_CLAIMS.flat(),
   };

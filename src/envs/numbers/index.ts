@@ -8,5 +8,6 @@ export const numbers = defineEnvironment({
   options,
   features: [QUESTION_FEATURES, ANSWER_FEATURES],
   stall: { window: 1, meaning: 'guesses that earlier feedback had ruled out' },
+  hasBriefText: true,
   load: async (options) => (await import('./world')).createNumbers(options),
 });

@@ -13,7 +13,7 @@ const PAPER_GROUPS: [number, number, string[]][] = [
 ];
 const HELD_OUT_EVERY = 5;
 
-function symbolsOf(count: number): string {
+export function symbolsOf(count: number): string {
   return count === 10 ? '0123456789' : '123456789'.slice(0, count);
 }
 

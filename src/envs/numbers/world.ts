@@ -4,8 +4,9 @@ import { startInquiry, type Reply } from '../inquiry/game';
 import { ask, inquiryText } from '../inquiry/text';
 import type { NumbersOptions } from './options';
 import { NumbersAgent, type NumbersSeen } from './agent';
+import { numbersBrief } from './brief';
 import { numbersInquiry, SECRETS_SHOWN, type GuessResult, type NumbersGiven, type NumbersTask } from './game';
-import { drawInstance, paperInstances } from './instances';
+import { drawInstance, paperInstances, symbolsOf } from './instances';
 import { spaceOf, writeMatch } from './space';
 
 const describeResult = (result: GuessResult): string => `${result.guess} gives ${writeMatch(result)}.`;
@@ -34,6 +35,11 @@ export function createNumbers(options: NumbersOptions): World<NumbersTask, Numbe
       range(count).map(() => (fixed ? rng.pick(fixed[split]) : drawInstance(digits, symbols, split, rng))),
     start: (task) => startInquiry(numbersInquiry(task)),
     text,
+    brief: numbersBrief(
+      fixed
+        ? [...new Map(fixed.train.map((task) => [task.digits + task.symbols, task])).values()]
+        : [{ digits, symbols: symbolsOf(symbols) }],
+    ),
     createAgent: ({ given }, _, rng) => new NumbersAgent(given, { slip, rng }),
     potentials: (task, agent) => agent.belief.potentials([spaceOf(task).indexOf(task.secret)]),
   };

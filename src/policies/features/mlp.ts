@@ -1,7 +1,8 @@
 /** The network of `network.ts` in tfjs, with its backward pass written out. */
 import * as tf from '@tensorflow/tfjs';
 import { range } from '../../core/math';
-import { backwardParts, forward, sumParts } from './kernels/network';
+import { backwardParts, forward } from './kernels/network';
+import { sumParts } from '../tensors/sumParts';
 import { onGpu, padded } from '../tensors/shapes';
 
 export interface Scores {

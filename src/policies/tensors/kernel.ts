@@ -2,8 +2,8 @@
 import * as tf from '@tensorflow/tfjs';
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 
-type Sizes = Record<string, number>;
-type Kernel<Input extends string, Given extends Sizes> = (
+export type Sizes = Record<string, number>;
+export type Kernel<Input extends string, Given extends Sizes> = (
   inputs: Record<Input, tf.Tensor>,
   sizes: Given,
 ) => tf.Tensor;
@@ -16,19 +16,27 @@ export interface Shader {
   uniforms: Sizes;
   /** WGSL for thread `index`. It reads each input as a flat array of that name. New text compiles anew. */
   body: string;
+  /** The inputs, and perhaps `result`, that are arrays of `vec4f` instead. */
+  quads?: string[];
+  /** The input to write into, in place of a new result. */
+  into?: tf.TensorInfo;
 }
 
 const WORKGROUP = 64;
 /** The most workgroups along one axis that every adapter allows. */
 const MOST_WORKGROUPS = 65_535;
 
-function runShader(name: string, inputs: Record<string, tf.TensorInfo>, shader: Shader): tf.TensorInfo {
+function runShader(name: string, given: Record<string, tf.TensorInfo>, shader: Shader): tf.TensorInfo {
+  const inputs = Object.fromEntries(Object.entries(given).filter(([, input]) => input !== shader.into));
   const uniforms = { ...shader.uniforms, threads: shader.threads };
   const workgroups = Math.ceil(shader.threads / WORKGROUP);
   const layers = Math.ceil(workgroups / MOST_WORKGROUPS);
+  const components = (array: string): number => (shader.quads?.includes(array) ? 4 : 1);
   const program = {
     shaderKey: name + shader.body,
     variableNames: Object.keys(inputs),
+    variableComponents: Object.keys(inputs).map(components),
+    outputComponent: components('result'),
     outputShape: shader.shape,
     workgroupSize: [WORKGROUP, 1, 1] as [number, number, number],
     dispatchLayout: { x: shader.shape.map((_, axis) => axis) },
@@ -39,7 +47,8 @@ function runShader(name: string, inputs: Record<string, tf.TensorInfo>, shader: 
     getUserCode: () => `fn main(index: i32) { if (index >= uniforms.threads) { return; } ${shader.body} }`,
   };
   const values = Object.values(uniforms).map((value) => ({ type: 'int32', data: [value] }));
-  return (tf.backend() as WebGPUBackend).runWebGPUProgram(program, Object.values(inputs), 'float32', values);
+  const backend = tf.backend() as WebGPUBackend;
+  return backend.runWebGPUProgram(program, Object.values(inputs), 'float32', values, shader.into);
 }
 
 export function defineKernel<Input extends string, Given extends Sizes = Sizes>(
@@ -47,7 +56,7 @@ export function defineKernel<Input extends string, Given extends Sizes = Sizes>(
   implementations: {
     webgpu(inputs: Record<Input, tf.TensorInfo>, sizes: Given): Shader;
     /** For cpu and wasm, whose tensors are ordinary memory. */
-    host?: Kernel<Input, Given>;
+    host?(inputs: Record<Input, tf.Tensor>, sizes: Given): tf.TensorInfo;
   },
 ): Kernel<Input, Given> {
   const { webgpu, host } = implementations;

@@ -47,6 +47,19 @@ export function conflictsOf(config: Config, registry: Registry): Problem[] {
     `cannot be ${truncation.rule}, as ${lacking('stall')} has no measure of progress`,
   );
   const policy = registry.policies[config.policy.kind];
+  const isBrief = config.textStyle === 'brief';
+  const notBrief = lacking('hasBriefText');
+  refuse(
+    'policy.kind',
+    policy.needsBriefText && notBrief,
+    `cannot be ${policy.name}, as ${notBrief} has no brief text for it to read`,
+  );
+  refuse('textStyle', isBrief && notBrief, `must be full, as ${notBrief} has no brief text`);
+  refuse(
+    'textStyle',
+    policy.needsBriefText && !isBrief,
+    `must be brief, as the ${policy.title.toLowerCase()} reads no other`,
+  );
   refuse(
     'credit.estimator',
     usesCritic(credit, registry.estimators) && !policy.stateFeatures,

@@ -2,6 +2,8 @@
 import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { describeSetting, type Setting, type SettingValue } from '../../core/settings';
+import { baseFor } from '../../policies/language/bases';
+import { LANGUAGE_POLICY } from '../../policies/language/model';
 import { conflictsOf, type Problem } from './conflicts';
 import { configSchemaOf, type Config } from './schema';
 import { BUILT_IN, type Registry } from '../registry';
@@ -81,9 +83,11 @@ export function configure(config: Config, changes: Changes, registry = BUILT_IN)
   return parseConfig(withChanges(config, changes, registry), registry);
 }
 
-/** Makes the changes, and returns any other setting that they rule out to its default. */
+/** Makes the changes, and returns any other setting that they rule out to its default. A language model gets the base for its environment. */
 export function reconcile(config: Config, changes: Changes): Changes {
   const all = { ...changes };
+  const base = config.policy.kind === LANGUAGE_POLICY && baseFor(String(changes.environment));
+  if (base && base !== config.policy.base) all['policy.base'] ??= base;
   for (const { path } of problemsOf(withChanges(config, changes))) all[path] ??= SETTINGS.get(path)!.initial;
   return all;
 }

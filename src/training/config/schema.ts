@@ -126,6 +126,12 @@ const general = z.strictObject({
     max: 1_000_000,
     initial: 80,
   }),
+  textStyle: choiceSetting({
+    title: 'Text style',
+    help: 'Brief text tells lake, alchemy, numbers and circuits in a few words. The language model reads no other.',
+    choices: { full: 'Full', brief: 'Brief' },
+    initial: 'full',
+  }),
 });
 
 type EnvironmentSections = { [Name in EnvironmentName]: z.output<(typeof ENVIRONMENTS)[Name]['options']> };

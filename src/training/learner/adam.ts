@@ -21,10 +21,9 @@ export interface Descended<Name extends string, M extends Model = Model> {
 }
 
 /** The loss's gradient at some weights, and any scalars to report. */
-export type GradientAt<Name extends string> = (weights: tf.Tensor) => {
-  gradient: tf.Tensor;
-  report: Record<Name, tf.Tensor>;
-};
+export type GradientAt<Name extends string, More = object> = (
+  weights: tf.Tensor,
+) => { gradient: tf.Tensor; report: Record<Name, tf.Tensor> } & More;
 
 const BETA_1 = 0.9;
 const BETA_2 = 0.999;

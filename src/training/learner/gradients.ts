@@ -8,6 +8,7 @@ import { segmentsOf } from '../../algorithms/losses/segments';
 import type { Decisions, Learning, Model } from '../../policies/contract';
 import { prepareRows } from '../../policies/features/mlp';
 import { onGpu, padded, paddedLength, pick, type PerCell } from '../../policies/tensors/shapes';
+import { BUILT_IN } from '../registry';
 import { locateDecisions, type Batch } from '../rollouts/batch';
 import type { GradientAt } from './adam';
 
@@ -20,6 +21,11 @@ export interface Aim {
   base: Model;
   loss: Loss;
   options: LossOptions;
+}
+
+export async function aimOf(base: Model, options: LossOptions, registry = BUILT_IN): Promise<Aim> {
+  const learning = await registry.policies[base.kind].loadLearning();
+  return { learning, base, loss: registry.losses[options.objective], options };
 }
 
 /** Decisions of whole rollouts, each with its turn's cell, its rollout and its share of the batch's loss. */
@@ -40,7 +46,11 @@ export function lessonOf(batch: Batch, { loss, options }: Aim): Lesson {
 }
 
 /** loss = −Σ share · (objective − β · KL to the base policy + η · entropy) */
-export function policyGradient(lesson: Lesson, advantages: PerCell, aim: Aim): GradientAt<PolicyStatistic> {
+export function policyGradient(
+  lesson: Lesson,
+  advantages: PerCell,
+  aim: Aim,
+): GradientAt<PolicyStatistic, Record<'logProb' | 'kept', tf.Tensor>> {
   const { decisions, cell, rollout, total } = lesson;
   const { learning, base, loss, options } = aim;
   // A padding decision has no share, no advantage and a ratio of 1, so it adds nothing to any sum.
@@ -72,6 +82,8 @@ export function policyGradient(lesson: Lesson, advantages: PerCell, aim: Aim): G
       slope = slope.sub(penalty.slope.mul(options.kl));
     }
     return {
+      logProb,
+      kept: objective.kept,
       gradient: backward(
         slope.mul(share),
         options.entropy > 0 ? share.mul(options.entropy) : undefined,

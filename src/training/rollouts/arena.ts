@@ -38,9 +38,11 @@ export class Arena {
   static async load({ config, dataset }: Setup, options: ArenaOptions = {}): Promise<Arena> {
     const { registry = BUILT_IN, judge } = options;
     const worlds = new Map<string, World>();
+    const brief = config.textStyle === 'brief';
     for (const name of environmentsOf(config)) {
-      const resources = { dataset: dataset?.environment === name ? dataset : undefined, judge };
-      worlds.set(name, await registry.environments[name].load(config[name], resources));
+      const resources = { dataset: dataset?.environment === name ? dataset : undefined, judge, brief };
+      const world = await registry.environments[name].load(config[name], resources);
+      worlds.set(name, brief ? { ...world, text: world.brief! } : world);
     }
     return new Arena(config, registry, worlds);
   }

@@ -1,18 +1,17 @@
 import { BUILT_IN } from '../registry';
-import type { GroupSpec } from './spec';
 import { joinBatches } from './batch';
 import type { RolloutSource } from './source';
 
-/** Gives each member a run of neighbouring groups, so that the joined result is the same for any number of them. */
+/** Gives each member a run of neighbouring groups or shards, so that the joined result is the same for any number of them. */
 export function poolSource(members: RolloutSource[], registry = BUILT_IN): RolloutSource {
-  const share = <Result>(
-    specs: GroupSpec[],
-    play: (member: RolloutSource, part: GroupSpec[]) => Promise<Result>,
+  const share = <Item, Result>(
+    items: Item[],
+    play: (member: RolloutSource, part: Item[]) => Promise<Result>,
   ): Promise<Result[]> => {
-    const busy = members.slice(0, specs.length);
-    const border = (index: number): number => Math.floor((index * specs.length) / busy.length);
+    const busy = members.slice(0, items.length);
+    const border = (index: number): number => Math.floor((index * items.length) / busy.length);
     return Promise.all(
-      busy.map((member, index) => play(member, specs.slice(border(index), border(index + 1)))),
+      busy.map((member, index) => play(member, items.slice(border(index), border(index + 1)))),
     );
   };
   return {
@@ -24,5 +23,7 @@ export function poolSource(members: RolloutSource[], registry = BUILT_IN): Rollo
     tallies: async (specs, networks) =>
       (await share(specs, (member, part) => member.tallies(part, networks))).flat(),
     replay: (spec, networks, options) => members[0].replay(spec, networks, options),
+    gradients: async (job) =>
+      (await share(job.shards, (member, shards) => member.gradients({ ...job, shards }))).flat(),
   };
 }

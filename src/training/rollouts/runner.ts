@@ -17,6 +17,8 @@ export interface Fork {
   turn: number;
   /** Keep that turn's action, to measure Q, or draw it again, to measure V. */
   keepAction: boolean;
+  /** Of an action that is drawn again, keep this many of the first tokens. Each token is one draw. */
+  keepTokens?: number;
   seed: number;
 }
 
@@ -48,7 +50,7 @@ interface Play {
 
 /** Call before a move and after it. */
 function forkIfDue({ plan: { fork, rng }, turnsPlayed }: Play, moved: boolean): void {
-  if (fork?.turn === turnsPlayed && fork.keepAction === moved) rng.reseed(fork.seed);
+  if (fork?.turn === turnsPlayed && fork.keepAction === moved) rng.reseed(fork.seed, fork.keepTokens);
 }
 
 /** An observation can be long, so two 32-bit hashes of it stand in for it. */
@@ -65,9 +67,10 @@ async function solve(episode: Episode, play: Play): Promise<void> {
   const task = tasks[episode.position];
   const game = world.start(task);
   let observation = game.observe();
-  player.begin(observation, episode.note!, tasks.length - 1 - episode.position);
+  const readsText = withText || player.readsText;
+  const opening = player.begin(observation, episode.note!, tasks.length - 1 - episode.position);
   if (withText) {
-    episode.rules = text.rules(observation);
+    episode.rules = opening ?? text.rules(observation);
     episode.board = game.board();
     episode.potentials = player.potentials?.(task);
     report();
@@ -79,7 +82,7 @@ async function solve(episode: Episode, play: Play): Promise<void> {
       stepLimit,
       mustAnswer: index === stepLimit - 1 || episode.cut !== undefined,
     };
-    const prompt = withText ? text.observation(observation, context) : '';
+    const prompt = readsText ? text.observation(observation, context) : '';
     const state = plan.withStates ? stateOf(game) : undefined;
     forkIfDue(play, false);
     const moving = player.act(context, prompt, observation);
@@ -100,6 +103,7 @@ async function solve(episode: Episode, play: Play): Promise<void> {
       signals: step.signals,
       value: move.value,
       decisions: move.decisions,
+      written: move.written,
     };
     episode.turns.push(turn);
     observation = game.observe();
@@ -125,14 +129,14 @@ async function solve(episode: Episode, play: Play): Promise<void> {
     episode.cut = { turn: index, reason };
     if (afterCut === 'bootstrap') {
       const next = { turn: index + 1, stepLimit, mustAnswer: index === stepLimit - 2 };
-      episode.cut.value = await player.value?.(next, withText ? text.observation(observation, next) : '');
+      episode.cut.value = await player.value?.(next, readsText ? text.observation(observation, next) : '');
     }
     if (afterCut !== 'forced-answer') break;
   }
 
   episode.solved = episode.stop === 'success';
   episode.metrics = game.metrics?.();
-  if (withText) episode.closing = text.closing(observation, episode.stop);
+  if (readsText) episode.closing = text.closing(observation, episode.stop);
 }
 
 async function updateNote(episode: Episode, solved: Episode, play: Play): Promise<void> {
@@ -151,7 +155,7 @@ async function updateNote(episode: Episode, solved: Episode, play: Play): Promis
   episode.stop = action === null ? 'malformed' : 'success';
   // The same keys in the same order as a solve turn, so that the engine keeps one shape for both.
   episode.turns.push({
-    observation: withText ? `${solved.closing} Rewrite your note.` : '',
+    observation: move.prompt ?? (withText ? `${solved.closing} Rewrite your note.` : ''),
     action: move.text ?? (withText ? noteText(episode.note) : ''),
     reasoning: move.reasoning,
     reward: action === null ? { format: MALFORMED_NOTE_REWARD } : {},
@@ -160,6 +164,7 @@ async function updateNote(episode: Episode, solved: Episode, play: Play): Promis
     signals: undefined,
     value: move.value,
     decisions: move.decisions,
+    written: move.written,
   });
 }
 

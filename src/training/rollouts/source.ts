@@ -1,15 +1,18 @@
 import type { Tally } from './tally';
 import type { Group } from '../../core/rollout';
+import type { ShardGradient, ShardJob } from '../learner/shards';
 import type { Arena, PlayOptions } from './arena';
 import type { GroupSpec, Networks } from './spec';
 import { playBatch, playTallies, type Batch } from './batch';
 
-/** Where the training loop gets its rollouts: this thread, or a pool of workers. */
+/** Where the training loop gets its rollouts and its shards' gradients: this thread, or a pool of workers. */
 export interface RolloutSource {
   batch(specs: GroupSpec[], networks: Networks): Promise<Batch>;
   tallies(specs: GroupSpec[], networks: Networks): Promise<Tally[]>;
   /** The same group again, this time with text, boards and probabilities. */
   replay(spec: GroupSpec, networks: Networks, options?: PlayOptions): Promise<Group>;
+  /** For a policy that learns in shards. */
+  gradients(job: ShardJob): Promise<ShardGradient[]>;
 }
 
 export function localSource(arena: Arena): RolloutSource {
@@ -18,6 +21,7 @@ export function localSource(arena: Arena): RolloutSource {
     tallies: (specs, networks) => playTallies(arena, specs, networks),
     replay: async (spec, networks, options) =>
       arena.playGroup(spec, await arena.actor(networks), { ...options, withText: true }),
+    gradients: async (job) => (await import('../learner/shards')).shardGradients(job, arena.registry),
   };
 }
 

@@ -62,7 +62,11 @@ export function FrozenCharts({ result }: { result: FrozenResult }): ReactNode {
           title="Belief-update error against Ψ"
           xLabel="Ψ before the update"
           yLabel="Update error"
-          empty="This policy asks too few questions to measure its updates."
+          empty={
+            updateError.samples === 0
+              ? 'No update could be measured. A language model keeps no belief that can be read.'
+              : 'This policy asks too few questions to measure its updates.'
+          }
           series={errorSeries(updateError)}
           caption={`${plural(updateError.samples, 'update')}, each against a Bayes update of the same belief. The paper assumes a lower bound that rises with Ψ.`}
         />

@@ -11,6 +11,7 @@ import {
   XAxis,
   YAxis,
 } from 'recharts';
+import { maximum } from '../../core/math';
 import { usePreferences } from '../app/preferences';
 import { useStaggered } from '../shared/useStaggered';
 import { Readout } from './Readout';
@@ -123,7 +124,17 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
       <YAxis
         {...axis}
         axisLine={false}
-        width={54 * zoom}
+        width={
+          Math.max(
+            54,
+            26 +
+              6.5 *
+                maximum(
+                  (ticks ?? []).map((tick) => String(tick).length),
+                  0,
+                ),
+          ) * zoom
+        }
         domain={ticks && [ticks[0], ticks.at(-1)!]}
         ticks={ticks}
         allowDataOverflow={!hasBars}

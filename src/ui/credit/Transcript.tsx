@@ -45,6 +45,8 @@ interface Props {
 export function Transcript({ episode, index, start }: Props): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const { turns, rules, note, closing, kind } = episode;
+  // A language model in training reads its note in its opening, and no rules.
+  const isExact = turns[0]?.written !== undefined;
   const [from, to] = [Math.max(0, index - NEIGHBOURS), Math.min(turns.length, index + NEIGHBOURS + 1)];
   useLayoutEffect(() => {
     const chosen = box.current!.querySelector<HTMLElement>('[aria-current]')!;
@@ -53,8 +55,10 @@ export function Transcript({ episode, index, start }: Props): ReactNode {
 
   return (
     <div ref={box} className={classes.transcript} role="region" aria-label="Transcript" tabIndex={0}>
-      <Passage label="Rules" text={rules} clip={CLIP.other / 2} />
-      {kind === 'solve' && note && <Passage label="Note" text={noteText(note)} clip={CLIP.other} />}
+      <Passage label={isExact ? 'Saw' : 'Rules'} text={rules} clip={isExact ? Infinity : CLIP.other / 2} />
+      {kind === 'solve' && note && !isExact && (
+        <Passage label="Note" text={noteText(note)} clip={CLIP.other} />
+      )}
       {from > 0 && <h4>{plural(from, 'earlier turn')} left out</h4>}
       {turns.slice(from, to).map((turn, offset) => {
         const at = from + offset;

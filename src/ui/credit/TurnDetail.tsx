@@ -11,6 +11,7 @@ import { Transcript } from './Transcript';
 import classes from './TurnDetail.module.css';
 
 const Formula = lazy(() => import('./Formula'));
+const TokenView = lazy(() => import('../tokens/TokenView'));
 const BeliefChart = lazy(() => import('../belief/BeliefChart'));
 
 export interface TurnDetailProps {
@@ -26,7 +27,7 @@ export interface TurnDetailProps {
 /** One turn: how its credit was computed, what was said, and what the policy could have done instead. */
 export function TurnDetail({ group, credit, cell, options, children }: TurnDetailProps): ReactNode {
   const { episode, index } = locate(group.rollouts[cell.rollout], cell.turn);
-  const { decisions, board } = episode.turns[index];
+  const { decisions, written, board } = episode.turns[index];
   const instead =
     exclusionOf(group, cell) ??
     (options
@@ -34,7 +35,17 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
       : `The log gives this turn ${signed(credit[cell.rollout][cell.turn].advantage, 4)}, without its working.`);
   const hasBoard = episode.kind === 'solve' && board !== undefined;
   return (
-    <section className={classes.detail} aria-label="The chosen turn">
+    <section className={classes.detail} data-tokens={written !== undefined} aria-label="The chosen turn">
+      {written && (
+        <Deferred>
+          <TokenView
+            key={`${group.id} ${cell.rollout} ${cell.turn}`}
+            rollout={group.rollouts[cell.rollout]}
+            credit={credit}
+            cell={cell}
+          />
+        </Deferred>
+      )}
       <Stack gap="xs">
         <h3 className="card-title">
           Rollout {cell.rollout + 1}, turn {cell.turn + 1}
@@ -54,19 +65,21 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
         )}
         {children}
       </Stack>
-      <Stack gap="xs">
-        <Transcript
-          key={`${group.id} ${cell.rollout}`}
-          episode={episode}
-          index={index}
-          start={cell.turn - index}
-        />
-        {episode.potentials && (
-          <Deferred>
-            <BeliefChart episode={episode} />
-          </Deferred>
-        )}
-      </Stack>
+      {!written && (
+        <Stack gap="xs">
+          <Transcript
+            key={`${group.id} ${cell.rollout}`}
+            episode={episode}
+            index={index}
+            start={cell.turn - index}
+          />
+          {episode.potentials && (
+            <Deferred>
+              <BeliefChart episode={episode} />
+            </Deferred>
+          )}
+        </Stack>
+      )}
       {(hasBoard || decisions) && (
         <Stack gap="xs">
           {hasBoard && <BoardView environment={group.environment} episode={episode} turn={index} />}

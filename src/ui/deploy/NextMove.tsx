@@ -1,14 +1,44 @@
-import { Stack, Text } from '@mantine/core';
+import { Code, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { episodeOutcome, type Episode } from '../../core/rollout';
+import { episodeOutcome, type Episode, type WrittenToken } from '../../core/rollout';
+import { END } from '../../policies/language/tokenizer';
+import { Probabilities } from '../credit/Probabilities';
 import { fixed, percent } from '../shared/format';
+import { alternativesOf } from '../tokens/context';
 import classes from './Deploy.module.css';
 
 const MOST_SHOWN = 8;
 
+function NextReply({
+  title,
+  observation,
+  written,
+}: {
+  title: string;
+  observation: string;
+  written: WrittenToken[];
+}): ReactNode {
+  return (
+    <Stack component="section" gap="xs" className="card" aria-label="Its next move">
+      <h2 className="card-title">{title}</h2>
+      <Text size="xs" c="dimmed">
+        It reads <Code>{observation}</Code>
+      </Text>
+      <Probabilities
+        decisions={written
+          .filter(({ text }) => text !== END)
+          .map((token, index) => alternativesOf(token, `Token ${index + 1}`))}
+      />
+    </Stack>
+  );
+}
+
 /** What the policy makes of the board on show: its odds for the next turn, or how the task ended. */
 export function NextMove({ episode, turn }: { episode: Episode; turn: number }): ReactNode {
-  const decision = episode.turns[turn + 1]?.decisions?.[0];
+  const { decisions, written, observation } = episode.turns[turn + 1] ?? {};
+  if (written)
+    return <NextReply title={`Turn ${turn + 2}: its reply`} observation={observation} written={written} />;
+  const decision = decisions?.[0];
   const options = (decision?.labels ?? [])
     .map((label, index) => ({
       label,

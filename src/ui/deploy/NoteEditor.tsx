@@ -10,7 +10,7 @@ interface Props {
   onCancel(): void;
 }
 
-/** The small policy reads claims, not prose, so a note is edited claim by claim. */
+/** A trainable policy reads claims, not prose, so a note is edited claim by claim. */
 export function NoteEditor({ note, claims, onReplay, onCancel }: Props): ReactNode {
   const [draft, setDraft] = useState(note);
   const byText = new Map([...claims, ...note].map((claim) => [claim.text, claim]));

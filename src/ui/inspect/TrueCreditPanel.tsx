@@ -22,8 +22,8 @@ export default function TrueCreditPanel({ run, onScorecard }: Props): ReactNode 
   if (!sample)
     return (
       <Empty>
-        Train the small policy for an update or more. Its rollouts can then be forked here, to see what each
-        turn was really worth.
+        Train the policy for an update or more. Its rollouts can then be forked here, to see what each turn
+        was really worth.
       </Empty>
     );
 

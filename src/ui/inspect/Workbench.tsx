@@ -31,7 +31,7 @@ function TruthTab({ session, view }: { session: Session; view: View }): ReactNod
     return (
       <Empty>
         True credit plays a rollout on from a turn, many times, so it needs the policy and the environment.
-        Only the small policy's runs have both. Open the sample, or a run from the Lab.
+        Only runs trained in the lab have both. Open the sample, or a run from the Lab.
       </Empty>
     );
   }

@@ -10,7 +10,7 @@ import { useLab, type PlayerKind } from './store';
 import { TrainingLab } from './TrainingLab';
 
 const STAGES: Record<PlayerKind, ComponentType> = {
-  small: TrainingLab,
+  trained: TrainingLab,
   llm: lazy(() => import('../llm/LlmLab')),
   human: lazy(() => import('../play/PlayLab')),
 };

@@ -12,7 +12,7 @@ import { lazy, type ReactNode } from 'react';
 import { ratio } from '../../core/math';
 import { usePreferences } from '../app/preferences';
 import { Deferred } from '../shared/Deferred';
-import { whole } from '../shared/format';
+import { decisionsOf, whole } from '../shared/format';
 import { BackendBadge } from './BackendBadge';
 import classes from './Lab.module.css';
 import { reset, useLab, type Lab } from './store';
@@ -41,9 +41,17 @@ function statusOf(lab: Lab): string {
   return lab.run.history.length > 0 ? 'Paused' : 'Ready';
 }
 
+/** Nothing for a run that is nearly over, where it would only flash by. */
+function timeLeftOf({ run, target, updateTime = 0 }: Lab): string | undefined {
+  const seconds = (((target ?? 0) - (run.checkpoint?.update ?? 0)) * updateTime) / 1000;
+  if (seconds < 2) return undefined;
+  return seconds < 90 ? `${whole(seconds)} s left` : `${whole(seconds / 60)} min left`;
+}
+
 function RunProgress(): ReactNode {
   const { config, checkpoint, player } = useLab((lab) => lab.run);
   const status = useLab(statusOf);
+  const timeLeft = useLab(timeLeftOf);
   const { update = 0, decisions = 0 } = checkpoint ?? {};
   return (
     <div className={classes.progress}>
@@ -53,7 +61,7 @@ function RunProgress(): ReactNode {
         </Text>
         {!player && (
           <Text size="xs" c="dimmed" className="numeric" truncate>
-            update {update}/{config.updates} · {whole(decisions)} decisions
+            update {update}/{config.updates} · {timeLeft ?? `${whole(decisions)} ${decisionsOf(config)}`}
           </Text>
         )}
       </Group>

@@ -1,10 +1,10 @@
-import { Alert } from '@mantine/core';
+import { Alert, Button } from '@mantine/core';
 import { useEffect, type ReactNode } from 'react';
 import { preloadCharts } from '../charts/Chart';
 import { Dashboard } from './Dashboard';
 import { useLab } from './store';
 import { Toolbar } from './Toolbar';
-import { drive } from './training';
+import { drive, retry } from './training';
 
 function LiveDashboard(): ReactNode {
   const run = useLab((lab) => lab.run);
@@ -13,10 +13,11 @@ function LiveDashboard(): ReactNode {
   return <Dashboard run={run} preview={preview} live={live} />;
 }
 
-/** The Lab with the small policy as its player. */
+/** The Lab with a trainable policy as its player. */
 export function TrainingLab(): ReactNode {
   const generation = useLab((lab) => lab.generation);
   const failure = useLab((lab) => lab.failure);
+  const mayPass = useLab((lab) => lab.mayPass);
   const started = useLab((lab) => lab.run.history.length > 0);
   const backend = useLab((lab) => lab.backend);
   useEffect(() => void drive(), [generation]);
@@ -28,6 +29,11 @@ export function TrainingLab(): ReactNode {
       {failure && (
         <Alert color="red" title={started ? 'Training stopped' : 'This run cannot start'}>
           {failure} {started && 'The charts and the last good weights are kept.'}
+          {mayPass && (
+            <Button display="block" mt="xs" size="xs" variant="default" onClick={retry}>
+              Try again
+            </Button>
+          )}
         </Alert>
       )}
       <LiveDashboard key={generation} />

@@ -35,7 +35,7 @@ async function readAddress(): Promise<void> {
     const saved = id && !isOpen ? await savedRun(id).catch(() => undefined) : undefined;
     if (visit !== visits) return;
     following = true;
-    useLab.setState(isOpen ? { hidden } : { hidden, player: 'small' });
+    useLab.setState(isOpen ? { hidden } : { hidden, player: 'trained' });
     if (saved) beginRun(saved, id);
     else if (!isOpen) beginRun({ config, history: [], samples: [] });
     following = false;

@@ -10,7 +10,7 @@ import { presetConfig } from '../../training/presets';
 import type { Run } from '../../training/run';
 import { randomId } from '../shared/randomId';
 
-export type PlayerKind = 'small' | 'llm' | 'human';
+export type PlayerKind = 'trained' | 'llm' | 'human';
 
 /** The `player` of a run played by hand. */
 export const HUMAN = 'You';
@@ -26,10 +26,14 @@ export interface Lab {
   /** The update to train up to. Null while paused. */
   target: number | null;
   evaluating: boolean;
+  /** How long an update has lately taken, in milliseconds. */
+  updateTime?: number;
   /** The policy playing, until training gives a sample. */
   preview?: Group;
   backend?: Backend;
   failure?: string;
+  /** The failure was a file that did not load, so it may pass. */
+  mayPass?: boolean;
 }
 
 function emptyRun(config: Config, dataset?: Dataset): Run {
@@ -41,7 +45,7 @@ export const useLab = create<Lab>(() => ({
   run: emptyRun(presetConfig('cod-lake')),
   id: randomId(),
   generation: 0,
-  player: 'small',
+  player: 'trained',
   hidden: [],
   target: null,
   evaluating: false,
@@ -57,6 +61,7 @@ export function beginRun(run: Run, id = randomId()): number {
     generation,
     target: null,
     evaluating: false,
+    updateTime: undefined,
     preview: undefined,
     failure: undefined,
   });
@@ -78,8 +83,8 @@ export function setDataset(dataset: Dataset | undefined): void {
   beginRun(emptyRun(useLab.getState().run.config, dataset));
 }
 
-export function setPlayer(player: PlayerKind): void {
-  reset();
+export function setPlayer(player: PlayerKind, config?: Config): void {
+  reset(config);
   useLab.setState({ player });
 }
 

@@ -1,5 +1,5 @@
 /** Drives the learner for the run on the page. Worker messages pace it, so it goes on in a hidden tab. */
-import { messageOf } from '../../core/errors';
+import { isError, LoadFailed, messageOf } from '../../core/errors';
 import { withProgress, type Run } from '../../training/run';
 import { Trainer, type Learner, type NextUpdate } from '../../workers/trainer';
 import { notify } from '../app/notices';
@@ -24,6 +24,11 @@ function startTrainer(): Trainer {
 
 function wantsUpdate(update: number): boolean {
   return update < (useLab.getState().target ?? 0);
+}
+
+/** A running mean, so that the time left does not jump about. */
+function noteUpdateTime(latest: number): void {
+  useLab.setState(({ updateTime = latest }) => ({ updateTime: 0.7 * updateTime + 0.3 * latest }));
 }
 
 /** Brings the run to where the controls want it: a base policy, then updates, then the evaluation. */
@@ -72,6 +77,7 @@ export async function drive(): Promise<void> {
         const rest = startedAt + usePreferences.getState().pace - performance.now();
         if (rest > 0 && wantsUpdate(checkpoint.update))
           await new Promise((resume) => setTimeout(resume, rest));
+        if (bunch.length > 0 && isCurrent()) noteUpdateTime((performance.now() - startedAt) / bunch.length);
       } else if (checkpoint.update >= setup().config.updates) {
         useLab.setState({ evaluating: true });
         const evaluations = await ask((learner) => learner.evaluate());
@@ -80,9 +86,21 @@ export async function drive(): Promise<void> {
       } else useLab.setState({ target: null });
     }
   } catch (error) {
-    if (isCurrent()) useLab.setState({ failure: messageOf(error), target: null, evaluating: false });
+    if (isCurrent())
+      useLab.setState({
+        failure: messageOf(error),
+        mayPass: isError(error, LoadFailed),
+        target: null,
+        evaluating: false,
+      });
   }
   if (driving === job) driving = undefined;
+}
+
+/** Tries again to get a run that could not start ready, without training it. */
+export function retry(): void {
+  useLab.setState({ failure: undefined });
+  void drive();
 }
 
 function trainTo(target: number): void {

@@ -94,7 +94,8 @@ export default function PlayLab(): ReactNode {
           </Text>
           <Text size="sm" c="dimmed" maw="44rem">
             Press Play. You get the text that a model would get, and reply by click, with the digit keys or by
-            typing. The small policy then plays the same tasks, and your turns are scored within that group.
+            typing. A policy in training then plays the same tasks, and your turns are scored within that
+            group.
             {usesCritic(config.credit) && ` ${NO_CRITIC}`}
           </Text>
           {canBeJudged(config) && <StoriesField />}

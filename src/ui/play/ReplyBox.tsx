@@ -80,7 +80,7 @@ export function ReplyBox({ choices, rules, onReply }: Props): ReactNode {
         </Group>
       </Group>
       <Text size="xs" c="dimmed">
-        Type without the tags.{' '}
+        {forms[0].tag && 'Type without the tags. '}
         {forms.map((form, index) => `${index ? 'Ctrl+Enter' : 'Enter'}: ${verb(form)}. `)}
         Shift+Enter: a new line.
         {forms.some(({ isList }) => isList) && ' Put commas or new lines between items.'}

@@ -22,7 +22,7 @@ export function RoundResult({ sample, options }: { sample: Sample; options: Cred
           {tasks.length === 1
             ? tasks[0].closing
             : `You solved ${tasks.filter(({ solved }) => solved).length} of ${tasks.length} tasks.`}{' '}
-          Your reward is <b>{fixed(own)}</b>. On the same tasks, the small policy's{' '}
+          Your reward is <b>{fixed(own)}</b>. On the same tasks, the policy's{' '}
           {plural(peers.length, 'rollout')} average <b>{fixed(mean(peers))}</b>. Choose a turn to see how its
           credit was computed.
         </Text>

@@ -33,7 +33,7 @@ export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode 
     onClose();
   };
   const put = (run: Run, id?: string): number => {
-    useLab.setState({ player: 'small' });
+    useLab.setState({ player: 'trained' });
     return beginRun(run, id);
   };
   const open = async (id: string, resume: boolean): Promise<void> => {

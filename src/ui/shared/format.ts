@@ -1,5 +1,7 @@
 import type { StopReason } from '../../core/rollout';
 import type { Interval } from '../../core/statistics';
+import { LANGUAGE_POLICY } from '../../policies/language/model';
+import type { Config } from '../../training/config/schema';
 
 /** With a true minus sign, and never "−0.00". */
 export function fixed(value: number, digits = 2): string {
@@ -40,3 +42,8 @@ export const STOP_LABELS: Record<StopReason, string> = {
   malformed: 'Malformed',
   'service-error': 'Service error',
 };
+
+/** What a run's decisions are called. */
+export function decisionsOf({ policy }: Config): string {
+  return policy.kind === LANGUAGE_POLICY ? 'tokens' : 'decisions';
+}

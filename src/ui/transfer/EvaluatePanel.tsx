@@ -1,5 +1,6 @@
 import { Alert, Badge, Button, Group, NativeSelect, Progress, Radio, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
+import { LANGUAGE_POLICY } from '../../policies/language/model';
 import type { Run } from '../../training/run';
 import {
   CONTENDERS,
@@ -38,9 +39,9 @@ function TransferTable({
 }): ReactNode {
   const [tasks, setTasks] = useState(TESTBED_TASKS);
   const [shown, show] = useState(TESTBEDS[0]);
-  const { rewards, progress, running, setRunning, failure } = useTransfer(config, policies, tasks);
+  const { testbeds, rewards, progress, running, setRunning, failure } = useTransfer(config, policies, tasks);
 
-  const rows = TESTBEDS.map((testbed) => [
+  const rows = testbeds.map((testbed) => [
     <Group key={testbed.title} gap="xs" wrap="nowrap">
       <Radio
         size="xs"
@@ -116,9 +117,10 @@ function TransferTable({
       </div>
       <Text size="xs" c="dimmed">
         Each cell is {TESTBED_ROLLOUTS} unseen sequences. A Ralph loop repeats one task, with only the note
-        carried. Transfer here runs through shared features: all three environments describe an action in the
-        same terms, such as “the note says it helps”, so the network never has to read a new domain as an LLM
-        would.
+        carried.{' '}
+        {config.policy.kind === LANGUAGE_POLICY
+          ? 'Only tasks that the base model has words for are listed. It was pre-trained on both environments, but they share no features or labels: what RL on one does for the other passes through the weights alone.'
+          : 'Transfer here runs through shared features: all three environments describe an action in the same terms, such as “the note says it helps”, so the network never has to read a new domain as an LLM would.'}
       </Text>
     </Stack>
   );

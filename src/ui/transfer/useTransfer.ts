@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../core/errors';
-import { range } from '../../core/math';
+import { range, ratio } from '../../core/math';
 import type { Model } from '../../policies/contract';
 import type { Config } from '../../training/config/schema';
 import {
   CONTENDERS,
   testbedConfig,
-  TESTBEDS,
+  playableTestbeds,
   type Contender,
   type Policies,
   type Testbed,
@@ -15,9 +15,12 @@ import { openWorker } from '../../workers/open';
 import type * as Evaluator from '../../workers/roles/evaluator';
 
 const MOST_WORKERS = 4;
-const CELLS = TESTBEDS.flatMap((testbed) =>
-  (Object.keys(CONTENDERS) as Contender[]).map((contender) => ({ testbed, contender })),
-);
+
+function cellsOf(testbeds: Testbed[]): { testbed: Testbed; contender: Contender }[] {
+  return testbeds.flatMap((testbed) =>
+    (Object.keys(CONTENDERS) as Contender[]).map((contender) => ({ testbed, contender })),
+  );
+}
 
 /** Reward by position. It outlives the panel, so that a look at another tab loses nothing. */
 const measured = new WeakMap<Model, Map<string, number[]>>();
@@ -31,6 +34,7 @@ const keyOf = ({ title }: Testbed, contender: Contender, tasks: number): string 
   `${title}/${contender}/${tasks}`;
 
 export interface Transfer {
+  testbeds: Testbed[];
   rewards(testbed: Testbed, contender: Contender): number[] | undefined;
   /** The share of the table that is filled. */
   progress: number;
@@ -44,11 +48,18 @@ export function useTransfer(config: Config, { base, trained }: Policies, tasks: 
   const [running, setRunning] = useState(false);
   const [failure, setFailure] = useState<string>();
   const [, countResult] = useState(0);
+  const [testbeds, setTestbeds] = useState<Testbed[]>([]);
+  useEffect(
+    () => void playableTestbeds(config).then(setTestbeds, (error) => setFailure(messageOf(error))),
+    [config],
+  );
 
   useEffect(() => {
     if (!running) return;
     const results = resultsOf(trained);
-    const queue = CELLS.filter(({ testbed, contender }) => !results.has(keyOf(testbed, contender, tasks)));
+    const queue = cellsOf(testbeds).filter(
+      ({ testbed, contender }) => !results.has(keyOf(testbed, contender, tasks)),
+    );
     const workers = range(Math.min(navigator.hardwareConcurrency, MOST_WORKERS)).map(() =>
       openWorker<typeof Evaluator>('evaluator'),
     );
@@ -72,10 +83,11 @@ export function useTransfer(config: Config, { base, trained }: Policies, tasks: 
       wanted = false;
       for (const worker of workers) worker.close();
     };
-  }, [running, config, base, trained, tasks]);
+  }, [running, testbeds, config, base, trained, tasks]);
 
   const rewards: Transfer['rewards'] = (testbed, contender) =>
     resultsOf(trained).get(keyOf(testbed, contender, tasks));
-  const filled = CELLS.filter(({ testbed, contender }) => rewards(testbed, contender));
-  return { rewards, progress: filled.length / CELLS.length, running, setRunning, failure };
+  const cells = cellsOf(testbeds);
+  const filled = cells.filter(({ testbed, contender }) => rewards(testbed, contender));
+  return { testbeds, rewards, progress: ratio(filled.length, cells.length), running, setRunning, failure };
 }

@@ -1,3 +1,10 @@
-/** Plays frozen weights on other tasks. It needs no tfjs. */
-export { deploy } from '../../analysis/deploy';
-export { evaluateContender } from '../../analysis/transfer';
+/** Plays frozen weights on other tasks. */
+import * as deployment from '../../analysis/deploy';
+import * as transfer from '../../analysis/transfer';
+import { registry } from '../registry';
+
+export const deploy: typeof deployment.deploy = (setup, policy, sequence, edits) =>
+  deployment.deploy(setup, policy, sequence, edits, registry);
+
+export const evaluateContender: typeof transfer.evaluateContender = (contender, setup, policies) =>
+  transfer.evaluateContender(contender, setup, policies, registry);

@@ -1,6 +1,7 @@
 /** Owns the tfjs backend, the rollout pool and the weights. The page fetches a checkpoint now and then, to recover from. */
 import { range } from '../../core/math';
 import type { Group } from '../../core/rollout';
+import { onGpu } from '../../policies/tensors/shapes';
 import { unlessDeviceLost } from '../../training/backend';
 import type { Backend, BackendChoice } from '../../training/backendNames';
 import { initialCheckpoint } from '../../training/basePolicy';
@@ -35,12 +36,14 @@ export function start(
   return startWorkerBackend(choice);
 }
 
+/** A policy that plays on tfjs does so here if this is the GPU, and the pool stands idle. */
 export async function load(setup: Setup): Promise<void> {
+  const members = registry.policies[setup.config.policy.kind].playsOnBackend && onGpu() ? [] : pool;
   const [arena] = await Promise.all([
     Arena.load(setup, { registry }),
-    ...pool.map((worker) => worker.load(setup)),
+    ...members.map((worker) => worker.load(setup)),
   ]);
-  workshop = { arena, source: pool.length > 0 ? poolSource(pool, registry) : localSource(arena) };
+  workshop = { arena, source: members.length > 0 ? poolSource(members, registry) : localSource(arena) };
 }
 
 export function initial(): Promise<Checkpoint> {
@@ -57,12 +60,13 @@ export function checkpoint(): Checkpoint {
 }
 
 export function checkSize(): Promise<void> {
-  return checkFits(workshop, current);
+  return unlessDeviceLost(() => checkFits(workshop, current));
 }
 
 /** The first group that the next update will play. */
 export function preview(): Promise<Group> {
-  return workshop.source.replay(trainingSpecs(workshop.arena.config, current)[0], playingNetworks(current));
+  const [spec] = trainingSpecs(workshop.arena.config, current);
+  return unlessDeviceLost(() => workshop.source.replay(spec, playingNetworks(current)));
 }
 
 export async function step(withSample: boolean): Promise<Omit<Progress, 'checkpoint'>> {
@@ -72,5 +76,5 @@ export async function step(withSample: boolean): Promise<Omit<Progress, 'checkpo
 }
 
 export function evaluate(): Promise<Evaluations> {
-  return evaluateCheckpoint(workshop, current);
+  return unlessDeviceLost(() => evaluateCheckpoint(workshop, current));
 }

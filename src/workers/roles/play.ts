@@ -1,4 +1,4 @@
-/** Runs the environment for a person, then the small policy's rollouts and the credit. */
+/** Runs the environment for a person, then a trainable policy's rollouts and the credit. */
 import { playPerson } from '../../play/person';
 import { startWorkerBackend } from '../backend';
 

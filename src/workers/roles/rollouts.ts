@@ -1,4 +1,4 @@
-/** One member of the rollout pool. It needs no tfjs. */
+/** One member of the rollout pool. For the small policy it needs no tfjs. */
 import { transfer } from 'comlink';
 import { Arena } from '../../training/rollouts/arena';
 import type { Setup } from '../../training/rollouts/spec';
@@ -9,7 +9,12 @@ import { registry } from '../registry';
 let source: RolloutSource;
 
 export async function load(setup: Setup): Promise<void> {
-  source = localSource(await Arena.load(setup, { registry }));
+  // The policy loads now, so that the first batch does not wait for it.
+  const [arena] = await Promise.all([
+    Arena.load(setup, { registry }),
+    registry.policies[setup.config.policy.kind].loadPlaying(),
+  ]);
+  source = localSource(arena);
 }
 
 export const batch: RolloutSource['batch'] = async (specs, networks) => {
@@ -21,3 +26,5 @@ export const tallies: RolloutSource['tallies'] = (specs, networks) => source.tal
 
 export const replay: RolloutSource['replay'] = (spec, networks, options) =>
   source.replay(spec, networks, options);
+
+export const gradients: RolloutSource['gradients'] = (job) => source.gradients(job);

@@ -35,13 +35,22 @@ export function measure(rollout: number, turn: number, forks: number): Promise<T
   return forker.measure(rollout, turn, forks);
 }
 
-/** Only the scorecard needs tfjs, so it loads here. */
+export function measureToken(
+  rollout: number,
+  turn: number,
+  token: number,
+  forks: number,
+): Promise<TrueCredit> {
+  return forker.measureToken(rollout, turn, token, forks);
+}
+
+/** The small policy's forks need no tfjs, so it loads here. */
 export async function trial(number: number): Promise<Trial> {
-  const [{ startWorkerBackend }, { runTrial }] = await Promise.all([
+  const [{ someBackend }, { runTrial }] = await Promise.all([
     import('../backend'),
     import('../../analysis/truth/trial'),
   ]);
-  if (!arena) await startWorkerBackend('wasm');
+  await someBackend();
   arena ??= await Arena.load(subject.setup, { registry });
   return runTrial({ arena, objective, ...subject.origin }, number);
 }

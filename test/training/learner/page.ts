@@ -1,9 +1,13 @@
 /** The agreement checks, for a browser to load. */
 import * as tf from '@tensorflow/tfjs';
 import { startWorkerBackend } from '../../../src/workers/backend';
+import { byAutodiff, byKernels, problemOf, SIZES } from '../../policies/language/cases';
 import { MEASURES } from './agreement';
 
 export { holdings, residues } from './agreement';
+
+export const transformerByKernels = (size) => byKernels(problemOf(SIZES[size]));
+export const transformerByAutodiff = (size) => byAutodiff(problemOf(SIZES[size]));
 
 export const measure = (name) => MEASURES[name]();
 

@@ -92,16 +92,3 @@ export const backwardParts = defineKernel<'rows' | 'scored' | 'slope', { hidden:
     };
   },
 });
-
-/** Sums over the first axis. tfjs's own sum would transpose first, and compile anew as the parts grow. */
-export const sumParts = defineKernel<'parts'>('SumParts', {
-  webgpu: ({ parts }) => ({
-    shape: [parts.shape[1]],
-    threads: parts.shape[1],
-    uniforms: { count: parts.shape[0] },
-    body: `
-      var total = 0.0;
-      for (var part = 0; part < uniforms.count; part++) { total += parts[part * uniforms.threads + index]; }
-      result[index] = total;`,
-  }),
-});

@@ -10,6 +10,7 @@ import { Transcript } from '../../credit/Transcript';
 import { fixed, plural, signed } from '../../shared/format';
 import classes from '../Inspect.module.css';
 import { JobBar } from './JobBar';
+import { TokenTruth } from './TokenTruth';
 import { useJobs } from './useJobs';
 
 const FORKS = ['32', '128', '512', '2048'];
@@ -56,7 +57,8 @@ interface Props {
 /** An estimator's credit map beside the measured one, which fills in as the forks finish. */
 export function TruthMaps({ subject, group, credit, title, children, onStart }: Props): ReactNode {
   const jobs = useJobs<TrueCredit>();
-  const [forks, setForks] = useState('128');
+  // A language model's forks cost far more.
+  const [forks, setForks] = useState(turnsOf(group.rollouts[0])[0]?.written ? '32' : '128');
   const [cell, setCell] = useState<Cell>();
   const cells = credit.flatMap((turns, rollout) => turns.map((_, turn) => ({ rollout, turn })));
   let counted = 0;
@@ -140,7 +142,18 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
             <Working truth={truthAt(cell)} estimate={estimateAt(cell)} />
             {decisions && <Probabilities decisions={decisions} />}
           </Stack>
-          <Transcript key={cell.rollout} {...chosen} start={cell.turn - chosen.index} />
+          {chosen.episode.turns[chosen.index].written ? (
+            <TokenTruth
+              key={`${cell.rollout} ${cell.turn}`}
+              subject={subject}
+              rollout={group.rollouts[cell.rollout]}
+              cell={cell}
+              forks={Number(forks)}
+              onStart={onStart}
+            />
+          ) : (
+            <Transcript key={cell.rollout} {...chosen} start={cell.turn - chosen.index} />
+          )}
         </div>
       )}
     </Stack>

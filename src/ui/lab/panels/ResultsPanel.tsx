@@ -6,7 +6,7 @@ import { Chart } from '../../charts/Chart';
 import { SERIES } from '../../shared/colours';
 import { DataTable } from '../../shared/DataTable';
 import { Empty } from '../../shared/Empty';
-import { fixed, whole } from '../../shared/format';
+import { decisionsOf, fixed, whole } from '../../shared/format';
 
 export default function ResultsPanel({ run }: { run: Run }): ReactNode {
   const { random, before, after, history, config } = run;
@@ -34,8 +34,8 @@ export default function ResultsPanel({ run }: { run: Run }): ReactNode {
         </Empty>
       )}
       <Chart
-        title="Reward against decisions spent"
-        xLabel="Decisions"
+        title={`Reward against ${decisionsOf(config)} spent`}
+        xLabel={decisionsOf(config) === 'tokens' ? 'Tokens written' : 'Decisions'}
         yLabel="Mean reward"
         yDomain={[0, 1]}
         empty="Press Train to see what the learning costs."

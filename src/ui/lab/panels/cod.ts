@@ -1,7 +1,8 @@
 import { lazy } from 'react';
 import { ENVIRONMENTS } from '../../../envs/registry';
+import { FEATURE_POLICY } from '../../../policies/features/network';
 import type { Run } from '../../../training/run';
-import type { Panel } from './panel';
+import { trains, type Panel } from './panel';
 
 function trainsWithNotes({ player, config }: Run): boolean {
   return player === undefined && ENVIRONMENTS[config.environment].hasNotes === true;
@@ -16,7 +17,7 @@ export const COD_PANELS: Panel[] = [
   { title: 'Deploy', appliesTo: trainsWithNotes, component: lazy(() => import('../../deploy/DeployPanel')) },
   {
     title: 'Stability',
-    appliesTo: trainsWithNotes,
+    appliesTo: (run) => trainsWithNotes(run) && trains(FEATURE_POLICY)(run),
     component: lazy(() => import('../../stability/StabilityPanel')),
   },
 ];

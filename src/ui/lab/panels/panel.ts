@@ -7,3 +7,8 @@ export interface Panel {
   appliesTo(run: Run): boolean;
   component: ComponentType<{ run: Run }>;
 }
+
+export const trains =
+  (kind: string) =>
+  (run: Run): boolean =>
+    run.player === undefined && run.config.policy.kind === kind;

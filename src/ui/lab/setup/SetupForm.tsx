@@ -1,4 +1,4 @@
-import { Anchor, Button, Input, SegmentedControl, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Anchor, Button, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import { lazy, type ReactNode } from 'react';
@@ -7,8 +7,9 @@ import type { Control } from '../../../training/config/link';
 import { presetConfig, PRESETS } from '../../../training/presets';
 import { Deferred } from '../../shared/Deferred';
 import { plural } from '../../shared/format';
-import { reset, setPlayer, useLab, type PlayerKind } from '../store';
+import { reset, useLab } from '../store';
 import { LabField } from './LabField';
+import { PlayerField } from './PlayerField';
 import { PresetSelect } from './PresetSelect';
 
 const Advanced = lazy(() => import('./Advanced'));
@@ -20,12 +21,6 @@ const STAGES = {
   loss: 'loss.objective',
   truncation: 'truncation.rule',
 };
-
-const PLAYERS: { value: PlayerKind; label: string; help: string }[] = [
-  { value: 'small', label: 'Small policy', help: "A tiny stand-in for the papers' 7-8B models." },
-  { value: 'llm', label: 'LLM', help: 'Your own model plays. Its weights are not updated.' },
-  { value: 'human', label: 'You', help: 'Play by hand, and see the credit your turns get.' },
-];
 
 function PresetPicker(): ReactNode {
   const config = useLab((lab) => lab.run.config);
@@ -59,29 +54,11 @@ export function SetupForm(): ReactNode {
   const player = useLab((lab) => lab.player);
   const [advancedOpen, advanced] = useDisclosure();
   const shows = (control: string): boolean => !hidden.includes(control as Control);
-  const trains = player === 'small';
+  const trains = player === 'trained';
   return (
     <Stack gap={10}>
       {shows('preset') && <PresetPicker />}
-      {shows('player') && (
-        <Input.Wrapper
-          size="xs"
-          label="Player"
-          labelElement="div"
-          description={PLAYERS.find(({ value }) => value === player)!.help}
-          inputWrapperOrder={['label', 'input', 'description']}
-        >
-          <SegmentedControl
-            size="xs"
-            fullWidth
-            mb={5}
-            aria-label="Player"
-            data={PLAYERS}
-            value={player}
-            onChange={(value) => setPlayer(value as PlayerKind)}
-          />
-        </Input.Wrapper>
-      )}
+      {shows('player') && <PlayerField />}
       {player === 'llm' && (
         <Deferred>
           <LlmSetup />

@@ -1,4 +1,5 @@
 import { ENVIRONMENTS } from '../../../envs/registry';
+import { POLICIES } from '../../../policies/registry';
 import { SETTINGS } from '../../../training/config/edit';
 import { environmentsOf, type Config } from '../../../training/config/schema';
 import type { PlayerKind } from '../store';
@@ -17,7 +18,7 @@ const SECTIONS = {
 
 const TRAINING_ONLY = ['policy', 'loss', 'optimiser', 'evaluation'];
 const UNUSED_BY: Record<PlayerKind, string[]> = {
-  small: [],
+  trained: [],
   human: TRAINING_ONLY,
   llm: [...TRAINING_ONLY, 'batch'],
 };
@@ -28,15 +29,19 @@ export interface Section {
 }
 
 /** The settings that apply to a config, grouped as a form shows them. */
-export function sectionsOf(config: Config, player: PlayerKind = 'small'): Section[] {
+export function sectionsOf(config: Config, player: PlayerKind = 'trained'): Section[] {
   const environments = environmentsOf(config).map((name) => [name, ENVIRONMENTS[name].title]);
+  const ofPolicy = Object.keys(POLICIES[config.policy.kind].options).map((option) => `policy.${option}`);
+  const pathsOf = (name: string): string[] => [
+    ...(name === 'sequence' ? ['mixWith'] : []),
+    ...(name === 'policy' ? ofPolicy : [...SETTINGS.keys()].filter((path) => path.startsWith(`${name}.`))),
+    ...(name === config.environment && ENVIRONMENTS[name].hasBriefText ? ['textStyle'] : []),
+  ];
   return [
     ...environments,
     ...Object.entries(SECTIONS).filter(([name]) => !UNUSED_BY[player].includes(name)),
   ].map(([name, title]) => ({
     title,
-    paths: [...SETTINGS.keys()].filter(
-      (path) => path.startsWith(`${name}.`) || (name === 'sequence' && path === 'mixWith'),
-    ),
+    paths: pathsOf(name),
   }));
 }

@@ -1,0 +1,9 @@
+/**
+ * The language model's kernels for the CPU, in AssemblyScript. `npm run build:kernels` compiles them.
+ * They work in the heap of tfjs's wasm backend, so they hold no memory of their own. Each takes the address of
+ * its result, those of its inputs, and then the sizes, as `src/policies/language/kernels` declares and explains them.
+ */
+export { attend, keyGrad, queryGrad, useScratch } from './attention';
+export { matMul, weightGrad } from './matMul';
+export { gatherSum, norm, normGrad, rotate, scatterSum, storeRows } from './rows';
+export { score, scoreGrad } from './softmax';

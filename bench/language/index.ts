@@ -1,0 +1,60 @@
+import type { Browser } from '@playwright/test';
+import { maximum } from '../../src/core/math';
+import { newVisit, trainButton, untilStatus, type Watched } from '../production';
+import { figure, megabytes, printTable, times } from '../tables';
+import type { Racer } from '../updates';
+import type * as Race from './race';
+
+declare const watched: Watched;
+
+export type LanguageRacer = Pick<typeof Race, 'raceLanguage'> & Pick<Racer, 'adapterInfo'>;
+
+export async function benchLanguageGradients(racer: LanguageRacer): Promise<void> {
+  const adapter = await racer.adapterInfo();
+  for (const backend of adapter ? (['wasm', 'webgpu'] as const) : (['wasm'] as const)) {
+    const rows = await racer.raceLanguage(backend);
+    const [one, ten] = rows;
+    printTable(
+      `One gradient of the language model on ${backend === 'wasm' ? 'wasm' : `WebGPU (${adapter!.name}${adapter!.software ? ', software' : ''})`}`,
+      ['Batch', 'Tokens', 'Lab, ms', 'jax-js, ms', 'Speed against jax-js', 'Peak tensors'],
+      rows.map(({ batch, tokens, labMs, jaxMs, peakBytes }) => [
+        batch,
+        tokens.toLocaleString('en'),
+        figure(labMs),
+        figure(jaxMs),
+        times(jaxMs, labMs),
+        megabytes(peakBytes),
+      ]),
+    );
+    const worst = maximum(rows.map(({ disagreement }) => disagreement));
+    console.log(
+      `Ten times the tokens took ${times(ten.labMs, one.labMs)} the time and ${times(ten.peakBytes, one.peakBytes)} the memory. ` +
+        `The gradients differed by at most ${worst.toExponential(0)} of their largest entry.\n`,
+    );
+  }
+}
+
+export async function benchLanguagePage(browser: Browser, site: string): Promise<void> {
+  const page = await newVisit(browser);
+  const openedAt = performance.now();
+  await page.goto(`${site}#/lab?v=1&preset=lm-cod-lake`);
+  await untilStatus(page, 'Ready');
+  const readyAt = performance.now();
+  await trainButton(page).click();
+  await page.getByText(/update [1-9]\d*\//).waitFor();
+  const first = performance.now() - readyAt;
+  await untilStatus(page, 'Finished');
+  const end = performance.now() - readyAt;
+  const longest = maximum((await page.evaluate(() => watched)).longTasks, 0);
+  await page.close();
+  printTable(
+    '`lm-cod-lake` in the page',
+    ['Measure', 'Result', 'Target'],
+    [
+      ['From opening to Ready', figure((readyAt - openedAt) / 1000, ' s'), '–'],
+      ['From Train to the first point', figure(first / 1000, ' s'), '3 s'],
+      ['From Train to Finished, with the evaluation', figure(end / 1000, ' s'), '60 s'],
+      ['Longest main-thread task while training', longest ? figure(longest, ' ms') : 'under 50 ms', '–'],
+    ],
+  );
+}

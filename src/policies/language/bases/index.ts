@@ -1,0 +1,66 @@
+/** The base models. A released one never changes: a better one gets a new name. */
+import * as z from 'zod';
+import { LoadFailed, messageOf } from '../../../core/errors';
+import { LANGUAGE_POLICY, type Architecture, type LanguageModel } from '../model';
+import inquiry from './inquiry.card.data.json';
+import notes from './notes.card.data.json';
+
+/** What `npm run pretrain` writes beside the weights. */
+export interface Card {
+  architecture: Architecture;
+  /** Of the weights, as little-endian float32. */
+  sha256: string;
+  /** How many tokens it was trained on. */
+  tokens: number;
+}
+
+export interface Base extends Card {
+  title: string;
+  /** The environments, and the settings of theirs, that it has words for. */
+  environments: string[];
+  scope: string;
+  /** Its data and its teacher, and so what is its own and what is not. */
+  upbringing: string;
+  weights(): Promise<{ default: string }>;
+}
+
+export const BASES = {
+  notes: {
+    ...notes,
+    title: 'Notes: lake and alchemy',
+    environments: ['lake', 'alchemy'],
+    scope: 'the lake at both levels, and alchemy at Easy',
+    upbringing:
+      'It first imitated a careful scripted teacher, who reads and corrects its note, and then briefly a careless one. So the skill is already in it, latent and unreliable, and RL mostly sharpens what pre-training made possible.',
+    weights: () => import('./notes.weights.data.json'),
+  },
+  inquiry: {
+    ...inquiry,
+    title: 'Inquiry: numbers and circuits',
+    environments: ['numbers', 'circuits'],
+    scope: 'numbers with 3 digits of 5 or 6 symbols, and circuits with 2 hidden ones',
+    upbringing:
+      'It imitated a careful scripted teacher, who keeps track of what is still possible, and was stopped early. So its mistakes are its own, and RL mostly sharpens what pre-training began.',
+    weights: () => import('./inquiry.weights.data.json'),
+  },
+} satisfies Record<string, Base>;
+
+export type BaseName = keyof typeof BASES;
+
+export function baseFor(environment: string): BaseName | undefined {
+  return (Object.keys(BASES) as BaseName[]).find((name) => BASES[name].environments.includes(environment));
+}
+
+export async function loadBase(name: BaseName): Promise<LanguageModel> {
+  const { architecture, sha256, weights } = BASES[name];
+  const { default: packed } = await weights().catch((error) => {
+    throw new LoadFailed(`The base model "${name}" could not be loaded. ${messageOf(error)}`);
+  });
+  const { buffer } = z.util.base64ToUint8Array(packed);
+  return {
+    kind: LANGUAGE_POLICY,
+    ...architecture,
+    base: { name, sha256 },
+    weights: new Float32Array(buffer),
+  };
+}

@@ -1,0 +1,65 @@
+/**
+ * Each kernel is a shader here and a function of the same name in `assembly/`. Both count in quads of four floats.
+ * There are no barriers and no atomics, and every sum has a fixed order. So results repeat exactly, and a context
+ * gets the same logits whichever others come with it.
+ */
+import type * as tf from '@tensorflow/tfjs';
+import { range } from '../../../core/math';
+import { defineKernel, type Shader, type Sizes } from '../../tensors/kernel';
+import { onGpu } from '../../tensors/shapes';
+import { sumParts } from '../../tensors/sumParts';
+import { runSimd } from './simd';
+
+/** The function in `assembly/` takes the uniforms as its sizes, in their order. */
+type Plan = Omit<Shader, 'body' | 'quads'> & { body(): string };
+
+type Inputs<Name extends string, Tensor> = {
+  [Key in Name as Key extends `${string}?` ? never : Key]: Tensor;
+} & { [Key in Name as Key extends `${infer Optional}?` ? Optional : never]?: Tensor };
+
+/** The arrays that hold indices, or one number a row. All others hold quads. */
+const SCALARS = ['ids', 'places', 'spans', 'readers', 'chosen', 'scored', 'slope', 'entropySlope'];
+
+/** `declared` lists the inputs in the function's order. A `?` marks one that may be left out. */
+export function defineQuadKernel<Name extends string, Given extends Sizes = Sizes>(
+  name: string,
+  declared: Name[],
+  plan: (inputs: Inputs<Name, tf.TensorInfo>, sizes: Given) => Plan & { scalarResult?: boolean },
+): (inputs: Inputs<Name, tf.Tensor>, sizes?: Given) => tf.Tensor {
+  const names = declared.map((input) => input.replace('?', ''));
+  const quads = names.filter((input) => !SCALARS.includes(input));
+  const kernel = defineKernel<string, Given>(`Language ${name}`, {
+    webgpu(inputs, sizes) {
+      const { body, scalarResult, ...rest } = plan(inputs as never, sizes);
+      return { ...rest, body: body(), quads: scalarResult ? quads : [...quads, 'result'] };
+    },
+    host(inputs, sizes) {
+      const { shape, uniforms, into } = plan(inputs as never, sizes);
+      return runSimd({
+        name,
+        inputs: names.map((input) => inputs[input]),
+        sizes: Object.values(uniforms),
+        shape,
+        into,
+      });
+    },
+  });
+  return (inputs, sizes = {} as Given) => {
+    const given = Object.entries<tf.Tensor | undefined>(inputs).filter(([, tensor]) => tensor);
+    return kernel(Object.fromEntries(given) as Record<string, tf.Tensor>, sizes);
+  };
+}
+
+/** The lines of a loop that is written out, so that what it indexes stays in registers. */
+export function unrolled(count: number, line: (index: number) => string, separator = '\n'): string {
+  return range(count).map(line).join(separator);
+}
+
+/** On a GPU a sum over rows is split into parts, for threads to share. `summed` then adds those up. */
+export function partsFor(rows: number): number {
+  return onGpu() ? Math.min(256, Math.ceil(rows / 128)) : 1;
+}
+
+export function summed(parts: tf.Tensor): tf.Tensor {
+  return parts.shape[0] === 1 ? parts.flatten() : sumParts({ parts }, {});
+}

@@ -1,0 +1,97 @@
+/** Lays ragged contexts out as the rows of one matrix, with no padding between them. */
+import * as tf from '@tensorflow/tfjs';
+import { range, sum } from '../../core/math';
+import { paddedLength } from '../tensors/shapes';
+import { FREQUENCIES, LONGEST_CONTEXT, type Architecture } from './model';
+
+/** A stretch of one context, which goes through the model. */
+export interface Stretch {
+  tokens: ArrayLike<number>;
+  from: number;
+  to: number;
+  /** The positions whose logits are wanted, in order. */
+  asked: ArrayLike<number>;
+  /** The row of the key-value cache at which its context begins. Without a cache, `from` is 0. */
+  cachedAt?: number;
+}
+
+/** The rows that attend in a layer. */
+export interface Queries {
+  angles: tf.Tensor;
+  spans: tf.Tensor;
+  readers(): tf.Tensor;
+}
+
+export interface Layout {
+  ids: tf.Tensor;
+  /** Each row's place in the cache. */
+  places(): tf.Tensor;
+  all: Queries;
+  /** The last layer works on these alone. */
+  asked: Queries & { rows: tf.Tensor; ofRow(): tf.Tensor };
+}
+
+const ANGLES = Float32Array.from(
+  range(LONGEST_CONTEXT).flatMap((position) =>
+    FREQUENCIES.flatMap((frequency) => [Math.cos(position * frequency), Math.sin(position * frequency)]),
+  ),
+);
+
+function indices(values: Int32Array, columns: number): tf.Tensor {
+  return tf.tensor2d(values, [values.length / columns, columns], 'int32');
+}
+
+/** `row` is each query's own, and `firstKey` that of its context. A padding query looks at one key, and none reads it. */
+function queriesOf(row: Int32Array, count: number, position: Int32Array, firstKey: Int32Array): Queries {
+  const angles = new Float32Array(4 * row.length);
+  const spans = new Int32Array(2 * row.length);
+  for (let query = 0; query < row.length; query++) {
+    const at = query < count ? position[row[query]] : 0;
+    for (let part = 0; part < 4; part++) angles[4 * query + part] = ANGLES[4 * at + part];
+    spans[2 * query] = query < count ? firstKey[row[query]] : 0;
+    spans[2 * query + 1] = at + 1;
+  }
+  const readers = (): tf.Tensor => {
+    const ranges = new Int32Array(2 * position.length);
+    let [first, end] = [0, 0];
+    for (let key = 0; key < position.length; key++) {
+      while (first < count && row[first] < key) first++;
+      while (end < count && spans[2 * end] <= key) end++;
+      ranges[2 * key] = first;
+      ranges[2 * key + 1] = end - first;
+    }
+    return indices(ranges, 2);
+  };
+  return { angles: tf.tensor2d(angles, [row.length, 4]), spans: indices(spans, 2), readers };
+}
+
+/** Call inside `tf.tidy`. `askedLength` is the number of rows of logits, padding included. */
+export function layOut(stretches: Stretch[], { words, window }: Architecture, askedLength: number): Layout {
+  const length = paddedLength(sum(stretches.map(({ from, to }) => to - from)));
+  const ids = new Int32Array(length * window).fill(-1);
+  const places = new Int32Array(length).fill(-1);
+  const [position, firstKey] = [new Int32Array(length), new Int32Array(length)];
+  const askedRows = new Int32Array(askedLength).fill(-1);
+  let [row, count] = [0, 0];
+  for (const { tokens, from, to, asked, cachedAt = row } of stretches) {
+    for (let index = 0; index < asked.length; index++) askedRows[count++] = row + asked[index] - from;
+    for (let at = from; at < to; at++, row++) {
+      for (let back = 0; back < window && back <= at; back++)
+        ids[row * window + back] = back * words.length + tokens[at - back];
+      position[row] = at;
+      firstKey[row] = cachedAt;
+      places[row] = cachedAt + at;
+    }
+  }
+  const ofRow = (): tf.Tensor => {
+    const queries = new Int32Array(length).fill(-1);
+    for (let query = 0; query < count; query++) queries[askedRows[query]] = query;
+    return indices(queries, 1);
+  };
+  return {
+    ids: indices(ids, window),
+    places: () => indices(places, 1),
+    all: queriesOf(new Int32Array(range(length)), row, position, firstKey),
+    asked: { ...queriesOf(askedRows, count, position, firstKey), rows: indices(askedRows, 1), ofRow },
+  };
+}

@@ -1,0 +1,89 @@
+/** The log-probabilities of recorded tokens, and their gradient. */
+import * as tf from '@tensorflow/tfjs';
+import { sum } from '../../core/math';
+import type { Compaction, Pass } from '../contract';
+import type { Contexts } from './contexts';
+import { score, scoreGrad } from './kernels/softmax';
+import { layOut, type Stretch } from './layout';
+import type { Architecture } from './model';
+import { forward, unpack, type Weights } from './transformer';
+
+/** A whole context, with the numbers of its decisions. */
+type Whole = Stretch & { decisions: Int32Array };
+
+/** A token is predicted from the position before it, so a context's last token needs no row. */
+function wholesOf({ tokens, lengths, counts, written }: Contexts): Whole[] {
+  let [token, decision] = [0, 0];
+  return Array.from(lengths, (length, context) => {
+    const own = written.subarray(decision, decision + counts[context]);
+    const whole = {
+      tokens: tokens.subarray(token, (token += length)),
+      from: 0,
+      to: length - 1,
+      asked: own.map((position) => position - 1),
+      decisions: own.map((_, index) => decision + index),
+    };
+    decision += own.length;
+    return whole;
+  });
+}
+
+function prepareWholes(
+  wholes: Whole[],
+  architecture: Architecture,
+  length: number,
+): (weights: Weights) => Pass {
+  const layout = layOut(wholes, architecture, length);
+  const choices = new Int32Array(length).fill(-1);
+  let decision = 0;
+  for (const { tokens, asked } of wholes)
+    for (let index = 0; index < asked.length; index++) choices[decision++] = tokens[asked[index] + 1];
+  const chosen = tf.tensor1d(choices, 'int32');
+  return (weights) => {
+    const { logits, backward } = forward(weights, layout);
+    const scored = score({ logits, chosen });
+    const [logProb, entropy] = tf.unstack(scored);
+    return {
+      logProb,
+      entropy,
+      backward: (slope, entropySlope) => backward(scoreGrad({ logits, chosen, scored, slope, entropySlope })),
+    };
+  };
+}
+
+export function preparePass(
+  contexts: Contexts,
+  architecture: Architecture,
+  { length = contexts.written.length, learnsFrom }: Compaction,
+): (weights: tf.Tensor) => Pass {
+  const wholes = wholesOf(contexts);
+  const learns = ({ decisions }: Whole): boolean =>
+    !learnsFrom || decisions.some((one) => learnsFrom[one] !== 0);
+  if (wholes.every(learns) || length > contexts.written.length) {
+    const pass = prepareWholes(wholes, architecture, length);
+    return (weights) => pass(unpack(weights, architecture));
+  }
+
+  // A context whose slopes are all 0 needs no backward pass, so those go through the model apart.
+  const kinds = [wholes.filter(learns), wholes.filter((whole) => !learns(whole))].filter(
+    (some) => some.length > 0,
+  );
+  const sizes = kinds.map((some) => sum(some.map(({ decisions }) => decisions.length)));
+  const passes = kinds.map((some, kind) => prepareWholes(some, architecture, sizes[kind]));
+  const order = Int32Array.from(kinds.flat().flatMap(({ decisions }) => [...decisions]));
+  const placeOf = new Int32Array(length);
+  order.forEach((decision, place) => (placeOf[decision] = place));
+  const learning = order.slice(0, sizes[0]);
+  return (flat) => {
+    const weights = unpack(flat, architecture);
+    const results = passes.map((pass) => pass(weights));
+    return {
+      logProb: tf.concat(results.map(({ logProb }) => logProb)).gather(placeOf),
+      entropy: tf.concat(results.map(({ entropy }) => entropy)).gather(placeOf),
+      backward: (slope, entropySlope) =>
+        kinds.length === 1
+          ? tf.zerosLike(flat)
+          : results[0].backward(slope.gather(learning), entropySlope?.gather(learning)),
+    };
+  };
+}

@@ -1,0 +1,114 @@
+import type { Episode, Note, WrittenToken } from '../../core/rollout';
+import { NOTE } from '../../envs/brief';
+import type { BriefText, TurnContext } from '../../envs/contract';
+import type { Seat, Valuer } from '../contract';
+import type { Move, Player } from '../player';
+import type { Context } from './contexts';
+import type { Answer, Question } from './decoder';
+import { describeDraw, drawToken } from './sampling';
+import { stateOf, type Moment } from './state';
+import { END, type Tokenizer } from './tokenizer';
+
+/** The most tokens of one task and the note after it. Each reply has an end token, and the note a word before it. */
+export function longestContext({ longest }: BriefText<unknown, unknown>, stepLimit: number): number {
+  return (
+    longest.opening +
+    stepLimit * (longest.observation + longest.reply + 1) +
+    longest.observation +
+    longest.note +
+    2
+  );
+}
+
+/** Plays one rollout by reading and writing brief text. Each task is a new context, so only the note passes between them. */
+export class LanguagePlayer implements Player {
+  readonly readsText = true;
+  readonly contexts: Context[] = [];
+  /** The critic's row for each turn. */
+  readonly turnRows: number[] = [];
+  private readonly brief: BriefText<unknown, unknown>;
+  private context!: Context;
+  private cached = 0;
+  private first: unknown;
+  private tasksLeft = 0;
+
+  constructor(
+    private readonly seat: Seat,
+    private readonly tokenizer: Tokenizer,
+    private readonly ask: (question: Omit<Question, 'slot'>) => Promise<Answer>,
+    private readonly critic?: Valuer,
+  ) {
+    this.brief = seat.world.brief!;
+  }
+
+  begin(first: unknown, note: Note, tasksLeft: number): string {
+    const opening = this.brief.opening(first, typeof note === 'string' ? [] : note);
+    this.contexts.push((this.context = { tokens: [], written: [], logProbs: [] }));
+    [this.cached, this.first, this.tasksLeft] = [0, first, tasksLeft];
+    this.read(opening);
+    return opening;
+  }
+
+  async act(context: TurnContext, prompt: string, observation: unknown): Promise<Move<unknown>> {
+    this.read(prompt);
+    const reply = await this.write(this.brief.longest.reply, this.momentOf(context));
+    return { ...reply, action: this.brief.parse(reply.text, observation) };
+  }
+
+  async writeNote({ closing }: Episode): Promise<Move<Note | null>> {
+    this.read(`${closing} ${NOTE}`);
+    const reply = await this.write(this.brief.longest.note, this.momentOf());
+    return { ...reply, prompt: NOTE, action: this.brief.readNote!(reply.text, this.first) };
+  }
+
+  async value(context: TurnContext, prompt: string): Promise<number | undefined> {
+    this.read(prompt);
+    const { hidden } = await this.next(true);
+    return this.critic?.assess(stateOf(this.momentOf(context), hidden!)).value;
+  }
+
+  private momentOf(context?: TurnContext): Moment {
+    return {
+      elapsed: context ? context.turn / context.stepLimit : 0,
+      tasksLeft: this.tasksLeft,
+      writingNote: !context,
+    };
+  }
+
+  private read(text: string): void {
+    this.context.tokens.push(...this.tokenizer.encode(text));
+  }
+
+  private next(withHidden: boolean): Promise<Answer> {
+    const { tokens } = this.context;
+    const question = { tokens, cached: this.cached, withHidden };
+    this.cached = tokens.length;
+    return this.ask(question);
+  }
+
+  /** Writes until the end token, or until it has written one word more than a reply can have. */
+  private async write(
+    longest: number,
+    moment: Moment,
+  ): Promise<Omit<Move<never>, 'action'> & { text: string }> {
+    const { seat, tokenizer, context, critic } = this;
+    const words: string[] = [];
+    const written: WrittenToken[] | undefined = seat.explain ? [] : undefined;
+    let value: number | undefined;
+    while (words.length <= longest && words.at(-1) !== END) {
+      const { logits, hidden } = await this.next(critic !== undefined && words.length === 0);
+      if (critic && words.length === 0) {
+        const assessed = critic.assess(stateOf(moment, hidden!));
+        this.turnRows.push(assessed.row);
+        value = assessed.value;
+      }
+      const draw = drawToken(logits, seat.rng);
+      context.written.push(context.tokens.length);
+      context.tokens.push(draw.token);
+      context.logProbs.push(draw.logProb);
+      words.push(tokenizer.words[draw.token]);
+      written?.push(describeDraw(draw, tokenizer.words));
+    }
+    return { text: words.filter((word) => word !== END).join(' '), tokens: words.length, written, value };
+  }
+}

@@ -1,0 +1,128 @@
+/**
+ * An update in shards of whole rollouts. The shards depend on the batch alone and are summed in their order,
+ * so the result is the same whoever works each one out.
+ */
+import * as tf from '@tensorflow/tfjs';
+import type { LossOptions } from '../../algorithms/losses/options';
+import { runStarts } from '../../algorithms/losses/segments';
+import { joined, mean, sum } from '../../core/math';
+import type { Descent, Model } from '../../policies/contract';
+import { onGpu } from '../../policies/tensors/shapes';
+import type { Registry } from '../registry';
+import { descend, type Descended, type Trainable } from './adam';
+import { aimOf, policyGradient, type Aim, type Lesson, type PolicyStatistic } from './gradients';
+
+export interface ShardJob {
+  shards: Lesson[];
+  /** One for each cell of the whole batch. */
+  advantages: Float32Array;
+  weights: Float32Array;
+  base: Model;
+  options: LossOptions;
+}
+
+export interface ShardGradient {
+  gradient: Float32Array;
+  report: Record<PolicyStatistic, number>;
+  logProb: Float32Array;
+  kept: Float32Array;
+}
+
+/** Per decision: its log-probability at the first step and at the last, and 0 where the last step's loss clipped it. */
+export type StepTrace = Record<'first' | 'last' | 'kept', Float32Array>;
+
+/** On wasm a shard's activations should stay in the cache. A GPU needs far more to be busy. */
+const decisionsPerShard = (): number => (onGpu() ? 16_384 : 500);
+
+export function sliceLesson(lesson: Lesson, { learning }: Aim, from: number, to: number): Lesson {
+  return {
+    decisions: learning.slice!(lesson.decisions, from, to),
+    cell: lesson.cell.slice(from, to),
+    rollout: lesson.rollout.slice(from, to),
+    share: lesson.share.slice(from, to),
+    total: lesson.total,
+  };
+}
+
+/** Shards of about equal size, and an even number of them if more than one, so that two cores finish together. */
+export function shardsOf(lesson: Lesson, aim: Aim): Lesson[] {
+  const wanted = lesson.total / decisionsPerShard();
+  const count = wanted <= 1 ? 1 : 2 * Math.ceil(wanted / 2);
+  const borders = [0];
+  for (const start of runStarts(lesson.rollout))
+    if (start * count >= borders.length * lesson.total || start === lesson.total) borders.push(start);
+  return borders.slice(1).map((end, index) => sliceLesson(lesson, aim, borders[index], end));
+}
+
+export async function shardGradients(job: ShardJob, registry?: Registry): Promise<ShardGradient[]> {
+  const aim = await aimOf(job.base, job.options, registry);
+  const results: ShardGradient[] = [];
+  for (const shard of job.shards) {
+    let names: string[] = [];
+    const tensors = tf.tidy(() => {
+      const { gradient, logProb, kept, report } = policyGradient(
+        shard,
+        job.advantages,
+        aim,
+      )(tf.tensor1d(job.weights));
+      names = Object.keys(report);
+      return [gradient, logProb, kept, tf.stack(Object.values(report))];
+    });
+    const [gradient, logProb, kept, report] = await Promise.all(
+      tensors.map((tensor) => tensor.data<'float32'>()),
+    ).finally(() => tf.dispose(tensors));
+    results.push({
+      gradient,
+      logProb: logProb.subarray(0, shard.cell.length),
+      kept: Float32Array.from(kept.subarray(0, shard.cell.length)),
+      report: Object.fromEntries(
+        names.map((name, index) => [name, report[index]]),
+      ) as ShardGradient['report'],
+    });
+  }
+  return results;
+}
+
+export function sumGradients(parts: ShardGradient[]): Float32Array {
+  const total = new Float32Array(parts[0].gradient.length);
+  for (const { gradient } of parts) for (let at = 0; at < total.length; at++) total[at] += gradient[at];
+  return total;
+}
+
+function combined<Name extends string>(
+  reports: Record<Name, number>[],
+  combine: (values: number[]) => number,
+): Record<Name, number> {
+  const names = Object.keys(reports[0]) as Name[];
+  return Object.fromEntries(
+    names.map((name) => [name, combine(reports.map((report) => report[name]))]),
+  ) as never;
+}
+
+export async function descendInShards(
+  start: Trainable,
+  descent: Descent,
+  gradientsAt: (weights: Float32Array) => Promise<ShardGradient[]>,
+): Promise<Descended<PolicyStatistic> & { trace: StepTrace }> {
+  let state = start;
+  const reports: Descended<PolicyStatistic>['report'][] = [];
+  let trace: StepTrace | undefined;
+  for (let step = 0; step < descent.steps; step++) {
+    const parts = await gradientsAt(state.network.weights);
+    const moved = await descend(state, { ...descent, steps: 1 }, () => () => ({
+      gradient: tf.tensor1d(sumGradients(parts)),
+      report: {},
+    }));
+    state = moved.state;
+    reports.push({
+      ...combined(
+        parts.map(({ report }) => report),
+        sum,
+      ),
+      gradientNorm: moved.report.gradientNorm,
+    });
+    const last = joined(parts.map(({ logProb }) => logProb));
+    trace = { first: trace?.first ?? last, last, kept: joined(parts.map(({ kept }) => kept)) };
+  }
+  return { state, report: combined(reports, mean), trace: trace! };
+}

@@ -1,0 +1,257 @@
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import * as tf from '@tensorflow/tfjs';
+import { describe, expect, test } from 'vitest';
+import { ESTIMATORS } from '../../../src/algorithms/advantages/options';
+import { LOSSES } from '../../../src/algorithms/losses/registry';
+import { deploy } from '../../../src/analysis/deploy';
+import { playableTestbeds } from '../../../src/analysis/transfer';
+import { Forker } from '../../../src/analysis/truth/trueCredit';
+import { mean, range, sum } from '../../../src/core/math';
+import { turnsOf } from '../../../src/core/rollout';
+import { LAKE_CLAIMS } from '../../../src/envs/lake/agent';
+import { loadBase } from '../../../src/policies/language/bases';
+import { startBackend } from '../../../src/training/backend';
+import { initialCheckpoint } from '../../../src/training/basePolicy';
+import { aimOf, lessonOf, policyGradient } from '../../../src/training/learner/gradients';
+import { shardGradients, shardsOf, sumGradients } from '../../../src/training/learner/shards';
+import { trainingSpecs, trainStep } from '../../../src/training/loop';
+import { presetConfig } from '../../../src/training/presets';
+import { Arena } from '../../../src/training/rollouts/arena';
+import { poolSource } from '../../../src/training/rollouts/pool';
+import { localSource, localWorkshop } from '../../../src/training/rollouts/source';
+import { withProgress } from '../../../src/training/run';
+import { readRunFile, writeRunFile } from '../../../src/training/runFile';
+import { contextsOf } from '../../../src/ui/tokens/context';
+import { gap } from '../../training/learner/gaps';
+import { referenceScores } from './reference';
+
+await startBackend('wasm');
+
+const SMALL = { 'batch.groups': 4, 'batch.rollouts': 4 };
+const arenaOf = (preset, changes = {}) => Arena.load({ config: presetConfig(preset, changes) });
+
+async function advance(arena, updates, { from = undefined, pool = 1 } = {}) {
+  const workshop = { arena, source: poolSource(range(pool).map(() => localSource(arena))) };
+  let run = from ?? {
+    config: arena.config,
+    history: [],
+    samples: [],
+    checkpoint: await initialCheckpoint(workshop),
+  };
+  while (run.checkpoint.update < updates)
+    run = withProgress(run, await trainStep(workshop, run.checkpoint, true));
+  return run;
+}
+
+// A released base model never changes.
+test.each([
+  ['notes', 'e026a6d0a224f4d43e3dc748855d1c876ff260cd1abe388cb5f5fb30436406b2'],
+  ['inquiry', 'a08a3766dff345ceca8f24c69217acd09fb028aa6d86a84dba8388fb92b2efa0'],
+])('the base model %s is under 1 MB, and is the one that its hash names', async (name, sha256) => {
+  const { weights, base } = await loadBase(name);
+  expect(base).toEqual({ name, sha256 });
+  expect(createHash('sha256').update(weights).digest('hex')).toBe(sha256);
+  expect(statSync(`src/policies/language/bases/${name}.weights.data.json`).size).toBeLessThan(1e6);
+});
+
+test('a few updates raise the reward on the lake, and leave no tensors', async () => {
+  const held = tf.memory().numTensors;
+  const rewards = (await advance(await arenaOf('lm-cod-lake'), 16)).history.map(({ reward }) => reward);
+  expect(mean(rewards.slice(-4))).toBeGreaterThan(mean(rewards.slice(0, 4)) + 0.1);
+  expect(tf.memory().numTensors).toBe(held);
+});
+
+test('a run is the same for any pool, and resumed from its file', async () => {
+  const arena = await arenaOf('lm-cod-lake', {
+    'batch.groups': 5,
+    'credit.estimator': 'gae',
+    'optimiser.staleness': 1,
+    'optimiser.steps': 2,
+  });
+  const unbroken = writeRunFile(await advance(arena, 3));
+  const from = readRunFile(writeRunFile(await advance(arena, 1, { pool: 2 })));
+  expect(JSON.parse(writeRunFile(await advance(arena, 3, { from, pool: 3 })))).toEqual(JSON.parse(unbroken));
+});
+
+test.each(Object.keys(LOSSES))('the shards add up to the whole gradient of %s', async (objective) => {
+  const arena = await arenaOf('lm-cod-lake', {
+    'loss.objective': objective,
+    'loss.kl': 0.1,
+    'loss.entropy': 0.01,
+    'batch.groups': 3,
+  });
+  const base = await loadBase('notes');
+  const batch = await localSource(arena).batch(trainingSpecs(arena.config, { update: 0 }), { policy: base });
+  const aim = await aimOf(base, arena.config.loss);
+  const lesson = lessonOf(batch, aim);
+  const advantages = Float32Array.from(batch.turns.mask, (_, cell) => Math.sin(cell));
+  const weights = base.weights.map((weight, at) => weight + 0.01 * Math.cos(at));
+  const shards = shardsOf(lesson, aim);
+  expect(shards.length).toBeGreaterThan(2);
+  const whole = tf.tidy(() =>
+    policyGradient(lesson, advantages, aim)(tf.tensor1d(weights)).gradient.dataSync(),
+  );
+  const parts = await shardGradients({ shards, advantages, weights, base, options: aim.options });
+  expect(gap(sumGradients(parts), whole)).toBeLessThan(1e-5);
+});
+
+test.each([
+  ...Object.keys(ESTIMATORS).map((estimator) => ['lm-cod-alchemy', { 'credit.estimator': estimator }]),
+  ...['t3', 'redundancy', 'random'].map((rule) => ['lm-t3-circuits', { 'truncation.rule': rule }]),
+  ['lm-cod-lake', { mixWith: 'alchemy', 'truncation.rule': 't3' }],
+])('%s trains with %j', async (preset, changes) => {
+  const { checkpoint } = await advance(await arenaOf(preset, { ...SMALL, ...changes }), 1);
+  expect(gap(checkpoint.policy.network.weights, checkpoint.base.weights)).toBeGreaterThan(0);
+});
+
+test('the value head learns, and stands in for what a cut removes', async () => {
+  const changes = {
+    'credit.estimator': 'gae',
+    'truncation.afterCut': 'bootstrap',
+    'optimiser.learningRate': 0,
+  };
+  const { history, samples } = await advance(await arenaOf('lm-t3-numbers', changes), 12);
+  const losses = history.map(({ optimisation }) => optimisation.criticLoss);
+  expect(mean(losses.slice(-3))).toBeLessThan(losses[0]);
+  const cuts = samples.flatMap(({ group }) =>
+    group.rollouts.flatMap(({ episodes }) => episodes[0].cut ?? []),
+  );
+  expect(cuts.length).toBeGreaterThan(0);
+  expect(cuts.filter(({ value }) => !Number.isFinite(value))).toEqual([]);
+});
+
+test.each(['lm-cod-lake', 'lm-cod-alchemy', 'lm-t3-circuits'])(
+  '%s: the token view shows the very tokens that were read, with the probabilities that plain tfjs gives them',
+  async (preset) => {
+    const arena = await arenaOf(preset, { ...SMALL, 'optimiser.steps': 2, 'optimiser.learningRate': 0.01 });
+    const first = await advance(arena, 1);
+    const { checkpoint, samples } = await advance(arena, 2, { from: first });
+    const { base } = checkpoint;
+    const lines = contextsOf(samples[1].group.rollouts[1]);
+    const contexts = lines.map((context) => {
+      const all = context.flatMap(({ read, written }) => [...read, ...written]);
+      return {
+        tokens: all.map((token) => base.words.indexOf(token.text ?? token)),
+        written: range(all.length).filter((position) => all[position].text),
+      };
+    });
+    const written = lines.flat().flatMap((line) => line.written);
+    const under = ({ weights }) =>
+      tf.tidy(() => referenceScores(base, tf.tensor1d(weights), contexts).logProb.dataSync());
+    const shown = (read) => written.map(read);
+    expect(
+      gap(
+        shown(({ logProb }) => logProb),
+        under(first.checkpoint.policy.network),
+      ),
+    ).toBeLessThan(1e-3);
+    expect(
+      gap(
+        shown(({ change }) => change.before),
+        under(first.checkpoint.policy.network),
+      ),
+    ).toBeLessThan(1e-3);
+    expect(
+      gap(
+        shown(({ change }) => change.after),
+        under(checkpoint.policy.network),
+      ),
+    ).toBeLessThan(1e-3);
+    expect(
+      gap(
+        shown(({ change }) => change.base),
+        under(base),
+      ),
+    ).toBeLessThan(1e-3);
+
+    const { clipLow, clipHigh } = arena.config.loss;
+    const { group, credit } = samples[1];
+    group.rollouts.forEach((rollout, index) =>
+      turnsOf(rollout).forEach((turn, at) => {
+        const { advantage } = credit[index][at];
+        for (const { change } of turn.written)
+          expect(change.clipped).toBe(
+            advantage > 0 ? change.ratio > 1 + clipHigh : advantage < 0 && change.ratio < 1 - clipLow,
+          );
+      }),
+    );
+  },
+);
+
+test('a model that babbles is scored by the environment, and loses its note', async () => {
+  const arena = await arenaOf('lm-cod-lake', SMALL);
+  const base = await loadBase('notes');
+  const policy = { ...base, weights: new Float32Array(base.weights.length) };
+  const { rollouts } = await localSource(arena).replay(trainingSpecs(arena.config, { update: 0 })[0], {
+    policy,
+  });
+  const episodes = rollouts.flatMap((rollout) => rollout.episodes);
+  expect(episodes.filter(({ stop }) => stop !== 'malformed')).toEqual([]);
+  for (const { kind, turns } of episodes)
+    expect(turns[0].reward).toEqual(kind === 'update' ? { format: -0.1 } : { outcome: 0 });
+  expect(turnsOf(rollouts[0])[0].written[0].logProb).toBeCloseTo(-Math.log(base.words.length), 3);
+});
+
+describe('true credit by token', () => {
+  test('a fork keeps the tokens before it, and draws the rest again', async () => {
+    const arena = await arenaOf('lm-cod-lake');
+    const [spec] = trainingSpecs(arena.config, { update: 0 });
+    const actor = await arena.actor({ policy: await loadBase('notes') });
+    const [played] = await actor.play([arena.seat(spec, 0)]);
+    const turn = played.episodes[0].turns.length;
+    const forks = await actor.play(
+      range(40).map((seed) =>
+        arena.seat(spec, 0, { fork: { turn, keepAction: false, keepTokens: 4, seed } }),
+      ),
+    );
+    const notes = forks.map((rollout) => turnsOf(rollout)[turn].action.split(' '));
+    const kept = turnsOf(played)[turn].action.split(' ').slice(0, 4);
+    for (const note of notes) expect(note.slice(0, 4)).toEqual(kept);
+    expect(new Set(notes.map((note) => note[5])).size).toBeGreaterThan(1);
+  });
+
+  test("a turn's tokens add up to the turn", async () => {
+    const arena = await arenaOf('lm-t3-numbers', { 'truncation.rule': 'none' });
+    const forker = await Forker.replay(arena, trainingSpecs(arena.config, { update: 0 })[0], {
+      policy: await loadBase('inquiry'),
+    });
+    const credits = [];
+    for (const token of range(turnsOf(forker.played[0])[0].tokens))
+      credits.push((await forker.measureToken(0, 0, token, 32)).credit);
+    expect(credits.some((credit) => credit !== 0)).toBe(true);
+    expect(sum(credits)).toBeCloseTo((await forker.measure(0, 0, 32)).credit, 10);
+  });
+});
+
+test('a note that a person edits is what the model then reads, and nothing else passes between tasks', async () => {
+  const edits = { 1: [LAKE_CLAIMS[2][0]] };
+  const { tasks } = await deploy({ config: presetConfig('lm-cod-lake') }, await loadBase('notes'), 0, edits);
+  expect(tasks[1].episode.rules).toBe('lake note 1 ? 2 ? 3 left 4 ?');
+});
+
+describe('what it cannot play is refused before the run', () => {
+  test.each([
+    [
+      'lm-cod-alchemy',
+      { 'alchemy.level': 'hard' },
+      /no words for Alchemy-Random at these settings, such as "×16". It knows .* alchemy at Easy/,
+    ],
+    ['lm-t3-numbers', { 'numbers.symbols': 7 }, /such as "3-of-7". It knows numbers with 3 digits of 5 or 6/],
+    ['lm-t3-circuits', { 'circuits.hidden': 3 }, /no words for CircuitDecoding/],
+    ['lm-cod-lake', { 'policy.base': 'inquiry' }, /"inquiry" has no words for FrozenLake/],
+    ['lm-t3-numbers', { 'numbers.turns': 22 }, /holds 160 tokens, .* could need 166 .* At most 21 turns/],
+  ])('%s with %j', async (preset, changes, message) => {
+    await expect(initialCheckpoint(localWorkshop(await arenaOf(preset, changes)))).rejects.toThrow(message);
+  });
+
+  test('settings that conflict', () => {
+    expect(() => presetConfig('lm-cod-lake', { environment: 'terminal' })).toThrow(/has no brief text/);
+    expect(() => presetConfig('lm-cod-lake', { textStyle: 'full' })).toThrow(/textStyle must be brief/);
+  });
+
+  test('Evaluate lists only what it has words for', async () => {
+    const titles = (await playableTestbeds(presetConfig('lm-cod-lake'))).map(({ title }) => title);
+    expect(titles).toEqual(['Lake Easy', 'Lake Hard', 'Alchemy Easy', 'Lake Hard, Ralph loop']);
+  });
+});
