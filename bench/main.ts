@@ -4,6 +4,7 @@ import { chromium, type Browser } from '@playwright/test';
 import { Argument, InvalidArgumentError, program } from 'commander';
 import { build } from 'vite';
 import { launchOptions } from '../scripts/browser.js';
+import { benchCompare } from './compare';
 import { benchEndurance } from './endurance';
 import { buildForPage, serveFolder } from './inPage';
 import { benchLanguageGradients, benchLanguagePage, type LanguageRacer } from './language';
@@ -11,7 +12,7 @@ import { benchPage } from './production';
 import { benchTraining } from './training';
 import { benchUpdates, type Racer } from './updates';
 
-const PARTS = ['wasm', 'webgpu', 'language', 'training', 'page', 'endurance'] as const;
+const PARTS = ['wasm', 'webgpu', 'language', 'training', 'page', 'compare', 'endurance'] as const;
 /** This many of the first parts need no browser. */
 const UNDER_NODE = 3;
 type Part = (typeof PARTS)[number];
@@ -40,6 +41,7 @@ function printMachine(runtime: string): void {
 }
 
 async function runInBrowser(part: Part, browser: Browser, { full = false, minutes }: Flags): Promise<void> {
+  if (part === 'compare') return benchCompare();
   if (part === 'training') return benchTraining(browser);
   if (part === 'wasm' || part === 'webgpu' || part === 'language') {
     const page = await browser.newPage();

@@ -37,6 +37,12 @@ for (const size of [0, 1, 2]) {
   });
 }
 
+test('on WebGPU the estimators and losses give what verl and verl-agent give', async () => {
+  const gaps = Object.entries({ ...(await lab.estimatorGaps()), ...(await lab.lossGaps()) });
+  expect(gaps).toHaveLength(14);
+  expect(gaps.filter(([, largest]) => !(largest < 2e-5))).toEqual([]);
+});
+
 test('equal returns get exactly zero advantage on WebGPU', async () => {
   expect(Object.entries(await lab.residues()).filter(([, largest]) => largest !== 0)).toEqual([]);
 });

@@ -170,7 +170,7 @@ test('the sample has true credit and a scorecard, which can be cancelled', async
   await page.getByLabel('Batches').selectOption('8');
   await button(page, 'Rank the estimators').click();
   await expect(page.getByText(/scored the same 384 fresh rollouts/)).toBeVisible();
-  await expect(map(page, 'Scorecard').getByRole('rowheader')).toHaveCount(8);
+  await expect(map(page, 'Scorecard').getByRole('rowheader')).toHaveCount(14);
   await expectAccessible(page);
 
   await page.setViewportSize({ width: 390, height: 844 });

@@ -6,6 +6,7 @@ import { SETTINGS } from '../src/training/config/edit';
 
 function valuesOf(setting) {
   if (setting.kind === 'switch') return '`true`, `false`';
+  if (setting.longest) return `Up to ${setting.longest} characters`;
   if (setting.kind !== 'choice') return `${setting.min} to ${setting.max}`;
   return Object.keys(setting.choices)
     .map((name) => `\`${name}\``)
@@ -30,7 +31,7 @@ test('the settings reference lists what the schema holds', async () => {
         '| - | - | - | - |',
       );
     lines.push(
-      `| \`${path}\` | ${valuesOf(setting)} | \`${setting.initial}\` | ${setting.title}. ${setting.help.replaceAll('|', '\\|')} |`,
+      `| \`${path}\` | ${valuesOf(setting)} | ${setting.initial === '' ? 'Empty' : `\`${setting.initial}\``} | ${setting.title}. ${setting.help.replaceAll('|', '\\|')} |`,
     );
   }
   await expect(await format(lines.join('\n'), { parser: 'markdown' })).toMatchFileSnapshot(

@@ -28,7 +28,9 @@ async function cachedText(key: unknown, label: string, make: () => Promise<strin
 
 /** For any result that is plain JSON. The key must hold all that it depends on. */
 export async function cached<Result>(key: unknown[], make: () => Promise<Result>): Promise<Result> {
-  return JSON.parse(await cachedText(key, JSON.stringify(key), async () => JSON.stringify(await make())));
+  return JSON.parse(
+    await cachedText(key, JSON.stringify(key).slice(0, 150), async () => JSON.stringify(await make())),
+  );
 }
 
 export async function trainCached(preset: string, changes: Changes): Promise<TrainedRun> {

@@ -1,3 +1,4 @@
+import { renameSync, writeFileSync } from 'node:fs';
 import { access, constants, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { InputError, messageOf } from '../core/errors';
@@ -12,6 +13,12 @@ export async function loadRun(path: string, registry?: Registry): Promise<Run> {
   } catch (error) {
     throw new InputError(`Cannot open ${path}. ${messageOf(error)}`);
   }
+}
+
+/** A run that is stopped while it writes leaves the old file whole. */
+export function writeAtomically(path: string, content: string): void {
+  writeFileSync(`${path}.${process.pid}`, content);
+  renameSync(`${path}.${process.pid}`, path);
 }
 
 /** Checked before a run starts, so that a mistyped path does not throw the run away. */

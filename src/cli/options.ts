@@ -1,12 +1,10 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../core/errors';
 import { readSetting, type Changes } from '../training/config/edit';
 import type { Registry } from '../training/registry';
 
 export const setOption = (): Option =>
-  new Option('--set <path=value>', 'change a setting; may be repeated').argParser(
-    (pair, pairs: string[] = []) => [...pairs, pair],
-  );
+  new Option('--set <path=value>', 'change a setting; may be repeated').argParser(repeated);
 
 export const jsonOption = (): Option => new Option('--json', 'print one JSON value');
 
@@ -24,3 +22,20 @@ export function readChanges(
   const given = [...entries, ...Object.entries(shortcuts)].filter(([, text]) => text !== undefined);
   return Object.fromEntries(given.map(([path, text]) => [path, readSetting(path, text!, registry)]));
 }
+
+export const wholeNumber =
+  (min: number, max: number) =>
+  (text: string): number => {
+    if (!/^\d+$/.test(text) || Number(text) < min || Number(text) > max)
+      throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+    return Number(text);
+  };
+
+export const repeated = (value: string, values: string[] = []): string[] => [...values, value];
+
+export const targetOption = (description: string): Option =>
+  new Option('--target <reward>', description).argParser((text) => {
+    if (text.trim() === '' || !Number.isFinite(Number(text)))
+      throw new InvalidArgumentError('It must be a number.');
+    return Number(text);
+  });

@@ -3,7 +3,7 @@ import type { Evaluation } from '../training/evaluate';
 import { evaluationFigures } from '../analysis/figures';
 
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, null, 2));
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
 export function printTable(rows: string[][]): void {

@@ -1,22 +1,22 @@
 /** The command line's pool. Its members are processes of this same program, so they have its registry. */
 import { fork } from 'node:child_process';
 import type { EventEmitter } from 'node:events';
+import { availableParallelism } from 'node:os';
 import { expose, wrap, type Endpoint } from 'comlink';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { WorkerDied } from '../core/errors';
 import { range } from '../core/math';
 import type { Registry } from '../training/registry';
-import { Arena } from '../training/rollouts/arena';
-import { poolSource } from '../training/rollouts/pool';
-import { localSource, type RolloutSource } from '../training/rollouts/source';
-import type { Setup } from '../training/rollouts/spec';
+import { createJobs, type Jobs } from './jobs';
+import { wholeNumber } from './options';
+import { namedFiles } from './ownFiles';
 
 const COMMAND = 'pool-member';
 
-interface Member {
-  load(setup: Setup): Promise<void>;
-  call(method: keyof RolloutSource, args: unknown[]): Promise<unknown>;
-}
+export const CORES = availableParallelism();
+
+export const workersOption = (description: string): Option =>
+  new Option('--workers <n>', description).argParser(wholeNumber(1, 256));
 
 function endpointOf(peer: EventEmitter & { send?(message: object): unknown }): Endpoint {
   const target = new EventTarget();
@@ -26,47 +26,60 @@ function endpointOf(peer: EventEmitter & { send?(message: object): unknown }): E
 
 /** It ends with the process that started it. */
 export const poolMemberCommand = (registry: Registry): Command =>
-  new Command(COMMAND).action(() => {
-    let source: RolloutSource;
-    const member: Member = {
-      async load(setup) {
-        await (await import('../training/backend')).startBackend('wasm');
-        source = localSource(await Arena.load(setup, { registry }));
-      },
-      call: (method, args) => Reflect.apply(source[method], source, args),
-    };
-    expose(member, endpointOf(process));
-  });
+  new Command(COMMAND).action(() => expose(createJobs(registry), endpointOf(process)));
 
-export function startPool(
-  { config, dataset }: Setup,
+function startMember(): { jobs: Jobs; close(): void } {
+  // What a user's estimator prints goes to standard error, so that it cannot spoil JSON.
+  const child = fork(process.argv[1], [COMMAND], {
+    serialization: 'advanced',
+    stdio: ['ignore', 2, 2, 'ipc'],
+  });
+  const remote = wrap<Record<string, (...args: unknown[]) => unknown>>(endpointOf(child));
+  const inFlight = new Set<(error: Error) => void>();
+  const die = (): void =>
+    inFlight.forEach((reject) => reject(new WorkerDied('A worker process ended unexpectedly.')));
+  child.on('exit', die).on('error', die);
+  const call = (method: string, args: unknown[]): Promise<unknown> =>
+    new Promise((resolve, reject) => {
+      inFlight.add(reject);
+      void remote[method](...args)
+        .then(resolve, reject)
+        .finally(() => inFlight.delete(reject));
+    });
+  const jobs = new Proxy({} as Jobs, {
+    get:
+      (_, method: string) =>
+      (...args: unknown[]) =>
+        call(method, args),
+  });
+  return { jobs, close: () => void child.kill() };
+}
+
+/** Runs `work` with so many members, and then ends them. A pool of one is this process. */
+export async function withPool<Result>(
   size: number,
   registry: Registry,
-): { source: RolloutSource; close(): void } {
-  const children = range(size).map(() => fork(process.argv[1], [COMMAND], { serialization: 'advanced' }));
-  const members = children.map((child) => {
-    const member = wrap<Member>(endpointOf(child));
-    const inFlight = new Set<(error: Error) => void>();
-    const die = (): void =>
-      inFlight.forEach((reject) => reject(new WorkerDied('A worker process ended unexpectedly.')));
-    child.on('exit', die).on('error', die);
-    let loaded: Promise<void> | undefined;
-    const call =
-      (method: keyof RolloutSource) =>
-      (...args: unknown[]): Promise<never> =>
-        new Promise((resolve, reject) => {
-          inFlight.add(reject);
-          void (loaded ??= member.load({ config, dataset }))
-            .then(() => member.call(method, args) as Promise<never>)
-            .then(resolve, reject)
-            .finally(() => inFlight.delete(reject));
-        });
-    return {
-      batch: call('batch'),
-      tallies: call('tallies'),
-      replay: call('replay'),
-      gradients: call('gradients'),
-    };
-  });
-  return { source: poolSource(members, registry), close: () => children.forEach((child) => child.kill()) };
+  work: (members: Jobs[]) => Promise<Result>,
+): Promise<Result> {
+  const members = size > 1 ? range(size).map(startMember) : [{ jobs: createJobs(registry), close() {} }];
+  try {
+    await Promise.all(members.map(({ jobs }) => jobs.start(namedFiles())));
+    return await work(members.map(({ jobs }) => jobs));
+  } finally {
+    for (const member of members) member.close();
+  }
+}
+
+/** Each member takes the next item when it is free. */
+export async function shareOut<Item>(
+  items: Item[],
+  members: Jobs[],
+  work: (member: Jobs, item: Item) => Promise<void>,
+): Promise<void> {
+  const waiting = items.values();
+  await Promise.all(
+    members.map(async (member) => {
+      for (const item of waiting) await work(member, item);
+    }),
+  );
 }

@@ -1,20 +1,26 @@
 import { Command } from 'commander';
 import type { Registry } from '../training/registry';
+import { compareCommand } from './commands/compare';
 import { evalCommand } from './commands/eval';
 import { inspectCommand } from './commands/inspect';
 import { presetsCommand } from './commands/presets';
 import { rolloutCommand } from './commands/rollout';
 import { serveCommand } from './commands/serve';
 import { trainCommand } from './commands/train';
+import { truthCommand } from './commands/truth';
+import { withOwnFiles } from './ownFiles';
 import { poolMemberCommand } from './pool';
 
-export function createProgram(registry: Registry): Command {
+export function createProgram(parts: Registry): Command {
+  const registry = withOwnFiles(parts);
   return new Command('credit-lab')
     .description('A lab for credit assignment in multi-turn agent RL.')
     .addCommand(serveCommand(), { isDefault: true })
     .addCommand(presetsCommand())
     .addCommand(trainCommand(registry))
     .addCommand(evalCommand(registry))
+    .addCommand(compareCommand(registry))
+    .addCommand(truthCommand(registry))
     .addCommand(rolloutCommand())
     .addCommand(inspectCommand(registry))
     .addCommand(poolMemberCommand(registry), { hidden: true });

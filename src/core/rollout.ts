@@ -77,6 +77,8 @@ export interface Turn {
   signals?: Signals;
   /** The critic's value before the action. */
   value?: number;
+  /** What was found by playing on from it, or by solving the task: `forked`, and the true `q` and `v`. */
+  measured?: Record<string, number>;
   decisions?: Decision[];
   written?: WrittenToken[];
   /** The environment's picture after the action, for its board view. */

@@ -12,6 +12,7 @@ type Ranged = Described<number> & { min: number; max: number };
 export type Setting =
   | (Ranged & { kind: 'integer' | 'number' })
   | (Described<boolean> & { kind: 'switch' })
+  | (Described<string> & { kind: 'text' | 'code'; longest: number })
   | (Described<string> & { kind: 'choice'; choices: Record<string, string> });
 
 export type SettingValue = Setting['initial'];
@@ -42,6 +43,17 @@ export function numberSetting(setting: Ranged): z.ZodDefault<z.ZodNumber> {
 export function switchSetting(setting: Described<boolean>): z.ZodDefault<z.ZodBoolean> {
   const schema = z.boolean({ error: 'must be true or false' });
   return described(schema.default(setting.initial), { ...setting, kind: 'switch' });
+}
+
+/** `form` is what the text must match, and how to say so. */
+export function textSetting(
+  setting: Described<string> & { kind: 'text' | 'code'; longest: number },
+  form?: [RegExp, string],
+): z.ZodDefault<z.ZodString> {
+  const text = z
+    .string({ error: 'must be text' })
+    .max(setting.longest, { error: `must be at most ${setting.longest} characters long`, abort: true });
+  return described((form ? text.regex(...form) : text).default(setting.initial), setting);
 }
 
 /** `choices` maps each value to its label. */

@@ -8,6 +8,7 @@ import type { Choose, FeatureSet } from './features';
 import type { Rng } from '../core/rng';
 import type { Claim, Signals, StopReason } from '../core/rollout';
 import type { Potentials } from './potentials';
+import type { Probe } from './probes/probe';
 
 export type Split = 'train' | 'test';
 
@@ -27,7 +28,7 @@ export interface Step {
   signals?: Signals;
 }
 
-/** One task being played. Deterministic given the task and the actions. */
+/** One task being played. Deterministic given the task, the actions and any `rng`. */
 export interface Game<Observation, Action> {
   /** What the player sees now: plain data, never changed later, and all of it told by the text. */
   observe(): Observation;
@@ -104,7 +105,10 @@ export interface World<
   stepLimit: number;
   /** A sequence of tasks that share whatever the environment keeps fixed. */
   createTasks(rng: Rng, count: number, split: Split): Task[];
-  start(task: Task): Game<Observation, Action>;
+  /** A game whose rewards are noisy draws them from `rng`, which is the rollout's, so that a fork draws them again. */
+  start(task: Task, rng?: Rng): Game<Observation, Action>;
+  /** The process behind it, if it is one that can be solved. */
+  probe?: Probe;
   text: TextInterface<Observation, Action>;
   /** It may be absent unless the resources asked for it. */
   brief?: BriefText<Observation, Action>;
@@ -149,6 +153,8 @@ export interface Environment<Options extends z.ZodObject = z.ZodObject> {
   hasNotes?: boolean;
   /** Its world has `brief` text. */
   hasBriefText?: boolean;
+  /** Its world has a `probe`. */
+  isProbe?: boolean;
   load(options: z.output<Options>, resources: Resources): Promise<World>;
 }
 

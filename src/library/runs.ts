@@ -1,5 +1,6 @@
 import { evaluateContender, evaluationConfig } from '../analysis/transfer';
 import { InputError } from '../core/errors';
+import { withUsual } from '../training/config/edit';
 import { train as trainRun } from '../training/loop';
 import { presetConfig } from '../training/presets';
 import { readRunFile, writeRunFile } from '../training/runFile';
@@ -16,7 +17,7 @@ export async function train(
   settings: Record<string, Setting>,
   onUpdate?: (update: Update) => void,
 ): Promise<Trained> {
-  const config = presetConfig(preset, settings);
+  const config = presetConfig(preset, withUsual(settings));
   await backendReady();
   const run = await trainRun(
     { config },

@@ -43,7 +43,7 @@ export async function playPerson(
   const mixed = environmentsOf(config).length;
   const sized = {
     ...config,
-    batch: { groups: mixed, rollouts: Math.max(config.batch.rollouts, 1 + FEWEST_PEERS) },
+    batch: { ...config.batch, groups: mixed, rollouts: Math.max(config.batch.rollouts, 1 + FEWEST_PEERS) },
   };
   const spec = trainingSpecs(sized, { update: update - 1 })[(update - 1) % mixed];
   const plan = arena.plan(spec, 0, { withText: true });

@@ -1,5 +1,6 @@
 /** What is known about a model's run without playing it. The page loads this, so it stays clear of the SDK and tfjs. */
-import { usesCritic } from '../algorithms/advantages/options';
+import { OWN } from '../algorithms/advantages/methods/own';
+import { ESTIMATORS, usesCritic, usesForks } from '../algorithms/advantages/options';
 import { sum } from '../core/math';
 import { turnsOf, type Rollout } from '../core/rollout';
 import { NOTHING_SPENT, type Spending } from '../policies/llm/budget';
@@ -11,7 +12,7 @@ import type { Run, Sample, UpdateMetrics } from '../training/run';
 
 export const NOT_TRAINED = "A remote model's weights are not updated: it learns through its note only.";
 export const NO_CRITIC =
-  'GAE needs a critic, which only a policy in training has, so GRPO assigns the credit.';
+  'Only a policy in training has a critic or forks, so GRPO assigns the credit here. Inspect can score these rollouts with your own estimator.';
 
 /** Why a rollout is unscored while it is being played, or after Stop or the budget interrupted it. */
 export const UNFINISHED = 'Not finished yet';
@@ -25,9 +26,10 @@ export function remoteSize(config: Config): Size {
   return { updates: 4 / groups, 'batch.groups': groups, 'batch.rollouts': 4 };
 }
 
-/** The nearest config that needs no critic. */
+/** The nearest config that needs no critic and no forks, which only a policy in training has, and runs no code that could fail on paid rollouts. */
 export function withoutCritic(config: Config): Config {
-  if (!usesCritic(config.credit)) return config;
+  const { estimator } = config.credit;
+  if (!usesCritic(config.credit) && !usesForks(ESTIMATORS[estimator]) && estimator !== OWN) return config;
   const { afterCut } = config.truncation;
   return configure(config, {
     'credit.estimator': 'grpo',

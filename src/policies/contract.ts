@@ -9,6 +9,8 @@ import type { Rng } from '../core/rng';
 import type { Rollout } from '../core/rollout';
 import type { Environment, World } from '../envs/contract';
 import type { FeatureSet } from '../envs/features';
+import type { Probe } from '../envs/probes/probe';
+import type { Solution } from '../envs/probes/solve';
 import type { Player } from './player';
 
 /** Plain data, which crosses between workers and into files. With all weights 0, it chooses uniformly. */
@@ -52,6 +54,8 @@ export interface Actor<D extends Decisions = Decisions> {
   together: number;
   /** It may play them in turn, or in lock-step. A rollout must not depend on which others come with it. */
   play(seats: Seat[]): Promise<Rollout[]>;
+  /** What its actions are worth on a probe, exactly. The gradient is by its own weights. */
+  solve?(probe: Probe): Solution;
   /** Of all that it has played, if it was asked to record. */
   recorded(): Recording<D>;
 }
@@ -113,11 +117,10 @@ export interface Learning<M extends Model = Model, D extends Decisions = Decisio
   prepare(decisions: D, model: M, compaction: Compaction): (weights: Tensor) => Pass;
   /** An upper estimate of what that pass holds at once. */
   footprint?(decisions: D, model: M): Footprint;
-  /**
-   * Decisions `from` up to `to`, which are those of whole rollouts. With this, an update is worked out in shards,
-   * which bounds its memory and lets a pool share it.
-   */
+  /** Decisions `from` up to `to`, which are those of whole rollouts. Minibatches and shards need it. */
   slice?(decisions: D, from: number, to: number): D;
+  /** An update is worked out in shards, which bounds its memory and lets a pool share it. */
+  inShards?: boolean;
 }
 
 /** What the page needs to know up front. The rest loads on demand, and playing need not load tfjs. */
@@ -134,6 +137,8 @@ export interface Policy<
   playsOnBackend?: boolean;
   /** It reads brief text and no other. */
   needsBriefText?: boolean;
+  /** It plays one probe and nothing else. */
+  needsProbe?: boolean;
   /** What a stored model holds beside its kind and weights. */
   stored: z.ZodType<Omit<M, keyof Model>>;
   /** The weights by name. */

@@ -58,6 +58,7 @@ const turn = z
     masked: z.boolean().optional(),
     signals: signals.optional(),
     value: z.number().optional(),
+    measured: numbers.optional(),
     decisions: z.array(decision).optional(),
     written: z.array(writtenToken).optional(),
     potentials: potentials.optional(),

@@ -9,6 +9,8 @@ export interface Checkpoint {
   update: number;
   /** Decisions sampled for training so far. */
   decisions: number;
+  /** Rollouts spent so far, forks and dropped ones included. Where it is absent, there were none of those. */
+  rollouts?: number;
   policy: Trainable;
   critic?: Trainable<Network>;
   /** The policy before any update: the KL reference, and the "before" of evaluations. */

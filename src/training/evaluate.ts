@@ -1,4 +1,4 @@
-import { summarise, type Tally } from './rollouts/tally';
+import { EXPECTED_REWARD, summarise, type Tally } from './rollouts/tally';
 import type { Model } from '../policies/contract';
 import { FEATURE_POLICY, type Network } from '../policies/features/network';
 import type { Arena } from './rollouts/arena';
@@ -7,6 +7,7 @@ import { groupSpecs, type GroupSpec } from './rollouts/spec';
 import type { RolloutSource } from './rollouts/source';
 
 export interface Scores {
+  /** On a probe it is exact. */
   reward: number;
   turns: number;
   /** For sequences of tasks. */
@@ -32,7 +33,7 @@ function scoresOf(tallies: Tally[]): Scores {
   const { reward, turns, successByPosition, rewardByPosition, metrics } = summarise(tallies);
   const positions = successByPosition.length > 1 ? { successByPosition, rewardByPosition } : {};
   const search = 'recall' in metrics ? { recall: metrics.recall, f1: metrics.f1 } : {};
-  return { reward, turns, ...positions, ...search, metrics };
+  return { reward: metrics[EXPECTED_REWARD] ?? reward, turns, ...positions, ...search, metrics };
 }
 
 /** Random play: uniform over the legal moves where an agent lists them, and else over the policy's own choices. */

@@ -12,19 +12,21 @@ import { groupFootprint, refuseTooLarge } from './learner/limits';
 import { noteTokenChanges } from './learner/tokenChanges';
 import type { Registry } from './registry';
 import { Arena } from './rollouts/arena';
+import { screenGroups } from './rollouts/dynamicSampling';
 import { localSource, type RolloutSource, type Workshop } from './rollouts/source';
 import { groupSpecs, type GroupSpec, type Setup } from './rollouts/spec';
-import { summarise } from './rollouts/tally';
-import { withProgress, type Progress, type Run } from './run';
+import { summarise, totalOf } from './rollouts/tally';
+import { rolloutsSpent, withProgress, type Progress, type Run } from './run';
 
 /** The groups that the update after this checkpoint plays. */
 export function trainingSpecs(
   config: Config,
   { update, threshold }: Pick<Checkpoint, 'update' | 'threshold'>,
+  round = 0,
 ): GroupSpec[] {
   const { groups, rollouts } = config.batch;
   const progress = update / Math.max(1, config.updates);
-  return groupSpecs(config, `update ${update + 1}`, groups, {
+  return groupSpecs(config, `update ${update + 1}${round > 0 ? `, round ${round + 1}` : ''}`, groups, {
     split: 'train',
     rollouts,
     progress,
@@ -52,9 +54,14 @@ export async function trainStep(
 ): Promise<Progress> {
   const { config, registry } = arena;
   const update = checkpoint.update + 1;
-  const specs = trainingSpecs(config, checkpoint);
   const networks = playingNetworks(checkpoint);
+  const roundOf = (round: number): GroupSpec[] => trainingSpecs(config, checkpoint, round);
+  const screened =
+    config.batch.refills > 0 ? await screenGroups(roundOf, config.batch, source, networks) : undefined;
+  const specs = screened?.specs ?? roundOf(0);
   const batch = await source.batch(specs, networks);
+  // The charts and the costs count dropped groups too.
+  const played = screened?.played ?? batch.tallies;
 
   // The sample is a group with a cut if there is one. It replays while the learner works.
   const firstCut = batch.tallies.findIndex((tally) => tally.cut);
@@ -65,10 +72,16 @@ export async function trainStep(
   ]);
   if (group && trace) {
     const aim = await aimOf(checkpoint.base, config.loss, registry);
-    await noteTokenChanges(group, shown, batch, aim, { updated: policy.network, trace });
+    await noteTokenChanges(group, shown, batch, aim, {
+      before: checkpoint.policy.network,
+      after: policy.network,
+      trace,
+    });
   }
 
-  const decisions = checkpoint.decisions + batch.decisions.logProb.length;
+  const decisions = checkpoint.decisions + totalOf(played, 'tokens');
+  const rollouts =
+    rolloutsSpent(config, checkpoint) + totalOf(played, 'rollouts') + totalOf(batch.tallies, 'forks');
   const { staleness } = config.optimiser;
   const stale = staleness > 0 ? [...checkpoint.stale, checkpoint.policy.network].slice(-staleness) : [];
   let { threshold } = checkpoint;
@@ -80,8 +93,8 @@ export async function trainStep(
     threshold = adaptedThreshold(uncut.moves, config.truncation) ?? threshold;
   }
   return {
-    checkpoint: { update, decisions, policy, critic, base: checkpoint.base, stale, threshold },
-    metrics: { update, decisions, ...summarise(batch.tallies), ...credit.drift, optimisation },
+    checkpoint: { update, decisions, rollouts, policy, critic, base: checkpoint.base, stale, threshold },
+    metrics: { update, decisions, rollouts, ...summarise(played), ...credit.drift, optimisation },
     sample: group && {
       update,
       group: { ...group, step: update },

@@ -3,6 +3,7 @@ import type { Drift } from '../algorithms/advantages/credit';
 import type { Summary } from './rollouts/tally';
 import type { Group, GroupCredit } from '../core/rollout';
 import type { Checkpoint } from './checkpoint';
+import type { Config } from './config/schema';
 import type { Evaluation } from './evaluate';
 import type { Optimisation } from './learner/learn';
 import type { GroupSpec, Networks, Setup } from './rollouts/spec';
@@ -13,6 +14,8 @@ export interface UpdateMetrics extends Summary, Drift {
   update: number;
   /** Decisions or tokens so far. */
   decisions: number;
+  /** Rollouts spent so far, as in a checkpoint. */
+  rollouts?: number;
   optimisation?: Optimisation;
 }
 
@@ -37,6 +40,10 @@ export interface Run extends Setup {
   random?: Evaluation;
   before?: Evaluation;
   after?: Evaluation;
+}
+
+export function rolloutsSpent({ batch }: Config, at: Pick<UpdateMetrics, 'update' | 'rollouts'>): number {
+  return at.rollouts ?? at.update * batch.groups * batch.rollouts;
 }
 
 /** Whether there is anything in it to lose. */

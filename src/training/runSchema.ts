@@ -40,6 +40,7 @@ function modelSchema({ policies }: Registry): z.ZodType<Model> {
 const metrics = z.object({
   update: z.number(),
   decisions: z.number(),
+  rollouts: count.optional(),
   reward: z.number(),
   turns: z.number(),
   rewardByPosition: series,
@@ -107,6 +108,7 @@ export function runSchema(registry: Registry): z.ZodType<Omit<Run, 'config'> & {
   const checkpoint = z.object({
     update: count,
     decisions: count,
+    rollouts: count.optional(),
     policy: trainable(model),
     critic: trainable(critic).optional(),
     base: model,

@@ -11,6 +11,9 @@ export type Calls<Role> = {
 export interface Connection<Role> {
   /** The role's exported functions. Wrap a callback in comlink's `proxy`. */
   api: Calls<Role>;
+  /** Tells it which estimator code it may run. */
+  allow(code: string[]): void;
+  isAlive(): boolean;
   /** Ends the worker at once. Calls in flight reject with WorkerDied. */
   close(): void;
 }
@@ -51,7 +54,12 @@ export function connect<Role>(worker: Worker, role: string): Connection<Role> {
     // Without a `then`, the proxy can be the result of a promise.
     get: (_, method: string) => (method === 'then' ? undefined : (...args: unknown[]) => call(method, args)),
   });
-  return { api, close: () => die('was closed') };
+  return {
+    api,
+    allow: (code) => void shell.allow(code),
+    isAlive: () => !death,
+    close: () => die('was closed'),
+  };
 }
 
 /** For use inside a worker, which starts another from its own script. */

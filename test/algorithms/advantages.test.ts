@@ -8,8 +8,10 @@ import { isFlat } from '../../src/core/rollout';
 
 beforeAll(() => startBackend('wasm'));
 
-const ESTIMATORS = Object.keys(REGISTRY);
-const GROUP_BASELINES = ESTIMATORS.filter((name) => name !== 'gae');
+/** Those that have a float64 loop here. The others are held to their trainers' outputs, in vectors.test.ts. */
+const ESTIMATORS = ['cod', 'per-task', 'whole-sequence', 'spa', 'grpo', 'dr-grpo', 'rloo', 'gae'];
+const WITHOUT_GROUPS = ['gae', 'reinforce++', 'vine', 'true-credit', 'own'];
+const GROUP_BASELINES = Object.keys(REGISTRY).filter((name) => !WITHOUT_GROUPS.includes(name));
 const flat = async (rewards, options) => (await advantages(outcomes(rewards), options)).flat();
 
 describe('CoD', () => {
@@ -248,6 +250,35 @@ describe('GAE', () => {
       near([[Math.sqrt(3)], [-1 / Math.sqrt(3)]]),
     );
   });
+});
+
+describe('estimators that are given measurements', () => {
+  test('VinePPO is the reward plus the change in value, and nothing comes after the last turn', async () => {
+    const played = rollout(
+      { reward: 0.1, measured: { forked: 0.5 } },
+      { masked: true },
+      { reward: 1, measured: { forked: 0.75 } },
+    );
+    expect(await advantages([played], { estimator: 'vine' })).toEqual(near([[0.35, 0, 0.25]]));
+  });
+
+  test('the oracle is Q less V', async () => {
+    expect(
+      await advantages([rollout({ measured: { q: 0.25, v: 1 } })], { estimator: 'true-credit' }),
+    ).toEqual([[-0.75]]);
+  });
+
+  test.each(['vine', 'true-credit'])('%s says why it cannot score a log', (estimator) =>
+    expect(flat([1, 0], { estimator })).rejects.toThrow(/needs the policy and the environment/),
+  );
+});
+
+test.each([
+  [{ estimator: 'gigpo', stepWeight: 0 }, { estimator: 'grpo' }],
+  [{ estimator: 'opo' }, { estimator: 'dr-grpo' }],
+])('with rollouts of one length, %j is %j', async (one, other) => {
+  const group = [0.9, 0.1, 0.5].map((reward) => rollout({ state: 'a' }, { state: 'b', reward }));
+  expect(await advantages(group, one)).toEqual(near(await advantages(group, other)));
 });
 
 describe('on any group', () => {

@@ -20,7 +20,9 @@ function sequenceGroup() {
     kind,
     position,
     stop: 'failure',
-    turns: Array.from({ length }, () => ({
+    turns: Array.from({ length }, (_, turn) => ({
+      state: String(turn % 2),
+      measured: { forked: rng.next(), q: rng.next(), v: rng.next() },
       observation: '',
       action: '',
       tokens: 1,
@@ -43,11 +45,18 @@ const cellsOf = ({ rollouts }) =>
   rollouts.flatMap((played, rollout) => turnsOf(played).map((_, turn) => ({ rollout, turn })));
 
 const cases = [
-  ...Object.keys(ESTIMATORS).map((estimator) => ({ estimator })),
+  ...Object.keys(ESTIMATORS)
+    .filter((name) => name !== 'own')
+    .map((estimator) => ({ estimator })),
   { estimator: 'spa', livePeersOnly: true },
 ];
 
-test.each(cases)('%j: a term lights up exactly the cells whose reward moves it', async (settings) => {
+// What is measured does not move with a reward, and a batch would hold the nudged copies too.
+const fromGroup = cases.filter(
+  ({ estimator }) => !ESTIMATORS[estimator].needs.some((need) => ['forks', 'truth', 'batch'].includes(need)),
+);
+
+test.each(fromGroup)('%j: a term lights up exactly the cells whose reward moves it', async (settings) => {
   const options = creditOptions.parse({ gamma: 0.9, lambda: 0.9, ...settings });
   const group = sequenceGroup();
   const cells = cellsOf(group);
@@ -66,6 +75,8 @@ test.each(cases)('%j: a term lights up exactly the cells whose reward moves it',
       const movers = cells.filter(
         (_, index) => Math.abs(moved[index][cell.rollout][cell.turn].terms[name] - value) > 1e-4,
       );
+      // Under pass@k it is one rollout's return, chosen by looking at all of them.
+      if (options.estimator === 'grpo-passk' && symbol === 'b') continue;
       // A lone live peer has no spread, whatever its reward.
       if (symbol === 's' && value < 0.002) continue;
       expect(sources.map(cellKey), `${symbol} at ${cellKey(cell)}`).toEqual(movers.map(cellKey));

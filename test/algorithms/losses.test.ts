@@ -59,29 +59,33 @@ describe('objectives', () => {
     expect(evaluate({ objective }, [1, 1, 1], [0.5, 0.5, -2], [0, 0, 1]).slope).toEqual(near([0.5, 0.5, -2]));
   });
 
-  test.each(Object.keys(LOSSES))('the slope of %s matches finite differences of its value', (objective) => {
-    const options = { objective, sequenceClipLow: 0.2, sequenceClipHigh: 0.2 };
-    const [start, advantages] = [
-      [1.05, 0.97, 1.08, 0.93, 1.04],
-      [1, 1, 1, -2, -2],
-    ];
-    const [turns, rollouts] = [
-      [0, 0, 1, 2, 2],
-      [0, 0, 0, 1, 1],
-    ];
-    const shares = lossShares(rollouts, 1, LOSSES[options.objective].aggregation ?? 'token-mean');
-    const at = (index, step) => {
-      const moved = start.with(index, start[index] * Math.exp(step));
-      return dot(shares, evaluate(options, moved, advantages, turns, rollouts).value);
-    };
-    const { slope } = evaluate(options, start, advantages, turns, rollouts);
-    expect(slope.map((one, index) => one * shares[index])).toEqual(
-      near(
-        start.map((_, index) => (at(index, 0.01) - at(index, -0.01)) / 0.02),
-        3,
-      ),
-    );
-  });
+  // CISPO's weight is held constant, so its slope is not its value's.
+  test.each(Object.keys(LOSSES).filter((name) => name !== 'cispo'))(
+    'the slope of %s matches finite differences of its value',
+    (objective) => {
+      const options = { objective, sequenceClipLow: 0.2, sequenceClipHigh: 0.2 };
+      const [start, advantages] = [
+        [1.05, 0.97, 1.08, 0.93, 1.04],
+        [1, 1, 1, -2, -2],
+      ];
+      const [turns, rollouts] = [
+        [0, 0, 1, 2, 2],
+        [0, 0, 0, 1, 1],
+      ];
+      const shares = lossShares(rollouts, 1, LOSSES[options.objective].aggregation ?? 'token-mean');
+      const at = (index, step) => {
+        const moved = start.with(index, start[index] * Math.exp(step));
+        return dot(shares, evaluate(options, moved, advantages, turns, rollouts).value);
+      };
+      const { slope } = evaluate(options, start, advantages, turns, rollouts);
+      expect(slope.map((one, index) => one * shares[index])).toEqual(
+        near(
+          start.map((_, index) => (at(index, 0.01) - at(index, -0.01)) / 0.02),
+          3,
+        ),
+      );
+    },
+  );
 });
 
 test('the KL estimate is e^d − d − 1', () => {

@@ -2,7 +2,8 @@ import { BUILT_IN } from '../../src/training/registry';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { printedBy } from '../cli/run';
 import { evalCommand } from '../../src/cli/commands/eval';
 import { ENVIRONMENTS } from '../../src/envs/registry';
 import { startBackend } from '../../src/training/backend';
@@ -31,8 +32,8 @@ beforeAll(async () => {
 
 describe('the config of an evaluation', () => {
   test("any preset's small policy can play any environment", () => {
-    for (const preset of [...PRESETS.keys()].filter((name) => !name.startsWith('lm-'))) {
-      for (const environment of Object.keys(ENVIRONMENTS))
+    for (const preset of [...PRESETS.keys()].filter((name) => !/^(lm|probe)-/.test(name))) {
+      for (const environment of Object.keys(ENVIRONMENTS).filter((name) => !ENVIRONMENTS[name].isProbe))
         expect(evaluationConfig(presetConfig(preset), { environment })).toMatchObject({
           environment,
           mixWith: 'none',
@@ -124,13 +125,11 @@ describe('deployment', () => {
 describe('credit-lab eval', { timeout: 60_000 }, () => {
   async function run(saved, ...flags) {
     const folder = mkdtempSync(join(tmpdir(), 'eval-'));
-    const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+
     try {
       writeFileSync(join(folder, 'run.json'), writeRunFile(saved));
-      await evalCommand(BUILT_IN).parseAsync([join(folder, 'run.json'), ...flags], { from: 'user' });
-      return log.mock.calls.join('\n');
+      return await printedBy(evalCommand(BUILT_IN), [join(folder, 'run.json'), ...flags]);
     } finally {
-      log.mockRestore();
       rmSync(folder, { recursive: true });
     }
   }

@@ -1,5 +1,4 @@
-import * as tf from '@tensorflow/tfjs';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { range, sum } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
 import { turnsOf } from '../../src/core/rollout';
@@ -9,8 +8,8 @@ import { startBackend } from '../../src/training/backend';
 import { presetConfig } from '../../src/training/presets';
 import { groupSpecs } from '../../src/training/rollouts/spec';
 import { playBatch } from '../../src/training/rollouts/batch';
-import { marginOf, normalisedVariance, scorecardOf } from '../../src/analysis/truth/measures';
-import { gradientSum, runTrial, unbiasedAdvantages } from '../../src/analysis/truth/trial';
+import { marginOf } from '../../src/analysis/truth/measures';
+import { gradientSum, unbiasedAdvantages } from '../../src/analysis/truth/trial';
 import { Forker, loadObjective } from '../../src/analysis/truth/trueCredit';
 
 const config = presetConfig('cod-lake', { 'sequence.tasks': 1, 'evaluation.tasks': 0, 'policy.hidden': 4 });
@@ -167,50 +166,4 @@ test('a fork of a note turn measures what the note does for later tasks', async 
   };
   expect(await largestScore(forgetful)).toBeLessThan(3.5);
   expect(await largestScore(remembering)).toBeGreaterThan(5);
-});
-
-describe('the scorecard', () => {
-  test('normalised variance: hand values, no change with scale, and null when noise hides the mean', () => {
-    const vectors = (...rows) => rows.map((row) => Float32Array.from(row));
-    // Mean (2, 0), tr Cov = 2, so |E g|² is estimated as 4 − 2/2.
-    expect(normalisedVariance(vectors([2, 1], [2, -1]))).toBeCloseTo(2 / 3);
-    expect(normalisedVariance(vectors([200, 100], [200, -100]))).toBeCloseTo(2 / 3);
-    expect(normalisedVariance(vectors([1, 0], [-1, 0]))).toBeNull();
-  });
-
-  test('agreement counts clear turns only, and an advantage of 0 as half', () => {
-    const turn = (credit, error, grpo) => ({ truth: { credit, error }, advantages: { grpo, rloo: -grpo } });
-    const trial = (turns) => ({
-      gradients: { rloo: Float32Array.of(-1, 0), grpo: Float32Array.of(3, 4) },
-      reference: Float32Array.of(1, 0),
-      turns,
-      groups: 8,
-      rollouts: 64,
-      referenceRollouts: 256,
-    });
-    const card = scorecardOf([
-      trial([turn(1, 0.1, 2), turn(-1, 0.1, -2)]),
-      trial([turn(1, 0.1, 0), turn(0.1, 0.1, -5)]),
-    ]);
-    expect(card).toMatchObject({ clearTurns: 3, forkedTurns: 4, rollouts: 128, referenceCosine: 1 });
-    expect(
-      card.rows.map(({ estimator, agreement, cosine }) => [estimator, agreement.value, cosine.value]),
-    ).toEqual([
-      ['grpo', 2.5 / 3, 0.6],
-      ['rloo', 0.5 / 3, -1],
-    ]);
-  });
-
-  test('estimators that differ only by a factor score alike, near the reference, and leak no tensors', async () => {
-    const before = tf.memory().numTensors;
-    const setup = { arena, objective: arena, networks: { policy }, spec: specsOf(1, 8)[0] };
-    const trials = [];
-    for (const number of range(8)) trials.push(await runTrial(setup, number));
-    expect(tf.memory().numTensors).toBe(before);
-    const rows = Object.fromEntries(scorecardOf(trials).rows.map((row) => [row.estimator, row]));
-    expect(rows.rloo.cosine.value).toBeCloseTo(rows['dr-grpo'].cosine.value, 4);
-    expect(rows.rloo.variance).toBeCloseTo(rows['dr-grpo'].variance, 2);
-    expect(rows.rloo.cosine.value).toBeGreaterThan(0.9);
-    expect(rows.rloo.agreement.value).toBeGreaterThan(0.6);
-  });
 });

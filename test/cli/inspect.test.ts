@@ -2,7 +2,9 @@ import { BUILT_IN } from '../../src/training/registry';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
+import { inspectCommand } from '../../src/cli/commands/inspect';
+import { printedBy } from './run';
 import { agent, lines, user } from '../traces/logFiles';
 
 const folder = mkdtempSync(join(tmpdir(), 'inspect-'));
@@ -21,15 +23,7 @@ writeFileSync(
 );
 writeFileSync(join(folder, 'model.bin'), 'not a log');
 
-async function inspect(...args) {
-  const printed = [];
-  const spy = vi.spyOn(console, 'log').mockImplementation((text) => printed.push(text));
-  const { inspectCommand } = await import('../../src/cli/commands/inspect');
-  await inspectCommand(BUILT_IN)
-    .parseAsync(args, { from: 'user' })
-    .finally(() => spy.mockRestore());
-  return printed.join('\n');
-}
+const inspect = (...args) => printedBy(inspectCommand(BUILT_IN), args);
 
 test('a folder gives its steps in order, with one advantage per agent turn', async () => {
   const { format, warnings, groups } = JSON.parse(await inspect(folder, '--json'));

@@ -6,6 +6,8 @@ import { CHECKS } from './conformance';
 import lakeFixture from './lake.fixture';
 
 for (const [name, environment] of Object.entries(ENVIRONMENTS)) {
+  // A probe has one task and no feature agent. It is checked against its solution, in probes.test.ts.
+  if (environment.isProbe) continue;
   const fixture = (await import(`./${name}.fixture.ts`)).default;
   describe.each(fixture.variants)(`${name} %j`, (options) => {
     test.each(Object.keys(CHECKS))('%s', async (check) => {

@@ -7,6 +7,18 @@ import type { Chat } from './scriptedServer';
 
 export const NOTE = 'Mind the holes. <b>Not bold</b> {note}';
 
+const probeFixture = ({ probe, text }) => ({
+  winningReplies() {
+    const replies = [];
+    for (let node = 0; node !== undefined && replies.length < probe.horizon;) {
+      const action = range(probe.actions).find((one) => probe.move(node, one).verdict !== 'wrong');
+      replies.push(text.format(action));
+      node = probe.move(node, action).next;
+    }
+    return replies;
+  },
+});
+
 /** For each task of a run: the text that opens it, and the replies that win it. */
 export async function solutions(config: Config) {
   const arena = await Arena.load({ config });
@@ -16,8 +28,10 @@ export async function solutions(config: Config) {
   );
   const found: { rules: string; opening: string; replies: string[] }[] = [];
   for (const spec of specs) {
-    const { winningReplies } = (await import(`../envs/${spec.environment}.fixture.ts`)).default;
     const { world, tasks } = arena.plan(spec, 0);
+    const { winningReplies } = world.probe
+      ? probeFixture(world)
+      : (await import(`../envs/${spec.environment}.fixture.ts`)).default;
     const full =
       config.textStyle === 'full'
         ? world

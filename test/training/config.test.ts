@@ -14,7 +14,10 @@ describe('settings', () => {
     [{ 'credit.gamma': 'high' }, 'credit.gamma must be a number from 0 to 1.'],
     [{ 'credit.reweight': 'maybe' }, 'credit.reweight must be true or false.'],
     [{ 'truncation.rule': 'all' }, 'truncation.rule must be one of none, t3, redundancy, random.'],
-    [{ 'batch.size': 3 }, 'There is no setting "batch.size". Try batch.groups, batch.rollouts.'],
+    [
+      { 'batch.size': 3 },
+      'There is no setting "batch.size". Try batch.groups, batch.rollouts, batch.refills.',
+    ],
     [
       { environment: 'circuits' },
       'sequence.tasks must be 1, as CircuitDecoding keeps no note between tasks.',
@@ -45,6 +48,8 @@ describe('links', () => {
     ({
       switch: () => fc.boolean(),
       choice: () => fc.constantFrom(...Object.keys(setting.choices)),
+      text: () => fc.constantFrom('', 'format=0.5, outcome=2'),
+      code: () => fc.string({ unit: 'grapheme' }),
       integer: () => fc.integer(setting),
       number: () => fc.double({ min: setting.min, max: setting.max, noNaN: true }),
     })[setting.kind]();

@@ -42,7 +42,10 @@ describe('paired differences', () => {
 });
 
 test('a curve averages the finished seeds only', () => {
-  const run = (reward, decisions, after) => ({ after, history: [{ update: 1, decisions, reward }] });
+  const run = (reward, decisions, after) => ({
+    after,
+    history: [{ update: 1, decisions, reward, metrics: {} }],
+  });
   const [point] = meanCurve([run(0.2, 10, {}), run(0.4, 30, {}), run(9, 99)], REWARD.curve, 'decisions');
   expect([point.x, point.y, point.low, point.high]).toEqual(near([20, 0.3, 0.3 - 1.2706, 0.3 + 1.2706]));
 });

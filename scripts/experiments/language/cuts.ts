@@ -10,6 +10,7 @@ import { localWorkshop, type Workshop } from '../../../src/training/rollouts/sou
 import { cached, cell, difference, overSeeds, printTable } from '../harness';
 
 const HORIZONS = [10, 20];
+const UPDATES = 100;
 
 const workshopOf = async (preset: string, changes: Changes): Promise<Workshop> =>
   localWorkshop(await Arena.load({ config: presetConfig(preset, changes) }));
@@ -41,13 +42,13 @@ interface Spent {
   cut: number;
 }
 
-/** Trains for the preset's updates, or until `budget` tokens are written. It is evaluated uncut, at the full horizon. */
+/** Trains for 100 updates, or until `budget` tokens are written. It is evaluated uncut, at the full horizon. */
 function spend(preset: string, changes: Changes, horizon: Changes, budget?: number): Promise<Spent> {
   return cached(['spend', preset, changes, horizon, budget], async () => {
     const workshop = await workshopOf(preset, changes);
     let checkpoint = await initialCheckpoint(workshop);
     const cuts: number[] = [];
-    while (budget ? checkpoint.decisions < budget : checkpoint.update < workshop.arena.config.updates) {
+    while (budget ? checkpoint.decisions < budget : checkpoint.update < UPDATES) {
       const progress = await trainStep(workshop, checkpoint, false);
       checkpoint = progress.checkpoint;
       cuts.push(progress.metrics.truncatedShare);
@@ -66,10 +67,10 @@ export async function cuts(environment: 'numbers' | 'circuits'): Promise<void> {
     const horizon = { [limit]: turns };
     const none = { ...horizon, 'truncation.rule': 'none' };
     const t3 = await overSeeds((seed) => spend(preset, { ...horizon, seed }, horizon));
-    const chances = range(40).map((step) => ({
+    const chances = range(20).map((step) => ({
       ...horizon,
       'truncation.rule': 'random',
-      'truncation.probability': (step + 1) / 50,
+      'truncation.probability': (step + 1) / 40,
     }));
     const random = await matching(preset, horizon, chances);
     const shorter = await matching(

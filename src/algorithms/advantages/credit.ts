@@ -121,6 +121,7 @@ export async function assignCredit(
   options: CreditOptions,
   estimators = ESTIMATORS,
 ): Promise<BatchCredit> {
+  await estimators[options.estimator].prepare?.(options);
   return queueCredit(table, options, estimators).read();
 }
 

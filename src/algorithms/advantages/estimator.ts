@@ -6,9 +6,14 @@ import type { Column, TurnTable } from './table';
 
 /**
  * What rollouts must hold for an estimator, beyond their rewards. Training supplies it, and Inspect
- * says when a log lacks it. A critic is trained towards the estimator's term `return`.
+ * says when a log lacks it.
+ * - `critic`: values, from a critic that is trained towards the estimator's term `return`.
+ * - `states` and `actions`: each turn's state key, and its action as text.
+ * - `forks`: the mean return of fresh continuations from before each turn, measured as `forked`.
+ * - `truth`: the true Q and V, measured as `q` and `v`.
+ * - `batch`: all the groups of a step at once.
  */
-export type Need = 'critic' | 'states';
+export type Need = 'critic' | 'states' | 'actions' | 'forks' | 'truth' | 'batch';
 
 export interface Turns extends TurnTable {
   /** The column as a tensor that broadcasts over [group, rollout, episode, turn]. */
@@ -33,7 +38,11 @@ export interface Estimator<Options extends z.ZodRawShape = z.ZodRawShape> {
   source: string;
   /** Its settings, which join the config's `credit` section. Estimators share one by using the same object. */
   options: Options;
+  /** Its source's values for shared options whose defaults differ. They are set when a user chooses it. */
+  usual?: Record<string, number>;
   needs: Need[];
+  /** Awaited before `compute`, which cannot wait. */
+  prepare?(options: z.output<z.ZodObject<Options>>): Promise<void>;
   compute(turns: Turns, options: z.output<z.ZodObject<Options>>): Estimate;
   explain(scene: Scene, options: z.output<z.ZodObject<Options>>): Explanation;
 }

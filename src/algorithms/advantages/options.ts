@@ -12,7 +12,7 @@ import { BUILT_IN_ESTIMATORS } from './registry';
 
 export type Estimators = Record<string, Estimator>;
 
-export const ESTIMATORS: Estimators = byName<Estimator>(BUILT_IN_ESTIMATORS);
+export const ESTIMATORS: Estimators = byName<Estimator>([...BUILT_IN_ESTIMATORS]);
 
 export type CreditOptions = { estimator: string; reweight: boolean; whiten: boolean } & OptionsOf<
   (typeof BUILT_IN_ESTIMATORS)[number]
@@ -45,4 +45,9 @@ export const creditOptions = creditSection(ESTIMATORS);
 
 export function usesCritic({ estimator }: CreditOptions, estimators = ESTIMATORS): boolean {
   return estimators[estimator].needs.includes('critic');
+}
+
+/** Whether it plays on from turns, which needs the policy and the environment. */
+export function usesForks({ needs }: Pick<Estimator, 'needs'>): boolean {
+  return needs.includes('forks') || needs.includes('truth');
 }

@@ -3,7 +3,7 @@
  * float32 would turn 100.1 − 100 into something other than 0.1, and lose the 1 of 10,000,001.
  */
 import type { Tensor } from '@tensorflow/tfjs';
-import { sum } from '../../core/math';
+import { maximum, sum } from '../../core/math';
 import { ROUNDING } from '../../core/rollout';
 import { numberSetting } from '../../core/settings';
 import type { Estimate, Turns } from './estimator';
@@ -118,6 +118,36 @@ export function centred({ shape }: TurnTable, { values, sizes }: Returns, peers:
     }
   }
   return { advantage, terms: { return: values, baseline }, present };
+}
+
+/** Each value's deviation from the mean of its set, and the set's sample standard deviation + 1e-6. Set 0 is no set. */
+export function standardisedWithin(
+  sets: ArrayLike<number>,
+  { values, sizes }: Returns,
+): Record<'deviation' | 'baseline' | 'scale', Column> {
+  const column = (length: number): Column => new Float64Array(length);
+  const count = 1 + maximum(Array.from(sets), 0);
+  const [members, total, slack, squares] = [count, count, count, count].map(column);
+  values.forEach((value, at) => {
+    members[sets[at]]++;
+    total[sets[at]] += value;
+    slack[sets[at]] = Math.max(slack[sets[at]], sizes[at] * ROUNDING);
+  });
+  const baseline = values.map((value, at) => {
+    const mean = total[sets[at]] / members[sets[at]];
+    return sets[at] === 0 || Math.abs(value - mean) <= slack[sets[at]] ? value : mean;
+  });
+  const deviation = values.map((value, at) => value - baseline[at]);
+  deviation.forEach((value, at) => (squares[sets[at]] += value ** 2));
+  const scale = values.map(
+    (_, at) => Math.sqrt(squares[sets[at]] / Math.max(1, members[sets[at]] - 1)) + 1e-6,
+  );
+  return { deviation, baseline, scale };
+}
+
+/** For `standardisedWithin`: each place's group, or 0 where it is not `present`. */
+export function groupSets({ shape: [groups] }: TurnTable, present: Column): Column {
+  return present.map((is, at) => is * (1 + Math.floor((at * groups) / present.length)));
 }
 
 export function peerCount({ upload }: Turns, { present }: Centred): Tensor {

@@ -22,6 +22,10 @@ export interface TurnTable extends TurnColumns {
   shape: TableShape;
   /** The reward again, part by part. */
   parts: Record<string, Column>;
+  /** The turns' `measured` values, by name. */
+  measured: Record<string, Column>;
+  /** The groups themselves. Training keeps them only for an estimator that needs `actions`. */
+  groups?: Group[];
 }
 
 function shapeOf(groups: Group[]): TableShape {
@@ -61,11 +65,12 @@ export function emptyTable(shape: TableShape): TurnTable {
   const all = new Float64Array(COLUMNS.length * cells);
   const columns = COLUMNS.map((name, index) => [name, all.subarray(index * cells, (index + 1) * cells)]);
   // A log may call a reward part anything, even "constructor".
-  return { shape, parts: Object.create(null), ...Object.fromEntries(columns) };
+  return { shape, parts: Object.create(null), measured: Object.create(null), ...Object.fromEntries(columns) };
 }
 
 export function tabulate(groups: Group[], shape = shapeOf(groups)): TurnTable {
   const table = emptyTable(shape);
+  table.groups = groups;
   groups.forEach((group, g) => {
     const states = new Map<string, number>();
     group.rollouts.forEach((rollout, r) => {
@@ -77,6 +82,8 @@ export function tabulate(groups: Group[], shape = shapeOf(groups)): TurnTable {
           table.size[cell] = rewardSize(turn);
           for (const part in turn.reward)
             (table.parts[part] ??= new Float64Array(table.reward.length))[cell] = turn.reward[part];
+          for (const name in turn.measured)
+            (table.measured[name] ??= new Float64Array(table.reward.length))[cell] = turn.measured[name];
           if (!turn.masked) {
             table.mask[cell] = 1;
             table.tokens[cell] = turn.tokens;
@@ -104,9 +111,11 @@ export function joinTables(tables: TurnTable[]): TurnTable {
   let start = 0;
   for (const table of tables) {
     for (const name of COLUMNS) whole[name].set(table[name], start);
-    for (const part in table.parts)
-      (whole.parts[part] ??= new Float64Array(whole.reward.length)).set(table.parts[part], start);
+    for (const named of ['parts', 'measured'] as const)
+      for (const name in table[named])
+        (whole[named][name] ??= new Float64Array(whole.reward.length)).set(table[named][name], start);
     start += table.reward.length;
   }
+  if (tables[0].groups) whole.groups = tables.flatMap((table) => table.groups!);
   return whole;
 }

@@ -37,9 +37,23 @@ const shared = z.strictObject({
     max: 100,
     initial: 0,
   }),
+  gateGood: numberSetting({
+    title: 'SAPO τ for good actions',
+    help: 'How sharply its gate closes as the ratio leaves 1.',
+    min: 0.01,
+    max: 100,
+    initial: 1,
+  }),
+  gateBad: numberSetting({
+    title: 'SAPO τ for bad actions',
+    help: 'The same where the advantage is not above 0.',
+    min: 0.01,
+    max: 100,
+    initial: 1.05,
+  }),
   aggregation: choiceSetting({
     title: 'Aggregation',
-    help: 'What the loss averages over. GSPO always averages within each rollout first.',
+    help: 'What the loss averages over. GSPO, SAPO and GMPO always average within each rollout first.',
     choices: {
       'token-mean': 'All decisions alike',
       'sequence-mean': 'All rollouts alike',

@@ -4,15 +4,32 @@ import { ESTIMATORS, type CreditOptions } from '../../algorithms/advantages/opti
 import { tabulate } from '../../algorithms/advantages/table';
 import { InputError } from '../../core/errors';
 import { maximum } from '../../core/math';
-import type { Episode, Group, GroupCredit } from '../../core/rollout';
+import { turnsOf, type Episode, type Group, type GroupCredit } from '../../core/rollout';
 
 /** Tables are padded to their longest rollout, so many small ones cost less than one that holds all. */
 const CHUNK_CELLS = 20_000;
 const MAX_CELLS = 4_000_000;
 
 /** Whitening and reweighting make a group's credit depend on the other groups of its step. */
-export function needsWholeStep({ whiten, reweight }: CreditOptions): boolean {
-  return whiten || reweight;
+export function needsWholeStep(
+  { whiten, reweight, estimator }: CreditOptions,
+  estimators = ESTIMATORS,
+): boolean {
+  return whiten || reweight || estimators[estimator].needs.includes('batch');
+}
+
+/** In a group with no state keys, what a turn saw is its key. */
+export function withStateKeys(group: Group): Group {
+  if (group.rollouts.some((rollout) => turnsOf(rollout).some(({ state }) => state !== undefined)))
+    return group;
+  const keyed = (episode: Episode): Episode => ({
+    ...episode,
+    turns: episode.turns.map((turn) => ({ ...turn, state: turn.observation })),
+  });
+  return {
+    ...group,
+    rollouts: group.rollouts.map((rollout) => ({ ...rollout, episodes: rollout.episodes.map(keyed) })),
+  };
 }
 
 /** Estimators compare the episodes at one index, so a rollout that skips a position gets an empty one there. */
@@ -65,7 +82,7 @@ function* chunksOf(groups: Group[], indices: Iterable<number>, budget: number): 
     if (cells() > MAX_CELLS) {
       throw new InputError(
         chunk.length > 1
-          ? 'A step has too many turns to whiten or reweight as one batch. Switch both off.'
+          ? 'A step has too many turns to whiten or reweight as one batch. Switch both off, and choose an estimator that works group by group.'
           : `Group ${groups[index].id} is too large to score, with ${own[0]} rollouts of up to ${own[1] * own[2]} turns. Check the group field.`,
       );
     }
@@ -80,12 +97,13 @@ export async function creditGroups(
   pause?: () => Promise<void>,
   estimators = ESTIMATORS,
 ): Promise<GroupCredit[]> {
+  const needsStates = estimators[options.estimator].needs.includes('states');
   const groups: Group[] = [];
   for (const group of recorded) {
-    groups.push(aligned(group));
+    groups.push(aligned(needsStates ? withStateKeys(group) : group));
     await pause?.();
   }
-  const chunks = needsWholeStep(options)
+  const chunks = needsWholeStep(options, estimators)
     ? [...indicesByStep(groups).values()].flatMap((indices) => [...chunksOf(groups, indices, Infinity)])
     : chunksOf(groups, groups.keys(), CHUNK_CELLS);
   const credits: GroupCredit[] = new Array(groups.length);

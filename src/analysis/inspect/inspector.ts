@@ -9,8 +9,8 @@ import { writeTurnsCsv } from '../../traces/turnsCsv';
 import type { Setup } from '../../training/rollouts/spec';
 import { BUILT_IN } from '../../training/registry';
 import type { Sample } from '../../training/run';
-import { creditGroups, indicesByStep, needsWholeStep } from './credit';
-import { holds, type Opened } from './open';
+import { creditGroups, indicesByStep, needsWholeStep, withStateKeys } from './credit';
+import { holds, isMeasured, type Opened } from './open';
 import { describe, report, type Edits, type Report } from './report';
 import { prepareGroup, type Scoring } from './scoring';
 
@@ -20,7 +20,14 @@ export type Side = Scoring | 'logged';
 export interface Contents extends Omit<Log, 'groups'> {
   /** Of a run of the lab. */
   setup?: Setup;
-  has: { values: boolean; signals: boolean; logged: boolean };
+  has: {
+    values: boolean;
+    states: boolean;
+    signals: boolean;
+    logged: boolean;
+    forks: boolean;
+    truth: boolean;
+  };
 }
 
 export interface GroupRow {
@@ -68,6 +75,9 @@ export class Inspector {
       setup: run && { config: run.config, dataset: run.dataset },
       has: {
         values: holds(groups, 'value'),
+        states: holds(groups, 'state'),
+        forks: isMeasured(groups, 'forked'),
+        truth: isMeasured(groups, 'q'),
         signals: holds(groups, 'signals'),
         logged: run !== undefined || holds(groups, 'loggedAdvantage'),
       },
@@ -105,11 +115,18 @@ export class Inspector {
     const { groups, run } = this.opened;
     const origin = run?.samples[index].origin;
     if (side === 'logged') return { group: groups[index], credit: this.loggedCredit(index), origin };
-    const batch = needsWholeStep(side.credit) ? this.steps.get(groups[index].step)! : [index];
+    const batch = needsWholeStep(side.credit, this.registry.estimators)
+      ? this.steps.get(groups[index].step)!
+      : [index];
     const prepared = batch.map((member) => prepareGroup(groups[member], side, edits[member], this.registry));
     const credits = await creditGroups(prepared, side.credit, undefined, this.registry.estimators);
     const place = batch.indexOf(index);
-    return { group: prepared[place], credit: credits[place], origin };
+    const { needs } = this.registry.estimators[side.credit.estimator];
+    return {
+      group: needs.includes('states') ? withStateKeys(prepared[place]) : prepared[place],
+      credit: credits[place],
+      origin,
+    };
   }
 
   /** The groups whose name or transcripts hold the text, in any case. */

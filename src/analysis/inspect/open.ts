@@ -46,3 +46,9 @@ export function holds(groups: Group[], field: 'value' | 'state' | 'signals' | 'l
     rollouts.some((rollout) => turnsOf(rollout).some((turn) => turn[field] !== undefined)),
   );
 }
+
+export function isMeasured(groups: Group[], name: string): boolean {
+  return groups.every(({ rollouts }) =>
+    rollouts.flatMap(turnsOf).every(({ measured }) => measured?.[name] !== undefined),
+  );
+}

@@ -13,7 +13,7 @@ import {
   type Rollout,
   type Turn,
 } from '../../core/rollout';
-import { withChanges, type Changes } from '../../training/config/edit';
+import { withChanges, withUsual, type Changes } from '../../training/config/edit';
 import { configSchemaOf, defaultConfig } from '../../training/config/schema';
 import { BUILT_IN } from '../../training/registry';
 
@@ -32,7 +32,7 @@ export const DEFAULT_SCORING: Scoring = {
 
 /** From settings by path, as `--set` gives them. */
 export function scoringOf(changes: Changes, registry = BUILT_IN): Scoring {
-  const draft = withChanges(defaultConfig({}, registry), changes, registry);
+  const draft = withChanges(defaultConfig({}, registry), withUsual(changes, registry), registry);
   const foreign = Object.keys(changes).find((path) => !/^(credit|truncation)\./.test(path));
   if (foreign)
     throw new InputError(`${foreign} has no effect on recorded rollouts. Set credit.* or truncation.*.`);

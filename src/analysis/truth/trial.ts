@@ -5,13 +5,17 @@ import { cellOf, type TurnTable } from '../../algorithms/advantages/table';
 import { lossOptions } from '../../algorithms/losses/registry';
 import { range, sum } from '../../core/math';
 import { deriveSeed, Rng } from '../../core/rng';
+import type { Group } from '../../core/rollout';
+import type { Solution } from '../../envs/probes/solve';
 import type { Model } from '../../policies/contract';
 import { aimOf, lessonOf, policyGradient } from '../../training/learner/gradients';
 import type { Registry } from '../../training/registry';
 import type { Arena } from '../../training/rollouts/arena';
+import { exactSolutionOf } from '../../training/rollouts/forks';
 import { groupSpecs, type GroupSpec, type Networks } from '../../training/rollouts/spec';
 import { playBatch, type Batch } from '../../training/rollouts/batch';
-import type { Trial } from './measures';
+import { creditFor } from './entrants';
+import type { Trial } from './scorecard';
 import { Forker } from './trueCredit';
 
 const GROUPS = 8;
@@ -66,53 +70,107 @@ export interface TrialSetup {
   spec: GroupSpec;
 }
 
-export async function runTrial(
-  { arena, objective, networks, spec }: TrialSetup,
-  number: number,
-): Promise<Trial> {
-  const { config, registry } = arena;
+function freshSpecs(
+  { arena, spec }: TrialSetup,
+  stream: string,
+  groups: number,
+  rollouts: number,
+): GroupSpec[] {
   const { split, progress, threshold } = spec;
-  const fresh = (stream: string, groups: number, rollouts: number): GroupSpec[] =>
-    groupSpecs(config, `${stream} ${number}`, groups, { split, progress, threshold, rollouts });
+  return groupSpecs(arena.config, stream, groups, { split, progress, threshold, rollouts });
+}
 
-  const specs = fresh('scorecard', GROUPS, spec.rollouts);
-  const batch = await playBatch(arena, specs, networks, { withStates: true });
-  const names = Object.keys(registry.estimators);
-  const advantages: Record<string, Float32Array> = {};
-  const gradients: Trial['gradients'] = {};
-  for (const estimator of names) {
-    const options = { ...config.credit, estimator, whiten: false, reweight: false };
-    advantages[estimator] = (await assignCredit(batch.turns, options, registry.estimators)).advantage;
-    gradients[estimator] = await gradientSum(batch, advantages[estimator], networks.policy, registry);
+/** Trial `number`'s batch, and the cells whose truth is measured. They are the same whichever estimators are asked for. */
+async function playTrial(
+  setup: TrialSetup,
+  number: number,
+  estimators: string[],
+): Promise<{ specs: GroupSpec[]; batch: Batch; cells: number[]; solution?: Solution }> {
+  const { arena, objective, networks, spec } = setup;
+  const specs = freshSpecs(setup, `scorecard ${number}`, GROUPS, spec.rollouts);
+  const needs = estimators.flatMap((name) => arena.registry.estimators[name].needs);
+  const batch = await playBatch(arena, specs, networks, { needs });
+  const solution = exactSolutionOf({ arena: objective, spec, actor: await arena.actor(networks) });
+  const played = range(batch.turns.mask.length).filter((cell) => batch.turns.mask[cell] === 1);
+  const rng = new Rng(deriveSeed(arena.config.seed, 'scorecard turns', number));
+  return { specs, batch, solution, cells: solution ? played : rng.shuffled(played).slice(0, FORKED_TURNS) };
+}
+
+async function scoreBatch(
+  { arena, networks }: TrialSetup,
+  batch: Batch,
+  cells: number[],
+  estimators: string[],
+): Promise<Trial['scored']> {
+  const { config, registry } = arena;
+  const scored: Trial['scored'] = {};
+  for (const estimator of estimators) {
+    const options = { ...creditFor(config, estimator, registry), whiten: false, reweight: false };
+    const { advantage } = await assignCredit(batch.turns, options, registry.estimators);
+    scored[estimator] = {
+      gradient: await gradientSum(batch, advantage, networks.policy, registry),
+      advantages: cells.map((cell) => advantage[cell]),
+    };
   }
+  return scored;
+}
 
+/** More estimators for a trial that has been run. */
+export async function rescoreTrial(
+  setup: TrialSetup,
+  number: number,
+  estimators: string[],
+): Promise<Trial['scored']> {
+  const { batch, cells } = await playTrial(setup, number, estimators);
+  return scoreBatch(setup, batch, cells, estimators);
+}
+
+async function sampledReference(setup: TrialSetup, number: number): Promise<Float32Array> {
+  const { objective, networks } = setup;
+  const specs = freshSpecs(setup, `reference ${number}`, REFERENCE_GROUPS, REFERENCE_ROLLOUTS);
+  const large = await playBatch(objective, specs, networks, { needs: [] });
+  const unbiased = unbiasedAdvantages(large.turns, objective.config.rewards.novelty > 0);
+  return gradientSum(large, unbiased, networks.policy, objective.registry);
+}
+
+export async function runTrial(setup: TrialSetup, number: number, estimators: string[]): Promise<Trial> {
+  const { objective, networks, spec } = setup;
+  const { specs, batch, cells, solution } = await playTrial(setup, number, estimators);
   const { shape, mask } = batch.turns;
   const length = cellOf(shape, 0, 1, 0);
-  const rng = new Rng(deriveSeed(config.seed, 'scorecard turns', number));
+  const forkers: Forker[] = [];
   const turns: Trial['turns'] = [];
-  for (const cell of rng
-    .shuffled(range(mask.length).filter((index) => mask[index] === 1))
-    .slice(0, FORKED_TURNS)) {
+  for (const cell of cells) {
     const row = Math.floor(cell / length);
-    const forker = await Forker.replay(objective, specs[Math.floor(row / spec.rollouts)], networks);
-    turns.push({
-      truth: await forker.measure(row % spec.rollouts, sum(mask.subarray(row * length, cell)), FORKS),
-      advantages: Object.fromEntries(names.map((name) => [name, advantages[name][cell]])),
-    });
+    const [group, rollout, turn] = [
+      Math.floor(row / spec.rollouts),
+      row % spec.rollouts,
+      sum(mask.subarray(row * length, cell)),
+    ];
+    forkers[group] ??= await Forker.replay(objective, specs[group], networks);
+    turns.push({ group, rollout, turn, truth: await forkers[group].measure(rollout, turn, FORKS) });
   }
-
-  const large = await playBatch(
-    objective,
-    fresh('reference', REFERENCE_GROUPS, REFERENCE_ROLLOUTS),
-    networks,
-  );
-  const unbiased = unbiasedAdvantages(large.turns, objective.config.rewards.novelty > 0);
   return {
-    gradients,
-    reference: await gradientSum(large, unbiased, networks.policy, registry),
+    scored: await scoreBatch(setup, batch, cells, estimators),
+    reference: solution ? Float32Array.from(solution.gradient()) : await sampledReference(setup, number),
     turns,
     groups: GROUPS,
     rollouts: GROUPS * spec.rollouts,
-    referenceRollouts: REFERENCE_GROUPS * REFERENCE_ROLLOUTS,
+    referenceRollouts: solution ? 0 : REFERENCE_GROUPS * REFERENCE_ROLLOUTS,
   };
+}
+
+/** The groups of a trial, with their text. */
+export function replayTrial(setup: TrialSetup, number: number): Promise<Group[]> {
+  const { arena, networks, spec } = setup;
+  return arena
+    .actor(networks)
+    .then((actor) =>
+      arena.playGroups(
+        freshSpecs(setup, `scorecard ${number}`, GROUPS, spec.rollouts),
+        actor,
+        (group) => group,
+        { withText: true },
+      ),
+    );
 }

@@ -10,7 +10,8 @@ import { isStandIn } from '../../traces/logs/messages';
 import { toNumber } from '../../traces/logs/values';
 import type { Report } from '../../analysis/inspect/report';
 import { scoringOf } from '../../analysis/inspect/scoring';
-import { jsonOption, readChanges, setOption } from '../options';
+import { jsonOption, readChanges, repeated, setOption } from '../options';
+import { withEstimator } from '../ownFiles';
 import { printJson, printTable } from '../output';
 import type { Registry } from '../../training/registry';
 
@@ -92,7 +93,7 @@ function printReport(format: string, warnings: string[], { groups, facts, findin
 
 async function inspect(paths: string[], flags: InspectFlags, registry: Registry): Promise<void> {
   const scoring = scoringOf(
-    readChanges(flags.set, { 'credit.estimator': flags.estimator }, registry),
+    await withEstimator(readChanges(flags.set, { 'credit.estimator': flags.estimator }, registry), registry),
     registry,
   );
   const columns = {
@@ -110,6 +111,8 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
   const { title, needs } = registry.estimators[scoring.credit.estimator];
   if (needs.includes('critic') && !holds(groups, 'value'))
     warnings.push(`This log holds no critic's values, so ${title} takes them all as 0.`);
+  if (needs.includes('states') && !holds(groups, 'state'))
+    warnings.push("This log holds no state keys, so each turn's observation stands for its state.");
 
   // tfjs takes a while to load, so mistakes are reported first.
   const [{ startBackend }, { report }] = await Promise.all([
@@ -144,12 +147,11 @@ export const inspectCommand = (registry: Registry): Command =>
   new Command('inspect')
     .description('re-score and diagnose the rollouts in training logs')
     .argument('<path...>', 'log files, folders of them, or a run file')
-    .option('--estimator <name>', 'how to assign credit (default: grpo)')
     .option(
-      '--reward <field[=weight]>',
-      'take the reward from this field; repeat it for a sum',
-      (term, terms: string[] = []) => [...terms, term],
+      '--estimator <name>',
+      'how to assign credit: a name, or the path of your own module (default: grpo)',
     )
+    .option('--reward <field[=weight]>', 'take the reward from this field; repeat it for a sum', repeated)
     .option('--group <field>', 'group rollouts by this field')
     .addOption(setOption())
     .addOption(jsonOption())

@@ -4,7 +4,7 @@ import { Command, Option } from 'commander';
 import { InputError, messageOf } from '../../core/errors';
 import { isFlat, rolloutReward } from '../../core/rollout';
 import { readStories } from '../../traces/stories';
-import { configure } from '../../training/config/edit';
+import { configure, withUsual } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
 import { loadArena, type Job } from '../../play/job';
@@ -48,7 +48,7 @@ async function startingRun(preset: string | undefined, flags: RolloutFlags): Pro
   }
   if (preset === undefined)
     throw new InputError('Name a preset, such as cod-lake. "credit-lab presets" lists them.');
-  const changes = readChanges(set);
+  const changes = withUsual(readChanges(set));
   const asked = presetConfig(preset, changes);
   const config = plan.withoutCritic(configure(asked, { ...plan.remoteSize(asked), ...changes }));
   if (config.credit.estimator !== asked.credit.estimator) console.error(plan.NO_CRITIC);

@@ -1,6 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { InputError } from '../../core/errors';
 import { mean } from '../../core/math';
 import { BASES } from '../../policies/language/bases';
@@ -9,12 +8,14 @@ import { BACKEND_CHOICES, type BackendChoice } from '../../training/backendNames
 import { configure, differences, type Changes } from '../../training/config/edit';
 import { presetConfig } from '../../training/presets';
 import { Arena } from '../../training/rollouts/arena';
-import type { Run } from '../../training/run';
+import { poolSource } from '../../training/rollouts/pool';
+import { rolloutsSpent, type Progress, type Run } from '../../training/run';
 import { writeRunFile } from '../../training/runFile';
 import { checkWritable, loadRun } from '../files';
 import { jsonOption, readChanges, setOption } from '../options';
 import { printEvaluations, printJson } from '../output';
-import { startPool } from '../pool';
+import { withEstimator } from '../ownFiles';
+import { CORES, withPool, workersOption } from '../pool';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
 import type { Registry } from '../../training/registry';
 
@@ -31,12 +32,8 @@ interface TrainFlags extends QuestionFlags {
   json?: boolean;
 }
 
+/** An update has too few shards and groups for more. */
 const MOST_WORKERS = 8;
-
-function readWorkers(text: string): number {
-  if (!/^[1-9]\d?$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1 to 99.');
-  return Number(text);
-}
 
 async function startingRun(
   preset: string | undefined,
@@ -61,16 +58,8 @@ async function startingRun(
 
 async function trainPreset(preset: string | undefined, flags: TrainFlags, registry: Registry): Promise<void> {
   const { seed, updates, estimator, truncation } = flags;
-  const changes = readChanges(
-    flags.set,
-    {
-      seed,
-      updates,
-      'credit.estimator': estimator,
-      'truncation.rule': truncation,
-    },
-    registry,
-  );
+  const shortcuts = { seed, updates, 'credit.estimator': estimator, 'truncation.rule': truncation };
+  const changes = await withEstimator(readChanges(flags.set, shortcuts, registry), registry);
   const start = await startingRun(preset, flags.resume, changes, registry);
   start.dataset ??= await loadQuestions(flags, start.config);
   if (flags.out) await checkWritable(flags.out);
@@ -79,11 +68,8 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
   const refusal = (await Arena.load(start, { registry })).refusal();
   if (refusal) throw new InputError(refusal);
   // The small policy's batches are over before a process could take them.
-  const usual = registry.policies[config.policy.kind].playsOnBackend
-    ? Math.min(availableParallelism(), MOST_WORKERS)
-    : 1;
+  const usual = registry.policies[config.policy.kind].playsOnBackend ? Math.min(CORES, MOST_WORKERS) : 1;
   const workers = flags.backend === 'cpu' || flags.backend === 'webgpu' ? 1 : (flags.workers ?? usual);
-  const pool = workers > 1 ? startPool(start, workers, registry) : undefined;
 
   // tfjs takes a while to load, so mistakes are reported first.
   const [{ startBackend }, { train }] = await Promise.all([
@@ -93,15 +79,18 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
   const backend = (await startBackend(flags.backend)).name;
   const tenth = Math.ceil(config.updates / 10);
   const startedAt = performance.now();
-  const run = await train(start, {
-    registry,
-    source: pool?.source,
-    sampleEvery: flags.out ? tenth : undefined,
-    onUpdate({ metrics: { update, reward } }) {
-      if (update % tenth === 0)
-        console.error(`update ${update}/${config.updates}  reward ${reward.toFixed(3)}`);
-    },
-  }).finally(() => pool?.close());
+  const onUpdate = ({ metrics: { update, reward } }: Progress): void => {
+    if (update % tenth === 0)
+      console.error(`update ${update}/${config.updates}  reward ${reward.toFixed(3)}`);
+  };
+  const options = { registry, sampleEvery: flags.out ? tenth : undefined, onUpdate };
+  const run =
+    workers === 1
+      ? await train(start, options)
+      : await withPool(workers, registry, async (members) => {
+          await Promise.all(members.map((member) => member.load({ config, dataset: start.dataset })));
+          return train(start, { ...options, source: poolSource(members, registry) });
+        });
   const seconds = (performance.now() - startedAt) / 1000;
   if (flags.out) await writeFile(flags.out, writeRunFile(run));
 
@@ -114,6 +103,7 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
       backend,
       updates: update,
       decisions,
+      rollouts: rolloutsSpent(config, checkpoint),
       seconds,
       truncatedShare,
       random,
@@ -135,13 +125,11 @@ export const trainCommand = (registry: Registry): Command =>
     .argument('[preset]', 'see "credit-lab presets"')
     .option('--seed <n>', 'the random seed')
     .option('--updates <n>', 'how many batches to train on')
-    .option('--estimator <name>', 'how to assign credit')
+    .option('--estimator <name>', 'how to assign credit: a name, or the path of your own module')
     .option('--truncation <name>', 'when to cut rollouts')
     .addOption(new Option('--backend <name>', 'where tfjs computes').choices(BACKEND_CHOICES).default('auto'))
-    .option(
-      '--workers <n>',
-      'processes that share the work on wasm; for a language model, by default one a core',
-      readWorkers,
+    .addOption(
+      workersOption('processes that share the work on wasm; for a language model, by default one a core'),
     )
     .addOption(setOption())
     .addOption(questionsOption().conflicts('resume'))

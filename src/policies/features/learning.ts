@@ -47,6 +47,20 @@ export const learning: Learning<Network, DecisionTable, { hidden: number; imitat
 
   prepare: (decisions, _, compaction) => preparePolicy(decisions, compaction),
 
+  slice(table, from, to) {
+    const { rows, width, rowOf, candidates, choice, logProb } = table;
+    const [first, end] = [from, to].map((border) => sum(candidates.subarray(0, border)));
+    return {
+      width,
+      ...(rowOf
+        ? { rows, rowOf: rowOf.slice(first, end) }
+        : { rows: rows.slice(first * width, end * width) }),
+      candidates: candidates.slice(from, to),
+      choice: choice.slice(from, to),
+      logProb: logProb.slice(from, to),
+    };
+  },
+
   /** The factors count the arrays that are alive at once. */
   footprint({ rows, width, candidates }, { hidden }) {
     const [slots, distinct] = [sum(candidates), rows.length / width];

@@ -8,6 +8,7 @@ export const learning: Learning<LanguageModel, Contexts, { base: BaseName }> = {
   base: ({ options }) => loadBase(options.base),
   prepare: preparePass,
   slice: sliceContexts,
+  inShards: true,
   /** A pass holds one shard, whatever the batch. What grows is the record, of which a few copies are alive. */
   footprint: ({ tokens }) => ({ memory: 8 * tokens.byteLength, largestBuffer: 0 }),
 };

@@ -47,6 +47,27 @@ export function conflictsOf(config: Config, registry: Registry): Problem[] {
     `cannot be ${truncation.rule}, as ${lacking('stall')} has no measure of progress`,
   );
   const policy = registry.policies[config.policy.kind];
+  refuse(
+    'policy.kind',
+    policy.needsProbe && lacking('isProbe'),
+    `cannot be ${policy.name}, as ${lacking('isProbe')} is not a probe`,
+  );
+  refuse(
+    'mixWith',
+    policy.needsProbe && config.mixWith !== 'none',
+    'must be none, as a table fits one probe',
+  );
+  const rollouts = config.batch.groups * config.batch.rollouts;
+  refuse(
+    'optimiser.minibatches',
+    config.optimiser.minibatches > rollouts,
+    `must be at most ${rollouts}, the rollouts of a batch`,
+  );
+  refuse(
+    'batch.refills',
+    config.batch.refills > 0 && config.batch.rollouts < 2,
+    'must be 0, as a group of one is never flat',
+  );
   const isBrief = config.textStyle === 'brief';
   const notBrief = lacking('hasBriefText');
   refuse(

@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors';
 import { describeSetting, type Setting, type SettingValue } from '../../core/settings';
 import { baseFor } from '../../policies/language/bases';
 import { LANGUAGE_POLICY } from '../../policies/language/model';
+import { TABLE_POLICY } from '../../policies/table/model';
 import { conflictsOf, type Problem } from './conflicts';
 import { configSchemaOf, type Config } from './schema';
 import { BUILT_IN, type Registry } from '../registry';
@@ -47,6 +48,7 @@ function unknownSetting(path: string, paths: string[]): InputError {
 /** A typed value from text. Text that is not of the setting's type is passed on, for the schema to refuse. */
 export function readSetting(path: string, text: string, registry = BUILT_IN): SettingValue {
   const kind = settingsOf(registry).get(path)?.kind;
+  if (kind === 'code' || kind === 'text') return text;
   const value = text.trim();
   if (kind === 'switch') return value === 'true' ? true : value === 'false' ? false : value;
   return kind === 'choice' || value === '' || Number.isNaN(Number(value)) ? value : Number(value);
@@ -83,11 +85,18 @@ export function configure(config: Config, changes: Changes, registry = BUILT_IN)
   return parseConfig(withChanges(config, changes, registry), registry);
 }
 
-/** Makes the changes, and returns any other setting that they rule out to its default. A language model gets the base for its environment. */
+/** Choosing an estimator also chooses the settings that its source uses, unless they are given. */
+export function withUsual(changes: Changes, registry = BUILT_IN): Changes {
+  const usual = Object.entries(registry.estimators[String(changes['credit.estimator'])]?.usual ?? {});
+  return { ...Object.fromEntries(usual.map(([key, value]) => [`credit.${key}`, value])), ...changes };
+}
+
+/** Makes the changes, and returns any other setting that they rule out to its default. A language model gets the base for its environment, and a probe gets the table. */
 export function reconcile(config: Config, changes: Changes): Changes {
   const all = { ...changes };
+  if (BUILT_IN.environments[String(changes.environment)]?.isProbe) all['policy.kind'] ??= TABLE_POLICY;
   const base = config.policy.kind === LANGUAGE_POLICY && baseFor(String(changes.environment));
   if (base && base !== config.policy.base) all['policy.base'] ??= base;
-  for (const { path } of problemsOf(withChanges(config, changes))) all[path] ??= SETTINGS.get(path)!.initial;
+  for (const { path } of problemsOf(withChanges(config, all))) all[path] ??= SETTINGS.get(path)!.initial;
   return all;
 }

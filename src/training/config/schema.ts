@@ -52,6 +52,13 @@ const batch = z.strictObject({
     max: 64,
     initial: 8,
   }),
+  refills: integerSetting({
+    title: 'Dynamic sampling',
+    help: 'Drop flat groups and play another round of groups, up to this many times, until the batch is full. Dropped rollouts count as spent.',
+    min: 0,
+    max: 32,
+    initial: 0,
+  }),
 });
 
 const optimiser = z.strictObject({
@@ -64,9 +71,16 @@ const optimiser = z.strictObject({
   }),
   steps: integerSetting({
     title: 'Sample reuse',
-    help: 'Gradient steps on each batch. With 1 and no staleness, every ratio is 1.',
+    help: 'Passes over each batch. With one pass, one minibatch and no staleness, every ratio is 1.',
     min: 1,
     max: 16,
+    initial: 1,
+  }),
+  minibatches: integerSetting({
+    title: 'Minibatches',
+    help: 'Each pass over a batch takes this many steps, each on its own share of the rollouts.',
+    min: 1,
+    max: 64,
     initial: 1,
   }),
   staleness: integerSetting({

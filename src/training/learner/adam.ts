@@ -80,3 +80,14 @@ export async function descend<Name extends string, M extends Model>(
     report: Object.fromEntries(names.map((name, index) => [name, values[3 * size + index]])) as never,
   };
 }
+
+/** Reports with the same names, combined name by name. */
+export function combined<Name extends string>(
+  reports: Record<Name, number>[],
+  combine: (values: number[]) => number,
+): Record<Name, number> {
+  const names = Object.keys(reports[0]) as Name[];
+  return Object.fromEntries(
+    names.map((name) => [name, combine(reports.map((report) => report[name]))]),
+  ) as never;
+}

@@ -4,7 +4,9 @@ import { lossShares } from '../../algorithms/losses/aggregation';
 import { klPenalty } from '../../algorithms/losses/kl';
 import type { Loss } from '../../algorithms/losses/loss';
 import type { LossOptions } from '../../algorithms/losses/options';
-import { segmentsOf } from '../../algorithms/losses/segments';
+import { runStarts, segmentsOf } from '../../algorithms/losses/segments';
+import { InputError } from '../../core/errors';
+import { range } from '../../core/math';
 import type { Decisions, Learning, Model } from '../../policies/contract';
 import { prepareRows } from '../../policies/features/mlp';
 import { onGpu, padded, paddedLength, pick, type PerCell } from '../../policies/tensors/shapes';
@@ -38,11 +40,45 @@ export interface Lesson {
   total: number;
 }
 
-export function lessonOf(batch: Batch, { loss, options }: Aim): Lesson {
+function sharesOf(rollout: Int32Array, { turns: { shape } }: Batch, { loss, options }: Aim): Float32Array {
+  return lossShares(rollout, shape[2] * shape[3], loss.aggregation ?? options.aggregation);
+}
+
+export function lessonOf(batch: Batch, aim: Aim): Lesson {
   const { cell, rollout } = locateDecisions(batch);
-  const [, , episodes, turns] = batch.turns.shape;
-  const share = lossShares(rollout, episodes * turns, loss.aggregation ?? options.aggregation);
-  return { decisions: batch.decisions, cell, rollout, share, total: cell.length };
+  return {
+    decisions: batch.decisions,
+    cell,
+    rollout,
+    share: sharesOf(rollout, batch, aim),
+    total: cell.length,
+  };
+}
+
+export function sliceLesson(lesson: Lesson, { learning }: Aim, from: number, to: number): Lesson {
+  return {
+    decisions: learning.slice!(lesson.decisions, from, to),
+    cell: lesson.cell.slice(from, to),
+    rollout: lesson.rollout.slice(from, to),
+    share: lesson.share.slice(from, to),
+    total: lesson.total,
+  };
+}
+
+/** Runs of neighbouring rollouts, each with a whole loss of its own. Groups are drawn at random, so they need no shuffle. */
+export function minibatchesOf(batch: Batch, aim: Aim, count: number): Lesson[] {
+  const lesson = lessonOf(batch, aim);
+  if (count === 1) return [lesson];
+  if (!aim.learning.slice)
+    throw new InputError('optimiser.minibatches must be 1, as this policy cannot split a batch.');
+  const starts = runStarts(lesson.rollout);
+  const rollouts = starts.length - 1;
+  const parts = Math.min(count, rollouts);
+  return range(parts).map((part) => {
+    const [from, to] = [part, part + 1].map((border) => starts[Math.floor((border * rollouts) / parts)]);
+    const own = sliceLesson(lesson, aim, from, to);
+    return { ...own, share: sharesOf(own.rollout, batch, aim), total: to - from };
+  });
 }
 
 /** loss = −Σ share · (objective − β · KL to the base policy + η · entropy) */

@@ -1,13 +1,21 @@
 import { queueCredit, type BatchCredit } from '../../algorithms/advantages/credit';
 import { spread } from '../../algorithms/advantages/table';
+import { joined, mean, range } from '../../core/math';
 import type { Checkpoint } from '../checkpoint';
 import type { Config } from '../config/schema';
 import { BUILT_IN } from '../registry';
 import type { Batch } from '../rollouts/batch';
-import { descend, type Descended } from './adam';
-import { aimOf, criticGradient, lessonOf, policyGradient, type PolicyStatistic } from './gradients';
+import { combined, descend, type Descended, type Trainable } from './adam';
 import {
-  descendInShards,
+  aimOf,
+  criticGradient,
+  minibatchesOf,
+  policyGradient,
+  type Lesson,
+  type PolicyStatistic,
+} from './gradients';
+import {
+  descendOnShards,
   shardGradients,
   shardsOf,
   type ShardGradient,
@@ -25,9 +33,41 @@ export type Learned = Pick<Checkpoint, 'policy' | 'critic'> & {
   trace?: StepTrace;
 };
 
+type Stepped = Descended<PolicyStatistic> & Pick<Learned, 'trace'>;
+type TakeStep = (state: Trainable, lesson: Lesson) => Promise<Stepped>;
+
+/** So many passes over the minibatches. The report is the mean over all their steps. */
+async function stepByStep(
+  start: Trainable,
+  lessons: Lesson[],
+  passes: number,
+  takeStep: TakeStep,
+): Promise<Stepped> {
+  let state = start;
+  const steps: Omit<Stepped, 'state'>[] = [];
+  for (const lesson of range(passes).flatMap(() => lessons)) {
+    const { state: next, ...step } = await takeStep(state, lesson);
+    state = next;
+    steps.push(step);
+  }
+  const traces = steps.slice(-lessons.length).flatMap(({ trace }) => trace ?? []);
+  const trace =
+    traces.length > 0
+      ? { last: joined(traces.map(({ last }) => last)), kept: joined(traces.map(({ kept }) => kept)) }
+      : undefined;
+  return {
+    state,
+    report: combined(
+      steps.map(({ report }) => report),
+      mean,
+    ),
+    trace,
+  };
+}
+
 /**
  * Advantages, then the update. It keeps no state: all it needs is in the checkpoint.
- * Unless it is in shards, nothing is read until all the work is queued, so a GPU is waited for once.
+ * Without shards or minibatches, nothing is read until all the work is queued, so a GPU is waited for once.
  */
 export async function learn(
   batch: Batch,
@@ -38,12 +78,14 @@ export async function learn(
 ): Promise<Learned> {
   const { optimiser } = config;
   const aim = await aimOf(checkpoint.base, config.loss, registry);
+  const lessons = minibatchesOf(batch, aim, optimiser.minibatches);
+  await registry.estimators[config.credit.estimator].prepare?.(config.credit);
   const queued = queueCredit(batch.turns, config.credit, registry.estimators);
   const { advantage, terms } = queued;
-  const lesson = lessonOf(batch, aim);
-  const whole = aim.learning.slice
-    ? undefined
-    : descend(checkpoint.policy, optimiser, () => policyGradient(lesson, advantage, aim));
+  const whole =
+    aim.learning.inShards || lessons.length > 1
+      ? undefined
+      : descend(checkpoint.policy, optimiser, () => policyGradient(lessons[0], advantage, aim));
   const fitted =
     checkpoint.critic &&
     descend(checkpoint.critic, { ...optimiser, learningRate: optimiser.criticLearningRate }, () =>
@@ -56,17 +98,16 @@ export async function learn(
     );
   const [descended, critic, credit] = await Promise.all([whole, fitted, queued.read()]);
 
-  const inShards = (): ReturnType<typeof descendInShards> => {
-    const job = {
-      shards: shardsOf(lesson, aim),
-      advantages: credit.advantage,
-      base: aim.base,
-      options: aim.options,
-    };
-    return descendInShards(checkpoint.policy, optimiser, (weights) => gradients({ ...job, weights }));
+  const takeStep: TakeStep = async (state, lesson) => {
+    const advantages = credit.advantage;
+    if (!aim.learning.inShards)
+      return descend(state, { ...optimiser, steps: 1 }, () => policyGradient(lesson, advantages, aim));
+    const { base, options } = aim;
+    const job = { shards: shardsOf(lesson, aim), advantages, weights: state.network.weights, base, options };
+    return descendOnShards(state, optimiser, await gradients(job));
   };
-  const { state, report, trace }: Descended<PolicyStatistic> & Pick<Learned, 'trace'> =
-    descended ?? (await inShards());
+  const { state, report, trace }: Stepped =
+    descended ?? (await stepByStep(checkpoint.policy, lessons, optimiser.steps, takeStep));
   if (!critic) return { credit, policy: state, optimisation: report, trace };
   const optimisation = { ...report, criticLoss: critic.report.criticLoss };
   return { credit, policy: state, critic: critic.state, optimisation, trace };

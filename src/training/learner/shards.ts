@@ -5,12 +5,12 @@
 import * as tf from '@tensorflow/tfjs';
 import type { LossOptions } from '../../algorithms/losses/options';
 import { runStarts } from '../../algorithms/losses/segments';
-import { joined, mean, sum } from '../../core/math';
+import { joined, sum } from '../../core/math';
 import type { Descent, Model } from '../../policies/contract';
 import { onGpu } from '../../policies/tensors/shapes';
 import type { Registry } from '../registry';
-import { descend, type Descended, type Trainable } from './adam';
-import { aimOf, policyGradient, type Aim, type Lesson, type PolicyStatistic } from './gradients';
+import { combined, descend, type Descended, type Trainable } from './adam';
+import { aimOf, policyGradient, sliceLesson, type Aim, type Lesson, type PolicyStatistic } from './gradients';
 
 export interface ShardJob {
   shards: Lesson[];
@@ -28,21 +28,11 @@ export interface ShardGradient {
   kept: Float32Array;
 }
 
-/** Per decision: its log-probability at the first step and at the last, and 0 where the last step's loss clipped it. */
-export type StepTrace = Record<'first' | 'last' | 'kept', Float32Array>;
+/** Per decision: its log-probability at the last step that it took part in, and 0 where the loss clipped it there. */
+export type StepTrace = Record<'last' | 'kept', Float32Array>;
 
 /** On wasm a shard's activations should stay in the cache. A GPU needs far more to be busy. */
 const decisionsPerShard = (): number => (onGpu() ? 16_384 : 500);
-
-export function sliceLesson(lesson: Lesson, { learning }: Aim, from: number, to: number): Lesson {
-  return {
-    decisions: learning.slice!(lesson.decisions, from, to),
-    cell: lesson.cell.slice(from, to),
-    rollout: lesson.rollout.slice(from, to),
-    share: lesson.share.slice(from, to),
-    total: lesson.total,
-  };
-}
 
 /** Shards of about equal size, and an even number of them if more than one, so that two cores finish together. */
 export function shardsOf(lesson: Lesson, aim: Aim): Lesson[] {
@@ -89,40 +79,25 @@ export function sumGradients(parts: ShardGradient[]): Float32Array {
   return total;
 }
 
-function combined<Name extends string>(
-  reports: Record<Name, number>[],
-  combine: (values: number[]) => number,
-): Record<Name, number> {
-  const names = Object.keys(reports[0]) as Name[];
-  return Object.fromEntries(
-    names.map((name) => [name, combine(reports.map((report) => report[name]))]),
-  ) as never;
-}
-
-export async function descendInShards(
-  start: Trainable,
+/** One Adam step on the sum of the shards' gradients. */
+export async function descendOnShards(
+  state: Trainable,
   descent: Descent,
-  gradientsAt: (weights: Float32Array) => Promise<ShardGradient[]>,
+  parts: ShardGradient[],
 ): Promise<Descended<PolicyStatistic> & { trace: StepTrace }> {
-  let state = start;
-  const reports: Descended<PolicyStatistic>['report'][] = [];
-  let trace: StepTrace | undefined;
-  for (let step = 0; step < descent.steps; step++) {
-    const parts = await gradientsAt(state.network.weights);
-    const moved = await descend(state, { ...descent, steps: 1 }, () => () => ({
-      gradient: tf.tensor1d(sumGradients(parts)),
-      report: {},
-    }));
-    state = moved.state;
-    reports.push({
+  const moved = await descend(state, { ...descent, steps: 1 }, () => () => ({
+    gradient: tf.tensor1d(sumGradients(parts)),
+    report: {},
+  }));
+  return {
+    state: moved.state,
+    report: {
       ...combined(
         parts.map(({ report }) => report),
         sum,
       ),
       gradientNorm: moved.report.gradientNorm,
-    });
-    const last = joined(parts.map(({ logProb }) => logProb));
-    trace = { first: trace?.first ?? last, last, kept: joined(parts.map(({ kept }) => kept)) };
-  }
-  return { state, report: combined(reports, mean), trace: trace! };
+    },
+    trace: { last: joined(parts.map(({ logProb }) => logProb)), kept: joined(parts.map(({ kept }) => kept)) },
+  };
 }

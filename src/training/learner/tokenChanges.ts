@@ -14,7 +14,7 @@ export async function noteTokenChanges(
   index: number,
   { turns, decisions }: Batch,
   { learning, base }: Aim,
-  { updated, trace }: { updated: Model; trace: StepTrace },
+  { before, after, trace }: { before: Model; after: Model; trace: StepTrace },
 ): Promise<void> {
   const tokens = group.rollouts.flatMap(turnsOf).flatMap(({ written }) => written ?? []);
   if (tokens.length === 0) return;
@@ -22,16 +22,16 @@ export async function noteTokenChanges(
   const own = learning.slice!(decisions, from, from + tokens.length);
   const tensors = tf.tidy(() => {
     const pass = learning.prepare(own, base, { length: paddedLength(tokens.length) });
-    return [base, updated].map(({ weights }) => tf.tidy(() => pass(tf.tensor1d(weights)).logProb));
+    return [base, before, after].map(({ weights }) => tf.tidy(() => pass(tf.tensor1d(weights)).logProb));
   });
-  const [atBase, after] = await Promise.all(tensors.map((tensor) => tensor.data())).finally(() =>
+  const [atBase, atStart, atEnd] = await Promise.all(tensors.map((tensor) => tensor.data())).finally(() =>
     tf.dispose(tensors),
   );
   tokens.forEach((token, at) => {
     token.change = {
       base: rounded(atBase[at]),
-      before: rounded(trace.first[from + at]),
-      after: rounded(after[at]),
+      before: rounded(atStart[at]),
+      after: rounded(atEnd[at]),
       ratio: rounded(Math.exp(trace.last[from + at] - own.logProb[at])),
       clipped: trace.kept[from + at] === 0,
     };

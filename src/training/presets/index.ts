@@ -5,11 +5,12 @@ import { BUILT_IN } from '../registry';
 import { COD_PRESETS } from './cod';
 import { LANGUAGE_PRESETS } from './language';
 import type { Preset } from './preset';
+import { PROBE_PRESETS } from './probes';
 import { SPADER_PRESETS } from './spader';
 import { T3_PRESETS } from './t3';
 
 export const PRESETS: ReadonlyMap<string, Preset> = new Map(
-  Object.entries({ ...COD_PRESETS, ...SPADER_PRESETS, ...T3_PRESETS, ...LANGUAGE_PRESETS }),
+  Object.entries({ ...COD_PRESETS, ...SPADER_PRESETS, ...T3_PRESETS, ...LANGUAGE_PRESETS, ...PROBE_PRESETS }),
 );
 
 export function presetConfig(name: string, changes: Changes = {}, registry = BUILT_IN): Config {

@@ -16,7 +16,6 @@ const COD_RECIPE: Settings = {
 
 const T3_RECIPE: Settings = {
   ...OPTIMISERS.GRPO,
-  updates: 90,
   textStyle: 'brief',
   policy: { kind: 'language', base: 'inquiry' },
   batch: { groups: 24, rollouts: 5 },
@@ -57,7 +56,8 @@ export const LANGUAGE_PRESETS = {
     title: 'A language model decodes circuits',
     summary:
       'A transformer learns to probe and to name what fits. T3 cuts after three queries in a row that rule out nothing.',
-    departure: 'Each formula is one word, and there is no reasoning before a reply.',
-    settings: { ...T3_RECIPE, environment: 'circuits' },
+    departure:
+      'It has 20 turns, not 10, within which this small model gains little. Each formula is one word, and there is no reasoning before a reply.',
+    settings: { ...T3_RECIPE, environment: 'circuits', updates: 100, circuits: { turns: 20 } },
   },
 } satisfies Record<string, Preset>;

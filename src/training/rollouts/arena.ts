@@ -1,3 +1,4 @@
+import type { Need } from '../../algorithms/advantages/estimator';
 import { settleRewards } from '../../algorithms/rewards/settle';
 import { InputError } from '../../core/errors';
 import { maximum, range } from '../../core/math';
@@ -14,8 +15,8 @@ import type { GroupSpec, Networks, Setup } from './spec';
 
 export interface PlayOptions {
   withText?: boolean;
-  /** Give every turn its state key, whether or not the config's estimator needs them. */
-  withStates?: boolean;
+  /** Supply these, in place of what the config's estimator needs. */
+  needs?: Need[];
   fork?: Fork;
   noteEdits?: Record<number, Note>;
 }
@@ -64,6 +65,14 @@ export class Arena {
     };
   }
 
+  get needs(): Need[] {
+    return this.registry.estimators[this.config.credit.estimator].needs;
+  }
+
+  worldOf({ environment }: GroupSpec): World {
+    return this.worlds.get(environment)!;
+  }
+
   /** Why a policy cannot play here, if it cannot. */
   refusal(kind = this.config.policy.kind): string | undefined {
     return this.registry.policies[kind].refusal?.(this.course);
@@ -80,20 +89,21 @@ export class Arena {
   /** The plan for one rollout of a group. */
   plan(spec: GroupSpec, index: number, options: PlayOptions = {}): RolloutPlan {
     const { config, registry } = this;
-    const { truncation, sequence, credit } = config;
-    const { withText = false, withStates = false, fork, noteEdits } = options;
+    const { truncation, sequence } = config;
+    const { withText = false, needs = this.needs, fork, noteEdits } = options;
     const rng = new Rng(deriveSeed(spec.seed, index));
     const { stall } = registry.environments[spec.environment];
     const rule = registry.rules[truncation.rule];
     const limits = spec.threshold === undefined ? truncation : { ...truncation, threshold: spec.threshold };
     return {
       rng,
-      world: this.worlds.get(spec.environment)!,
+      world: this.worldOf(spec),
       tasks: this.tasksOf(spec),
       truncation: spec.split === 'train' ? { rule, options: limits, stall, rng } : undefined,
       carryNote: sequence.carryNote,
       withText,
-      withStates: withText || withStates || registry.estimators[credit.estimator].needs.includes('states'),
+      withStates: withText || (!fork && needs.includes('states')),
+      withActions: !fork && needs.includes('actions'),
       fork,
       noteEdits,
     };
@@ -110,7 +120,7 @@ export class Arena {
   async playGroups<Kept>(
     specs: GroupSpec[],
     actor: Actor,
-    take: (group: Group) => Kept,
+    take: (group: Group, spec: GroupSpec) => Kept | Promise<Kept>,
     options?: PlayOptions,
   ): Promise<Kept[]> {
     const kept: Kept[] = [];
@@ -121,7 +131,10 @@ export class Arena {
         range(spec.rollouts).map((index) => this.seat(spec, index, options)),
       );
       const rollouts = await actor.play(seats);
-      for (const spec of some) kept.push(take(this.settle(spec, rollouts.splice(0, spec.rollouts))));
+      for (const spec of some) {
+        const taken = take(this.settle(spec, rollouts.splice(0, spec.rollouts)), spec);
+        kept.push(taken instanceof Promise ? await taken : taken);
+      }
     }
     return kept;
   }
@@ -142,9 +155,7 @@ export class Arena {
     if (!tasks) {
       const { sequence, evaluation } = this.config;
       const count = (spec.split === 'test' && evaluation.tasks) || sequence.tasks;
-      tasks = this.worlds
-        .get(spec.environment)!
-        .createTasks(new Rng(deriveSeed(spec.seed, 'tasks')), count, spec.split);
+      tasks = this.worldOf(spec).createTasks(new Rng(deriveSeed(spec.seed, 'tasks')), count, spec.split);
       if (sequence.repeatTask) tasks.fill(tasks[0]);
       this.taskCache.set(spec, tasks);
     }

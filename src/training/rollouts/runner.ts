@@ -33,6 +33,8 @@ export interface RolloutPlan {
   /** Build text, boards and potentials. Training does without them. */
   withText: boolean;
   withStates: boolean;
+  /** Give each turn its action as text, even without the rest. */
+  withActions?: boolean;
   fork?: Fork;
   /** Notes to use instead of the agent's own, by position. */
   noteEdits?: Record<number, Note>;
@@ -65,7 +67,7 @@ async function solve(episode: Episode, play: Play): Promise<void> {
   const { world, tasks, truncation, withText } = plan;
   const { stepLimit, text } = world;
   const task = tasks[episode.position];
-  const game = world.start(task);
+  const game = world.start(task, plan.rng);
   let observation = game.observe();
   const readsText = withText || player.readsText;
   const opening = player.begin(observation, episode.note!, tasks.length - 1 - episode.position);
@@ -92,7 +94,7 @@ async function solve(episode: Episode, play: Play): Promise<void> {
     const stepping = game.step(move.action);
     const step = stepping instanceof Promise ? await stepping : stepping;
 
-    const needsText = withText || truncation?.rule.reads === 'actions';
+    const needsText = withText || plan.withActions || truncation?.rule.reads === 'actions';
     const turn: Turn = {
       observation: prompt,
       action: move.text ?? (needsText ? text.format(move.action, observation) : ''),
@@ -142,7 +144,7 @@ async function solve(episode: Episode, play: Play): Promise<void> {
 async function updateNote(episode: Episode, solved: Episode, play: Play): Promise<void> {
   const {
     player,
-    plan: { withText },
+    plan: { withText, withActions },
   } = play;
   forkIfDue(play, false);
   const writing = player.writeNote(solved);
@@ -156,7 +158,7 @@ async function updateNote(episode: Episode, solved: Episode, play: Play): Promis
   // The same keys in the same order as a solve turn, so that the engine keeps one shape for both.
   episode.turns.push({
     observation: move.prompt ?? (withText ? `${solved.closing} Rewrite your note.` : ''),
-    action: move.text ?? (withText ? noteText(episode.note) : ''),
+    action: move.text ?? (withText || withActions ? noteText(episode.note) : ''),
     reasoning: move.reasoning,
     reward: action === null ? { format: MALFORMED_NOTE_REWARD } : {},
     tokens: move.tokens,

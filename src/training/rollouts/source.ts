@@ -3,7 +3,7 @@ import type { Group } from '../../core/rollout';
 import type { ShardGradient, ShardJob } from '../learner/shards';
 import type { Arena, PlayOptions } from './arena';
 import type { GroupSpec, Networks } from './spec';
-import { playBatch, playTallies, type Batch } from './batch';
+import { playBatch, playTallies, replayGroup, type Batch } from './batch';
 
 /** Where the training loop gets its rollouts and its shards' gradients: this thread, or a pool of workers. */
 export interface RolloutSource {
@@ -19,8 +19,7 @@ export function localSource(arena: Arena): RolloutSource {
   return {
     batch: (specs, networks) => playBatch(arena, specs, networks),
     tallies: (specs, networks) => playTallies(arena, specs, networks),
-    replay: async (spec, networks, options) =>
-      arena.playGroup(spec, await arena.actor(networks), { ...options, withText: true }),
+    replay: (spec, networks, options) => replayGroup(arena, spec, networks, options),
     gradients: async (job) => (await import('../learner/shards')).shardGradients(job, arena.registry),
   };
 }

@@ -29,6 +29,9 @@ export interface Summary {
   metrics: Record<string, number>;
 }
 
+/** The measure that a probe's tallies add. */
+export const EXPECTED_REWARD = 'expectedReward';
+
 /** Named series that add up element by element. */
 export type Tally = Record<string, number[]>;
 
@@ -49,11 +52,13 @@ function discoveries(turns: Turn[]): number[] {
 
 export function tallyGroup(group: Group): Tally {
   const tally: Tally = { groups: [1], flat: [isFlat(group) ? 1 : 0] };
+  let tokens = 0;
   for (const { episodes, unscored } of group.rollouts) {
     add(tally, 'rollouts', 0, 1);
     if (episodes.some((episode) => episode.cut)) add(tally, 'cut', 0, 1);
     for (const episode of episodes) {
       const { kind, position, turns, stop, cut, solved, metrics } = episode;
+      for (const turn of turns) tokens += turn.tokens;
       if (kind === 'solve' || stop === 'service-error')
         add(tally, stop, cut?.turn ?? Math.max(0, turns.length - 1), 1);
       if (kind !== 'solve' || unscored !== undefined) continue;
@@ -70,7 +75,12 @@ export function tallyGroup(group: Group): Tally {
       }
     }
   }
+  tally.tokens = [tokens];
   return tally;
+}
+
+export function totalOf(tallies: Tally[], name: 'rollouts' | 'forks' | 'tokens'): number {
+  return sum(tallies.map((tally) => tally[name]?.[0] ?? 0));
 }
 
 export function summarise(tallies: Tally[]): Summary {

@@ -12,6 +12,7 @@ const VIEWS: Record<Page, ComponentType> = {
   lab: LabPage,
   inspect: lazy(() => import('../inspect/InspectPage')),
   compare: lazy(() => import('../compare/ComparePage')),
+  bench: lazy(() => import('../bench/BenchPage')),
   lessons: lazy(() => import('../lessons/LessonsPage')),
 };
 

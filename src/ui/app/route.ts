@@ -1,6 +1,12 @@
 import { create } from 'zustand';
 
-export const PAGES = { lab: 'Lab', inspect: 'Inspect', compare: 'Compare', lessons: 'Lessons' };
+export const PAGES = {
+  lab: 'Lab',
+  inspect: 'Inspect',
+  compare: 'Compare',
+  bench: 'Bench',
+  lessons: 'Lessons',
+};
 export type Page = keyof typeof PAGES;
 
 /** An address reads `#/page/item?query`. */

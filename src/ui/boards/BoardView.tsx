@@ -2,10 +2,11 @@ import type { ReactNode } from 'react';
 import type { Episode } from '../../core/rollout';
 import { Deferred } from '../shared/Deferred';
 import { COD_BOARDS } from './cod';
+import { PROBE_BOARDS } from './probes';
 import { SPADER_BOARDS } from './spader';
 import { T3_BOARDS } from './t3';
 
-const BOARDS = new Map(Object.entries({ ...COD_BOARDS, ...SPADER_BOARDS, ...T3_BOARDS }));
+const BOARDS = new Map(Object.entries({ ...COD_BOARDS, ...SPADER_BOARDS, ...T3_BOARDS, ...PROBE_BOARDS }));
 
 interface Props {
   environment?: string;

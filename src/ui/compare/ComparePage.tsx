@@ -1,11 +1,12 @@
-import { Group, NativeSelect, SegmentedControl, VisuallyHidden } from '@mantine/core';
+import { Group, NativeSelect, NumberInput, SegmentedControl, VisuallyHidden } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
+import { USUAL_TARGET } from '../../analysis/race';
 import classes from '../lab/Lab.module.css';
 import type { Axis } from './curves';
 import { DifferenceTable } from './DifferenceTable';
 import { ExperimentProgress } from './ExperimentProgress';
 import { MeasureChart } from './MeasureChart';
-import { measuresFor } from './measures';
+import { measuresFor, TO_TARGET } from './measures';
 import { PlanForm } from './PlanForm';
 import { SavedComparisons } from './SavedComparisons';
 import { useComparison } from './store';
@@ -13,14 +14,16 @@ import { useComparison } from './store';
 const AXES = [
   { value: 'update', label: 'By update' },
   { value: 'decisions', label: 'By decisions' },
+  { value: 'rollouts', label: 'By rollouts' },
 ];
 
 function Outcome(): ReactNode {
   const experiment = useComparison();
   const [title, setTitle] = useState<string>();
   const [axis, setAxis] = useState<Axis>('update');
+  const [target, setTarget] = useState(USUAL_TARGET);
   const { results } = experiment;
-  const measures = measuresFor(results.flat());
+  const measures = measuresFor(results.flat(), target);
   const measure = measures.find((one) => one.title === title) ?? measures[0];
   const started = results.length > 0;
   return (
@@ -35,6 +38,16 @@ function Outcome(): ReactNode {
             value={measure.title}
             onChange={(event) => setTitle(event.currentTarget.value)}
           />
+          {measure.title === TO_TARGET && (
+            <NumberInput
+              size="xs"
+              w="5.5rem"
+              aria-label="Target reward"
+              step={0.05}
+              value={target}
+              onChange={(value) => typeof value === 'number' && setTarget(value)}
+            />
+          )}
           <SegmentedControl
             size="xs"
             aria-label="Horizontal axis"
@@ -46,12 +59,14 @@ function Outcome(): ReactNode {
       )}
       <MeasureChart
         experiment={experiment}
-        measure={measure}
+        measure={measure.title === TO_TARGET ? measures[0] : measure}
         axis={axis}
         height={19}
         empty={
           started
-            ? 'The first run is starting.'
+            ? experiment.tuning
+              ? 'Each variant is trying its learning rates on other seeds.'
+              : 'The first run is starting.'
             : 'Choose what to vary and press Compare. Each variant trains on the same seeds, in the background, and a table says which differences are more than noise.'
         }
       />

@@ -6,16 +6,17 @@ import { shareDone } from './runVariants';
 
 /** Progress with Cancel, or Continue after a cancel. */
 export function ExperimentProgress({ experiment }: { experiment: Experiment }): ReactNode {
-  const { results, running, failure, cancel, resume } = experiment;
+  const { tuning, running, failure, cancel, resume } = experiment;
+  const results = tuning ?? experiment.results;
   if (results.length === 0) return null;
   const runs = results.flat();
-  const complete = isComplete(results);
+  const complete = isComplete(experiment.results);
   return (
     <>
       <Group gap="sm" wrap="nowrap" mih="1.875rem">
         <Text size="xs" fw={600} role="status" aria-label="Experiment status" className="numeric" flex="none">
-          {running ? 'Running' : complete ? 'Finished' : 'Stopped'}: {runs.filter((run) => run.after).length}{' '}
-          of {plural(runs.length, 'run')}
+          {running ? (tuning ? 'Choosing learning rates' : 'Running') : complete ? 'Finished' : 'Stopped'}:{' '}
+          {runs.filter((run) => run.after).length} of {plural(runs.length, 'run')}
         </Text>
         <Progress flex={1} size="sm" value={100 * shareDone(results)} aria-label="Experiment progress" />
         {!complete && (

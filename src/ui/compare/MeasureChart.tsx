@@ -17,14 +17,13 @@ export function MeasureChart({ experiment, measure, axis = 'update', ...chart }:
   return (
     <Chart
       title={measure.title}
-      xLabel={axis === 'update' ? 'Update' : 'Decisions'}
+      xLabel={{ update: 'Update', decisions: 'Decisions', rollouts: 'Rollouts spent' }[axis]}
       xDomain={axis === 'update' && experiment.results.length > 0 ? [0, updates] : undefined}
       yLabel={measure.title}
       yDomain={measure.range}
       series={variantSeries(experiment, measure.curve, axis)}
       caption={
-        experiment.results[0]?.length > 1 &&
-        'Training batches: the mean over finished seeds, in its 95% band.'
+        experiment.results[0]?.length > 1 && 'During training: the mean over finished seeds, in its 95% band.'
       }
       {...chart}
     />

@@ -1,4 +1,4 @@
-import { Anchor, Button, SegmentedControl, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Checkbox, SegmentedControl, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconPlayerPlayFilled } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { refusalOf } from '../../core/errors';
@@ -8,8 +8,10 @@ import { notify } from '../app/notices';
 import { PresetSelect } from '../lab/setup/PresetSelect';
 import { SettingField } from '../lab/setup/SettingField';
 import { useLab } from '../lab/store';
+import { OwnButton } from '../own/OwnButton';
+import { useIsAllowed } from '../own/store';
 import { plural } from '../shared/format';
-import { variantsOf, type Plan } from './plan';
+import { usesOwn, variantsOf, type Plan } from './plan';
 import { SeedsField } from './SeedsField';
 import { planFor, startComparison, usePlan } from './store';
 import { SweepEditor } from './SweepEditor';
@@ -31,7 +33,8 @@ export function PlanForm(): ReactNode {
   const plan = usePlan();
   const { base, mode, seeds } = plan;
   const changed = Object.keys(differences(presetConfig(base.preset, { seed: base.seed }), base)).length;
-  const refusal = refusalOf(() => variantsOf(plan));
+  const isAllowed = useIsAllowed(usesOwn(plan) ? base.credit.code : '');
+  const refusal = isAllowed ? refusalOf(() => variantsOf(plan)) : 'Read the code, and agree to it first.';
   return (
     <Stack gap={10} mih="100%">
       <PresetSelect value={base.preset} onChange={(name) => usePlan.setState(planFor(presetConfig(name)))} />
@@ -57,6 +60,21 @@ export function PlanForm(): ReactNode {
           onChange={(updates) => refusalOf(() => usePlan.setState({ base: configure(base, { updates }) }))}
         />
       </SimpleGrid>
+      {usesOwn(plan) && (
+        <OwnButton
+          code={base.credit.code}
+          onChange={(code) =>
+            refusalOf(() => usePlan.setState({ base: configure(base, { 'credit.code': code }) }))
+          }
+        />
+      )}
+      <Checkbox
+        size="xs"
+        label="Give each variant its best learning rate"
+        description="From a third of its own, its own and three times it, on two other seeds. That is six more runs a variant."
+        checked={plan.tunes}
+        onChange={(event) => usePlan.setState({ tunes: event.currentTarget.checked })}
+      />
       {refusal && (
         <Text size="xs" c="var(--bad)" role="alert">
           {refusal}

@@ -1,11 +1,11 @@
 import { interval } from '../../core/statistics';
 import { mean } from '../../core/math';
-import type { Run, UpdateMetrics } from '../../training/run';
+import { rolloutsSpent, type Run, type UpdateMetrics } from '../../training/run';
 import type { Point, Series } from '../charts/series';
 import { SERIES } from '../shared/colours';
 import type { Results } from './runVariants';
 
-export type Axis = 'update' | 'decisions';
+export type Axis = 'update' | 'decisions' | 'rollouts';
 export type MetricOf = (metrics: UpdateMetrics) => number | undefined;
 
 /**
@@ -21,7 +21,11 @@ export function meanCurve(runs: Run[], read: MetricOf, axis: Axis = 'update'): P
     if (values.length === 0) return [];
     const { mean: y, margin } = interval(values);
     return {
-      x: mean(moments.map((metrics) => metrics[axis])),
+      x: mean(
+        moments.map((metrics) =>
+          axis === 'rollouts' ? rolloutsSpent(counted[0].config, metrics) : metrics[axis],
+        ),
+      ),
       y,
       ...(margin !== null && { low: y - margin, high: y + margin }),
     };

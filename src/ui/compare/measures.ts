@@ -1,6 +1,8 @@
+import { rewardAt, rolloutsToTarget, USUAL_TARGET } from '../../analysis/race';
 import { mean } from '../../core/math';
 import { interval, type Interval } from '../../core/statistics';
-import type { Run } from '../../training/run';
+import { EXPECTED_REWARD } from '../../training/rollouts/tally';
+import { rolloutsSpent, type Run } from '../../training/run';
 import type { MetricOf } from './curves';
 
 /** Something to compare runs by: a curve over training, and one number per finished run. */
@@ -47,7 +49,7 @@ export function taskMeasure(name: string): Measure {
   return heldOut(words[0].toUpperCase() + words.slice(1), ({ metrics }) => metrics[name]);
 }
 
-export const REWARD = heldOut('Reward', ({ reward }) => reward);
+export const REWARD = { ...heldOut('Reward', ({ reward }) => reward), curve: rewardAt };
 export const TURNS = { ...heldOut('Turns per task', ({ turns }) => turns), digits: 2 };
 export const LAST_POSITION = heldOut('Success at the last position', ({ successByPosition }) =>
   successByPosition?.at(-1),
@@ -64,12 +66,26 @@ export const DECISIONS: Measure = {
   digits: 0,
 };
 
-export function measuresFor(runs: Run[]): Measure[] {
+export const TO_TARGET = 'Rollouts to a target';
+
+function toTarget(target: number): Measure {
+  return {
+    title: TO_TARGET,
+    curve: rewardAt,
+    score: (run) =>
+      run.after && (rolloutsToTarget(run, target) ?? rolloutsSpent(run.config, run.checkpoint!)),
+    scope: `until the reward was ${target}, forks and dropped rollouts included. A run that never got there counts with all that it spent`,
+    digits: 0,
+  };
+}
+
+export function measuresFor(runs: Run[], target = USUAL_TARGET): Measure[] {
   const ownNames = new Set(runs.flatMap(({ history }) => Object.keys(history[0]?.metrics ?? {})));
   return [
     REWARD,
+    toTarget(target),
     ...(runs.every(({ config }) => config.sequence.tasks > 1) ? [LAST_POSITION] : []),
-    ...[...ownNames].map(taskMeasure),
+    ...[...ownNames].filter((name) => name !== EXPECTED_REWARD).map(taskMeasure),
     TURNS,
     DECISIONS,
     MEAN_ADVANTAGE,

@@ -1,3 +1,4 @@
+import { OWN } from '../../algorithms/advantages/methods/own';
 import { InputError, messageOf } from '../../core/errors';
 import type { SettingValue } from '../../core/settings';
 import {
@@ -7,9 +8,11 @@ import {
   reconcile,
   SETTINGS,
   valueAt,
+  withUsual,
   type Changes,
 } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
+import { nameIn } from '../own/templates';
 import type { Variant } from './runVariants';
 
 export const MIN_VARIANTS = 2;
@@ -23,6 +26,8 @@ export interface Plan {
   /** `values` is a list as typed. */
   sweep: { path: string; values: string };
   seeds: number;
+  /** Give each variant its best learning rate first. */
+  tunes: boolean;
 }
 
 export function differingPaths(configs: Config[]): string[] {
@@ -32,6 +37,7 @@ export function differingPaths(configs: Config[]): string[] {
 export function valueLabel(path: string, value: SettingValue): string {
   const setting = SETTINGS.get(path)!;
   if (setting.kind === 'choice') return setting.choices[value as string];
+  if (setting.kind === 'code') return nameIn(String(value));
   return setting.kind === 'switch' ? (value ? 'on' : 'off') : String(value);
 }
 
@@ -50,11 +56,21 @@ export function sweepValues({ values }: Plan['sweep']): string[] {
 }
 
 export function applyVariant(base: Config, changes: Changes): Config {
-  return configure(base, 'environment' in changes ? reconcile(base, changes) : changes);
+  return configure(base, withUsual('environment' in changes ? reconcile(base, changes) : changes));
 }
 
-/** Throws an InputError that names the variant at fault. */
-export function variantsOf({ base, mode, variants, sweep }: Plan): Variant[] {
+export function usesOwn({ base, mode, variants, sweep }: Plan): boolean {
+  const named =
+    mode === 'variants' ? variants.map((changes) => changes['credit.estimator']) : sweepValues(sweep);
+  return [base.credit.estimator, ...named].includes(OWN);
+}
+
+/** Throws an InputError that names the variant at fault. `draft` is the code for a plan that has none yet. */
+export function variantsOf(plan: Plan, draft = ''): Variant[] {
+  const { mode, variants, sweep } = plan;
+  const base = usesOwn(plan)
+    ? configure(plan.base, { 'credit.code': plan.base.credit.code || draft })
+    : plan.base;
   const changes =
     mode === 'variants'
       ? variants
@@ -72,6 +88,8 @@ export function variantsOf({ base, mode, variants, sweep }: Plan): Variant[] {
     }
   });
   const paths = differingPaths(configs);
+  if (plan.tunes && paths.includes('optimiser.learningRate'))
+    throw new InputError('The learning rate is chosen for each variant, so it cannot be varied too.');
   const labels = configs.map((config) => labelOf(config, paths));
   const repeat = labels.findIndex((label, index) => labels.indexOf(label) < index);
   if (repeat >= 0)

@@ -1,9 +1,10 @@
 import { NativeSelect } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
 import { ESTIMATORS } from '../../algorithms/advantages/options';
 import { isFlat } from '../../core/rollout';
 import type { Run, Sample } from '../../training/run';
-import type { ScorecardRow } from '../../analysis/truth/measures';
+import type { ScorecardRow } from '../../analysis/truth/scorecard';
 import { Empty } from '../shared/Empty';
 import Truth from './truth/Truth';
 
@@ -13,11 +14,14 @@ interface Props {
   onScorecard?(rows: ScorecardRow[]): void;
 }
 
+/** It outlasts the tab, as what was measured on it does. */
+const useHeld = create<{ sample?: Sample; config?: Run['config'] }>(() => ({}));
+
 /** True credit and the scorecard for one of a run's groups. The group holds still once it is chosen or measured. */
 export default function TrueCreditPanel({ run, onScorecard }: Props): ReactNode {
-  const [held, setHeld] = useState<{ sample: Sample; config: Run['config'] }>();
+  const held = useHeld();
   const forkable = run.samples.filter(({ origin }) => origin);
-  const kept = held?.config === run.config && forkable.length > 0 ? held.sample : undefined;
+  const kept = held.config === run.config && forkable.length > 0 ? held.sample : undefined;
   const sample = kept ?? forkable.findLast(({ group }) => !isFlat(group)) ?? forkable.at(-1);
   if (!sample)
     return (
@@ -28,7 +32,7 @@ export default function TrueCreditPanel({ run, onScorecard }: Props): ReactNode 
     );
 
   const offered = [...new Set([...forkable, sample])].sort((a, b) => a.update - b.update);
-  const hold = (chosen: Sample): void => setHeld({ sample: chosen, config: run.config });
+  const hold = (chosen: Sample): void => useHeld.setState({ sample: chosen, config: run.config });
   return (
     <Truth
       key={`${sample.origin!.spec.seed} ${sample.update}`}

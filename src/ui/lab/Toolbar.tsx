@@ -11,6 +11,7 @@ import {
 import { lazy, type ReactNode } from 'react';
 import { ratio } from '../../core/math';
 import { usePreferences } from '../app/preferences';
+import { useAwaitsConsent } from '../own/store';
 import { Deferred } from '../shared/Deferred';
 import { decisionsOf, whole } from '../shared/format';
 import { BackendBadge } from './BackendBadge';
@@ -72,7 +73,8 @@ function RunProgress(): ReactNode {
 
 export function Toolbar(): ReactNode {
   const running = useLab((lab) => lab.target !== null);
-  const cannotTrain = useLab((lab) => isFinished(lab) || lab.run.player !== undefined);
+  const awaitsConsent = useAwaitsConsent(useLab((lab) => lab.run.config));
+  const cannotTrain = useLab((lab) => isFinished(lab) || lab.run.player !== undefined) || awaitsConsent;
   const pace = usePreferences((preferences) => preferences.pace);
   const [sharing, share] = useDisclosure();
   const secondary = { variant: 'default', size: 'sm', px: 'sm' };

@@ -1,6 +1,8 @@
 import { Alert, Button } from '@mantine/core';
 import { useEffect, type ReactNode } from 'react';
 import { preloadCharts } from '../charts/Chart';
+import { ConsentNotice } from '../own/ConsentNotice';
+import { useAwaitsConsent } from '../own/store';
 import { Dashboard } from './Dashboard';
 import { useLab } from './store';
 import { Toolbar } from './Toolbar';
@@ -18,6 +20,8 @@ export function TrainingLab(): ReactNode {
   const generation = useLab((lab) => lab.generation);
   const failure = useLab((lab) => lab.failure);
   const mayPass = useLab((lab) => lab.mayPass);
+  const config = useLab((lab) => lab.run.config);
+  const awaitsConsent = useAwaitsConsent(config);
   const started = useLab((lab) => lab.run.history.length > 0);
   const backend = useLab((lab) => lab.backend);
   useEffect(() => void drive(), [generation]);
@@ -26,6 +30,7 @@ export function TrainingLab(): ReactNode {
   return (
     <>
       <Toolbar />
+      {awaitsConsent && <ConsentNotice code={config.credit.code} />}
       {failure && (
         <Alert color="red" title={started ? 'Training stopped' : 'This run cannot start'}>
           {failure} {started && 'The charts and the last good weights are kept.'}

@@ -1,8 +1,7 @@
 import { Alert, Text } from '@mantine/core';
 import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from 'react';
-import { usesCritic } from '../../algorithms/advantages/options';
 import { messageOf } from '../../core/errors';
-import { faultsOf, NO_CRITIC, NOT_TRAINED, spendingOf } from '../../play/plan';
+import { faultsOf, NO_CRITIC, withoutCritic, NOT_TRAINED, spendingOf } from '../../play/plan';
 import type { Setup } from '../../training/rollouts/spec';
 import { preloadCharts } from '../charts/Chart';
 import { Dashboard } from '../lab/Dashboard';
@@ -108,7 +107,7 @@ export default function LlmLab(): ReactNode {
       <Text size="xs" mt={-4} mb={-4}>
         <b>{NOT_TRAINED}</b> At most {requests === undefined ? '…' : whole(requests)} requests, plus retries;
         the budget stops the run at {whole(limits.maxRequests)} requests or {whole(limits.maxTokens)} tokens.
-        {usesCritic(config.credit) && ` ${NO_CRITIC}`}
+        {withoutCritic(config) !== config && ` ${NO_CRITIC}`}
         {estimated &&
           ' The server reported no token counts, so they are estimated from the length of the text.'}
       </Text>

@@ -1,9 +1,8 @@
 import { Alert, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { IconPlayerPlayFilled, IconRestore, IconX } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { usesCritic } from '../../algorithms/advantages/options';
 import { ENVIRONMENTS } from '../../envs/registry';
-import { canBeJudged, NO_CRITIC } from '../../play/plan';
+import { canBeJudged, NO_CRITIC, withoutCritic } from '../../play/plan';
 import type { Run } from '../../training/run';
 import { Dashboard } from '../lab/Dashboard';
 import { Playback } from '../lab/Playback';
@@ -96,7 +95,7 @@ export default function PlayLab(): ReactNode {
             Press Play. You get the text that a model would get, and reply by click, with the digit keys or by
             typing. A policy in training then plays the same tasks, and your turns are scored within that
             group.
-            {usesCritic(config.credit) && ` ${NO_CRITIC}`}
+            {withoutCritic(config) !== config && ` ${NO_CRITIC}`}
           </Text>
           {canBeJudged(config) && <StoriesField />}
         </Stack>

@@ -33,6 +33,8 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
         <Text size="sm" c="dimmed">
           The link holds the settings and the seed. Whoever opens it and presses Train gets the same run on
           the same backend.
+          {config.credit.code &&
+            ' It holds your estimator too, which they are shown and asked about before it runs.'}
         </Text>
         <Group gap="xs" wrap="nowrap">
           <TextInput

@@ -4,7 +4,10 @@ import { turnsOf } from '../../core/rollout';
 import { Arena } from '../../training/rollouts/arena';
 import type { Setup } from '../../training/rollouts/spec';
 import type { Sample } from '../../training/run';
-import type { TrueReward, Trial, TrueCredit } from '../../analysis/truth/measures';
+import type { TrueReward, TrueCredit } from '../../analysis/truth/measures';
+import type { Trial } from '../../analysis/truth/scorecard';
+import type { TrialSetup } from '../../analysis/truth/trial';
+import type { Config } from '../../training/config/schema';
 import { Forker, loadObjective } from '../../analysis/truth/trueCredit';
 import { registry } from '../registry';
 
@@ -12,8 +15,8 @@ export interface Subject {
   setup: Setup;
   objective: TrueReward;
   origin: NonNullable<Sample['origin']>;
-  /** The turns in each rollout that the page shows. */
-  lengths: number[];
+  /** The turns in each rollout that the page shows, with commas between them. */
+  lengths: string;
 }
 
 let subject: Subject;
@@ -23,9 +26,10 @@ let arena: Arena | undefined;
 
 export async function load(given: Subject): Promise<void> {
   subject = given;
+  arena = undefined;
   objective = await loadObjective(subject.setup, subject.objective, registry);
   forker = await Forker.replay(objective, subject.origin.spec, subject.origin.networks);
-  if (forker.played.map((rollout) => turnsOf(rollout).length).join() !== subject.lengths.join())
+  if (forker.played.map((rollout) => turnsOf(rollout).length).join() !== subject.lengths)
     throw new InputError(
       'This group no longer replays as it was recorded, so it cannot be forked. Train the run again.',
     );
@@ -44,13 +48,43 @@ export function measureToken(
   return forker.measureToken(rollout, turn, token, forks);
 }
 
-/** The small policy's forks need no tfjs, so it loads here. */
-export async function trial(number: number): Promise<Trial> {
-  const [{ someBackend }, { runTrial }] = await Promise.all([
-    import('../backend'),
-    import('../../analysis/truth/trial'),
-  ]);
-  await someBackend();
+/** The small policy's forks need no tfjs, so it loads only for what follows. */
+async function withBackend<Module>(loading: Promise<Module>): Promise<Module> {
+  await (await import('../backend')).someBackend();
+  return loading;
+}
+
+async function trialSetup(): Promise<TrialSetup> {
   arena ??= await Arena.load(subject.setup, { registry });
-  return runTrial({ arena, objective, ...subject.origin }, number);
+  return { arena, objective, ...subject.origin };
+}
+
+export async function trial(number: number, estimators: string[]): Promise<Trial> {
+  return (await withBackend(import('../../analysis/truth/trial'))).runTrial(
+    await trialSetup(),
+    number,
+    estimators,
+  );
+}
+
+/** One more estimator on the first so many trials of a subject. It needs no `load`, so calls may overlap. */
+export async function rescore(
+  { setup, objective: reward, origin }: Subject,
+  trials: number,
+  estimator: string,
+): Promise<Trial['scored'][]> {
+  const { rescoreTrial } = await withBackend(import('../../analysis/truth/trial'));
+  const own = {
+    arena: await Arena.load(setup, { registry }),
+    objective: await loadObjective(setup, reward, registry),
+    ...origin,
+  };
+  const scored: Trial['scored'][] = [];
+  while (scored.length < trials) scored.push(await rescoreTrial(own, scored.length, [estimator]));
+  return scored;
+}
+
+export async function race(config: Config, target: number): Promise<number | null> {
+  const { trainToOutcome } = await withBackend(import('../../analysis/contest'));
+  return (await trainToOutcome({ ...subject.setup, config }, target, true, registry)).rolloutsToTarget;
 }

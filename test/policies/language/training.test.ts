@@ -97,7 +97,9 @@ test.each(Object.keys(LOSSES))('the shards add up to the whole gradient of %s', 
 });
 
 test.each([
-  ...Object.keys(ESTIMATORS).map((estimator) => ['lm-cod-alchemy', { 'credit.estimator': estimator }]),
+  ...Object.keys(ESTIMATORS)
+    .filter((name) => name !== 'own')
+    .map((estimator) => ['lm-cod-alchemy', { 'credit.estimator': estimator }]),
   ...['t3', 'redundancy', 'random'].map((rule) => ['lm-t3-circuits', { 'truncation.rule': rule }]),
   ['lm-cod-lake', { mixWith: 'alchemy', 'truncation.rule': 't3' }],
 ])('%s trains with %j', async (preset, changes) => {

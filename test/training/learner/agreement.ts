@@ -1,7 +1,7 @@
 /** What every backend must agree on, over the registries. Node runs it on cpu and wasm, and a page on WebGPU. */
 import * as tf from '@tensorflow/tfjs';
 import { assignCredit } from '../../../src/algorithms/advantages/credit';
-import { creditOptions, ESTIMATORS } from '../../../src/algorithms/advantages/options';
+import { creditOptions, ESTIMATORS, usesForks } from '../../../src/algorithms/advantages/options';
 import { emptyTable } from '../../../src/algorithms/advantages/table';
 import { LOSSES, lossOptions } from '../../../src/algorithms/losses/registry';
 import { range } from '../../../src/core/math';
@@ -17,7 +17,8 @@ import { Arena } from '../../../src/training/rollouts/arena';
 import { localWorkshop } from '../../../src/training/rollouts/source';
 import { evaluateAt, gradientOf, LOSS_VARIANTS, raggedProblem } from './fixtures';
 
-const estimators = Object.keys(ESTIMATORS);
+// The user's own runs no tensor code, and the two that fork are plain float64 too.
+const estimators = Object.keys(ESTIMATORS).filter((name) => name !== 'own' && !usesForks(ESTIMATORS[name]));
 const objectives = Object.keys(LOSSES);
 
 /** A small run's start, and batches that its first policy played. */
@@ -112,7 +113,7 @@ export async function residues() {
   turns.reward = turns.reward.map((_, cell) => [0.1, 0.9625 / 3, -0.7, 1234.567][Math.floor(cell / 21)]);
   turns.size = turns.reward.map(Math.abs);
   const largest = {};
-  for (const estimator of estimators.filter((name) => name !== 'gae')) {
+  for (const estimator of estimators.filter((name) => !['gae', 'reinforce++'].includes(name))) {
     const { advantage } = await assignCredit(
       turns,
       creditOptions.parse({ estimator, reweight: true, gamma: 0.9 }),

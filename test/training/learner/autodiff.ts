@@ -59,6 +59,26 @@ const OBJECTIVES = {
     const { total, count } = pooled(logRatio, cells);
     return surrogate(total.exp(), advantage, clipLow, clipHigh, dualClip).div(count);
   },
+  // The weight is a constant, so it is read out of the tape.
+  cispo: ({ logRatio, advantage }, { clipLow, clipHigh }) =>
+    logRatio.mul(advantage).mul(
+      logRatio
+        .exp()
+        .clipByValue(1 - clipLow, 1 + clipHigh)
+        .arraySync(),
+    ),
+  sapo({ logRatio, advantage }, { gateGood, gateBad }) {
+    const tau = advantage.arraySync().map((own) => (own > 0 ? gateGood : gateBad));
+    return logRatio.exp().sub(1).mul(tau).sigmoid().mul(4).div(tau).mul(advantage);
+  },
+  gmpo({ logRatio, advantage, rollouts }, { clipLow, clipHigh }) {
+    const signs = advantage.arraySync();
+    const capped = logRatio
+      .minimum(signs.map((own) => (own > 0 ? clipHigh : 1e9)))
+      .maximum(signs.map((own) => (own < 0 ? -clipLow : -1e9)));
+    const { total, count } = pooled(capped, rollouts);
+    return total.div(count).exp().mul(advantage);
+  },
   gspo({ logRatio, advantage, rollouts }, { sequenceClipLow, sequenceClipHigh, dualClip }) {
     const { total, count } = pooled(logRatio, rollouts);
     return surrogate(total.div(count).exp(), advantage, sequenceClipLow, sequenceClipHigh, dualClip);
@@ -86,7 +106,7 @@ export function policyReference({ network, base, batch, advantages }, options) {
     constant: () => rolloutCount * length,
   };
   const divisor = rollouts.map(
-    divisors[options.objective === 'gspo' ? 'sequence-mean' : options.aggregation],
+    divisors[['gspo', 'sapo', 'gmpo'].includes(options.objective) ? 'sequence-mean' : options.aggregation],
   );
   const baseLogProb = softmax(decisions, tensorOf(base)).logProb;
   return differentiate(network, (weights) => {

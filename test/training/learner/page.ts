@@ -4,6 +4,7 @@ import { startWorkerBackend } from '../../../src/workers/backend';
 import { byAutodiff, byKernels, problemOf, SIZES } from '../../policies/language/cases';
 import { MEASURES } from './agreement';
 
+export { estimatorGaps, lossGaps } from '../../algorithms/vectors';
 export { holdings, residues } from './agreement';
 
 export const transformerByKernels = (size) => byKernels(problemOf(SIZES[size]));

@@ -10,7 +10,7 @@ import { contextsOf } from '../../tokens/context';
 import { Lines } from '../../tokens/Lines';
 import classes from '../../tokens/Tokens.module.css';
 import { JobBar } from './JobBar';
-import { useJobs } from './useJobs';
+import { keyOf, useJobs } from './useJobs';
 
 interface Props {
   subject: Subject;
@@ -22,7 +22,7 @@ interface Props {
 
 /** The true credit of each token of one turn. Give it a key per turn. */
 export function TokenTruth({ subject, rollout, cell, forks, onStart }: Props): ReactNode {
-  const jobs = useJobs<TrueCredit>();
+  const jobs = useJobs<TrueCredit>('tokens', keyOf(subject), cell.rollout, cell.turn);
   const lines = contextsOf(rollout).find((context) => context.some(({ turn }) => turn === cell.turn))!;
   const { written } = lines.find(({ turn }) => turn === cell.turn)!;
   const reach = maximum(

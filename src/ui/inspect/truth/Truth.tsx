@@ -1,9 +1,11 @@
 import { Divider, NativeSelect, Stack, Text } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { rewardOptions } from '../../../algorithms/rewards/options';
 import type { Setup } from '../../../training/rollouts/spec';
 import type { Sample } from '../../../training/run';
-import { TRUE_REWARDS, type TrueReward, type ScorecardRow } from '../../../analysis/truth/measures';
+import { isExact } from '../../../analysis/truth/entrants';
+import { TRUE_REWARDS, type TrueReward } from '../../../analysis/truth/measures';
+import type { ScorecardRow } from '../../../analysis/truth/scorecard';
 import { ScorecardView } from './ScorecardView';
 import { TruthMaps } from './TruthMaps';
 
@@ -23,20 +25,20 @@ export default function Truth({ setup, sample, title, children, onStart, onScore
   const { config, dataset } = setup;
   const { group, credit, origin } = sample;
   const [objective, setObjective] = useState<TrueReward>('task');
-  const subject = {
-    setup: { config, dataset },
-    objective,
-    origin,
-    lengths: credit.map((turns) => turns.length),
-  };
+  const lengths = credit.map((turns) => turns.length).join();
+  const subject = useMemo(
+    () => ({ setup: { config, dataset }, objective, origin, lengths }),
+    [config, dataset, objective, origin, lengths],
+  );
   const shaped = JSON.stringify(config.rewards) !== JSON.stringify(rewardOptions.parse({}));
   return (
     <Stack gap="sm" key={objective}>
       <Text size="sm" c="dimmed">
-        True credit is Q − V: how much this action changed {TRUE_REWARDS[objective].meaning}. Each turn is
-        forked and played on under the frozen policy
-        {config.truncation.rule !== 'none' && " and the run's truncation rule"}, as it was recorded. The forks
-        share the hidden state, so a lucky guess earns true credit too.
+        True credit is Q − V: how much this action changed {TRUE_REWARDS[objective].meaning}.{' '}
+        {isExact(config)
+          ? 'A probe is solved by dynamic programming, so it is exact. It knows the hidden state'
+          : `Each turn is forked and played on under the frozen policy${config.truncation.rule === 'none' ? '' : " and the run's truncation rule"}, as it was recorded. The forks share the hidden state`}
+        , so a lucky guess earns true credit too.
       </Text>
       <TruthMaps subject={subject} group={group} credit={credit} title={title} onStart={onStart}>
         {children}

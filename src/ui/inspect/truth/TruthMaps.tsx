@@ -1,6 +1,7 @@
-import { NativeSelect, Stack, Text } from '@mantine/core';
+import { Group as Row, NativeSelect, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { turnsOf, type Group, type GroupCredit } from '../../../core/rollout';
+import { isExact } from '../../../analysis/truth/entrants';
 import { clearSign, marginOf, signOf, type TrueCredit } from '../../../analysis/truth/measures';
 import type { Subject } from '../../../workers/roles/truth';
 import { locate, type Cell } from '../../credit/cell';
@@ -11,7 +12,7 @@ import { fixed, plural, signed } from '../../shared/format';
 import classes from '../Inspect.module.css';
 import { JobBar } from './JobBar';
 import { TokenTruth } from './TokenTruth';
-import { useJobs } from './useJobs';
+import { keyOf, useJobs } from './useJobs';
 
 const FORKS = ['32', '128', '512', '2048'];
 
@@ -21,25 +22,42 @@ function Working({ truth, estimate }: { truth?: TrueCredit; estimate: number }):
   const sign = clearSign(truth);
   const worth =
     error === 0 && sign === 0
-      ? 'Every fork ended alike, so as far as they show, this action made no difference'
+      ? `${forks > 0 ? 'Every fork ended alike, so as far as they show, this' : 'This'} action made no difference`
       : sign === 0
         ? 'The 95% interval holds 0, so its sign is not known'
         : `This action was ${sign > 0 ? 'better' : 'worse'} than the policy's average here`;
   return (
     <Stack gap={4} className="numeric" role="group" aria-label="True credit of the turn">
       <Text fw={600}>
-        Q − V = {fixed(q, 3)} − {fixed(v, 3)} = {signed(credit, 3)} ± {fixed(error, 3)}
+        Q − V = {fixed(q, 3)} − {fixed(v, 3)} = {signed(credit, 3)}
+        {forks > 0 && ` ± ${fixed(error, 3)}`}
       </Text>
       <Text size="xs" c="dimmed">
-        Q is the mean of {forks} forks that keep this action, and V of {forks} that draw it again. ± is one
-        standard error; the 95% interval is {signed(credit - marginOf(truth), 3)} to{' '}
-        {signed(credit + marginOf(truth), 3)}.
+        {forks === 0
+          ? 'Q is the expected reward to come if this action is kept, and V if it is drawn again. Both are exact.'
+          : `Q is the mean of ${forks} forks that keep this action, and V of ${forks} that draw it again. ± is one standard error; the 95% interval is ${signed(credit - marginOf(truth), 3)} to ${signed(credit + marginOf(truth), 3)}.`}
       </Text>
       <Text size="sm">
         {worth}. The estimate gave it {signed(estimate, 3)}
         {sign * signOf(estimate) < 0 ? ', the wrong way' : ''}.
       </Text>
     </Stack>
+  );
+}
+
+/** A probe's groups come with their true credit. */
+function exactTruths({ setup }: Subject, { rollouts }: Group): TrueCredit[][] | undefined {
+  const turns = rollouts.map(turnsOf);
+  if (!isExact(setup.config) || turns.flat().some(({ measured }) => measured?.q === undefined))
+    return undefined;
+  return turns.map((own) =>
+    own.map(({ measured }) => ({
+      q: measured!.q,
+      v: measured!.v,
+      credit: measured!.q - measured!.v,
+      error: 0,
+      forks: 0,
+    })),
   );
 }
 
@@ -56,13 +74,14 @@ interface Props {
 
 /** An estimator's credit map beside the measured one, which fills in as the forks finish. */
 export function TruthMaps({ subject, group, credit, title, children, onStart }: Props): ReactNode {
-  const jobs = useJobs<TrueCredit>();
+  const jobs = useJobs<TrueCredit>('turns', keyOf(subject));
+  const exact = exactTruths(subject, group);
   // A language model's forks cost far more.
   const [forks, setForks] = useState(turnsOf(group.rollouts[0])[0]?.written ? '32' : '128');
   const [cell, setCell] = useState<Cell>();
   const cells = credit.flatMap((turns, rollout) => turns.map((_, turn) => ({ rollout, turn })));
   let counted = 0;
-  const truths = credit.map((turns) => turns.map(() => jobs.results[counted++]));
+  const truths = exact ?? credit.map((turns) => turns.map(() => jobs.results[counted++]));
   const truthAt = ({ rollout, turn }: Cell): TrueCredit | undefined => truths[rollout][turn];
   const estimateAt = ({ rollout, turn }: Cell): number => credit[rollout][turn].advantage;
   const signAt = (at: Cell): number => (truthAt(at) ? clearSign(truthAt(at)!) : 0);
@@ -78,7 +97,7 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
     return {
       ...wrongWay(at),
       unsure: signAt(at) === 0 && truth.error > 0,
-      text: `standard error ${fixed(truth.error, 3)}`,
+      text: exact ? 'exact' : `standard error ${fixed(truth.error, 3)}`,
     };
   };
   const clear = cells.filter((at) => signAt(at) !== 0);
@@ -96,17 +115,21 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
 
   return (
     <Stack gap="xs">
-      <JobBar jobs={jobs} action="Measure true credit" unit="turns" onStart={start}>
-        {children}
-        <NativeSelect
-          size="xs"
-          label="Forks per turn"
-          data={FORKS}
-          value={forks}
-          disabled={jobs.running}
-          onChange={(event) => setForks(event.currentTarget.value)}
-        />
-      </JobBar>
+      {exact ? (
+        children && <Row gap="xs">{children}</Row>
+      ) : (
+        <JobBar jobs={jobs} action="Measure true credit" unit="turns" onStart={start}>
+          {children}
+          <NativeSelect
+            size="xs"
+            label="Forks per turn"
+            data={FORKS}
+            value={forks}
+            disabled={jobs.running}
+            onChange={(event) => setForks(event.currentTarget.value)}
+          />
+        </JobBar>
+      )}
       <div className={classes.sides}>
         <div>
           <h3 className="card-title">{title}</h3>
@@ -126,14 +149,13 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
             quantity="Q − V"
             credit={measured}
             annotate={annotateTruth}
-            marks={['Hatched: sign not known']}
+            marks={exact ? [] : ['Hatched: sign not known']}
           />
         </div>
       </div>
       <Text size="sm" role="status" aria-label="Agreement" className="numeric" fw={500}>
-        {jobs.done > 0 &&
-          !jobs.running &&
-          `Of ${plural(jobs.done, 'turn')}, ${clear.length} have a clear true sign. The estimate gets ${count(1)} of those right and ${count(-1)} wrong` +
+        {(exact || (jobs.done > 0 && !jobs.running)) &&
+          `Of ${plural(exact ? cells.length : jobs.done, 'turn')}, ${clear.length} have a clear true sign. The estimate gets ${count(1)} of those right and ${count(-1)} wrong` +
             `${count(0) > 0 ? `, and gives ${count(0)} no credit` : ''}. Choose a turn for its numbers.`}
       </Text>
       {cell && chosen && (

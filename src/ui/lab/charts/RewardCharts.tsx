@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
+import { rewardAt } from '../../../analysis/race';
 import { mean, range } from '../../../core/math';
+import { EXPECTED_REWARD } from '../../../training/rollouts/tally';
 import type { Run, UpdateMetrics } from '../../../training/run';
 import { Chart } from '../../charts/Chart';
 import type { Point, Series } from '../../charts/series';
@@ -98,13 +100,20 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
     colour: SERIES[0],
     points: historyLine(run, (metrics) => metrics.reward),
   };
+  const curves =
+    history[0]?.metrics[EXPECTED_REWARD] === undefined
+      ? [curve]
+      : [
+          { ...curve, colour: SERIES[4], kind: 'dots' as const },
+          { name: 'Expected', colour: SERIES[0], points: historyLine(run, rewardAt) },
+        ];
   return (
     <>
       <Chart
         {...overTime}
         title="Reward"
         empty="Once the run starts, the task's score appears here."
-        series={[curve, ...randomPlay(run)]}
+        series={[...curves, ...randomPlay(run)]}
       />
       <Chart
         {...shared}

@@ -1,6 +1,7 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { evaluationFigures } from '../../../analysis/figures';
+import { EXPECTED_REWARD } from '../../../training/rollouts/tally';
 import type { Run } from '../../../training/run';
 import { Chart } from '../../charts/Chart';
 import { SERIES } from '../../shared/colours';
@@ -25,6 +26,7 @@ export default function ResultsPanel({ run }: { run: Run }): ReactNode {
           />
           <Text size="xs" c="dimmed">
             {whole(config.evaluation.rollouts)} sampled rollouts each, on the same tasks, with no truncation.
+            {EXPECTED_REWARD in after!.metrics && ' The reward is not sampled, but exact.'}
           </Text>
         </Stack>
       ) : (

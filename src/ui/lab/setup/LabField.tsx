@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { SettingValue } from '../../../core/settings';
 import { reconcile, SETTINGS, valueAt } from '../../../training/config/edit';
 import { notify } from '../../app/notices';
+import { choosing } from '../../own/store';
 import { changeSettings, useLab } from '../store';
 import { SettingField } from './SettingField';
 
@@ -22,7 +23,11 @@ function changeEnvironment(value: SettingValue): string | undefined {
 export function LabField({ path }: { path: string }): ReactNode {
   const value = useLab((lab) => valueAt(lab.run.config, path));
   const preset = useLab((lab) => lab.run.config.preset);
-  const onChange =
-    path === 'environment' ? changeEnvironment : (next: SettingValue) => changeSettings({ [path]: next });
+  const onChange = (next: SettingValue): string | undefined => {
+    if (path === 'environment') return changeEnvironment(next);
+    return changeSettings(
+      path === 'credit.estimator' ? choosing(String(next), useLab.getState().run.config) : { [path]: next },
+    );
+  };
   return <SettingField key={preset} path={path} value={value} onChange={onChange} />;
 }

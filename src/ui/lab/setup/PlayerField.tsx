@@ -2,6 +2,7 @@ import { Input, SegmentedControl } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { FEATURE_POLICY } from '../../../policies/features/network';
 import { LANGUAGE_POLICY } from '../../../policies/language/model';
+import { TABLE_POLICY } from '../../../policies/table/model';
 import type { Config } from '../../../training/config/schema';
 import { presetConfig, PRESETS } from '../../../training/presets';
 import { setPlayer, useLab } from '../store';
@@ -17,9 +18,13 @@ const PLAYERS = [
   { value: 'human', label: 'You', help: 'Play by hand, and see the credit your turns get.' },
 ];
 
+/** A probe's table is a small policy too. */
+const choiceOf = ({ policy }: Config): string =>
+  policy.kind === LANGUAGE_POLICY ? LANGUAGE_POLICY : FEATURE_POLICY;
+
 /** The two policies need different batches and step sizes, so a change of policy is a change of preset. */
 function configFor(kind: string, config: Config): Config {
-  if (kind === config.policy.kind) return config;
+  if (kind === choiceOf(config)) return config;
   const presets = [...PRESETS.keys()]
     .map((name) => presetConfig(name, { seed: config.seed }))
     .filter(({ policy }) => policy.kind === kind);
@@ -32,13 +37,20 @@ function choose(value: string): void {
 }
 
 export function PlayerField(): ReactNode {
-  const chosen = useLab(({ player, run }) => (player === 'trained' ? run.config.policy.kind : player));
+  const chosen = useLab(({ player, run }) => (player === 'trained' ? choiceOf(run.config) : player));
+  const isTable = useLab(
+    ({ player, run }) => player === 'trained' && run.config.policy.kind === TABLE_POLICY,
+  );
   return (
     <Input.Wrapper
       size="xs"
       label="Player"
       labelElement="div"
-      description={PLAYERS.find(({ value }) => value === chosen)!.help}
+      description={
+        isTable
+          ? 'On a probe it is a table of logits, which sees only its state.'
+          : PLAYERS.find(({ value }) => value === chosen)!.help
+      }
       inputWrapperOrder={['label', 'input', 'description']}
     >
       <SegmentedControl

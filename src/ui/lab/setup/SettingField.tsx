@@ -2,6 +2,7 @@ import { NativeSelect, Switch, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Setting, SettingValue } from '../../../core/settings';
 import { readSetting, SETTINGS } from '../../../training/config/edit';
+import { OwnButton } from '../../own/OwnButton';
 
 interface Props {
   path: string;
@@ -34,6 +35,7 @@ export function SettingField({ path, setting = SETTINGS.get(path)!, value, onCha
     'label' | 'input' | 'error' | 'description'
   )[];
 
+  if (setting.kind === 'code') return <OwnButton code={String(value)} onChange={onChange} />;
   if (setting.kind === 'switch')
     return (
       <Switch
@@ -61,7 +63,7 @@ export function SettingField({ path, setting = SETTINGS.get(path)!, value, onCha
     <TextInput
       {...shared}
       inputWrapperOrder={inputWrapperOrder}
-      inputMode={setting.kind === 'integer' ? 'numeric' : 'decimal'}
+      inputMode={({ integer: 'numeric', number: 'decimal', text: 'text' } as const)[setting.kind]}
       value={text ?? String(value)}
       onChange={(event) => setEdit({ from: value, text: event.currentTarget.value })}
       onBlur={commitText}

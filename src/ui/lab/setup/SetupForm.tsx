@@ -1,7 +1,8 @@
 import { Anchor, Button, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
-import { lazy, type ReactNode } from 'react';
+import { Fragment, lazy, type ReactNode } from 'react';
+import { OWN } from '../../../algorithms/advantages/methods/own';
 import { differences } from '../../../training/config/edit';
 import type { Control } from '../../../training/config/link';
 import { presetConfig, PRESETS } from '../../../training/presets';
@@ -52,6 +53,7 @@ function PresetPicker(): ReactNode {
 export function SetupForm(): ReactNode {
   const hidden = useLab((lab) => lab.hidden);
   const player = useLab((lab) => lab.player);
+  const isOwn = useLab((lab) => lab.run.config.credit.estimator === OWN);
   const [advancedOpen, advanced] = useDisclosure();
   const shows = (control: string): boolean => !hidden.includes(control as Control);
   const trains = player === 'trained';
@@ -66,7 +68,13 @@ export function SetupForm(): ReactNode {
       )}
       {Object.entries(STAGES).map(
         ([control, path]) =>
-          shows(control) && (trains || control !== 'loss') && <LabField key={path} path={path} />,
+          shows(control) &&
+          (trains || control !== 'loss') && (
+            <Fragment key={path}>
+              <LabField path={path} />
+              {control === 'credit' && isOwn && <LabField path="credit.code" />}
+            </Fragment>
+          ),
       )}
       <SimpleGrid cols={2} spacing="xs">
         {shows('seed') && <LabField path="seed" />}
@@ -87,7 +95,7 @@ export function SetupForm(): ReactNode {
           </Button>
           {advancedOpen && (
             <Deferred>
-              <Advanced shownAbove={Object.values(STAGES)} />
+              <Advanced shownAbove={[...Object.values(STAGES), 'credit.code']} />
             </Deferred>
           )}
         </div>

@@ -37,11 +37,10 @@ export function sectionsOf(config: Config, player: PlayerKind = 'trained'): Sect
     ...(name === 'policy' ? ofPolicy : [...SETTINGS.keys()].filter((path) => path.startsWith(`${name}.`))),
     ...(name === config.environment && ENVIRONMENTS[name].hasBriefText ? ['textStyle'] : []),
   ];
-  return [
-    ...environments,
-    ...Object.entries(SECTIONS).filter(([name]) => !UNUSED_BY[player].includes(name)),
-  ].map(([name, title]) => ({
-    title,
-    paths: pathsOf(name),
-  }));
+  return [...environments, ...Object.entries(SECTIONS).filter(([name]) => !UNUSED_BY[player].includes(name))]
+    .map(([name, title]) => ({
+      title,
+      paths: pathsOf(name),
+    }))
+    .filter(({ paths }) => paths.length > 0);
 }

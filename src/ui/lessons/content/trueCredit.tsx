@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import type { ComponentType, ReactNode } from 'react';
-import type { Measured, ScorecardRow } from '../../../analysis/truth/measures';
+import type { Measured, ScorecardRow } from '../../../analysis/truth/scorecard';
 import TrueCreditPanel from '../../inspect/TrueCreditPanel';
 import { Empty } from '../../shared/Empty';
 import { fixed } from '../../shared/format';
@@ -71,16 +71,16 @@ export const trueCredit: Lesson = {
       ...HALF_TRAINED,
       title: 'On average',
       setting:
-        'Training follows the mean gradient over many turns, in which luck cancels and bias does not. The cosine says how well that mean points where the reward really rises. Per-task credit ignores what a note does for later tasks.',
+        'Training follows the mean gradient over many turns, in which luck cancels and bias does not. The bias says how far that mean points from where the reward really rises. Per-task credit ignores what a note does for later tasks.',
       question: 'Whose mean gradient is closer to the true one?',
       options: { cod: 'CoD', perTask: 'Per-task credit', same: 'There is no clear difference' },
       View: scorecardView(({ cod, grpo, 'per-task': perTask }) => {
-        const gap = (cod.cosine?.value ?? 0) - (perTask.cosine?.value ?? 0);
-        const noise = 2 * Math.hypot(cod.cosine?.error ?? 0, perTask.cosine?.error ?? 0);
+        const gap = (perTask.bias?.value ?? 0) - (cod.bias?.value ?? 0);
+        const noise = 2 * Math.hypot(cod.bias?.error ?? Infinity, perTask.bias?.error ?? Infinity);
         return {
           answer: Math.abs(gap) <= noise ? 'same' : gap > 0 ? 'cod' : 'perTask',
           text: [
-            `The cosine to the reference gradient is ${shown(cod.cosine)} for CoD, ${shown(perTask.cosine)} for per-task credit and ${shown(grpo.cosine)} for GRPO.`,
+            `The bias, which is 1 less the cosine to the true gradient, is ${shown(cod.bias)} for CoD, ${shown(perTask.bias)} for per-task credit and ${shown(grpo.bias)} for GRPO.`,
             'An estimator can be wrong on many turns and still right on average: that is noise, and a larger batch cures it. One that leaves out a consequence is biased, and no batch is large enough.',
           ],
         };

@@ -1,0 +1,74 @@
+import { expectAccessible } from './axe';
+import { button, currentRun, downloaded, expect, status, test } from './lab';
+
+const editor = (page) => page.getByRole('textbox', { name: 'Your estimator' });
+const said = (page, name) => page.getByRole('status', { name, exact: true });
+const scorecard = (page) => page.getByRole('table', { name: 'Scorecard', exact: true });
+const moduleOf = (body) => `export default { name: 'at-once', advantages: (group) => ${body} };`;
+
+// On the chores, with an untrained policy, this is the true credit itself.
+const AT_ONCE = moduleOf(
+  'group.rollouts.map((r) => r.turns.map((turn) => turn.reward - 0.25 / r.turns.length))',
+);
+
+async function openBench(page) {
+  await page.goto('#/bench?v=1&preset=probe-chores&chores.horizon=8&updates=5');
+  await expect(said(page, "Your estimator's status")).toContainText('It runs');
+}
+
+test('a typed estimator is ranked and shared, and elsewhere runs only after consent', async ({
+  page,
+  browser,
+}) => {
+  await openBench(page);
+  await editor(page).fill(AT_ONCE);
+  await expect(said(page, 'Verdict')).toHaveText('Yours: at-once wins on batch cosine.');
+  await expect(
+    scorecard(page)
+      .getByRole('row', { name: /at-once/ })
+      .getByRole('cell')
+      .nth(1),
+  ).toHaveText('0.00 ±0.00');
+  expect(`${await downloaded(page, () => button(page, 'Export CSV').click())}`).toContain('Yours: at-once');
+  await expectAccessible(page);
+
+  await page.getByRole('link', { name: 'Compare' }).click();
+  await page.goBack();
+  await expect(said(page, 'Verdict')).toHaveText('Yours: at-once wins on batch cosine.');
+  await page.reload();
+  await expect(editor(page)).toHaveText(AT_ONCE);
+  await expect(said(page, "Your estimator's status")).toContainText('It runs');
+  const benchLink = page.url();
+
+  await button(page, 'Train it in the Lab').click();
+  await button(page, 'Share').click();
+  const labLink = await page.getByRole('textbox', { name: 'Link' }).inputValue();
+
+  const stranger = await (await browser.newContext({ serviceWorkers: 'block' })).newPage();
+  await stranger.goto(benchLink);
+  await expect(editor(stranger)).toHaveText(AT_ONCE);
+  await expect(said(stranger, 'Verdict')).toHaveText(/^(?!So far).* on batch cosine/);
+  await expect(said(stranger, "Your estimator's status")).toHaveText('Not run.');
+  await expect(scorecard(stranger)).not.toContainText('Yours');
+
+  await stranger.goto(labLink);
+  await expect(button(stranger, 'Train')).toBeDisabled();
+  await button(stranger.getByRole('alert'), 'Read the code').click();
+  await button(stranger, 'Run this code').click();
+  await button(stranger, 'Train').click();
+  await expect(status(stranger)).toHaveText('Finished');
+  expect((await currentRun(stranger)).config.credit).toMatchObject({ estimator: 'own', code: AT_ONCE });
+  await stranger.context().close();
+});
+
+test('an endless loop is stopped, a fault is placed, and the code is kept', async ({ page }) => {
+  await openBench(page);
+  const fault = said(page, "Your estimator's status");
+  await editor(page).fill(moduleOf('{ while (true); }'));
+  await expect(fault).toContainText('Is there an endless loop?');
+  await expect(editor(page)).toContainText('while (true)');
+  await editor(page).fill(moduleOf('\nfetch("/")'));
+  await expect(fault).toContainText(/line 2: ReferenceError: 'fetch' is not defined/);
+  await editor(page).fill(AT_ONCE);
+  await expect(fault).toContainText('It runs');
+});

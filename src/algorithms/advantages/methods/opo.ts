@@ -1,0 +1,46 @@
+import { ratio, sum } from '../../../core/math';
+import { defineEstimator } from '../estimator';
+import { CENTRED, isOwn, returnTerm, WHOLE_ROLLOUT } from '../explanation';
+import { centred, presentRollouts, returnsBy, totalReward } from '../returns';
+
+export const opo = defineEstimator({
+  name: 'opo',
+  title: 'OPO',
+  summary: "The rollout's total reward, less the group's mean weighted by length.",
+  source: 'arXiv 2505.23585',
+  options: {},
+  needs: [],
+
+  /** A = R − Σ l·R / Σ l, with l a rollout's tokens. It starts from the centred returns, whose rounding is gone. */
+  compute(turns) {
+    const size = turns.shape[1];
+    const { advantage: plain, terms } = centred(turns, returnsBy(turns, totalReward), presentRollouts(turns));
+    const lengths = returnsBy({ ...turns, reward: turns.tokens }, totalReward).values;
+    const weighted = plain.map((own, rollout) => own * lengths[rollout]);
+    const advantage = plain.map((own, rollout) => {
+      const first = rollout - (rollout % size);
+      return (
+        own - ratio(sum(weighted.subarray(first, first + size)), sum(lengths.subarray(first, first + size)))
+      );
+    });
+    return {
+      advantage,
+      terms: { return: terms.return, baseline: terms.return.map((own, rollout) => own - advantage[rollout]) },
+    };
+  },
+
+  explain: ({ own, peers }) => ({
+    tex: String.raw`A_i = R_i - \dfrac{\sum_k l_k R_k}{\sum_k l_k}`,
+    expression: CENTRED,
+    terms: [
+      returnTerm(WHOLE_ROLLOUT.returns, own),
+      {
+        name: 'baseline',
+        symbol: 'b',
+        title: 'Baseline',
+        meaning: `The mean of the group's returns, each weighted by its tokens: ${peers.map((turns) => sum(turns.filter(isOwn).map(({ played }) => played.tokens))).join(', ')}.`,
+        sources: peers.flat(),
+      },
+    ],
+  }),
+});

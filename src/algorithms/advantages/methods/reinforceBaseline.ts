@@ -1,0 +1,28 @@
+import { defineEstimator } from '../estimator';
+import { explainComparison, WHOLE_ROLLOUT } from '../explanation';
+import { centred, presentRollouts, returnsBy, totalReward } from '../returns';
+import { explainWhitening, whitenedOverTokens } from '../whitening';
+
+export const reinforceBaseline = defineEstimator({
+  name: 'reinforce++-baseline',
+  title: 'REINFORCE++ baseline',
+  summary: "The rollout's total reward, less the group's mean, whitened over the batch.",
+  source: 'arXiv 2501.03262',
+  options: {},
+  needs: ['batch'],
+
+  /** A = whiten(R − mean(R)) */
+  compute(turns) {
+    const { advantage, terms } = centred(turns, returnsBy(turns, totalReward), presentRollouts(turns));
+    return whitenedOverTokens(turns, advantage, terms);
+  },
+
+  explain: (scene) =>
+    explainWhitening(
+      scene,
+      explainComparison(scene, {
+        ...WHOLE_ROLLOUT,
+        tex: String.raw`A_i = \operatorname{whiten}\big(R_i - \operatorname{mean}(R)\big)`,
+      }),
+    ),
+});

@@ -1,0 +1,32 @@
+/** The Bench's group: the untrained policy's first, with its true credit, for the visitor's estimator to score. */
+import type { CreditOptions } from '../../algorithms/advantages/options';
+import { creditGroups } from '../../analysis/inspect/credit';
+import type { Group, GroupCredit } from '../../core/rollout';
+import { initialCheckpoint } from '../../training/basePolicy';
+import type { Config } from '../../training/config/schema';
+import { trainingSpecs } from '../../training/loop';
+import { Arena } from '../../training/rollouts/arena';
+import { localWorkshop } from '../../training/rollouts/source';
+import type { Sample } from '../../training/run';
+import { startWorkerBackend } from '../backend';
+import { registry } from '../registry';
+
+const started = startWorkerBackend('wasm');
+
+export async function score(group: Group, options: CreditOptions): Promise<GroupCredit> {
+  await started;
+  return (await creditGroups([group], options, undefined, registry.estimators))[0];
+}
+
+export async function firstGroup(config: Config): Promise<Required<Sample>> {
+  const workshop = localWorkshop(await Arena.load({ config }, { registry }));
+  const [spec] = trainingSpecs(config, { update: 0 });
+  const networks = { policy: (await initialCheckpoint(workshop)).base };
+  const group = await workshop.source.replay(spec, networks, { needs: ['truth'] });
+  return {
+    update: 1,
+    group,
+    credit: await score(group, { ...config.credit, estimator: 'true-credit' }),
+    origin: { spec, networks },
+  };
+}
