@@ -6,7 +6,7 @@ import { Deferred } from '../shared/Deferred';
 import { Empty } from '../shared/Empty';
 import { Header } from './Header';
 import { NoticeStack } from './NoticeStack';
-import { PAGES, useRoute, type Page } from './route';
+import { isEmbedded, PAGES, useRoute, type Page } from './route';
 
 const VIEWS: Record<Page, ComponentType> = {
   lab: LabPage,
@@ -29,13 +29,14 @@ function NoSuchPage(): ReactNode {
 
 export function App(): ReactNode {
   const page = useRoute((route) => route.page) as Page;
+  const embedded = useRoute(isEmbedded);
   const known = Object.hasOwn(VIEWS, page);
   const View = known ? VIEWS[page] : NoSuchPage;
   useDocumentTitle(known && page !== 'lab' ? `${PAGES[page]} · Credit Lab` : 'Credit Lab');
   return (
     <>
-      <Header />
-      <main>
+      {!embedded && <Header />}
+      <main data-embedded={embedded || undefined}>
         <Deferred key={page}>
           <View />
         </Deferred>
