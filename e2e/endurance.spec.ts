@@ -74,6 +74,39 @@ test('a lost GPU is replaced once, and then by wasm', async ({ page }) => {
   expect(after.reward).toBeGreaterThan(before.reward + 0.2);
 });
 
+test('updates on a GPU with a broken shader are discarded, and training ends on wasm', async ({ page }) => {
+  const settings = { ...SHORT, updates: 3, 'policy.imitationSteps': 0 };
+  const expected = await unbrokenOutcome(page, settings);
+  // In every worker from now on, the shader that multiplies matrices does not compile.
+  const sabotage = () => {
+    const { createShaderModule } = GPUDevice.prototype;
+    GPUDevice.prototype.createShaderModule = function ({ code, label }) {
+      return createShaderModule.call(this, { code: /MatMul/.test(label) ? 'broken' : code, label });
+    };
+    // Only the adapter that tfjs asks for bears its true name.
+    const { requestAdapter } = GPU.prototype;
+    GPU.prototype.requestAdapter = async function (options) {
+      const adapter = await requestAdapter.call(this, options);
+      const vendor = options?.powerPreference === 'high-performance' ? 'discrete' : 'integrated';
+      return Object.defineProperty(adapter, 'info', { value: { vendor, architecture: 'chip' } });
+    };
+  };
+  await page.route('**/assets/worker-*.js', async (route) =>
+    route.fulfill({
+      contentType: 'text/javascript',
+      body: `(${sabotage})();${await (await route.fetch()).text()}`,
+    }),
+  );
+  await chooseBackend(page, 'webgpu');
+  await expect(button(page, 'Backend: WebGPU')).toHaveAttribute('title', /discrete chip/);
+  await trainToEnd(page);
+  await expect(button(page, 'Backend: wasm')).toHaveAttribute('title', 'The GPU failed twice.');
+  await expect(
+    page.getByText(/The GPU reported an error .* continues from the last checkpoint on wasm/),
+  ).toBeVisible();
+  expect(await outcome(page)).toEqual(expected);
+});
+
 test('training needs neither timers nor frames, which a hidden tab is denied', async ({ page }) => {
   await openLab(page, 'cod-lake', SHORT);
   await button(page, 'Train').evaluate((train) => {

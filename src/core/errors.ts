@@ -17,6 +17,7 @@ export class WorkerDied extends Error {
   override name = 'WorkerDied';
 }
 
+/** The GPU device is gone, or reported an error, so that its results cannot be trusted. */
 export class DeviceLost extends Error {
   override name = 'DeviceLost';
 }

@@ -1,9 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
-import { DeviceLost, InputError } from '../core/errors';
+import { InputError } from '../core/errors';
 import type { Backend, BackendChoice } from './backendNames';
+import { adapterName, checked, deviceLost, requestAdapter, whySlower } from './gpu';
 
 type WasmPaths = Record<`tfjs-backend-wasm${'' | '-simd' | '-threaded-simd'}.wasm`, string>;
+
+const NO_ADAPTER = 'No WebGPU adapter is available here.';
+const FAILED = 'WebGPU failed to start.';
 
 let onDeviceLost: (() => void) | undefined;
 
@@ -15,24 +19,16 @@ export function deviceLimits(): GPUSupportedLimits | undefined {
   return currentDevice()?.limits;
 }
 
-/** Work can fail long before `device.lost` says why, but a lost device refuses any readback. */
-async function deviceIsLost(): Promise<boolean> {
-  const probe = currentDevice()?.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ });
-  try {
-    await probe?.mapAsync(GPUMapMode.READ);
-    return false;
-  } catch {
-    return true;
-  } finally {
-    probe?.destroy();
-  }
-}
-
-/** tfjs does not watch its device, so after a loss work may hang or fail oddly. One piece of work at a time. */
+/**
+ * tfjs does not watch its device, so after a loss work may hang, and after an error it gives stale numbers.
+ * Either rejects with DeviceLost here. One piece of work at a time.
+ */
 export function unlessDeviceLost<Result>(work: () => Promise<Result>): Promise<Result> {
+  const device = currentDevice();
+  if (!device) return work();
   return new Promise((resolve, reject) => {
-    const lost = (onDeviceLost = () => reject(new DeviceLost('The GPU device was lost.')));
-    work().then(resolve, async (error) => ((await deviceIsLost()) ? lost() : reject(error)));
+    onDeviceLost = () => reject(deviceLost());
+    checked(device, work).then(resolve, reject);
   });
 }
 
@@ -47,7 +43,7 @@ async function startWasm(paths: WasmPaths | undefined, reason: string): Promise<
   return { name: 'wasm', reason };
 }
 
-/** Starts tfjs on WebGPU if there is a hardware adapter, otherwise on wasm, unless told which. */
+/** Starts tfjs on WebGPU if there is a hardware adapter that answers promptly, otherwise on wasm, unless told which. */
 export async function startBackend(choice: BackendChoice, wasmPaths?: WasmPaths): Promise<Backend> {
   // Production mode turns off tfjs's warnings and its advertisement on the console.
   tf.enableProdMode();
@@ -58,24 +54,24 @@ export async function startBackend(choice: BackendChoice, wasmPaths?: WasmPaths)
   }
 
   // tfjs dereferences a missing adapter, so ask first.
-  const adapter = await globalThis.navigator?.gpu?.requestAdapter();
-  const software = adapter?.info.isFallbackAdapter;
-  if (choice === 'auto' && !adapter) return startWasm(wasmPaths, 'No WebGPU adapter is available here.');
-  if (choice === 'auto' && software)
-    return startWasm(wasmPaths, 'The only WebGPU adapter is a software one, which is slower than wasm.');
-  if (!adapter) throw new InputError('No WebGPU adapter is available here. Choose the wasm backend.');
+  const adapter = await requestAdapter();
+  if (choice === 'auto') {
+    const objection = adapter ? await whySlower(adapter).catch(() => FAILED) : NO_ADAPTER;
+    if (objection) return startWasm(wasmPaths, objection);
+  }
+  if (!adapter) throw new InputError(`${NO_ADAPTER} Choose the wasm backend.`);
 
   await import('@tensorflow/tfjs-backend-webgpu');
   if (await tf.setBackend('webgpu')) {
     void currentDevice()!.lost.then(() => onDeviceLost?.());
-    const device = `${adapter.info.vendor} ${adapter.info.architecture}`.trim();
+    const device = adapterName(adapter.info);
     return {
       name: 'webgpu',
-      reason: software
+      reason: adapter.info.isFallbackAdapter
         ? `You chose it. The adapter (${device}) is software, so it is slow.`
         : `A hardware adapter is available: ${device}.`,
     };
   }
-  if (choice === 'auto') return startWasm(wasmPaths, 'WebGPU failed to start.');
-  throw new InputError('WebGPU failed to start. Choose the wasm backend.');
+  if (choice === 'auto') return startWasm(wasmPaths, FAILED);
+  throw new InputError(`${FAILED} Choose the wasm backend.`);
 }

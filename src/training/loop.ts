@@ -1,7 +1,7 @@
 /** The training loop: play, credit, update, report. */
 import { creditOf } from '../algorithms/advantages/credit';
 import { adaptedThreshold, adaptsAt, NEVER_CUTS } from '../algorithms/truncation/adaptive';
-import { deviceLimits } from './backend';
+import { deviceLimits, unlessDeviceLost } from './backend';
 import { initialCheckpoint } from './basePolicy';
 import { playingNetworks, type Checkpoint } from './checkpoint';
 import type { Config } from './config/schema';
@@ -125,7 +125,8 @@ export interface TrainOptions {
   source?: RolloutSource;
   /** Keep a sample of every so many updates. By default, none. */
   sampleEvery?: number;
-  onUpdate?(progress: Progress): void;
+  /** `run` includes this update. Training waits for a promise. */
+  onUpdate?(progress: Progress, run: Run): unknown;
 }
 
 /** A whole run on the current tfjs backend, from the start or from the run's own checkpoint. */
@@ -134,15 +135,15 @@ export async function train(start: Setup | Run, options: TrainOptions = {}): Pro
   const arena = await Arena.load(start, options);
   const workshop = { arena, source: options.source ?? localSource(arena) };
   let run: Run = { history: [], samples: [], ...start };
-  let checkpoint = run.checkpoint ?? (await initialCheckpoint(workshop));
+  let checkpoint = run.checkpoint ?? (await unlessDeviceLost(() => initialCheckpoint(workshop)));
   await checkFits(workshop, checkpoint);
   while (checkpoint.update < config.updates) {
     const withSample =
       options.sampleEvery !== undefined && (checkpoint.update + 1) % options.sampleEvery === 0;
-    const progress = await trainStep(workshop, checkpoint, withSample);
-    options.onUpdate?.(progress);
+    const progress = await unlessDeviceLost(() => trainStep(workshop, checkpoint, withSample));
     run = withProgress(run, progress);
+    await options.onUpdate?.(progress, run);
     checkpoint = progress.checkpoint;
   }
-  return { ...run, checkpoint, ...(await evaluateCheckpoint(workshop, checkpoint)) };
+  return { ...run, checkpoint, ...(await unlessDeviceLost(() => evaluateCheckpoint(workshop, checkpoint))) };
 }

@@ -1,5 +1,5 @@
 import { proxy } from 'comlink';
-import { DeviceLost, isError, LoadFailed, WorkerDied } from '../core/errors';
+import { DeviceLost, isError, LoadFailed, messageOf, WorkerDied } from '../core/errors';
 import type { Backend, BackendChoice } from '../training/backendNames';
 import type { Setup } from '../training/rollouts/spec';
 import type { Calls, Connection } from './connection';
@@ -24,7 +24,7 @@ export interface NextUpdate {
   isLast: boolean;
 }
 
-/** The page's handle on a learner worker. It runs one job at a time, and outlives a lost GPU. */
+/** The page's handle on a learner worker. It runs one job at a time, and outlives a GPU that is lost or fails. */
 export class Trainer {
   private connection?: Connection<typeof LearnerRole>;
   private loaded?: Setup;
@@ -101,7 +101,7 @@ export class Trainer {
       });
       const successor = name === 'webgpu' ? 'a new device' : name;
       this.options.onNotice?.(
-        `The GPU device was lost. Training continues from the last checkpoint on ${successor}.`,
+        `${messageOf(error)} Training continues from the last checkpoint on ${successor}.`,
       );
       return this.attempt(setup, job);
     }
@@ -128,9 +128,7 @@ export class Trainer {
     this.connection = openWorker('learner');
     try {
       const started = await this.connection.api.start(givesUpOnGpu ? 'wasm' : choice, workers, onReplaced);
-      const backend = givesUpOnGpu
-        ? { ...started, reason: 'The GPU device was lost and did not recover.' }
-        : started;
+      const backend = givesUpOnGpu ? { ...started, reason: 'The GPU failed twice.' } : started;
       onBackend?.(backend);
       return backend;
     } catch (error) {

@@ -45,7 +45,7 @@ export function BackendBadge(): ReactNode {
           <NativeSelect
             size="xs"
             label="Compute on"
-            description="Automatic takes WebGPU on a hardware adapter, and wasm otherwise."
+            description="Automatic takes WebGPU on a hardware adapter that answers promptly, and wasm otherwise."
             data={BACKEND_CHOICES.map((value) => ({ value, label: NAMES[value] }))}
             value={choice}
             onChange={(event) =>
