@@ -95,7 +95,8 @@ test('a setting that it has no words for is refused, and a person can play its t
   await expect(page.getByRole('alert')).toContainText('It knows numbers with 3 digits of 5 or 6 symbols');
   await openLab(page, 'lm-t3-numbers');
   await page.getByText('You', { exact: true }).click();
-  await page.getByLabel('Your reply').fill('answer 1 2 3');
-  await button(page, 'Send').click();
+  await button(page, 'Play').click();
+  await page.getByLabel('Your reply').fill('1 2 3');
+  await button(page, 'Answer').click();
   await expect(page.getByText(/Your reward is/)).toBeVisible();
 });

@@ -170,6 +170,47 @@ test('each fault names its cause and remedy, is never scored, and the run resume
   await expect(alert(page)).toHaveCount(0);
 });
 
+test('a hang shows its time, a test can be cancelled, and a closed socket is tried again', async ({
+  page,
+  serve,
+}) => {
+  const server = await serve(() => ({ socket: 'hang' }), { key: KEY });
+  await openWithModel(
+    page,
+    server,
+    'cod-lake',
+    { 'sequence.tasks': 1 },
+    { 'Rollouts per group': 1, Retries: 5 },
+  );
+  const fields = modelFields(page);
+  await button(fields, 'Test connection').click();
+  await expect(fields.getByRole('timer')).toHaveText(/No reply for \d+ s\. The time-out is 180 s/);
+  await button(fields, 'Cancel').click();
+  await expect.poll(() => server.open).toBe(0);
+  await expect(fields.getByRole('timer')).toHaveCount(0);
+  await expect(fields.getByRole('status')).toHaveText('');
+
+  server.script = () => 'OK.';
+  await button(fields, 'Test connection').click();
+  await expect(fields.getByRole('status')).toContainText('Connected');
+  server.script = () => ({ socket: 'drop' });
+  await playTo(page, 'Playing');
+  await expect(alert(page)).toContainText(/Trying again.*connection to .* was lost/);
+
+  let answer;
+  server.script = () => new Promise((resolve) => (answer = resolve));
+  await expect(page.getByRole('region', { name: 'The model playing' }).getByRole('timer')).toBeVisible();
+  // Cancelling a test leaves the run's request open.
+  const answerRun = answer;
+  await button(fields, 'Test connection').click();
+  await expect.poll(() => server.open).toBe(2);
+  await button(fields, 'Cancel').click();
+  await expect.poll(() => server.open).toBe(1);
+  answerRun({ content: 'Hm.', finish: 'tired' });
+  await expect(status(page)).toHaveText('Finished');
+  await expect(alert(page)).toHaveText([/unknown finish reason “tired”/]);
+});
+
 test("a second model judges the user's own stories, and T3 cuts the rollout", async ({ page, serve }) => {
   const player = await serve(
     ({ messages }) =>

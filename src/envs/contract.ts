@@ -49,8 +49,8 @@ export interface TextInterface<Observation, Action> {
   /** Total: an unreadable reply becomes an action that the game treats as malformed. */
   parse(reply: string, observation: Observation): Action;
   format(action: Action, observation: Observation): string;
-  /** Ready replies, for a person to click. */
-  choices(observation: Observation): { label: string; reply: string }[];
+  /** Ready replies, for a person to click. Where `context` says that only an answer counts, they are answers. */
+  choices(observation: Observation, context?: TurnContext): { label: string; reply: string }[];
   closing(last: Observation, stop: StopReason): string;
 }
 

@@ -18,8 +18,14 @@ const REPORT_EVERY = 200;
 export interface Listener {
   /** The batch being played, as its turns arrive. `withBatch` adds it to the run. */
   onBatch?(progress: BatchProgress): void;
-  onBatchEnd?(run: Run, update: number): Promise<void>;
+  /** The whole run, as often as `onBatch`. */
+  onRun?(run: Run): void;
+  onBatchEnd?(run: Run, update: number): void;
   onRetry?(fault: string, seconds: number): void;
+  /** A request was not sent as asked, or could not be checked. Each warning comes once. */
+  onWarning?(warning: string): void;
+  /** When the oldest unanswered request went out, or undefined if there is none. */
+  onWaiting?(since: number | undefined): void;
 }
 
 export interface Outcome {
@@ -62,6 +68,8 @@ export async function playRemote(
     spent: spendingOf(run),
     onSpending: () => (changed = true),
     onRetry: listener.onRetry,
+    onWarning: listener.onWarning,
+    onWaiting: listener.onWaiting,
   });
   const asking =
     (asked: Asked): Table['askPolicy'] =>
@@ -93,6 +101,7 @@ export async function playRemote(
       const progress = { ...batch, spending: gateway.spending };
       run = withBatch(run, progress);
       listener.onBatch?.(progress);
+      listener.onRun?.(run);
       return groups;
     };
 
@@ -129,7 +138,7 @@ export async function playRemote(
       const adapts = adaptsAt(update, table.arena.registry.rules[config.truncation.rule], config.truncation);
       const specs = trainingSpecs(config, { update: update - 1, threshold, ...(adapts && NEVER_CUTS) });
       const groups = await playBatch(update, specs);
-      await listener.onBatchEnd?.(run, update);
+      listener.onBatchEnd?.(run, update);
       if (!gateway.halt && !groups.some((group) => group.rollouts.some(isScored)))
         return {
           run,

@@ -2,6 +2,7 @@
 import { range } from '../core/math';
 import type { Rollout } from '../core/rollout';
 import { DEFAULT_PROMPTS } from '../policies/llm/prompts';
+import type { Choice } from '../policies/person/forms';
 import { initialCheckpoint } from '../training/basePolicy';
 import { trainingSpecs } from '../training/loop';
 import { Arena } from '../training/rollouts/arena';
@@ -21,7 +22,9 @@ export interface Question {
   rollout: Rollout;
   /** The observation, or undefined when it is time to rewrite the note. */
   prompt?: string;
-  choices: { label: string; reply: string }[];
+  choices: Choice[];
+  /** The task ends after this reply, so a question would be lost. */
+  mustAnswer: boolean;
 }
 
 export interface Round {
@@ -49,12 +52,13 @@ export async function playPerson(
   const plan = arena.plan(spec, 0, { withText: true });
 
   let soFar: Rollout = { episodes: [] };
-  const speak: Speaker = async (dialogue, observation) => {
+  const speak: Speaker = async (dialogue, observation, context) => {
     const solving = observation !== undefined;
     const text = await ask({
       rollout: soFar,
       prompt: solving ? dialogue[dialogue.length - 1].content : undefined,
-      choices: solving ? plan.world.text.choices(observation) : [],
+      choices: solving ? plan.world.text.choices(observation, context) : [],
+      mustAnswer: context?.mustAnswer ?? false,
     });
     // A turn weighs as one decision, however many words it took.
     return { text, tokens: 1 };

@@ -2,9 +2,8 @@
 import { Client } from '../policies/llm/client';
 import { readConnection, readServer, type Connection } from '../policies/llm/connection';
 import { Gateway, withTimeout } from '../policies/llm/gateway';
-import type { Limits } from '../policies/llm/limits';
+import { LIST_TIMEOUT, type Limits } from '../policies/llm/limits';
 
-const LIST_TIMEOUT = 15;
 /** Enough for the providers that refuse a limit below 16. */
 const TEST_TOKENS = 32;
 
@@ -35,6 +34,8 @@ export async function testConnection(
   const startedAt = performance.now();
   const { tokens } = await gateway.ask({ client, role: 'policy' }, [{ role: 'user', content: 'Say OK.' }]);
   const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
+  if (gateway.spending.cutReplies)
+    return `Connected in ${seconds} s. The reply used all ${TEST_TOKENS} tokens of the test, as a reasoning model's does.`;
   const counted = gateway.spending.estimatedReplies
     ? ' The server reports no token counts, so they are estimated.'
     : '';

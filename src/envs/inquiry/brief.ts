@@ -18,6 +18,8 @@ export interface BriefWording<Given, Feedback> {
   wordsOf(reply: Reply, given: Given): string;
   /** The bodies of ready questions. */
   questions(given: Given): string[];
+  /** The bodies of ready answers, for the last turn. */
+  answers?(given: Given): string[];
 }
 
 const VERBS = { interact: 'ask', answer: 'answer' };
@@ -49,11 +51,11 @@ export function inquiryBrief<Given, Feedback>(
       return tag ? { tag, body: wording.bodyOf(tag, words, given) } : { tag: 'none', body: '' };
     },
     format,
-    choices: (seen) =>
-      wording
-        .questions(seen.given)
-        .map((question) => format({ tag: 'interact', body: question }, seen))
-        .map((reply) => ({ label: reply, reply })),
+    choices(seen, context) {
+      const tag = context?.mustAnswer ? 'answer' : 'interact';
+      const bodies = tag === 'answer' ? (wording.answers?.(seen.given) ?? []) : wording.questions(seen.given);
+      return bodies.map((body) => format({ tag, body }, seen)).map((reply) => ({ label: reply, reply }));
+    },
     closing: (_, stop) => CLOSINGS[stop] ?? 'stopped',
   };
 }

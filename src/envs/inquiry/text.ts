@@ -26,6 +26,8 @@ export interface Wording<Given, Feedback> {
   /** Added to the order to answer. */
   reminder?(given: Given): string;
   choices(given: Given): { label: string; reply: Reply }[];
+  /** The bodies of ready answers, for the last turn. */
+  answers?(given: Given): string[];
 }
 
 const CLOSINGS: Partial<Record<StopReason, string>> = {
@@ -59,8 +61,12 @@ export function inquiryText<Given, Feedback>(
     },
     parse: readReply,
     format: writeReply,
-    choices: ({ given }) =>
-      wording.choices(given).map(({ label, reply }) => ({ label, reply: writeReply(reply) })),
+    choices({ given }, context) {
+      const ready = context?.mustAnswer
+        ? (wording.answers?.(given) ?? []).map((body) => ({ label: body, reply: answer(body) }))
+        : wording.choices(given);
+      return ready.map(({ label, reply }) => ({ label, reply: writeReply(reply) }));
+    },
     closing: (_, stop) => CLOSINGS[stop] ?? 'The task ends unanswered.',
   };
 }

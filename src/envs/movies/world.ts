@@ -66,6 +66,7 @@ export function createMovies(options: MoviesOptions): ViewerWorld {
       examples: (given) => [exampleQuestion(given), given.unseen[0].name],
       feedback: describeComparison,
       reminder: offer,
+      answers: ({ unseen }) => unseen.map(({ name }) => name),
       choices: (given) => [
         ...neighbourQuestions(given),
         ...given.unseen.map(({ name }) => ({ label: `Recommend ${name}`, reply: answer(name) })),

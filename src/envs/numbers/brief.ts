@@ -1,7 +1,7 @@
 import type { BriefText } from '../contract';
 import { inquiryBrief } from '../inquiry/brief';
 import type { Reply, Seen } from '../inquiry/game';
-import { SECRETS_SHOWN, type GuessResult, type NumbersGiven } from './game';
+import { readyGuesses, type GuessResult, type NumbersGiven } from './game';
 import { spaceOf, writeMatch, type Size } from './space';
 
 const spaced = (guess: string): string => [...guess].join(' ');
@@ -27,6 +27,7 @@ To answer: answer ${spaced(symbols.slice(-digits))}`,
     feedback: writeMatch,
     bodyOf: (_, words) => words.join(' '),
     wordsOf: ({ body }) => spaced(body.replace(/[\s,]/g, '')),
-    questions: (given) => (spaceOf(given).secrets.length > SECRETS_SHOWN ? [] : spaceOf(given).secrets),
+    questions: readyGuesses,
+    answers: readyGuesses,
   });
 }

@@ -62,3 +62,9 @@ export function numbersInquiry(task: NumbersTask): Inquiry<NumbersGiven, GuessRe
     }),
   };
 }
+
+/** Every possible secret, unless there are too many to offer. */
+export function readyGuesses(given: NumbersGiven): string[] {
+  const { secrets } = spaceOf(given);
+  return secrets.length > SECRETS_SHOWN ? [] : secrets;
+}

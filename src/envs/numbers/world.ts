@@ -5,7 +5,7 @@ import { ask, inquiryText } from '../inquiry/text';
 import type { NumbersOptions } from './options';
 import { NumbersAgent, type NumbersSeen } from './agent';
 import { numbersBrief } from './brief';
-import { numbersInquiry, SECRETS_SHOWN, type GuessResult, type NumbersGiven, type NumbersTask } from './game';
+import { numbersInquiry, readyGuesses, type GuessResult, type NumbersGiven, type NumbersTask } from './game';
 import { drawInstance, paperInstances, symbolsOf } from './instances';
 import { spaceOf, writeMatch } from './space';
 
@@ -18,12 +18,8 @@ A question is a guess. Its feedback xAyB means that x digits are in the right pl
 The first guess was made for you: ${describeResult(opening)}`,
   examples: ({ digits, symbols }) => [symbols.slice(0, digits), symbols.slice(-digits)],
   feedback: describeResult,
-  choices: (given) => {
-    const { secrets } = spaceOf(given);
-    return secrets.length > SECRETS_SHOWN
-      ? []
-      : secrets.map((guess) => ({ label: guess, reply: ask(guess) }));
-  },
+  choices: (given) => readyGuesses(given).map((guess) => ({ label: guess, reply: ask(guess) })),
+  answers: readyGuesses,
 });
 
 export function createNumbers(options: NumbersOptions): World<NumbersTask, NumbersSeen, Reply, NumbersAgent> {

@@ -1,12 +1,12 @@
 import { maximum } from '../../core/math';
-import type { PuzzleTask, Verdict } from './stories';
+import type { Card, PuzzleTask, Verdict } from './stories';
 import { contentWords, jaccard } from './words';
 
 const SAME_QUESTION_ABOVE = 0.6;
 const NEGATION = /\b(not|never|no|nobody|nothing|cannot)\b|n['’]t\b/i;
 
 /** The bank's question that this one is, give or take a word; −1 if there is none. A negation makes it another. */
-export function findInBank(question: string, { cards }: PuzzleTask): number {
+export function findInBank(question: string, { cards }: { cards: Card[] }): number {
   const exact = cards.findIndex((card) => card.question === question);
   if (exact >= 0) return exact;
   const words = contentWords(question);

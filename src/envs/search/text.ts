@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { StopReason } from '../../core/rollout';
-import type { TextInterface } from '../contract';
+import type { TextInterface, TurnContext } from '../contract';
 import { TOP_K } from './bm25';
 import type { SearchAction, SearchObservation } from './game';
 import { IN_TITLE, namesIn, questionKeywords, readingOf } from './reading';
@@ -57,12 +57,10 @@ function describeResults(observation: SearchObservation, turn: number): string {
   return lines.join('\n') || 'No passage matched.';
 }
 
-function choices({
-  question,
-  results,
-  read,
-  titlesOnly,
-}: SearchObservation): { label: string; reply: string }[] {
+function choices(
+  { question, results, read, titlesOnly }: SearchObservation,
+  context?: TurnContext,
+): { label: string; reply: string }[] {
   const keywords = questionKeywords(question);
   const stem = keywords.map(({ word }) => word).join(' ');
   const clues = (results ?? [])
@@ -84,6 +82,7 @@ function choices({
       label: `Answer with ${what}`,
       reply: tagged('answer', [...new Set(passages.flatMap((passage) => namesIn(passage, titlesOnly)))]),
     }));
+  if (context?.mustAnswer) return answers;
   return [
     ...queries.map((query) => ({ label: `Search “${query}”`, reply: tagged('search', [query]) })),
     ...answers,

@@ -1,6 +1,7 @@
 /** What can go wrong between the lab and a model, each with its cause and its remedy. */
 import { ServiceError } from '../../core/errors';
 import { withoutKey, type Connection } from './connection';
+import { finishOf } from './finish';
 import { PROVIDERS } from './providers';
 
 /** `retried`: it may pass by itself. `halts`: it would meet every other rollout too. */
@@ -15,9 +16,11 @@ export const FAULT_KINDS = {
   'rate-limit': { retried: true, halts: true },
   dropped: { retried: true, halts: true },
   server: { retried: true, halts: false },
+  interrupted: { retried: true, halts: false },
   timeout: { retried: true, halts: false },
   'length-field': { retried: false, halts: false },
   refused: { retried: false, halts: false },
+  filtered: { retried: false, halts: false },
   context: { retried: false, halts: false },
   'cut-reply': { retried: false, halts: false },
 };
@@ -39,6 +42,11 @@ export function isInterruption({ kind }: Fault): boolean {
   return kind === 'stopped' || kind === 'budget';
 }
 
+/** The server may have worked on the request, and has not said for how many tokens. */
+export function mayBeBilled({ kind }: Fault): boolean {
+  return ['timeout', 'stopped', 'dropped', 'interrupted', 'filtered'].includes(kind);
+}
+
 /** A longer wait halts the run, which can be resumed, instead of leaving it to hang. */
 const LONGEST_WAIT = 120_000;
 const LONGEST_QUOTE = 300;
@@ -48,6 +56,10 @@ const CONTEXT_OVERFLOW =
 const BAD_KEY =
   /api[ _-]?key (is )?(not valid|invalid|expired)|(invalid|incorrect|valid)[ _](x-)?api[ _-]?key/i;
 const NO_QUOTA = /insufficient_quota|credit balance|per[ -]?day/i;
+const KEY_LIMIT = /key limit exceeded/i;
+const MODERATION = /moderation|flagged|guardrail/i;
+/** OpenAI's reasoning models can report a cut reply as a bad request. */
+const OUTPUT_LIMIT = /model output limit was reached/i;
 
 /** From either header, or from the body, where Gemini puts it. */
 export function requestedWait(headers: Headers, body: string, now = Date.now()): number | undefined {
@@ -59,6 +71,32 @@ export function requestedWait(headers: Headers, body: string, now = Date.now()):
   ];
   const wait = waits.find(Number.isFinite);
   return wait === undefined ? undefined : Math.max(0, wait);
+}
+
+/** When a rate limit ends. OpenRouter repeats the header in the body, where a page can read it. */
+export function waitForReset(headers: Headers, body: string, now = Date.now()): number | undefined {
+  const reset = Number(headers.get('x-ratelimit-reset') ?? /"x-ratelimit-reset":\s*"?(\d+)/i.exec(body)?.[1]);
+  // OpenRouter gives a time in milliseconds. Others give one in seconds, or the seconds that are left.
+  const wait = reset > 1e12 ? reset - now : reset > 1e9 ? 1000 * reset - now : 1000 * reset;
+  return wait > 0 ? wait : undefined;
+}
+
+export function filtered(reason: string): Fault {
+  return new Fault(
+    'filtered',
+    `The provider's content filter withheld a reply (finish reason “${reason}”). Resume, or choose another model.`,
+  );
+}
+
+/** A reply that something other than the model ended. It may lack its message, so the SDK never sees it. */
+function faultInFinish(reason: string): Fault | undefined {
+  const finish = finishOf(reason);
+  if (finish === 'filtered') return filtered(reason);
+  if (finish !== 'interrupted') return undefined;
+  return new Fault(
+    'interrupted',
+    `The server broke a reply off (finish reason “${reason}”). Look at its log or status page, then resume.`,
+  );
 }
 
 interface ErrorBody {
@@ -87,7 +125,8 @@ export function faultIn(
   const choice = parsed?.choices?.[0];
   const error = parsed?.error ?? choice?.error;
   const ok = status >= 200 && status < 300;
-  if (ok && parsed && !error && choice?.finish_reason !== 'error') return undefined;
+  if (ok && parsed && !error)
+    return faultInFinish(withoutKey(String(choice?.finish_reason ?? ''), key).slice(0, LONGEST_QUOTE));
 
   const details = typeof error === 'object' ? error : { message: error };
   const code = ok && Number(details?.code) >= 400 ? Number(details?.code) : status;
@@ -96,13 +135,23 @@ export function faultIn(
   const said = `(${ok ? 'an error inside ' : ''}HTTP ${status}${quote})`;
   // In a 200, the rest of the body is the model's text, which may speak of anything.
   const evidence = ok ? JSON.stringify(error ?? '') : body;
-  const wait = requestedWait(headers, evidence);
+  const wait =
+    requestedWait(headers, evidence) ?? (code === 429 ? waitForReset(headers, evidence) : undefined);
 
   if (ok && !parsed)
     return new Fault('address', `${baseUrl} did not answer in JSON. Check the address: most end in /v1.`);
   // A page sees a redirect as status 0.
   if (code < 400 && !ok)
     return new Fault('address', `${baseUrl} redirects, and a key is never sent on. Give the final address.`);
+  if (code === 403 && KEY_LIMIT.test(quote))
+    return new Fault('quota', `The key has reached its spending limit ${said}. Raise that, then resume.`);
+  // OpenRouter refuses a bad key with 401 only.
+  if (code === 403 && (provider === 'openrouter' || MODERATION.test(quote)))
+    return new Fault(
+      'refused',
+      `The provider's moderation or rules blocked a request ${said}. Change the prompts, or choose another model.`,
+    );
+  if (code === 400 && OUTPUT_LIMIT.test(quote)) return new Fault('cut-reply', `A reply was cut ${said}.`);
   if (code === 401 || (code === 400 && BAD_KEY.test(evidence)) || code === 403) {
     const remedy = key ? 'Check that it is the right one for this server and model.' : 'Give one.';
     return new Fault('key', `The server ${key ? 'refused the' : 'wants an'} API key ${said}. ${remedy}`);

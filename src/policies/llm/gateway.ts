@@ -1,7 +1,7 @@
 /** What all requests of a run share: the budget, the backoff, and the reason to halt. */
 import { Budget, worstCase, type Spending } from './budget';
 import type { Client, Completion } from './client';
-import { contextOverflow, Fault, FAULT_KINDS, isInterruption } from './faults';
+import { contextOverflow, Fault, FAULT_KINDS, isInterruption, mayBeBilled } from './faults';
 import type { Limits } from './limits';
 import type { Message, Reply } from './reply';
 
@@ -16,6 +16,8 @@ export interface GatewayOptions {
   spent?: Spending;
   onSpending?(): void;
   onRetry?(fault: string, seconds: number): void;
+  onWarning?(warning: string): void;
+  onWaiting?(since: number | undefined): void;
 }
 
 export interface Asked {
@@ -65,6 +67,9 @@ export class Gateway {
   private readonly halting = new AbortController();
   /** A wait that one request was asked for holds for all of them. */
   private notBefore = 0;
+  private readonly warned = new Set<string>();
+  /** When each unanswered request went out, oldest first. */
+  private readonly sentAt: number[] = [];
 
   constructor(private readonly options: GatewayOptions) {
     this.budget = new Budget(options.limits, options.spent);
@@ -89,6 +94,8 @@ export class Gateway {
       const { lengthField } = client;
       try {
         const reply = await this.send(asked, dialogue);
+        for (const warning of reply.warnings) this.warn(role === 'judge' ? `The judge: ${warning}` : warning);
+        if (reply.fault) throw reply.fault;
         if (!reply.cut) return reply;
         // Never parsed: a chat template can open the reasoning itself, so any of this may be reasoning.
         if (!scoreCutReplies || role === 'judge') throw cutReply(reply, client, replyTokens);
@@ -113,16 +120,23 @@ export class Gateway {
     }
   }
 
+  private warn(warning: string): void {
+    if (!this.warned.has(warning)) this.options.onWarning?.(warning);
+    this.warned.add(warning);
+  }
+
   private async waitUntilAllowed(): Promise<void> {
     while (!this.halt && Date.now() < this.notBefore)
       await sleep(this.notBefore - Date.now(), this.halting.signal);
   }
 
   private async send({ client, temperature }: Asked, dialogue: Message[]): Promise<Completion> {
-    const { limits, signal, onSpending } = this.options;
+    const { limits, signal, onSpending, onWaiting } = this.options;
     const reserved = worstCase(dialogue, limits.replyTokens);
     await this.budget.reserve(reserved, () => this.halting.signal.throwIfAborted());
     onSpending?.();
+    const sentAt = Date.now();
+    if (this.sentAt.push(sentAt) === 1) onWaiting?.(sentAt);
     let cost: Partial<Spending> = {};
     try {
       const reply = await withTimeout(limits.timeout, signal, (either) =>
@@ -136,10 +150,11 @@ export class Gateway {
       };
       return reply;
     } catch (error) {
-      const mayBeBilled = error instanceof Fault && ['timeout', 'stopped', 'dropped'].includes(error.kind);
-      if (mayBeBilled) cost = { unconfirmedTokens: reserved };
+      if (error instanceof Fault && mayBeBilled(error)) cost = { unconfirmedTokens: reserved };
       throw error;
     } finally {
+      this.sentAt.splice(this.sentAt.indexOf(sentAt), 1);
+      onWaiting?.(this.sentAt[0]);
       this.budget.settle(reserved, cost);
       onSpending?.();
     }

@@ -1,6 +1,9 @@
 import * as z from 'zod';
 import { integerSetting, switchSetting } from '../../core/settings';
 
+/** Seconds to wait for a list of models. */
+export const LIST_TIMEOUT = 15;
+
 /** What a run may spend. Kept out of the config, as it belongs to the user and not to the experiment. */
 export const limitOptions = z.strictObject({
   maxRequests: integerSetting({

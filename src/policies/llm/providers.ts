@@ -12,6 +12,8 @@ export interface Provider {
   corsRemedy: string;
   /** How to give its model more room. */
   contextRemedy: string;
+  /** It shortens a dialogue that does not fit, and reports no error. */
+  dropsMessages?: boolean;
 }
 
 const LOCAL = { protocol: 'openai', lengthField: 'max_tokens', needsKey: false } as const;
@@ -30,6 +32,7 @@ export const PROVIDERS = {
     baseUrl: 'http://localhost:11434/v1',
     corsRemedy: "Restart Ollama with OLLAMA_ORIGINS set to this page's origin.",
     contextRemedy: 'Restart Ollama with a larger OLLAMA_CONTEXT_LENGTH',
+    dropsMessages: true,
   },
   'llama-cpp': {
     ...LOCAL,

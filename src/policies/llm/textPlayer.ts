@@ -4,8 +4,8 @@ import { readNote, solvePrompt, updatePrompt, type Prompts } from './prompts';
 import type { Message, Reply } from './reply';
 import type { Move, Player } from '../player';
 
-/** A model or a person. `observation` is absent when it is asked for a note. */
-export type Speaker = (dialogue: Message[], observation?: unknown) => Promise<Reply>;
+/** A model or a person. `observation` and `context` are absent when it is asked for a note. */
+export type Speaker = (dialogue: Message[], observation?: unknown, context?: TurnContext) => Promise<Reply>;
 
 function moveOf<Action>({ text, reasoning, tokens }: Reply, action: Action): Move<Action> {
   return { action, text, reasoning, tokens };
@@ -32,9 +32,9 @@ export class TextPlayer implements Player {
     this.dialogue = [{ role: 'system', content }];
   }
 
-  async act(_: TurnContext, prompt: string, observation: unknown): Promise<Move<unknown>> {
+  async act(context: TurnContext, prompt: string, observation: unknown): Promise<Move<unknown>> {
     const asked: Message[] = [...this.dialogue, { role: 'user', content: prompt }];
-    const reply = await this.speak(asked, observation);
+    const reply = await this.speak(asked, observation, context);
     // Some servers refuse an empty message.
     this.dialogue = [...asked, { role: 'assistant', content: reply.text || '(no reply)' }];
     return moveOf(reply, this.world.text.parse(reply.text, observation));

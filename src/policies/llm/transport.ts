@@ -5,7 +5,7 @@ import { PROVIDERS } from './providers';
 
 const KNOCK_TIMEOUT = 5000;
 const FROM_A_PUBLIC_PAGE =
-  ' If the browser asked about your local network, allow it. This page can reach plain http only at localhost, a private IP address or a .local name.';
+  ' If the browser asked about your local network, allow it. This page can reach plain http only at localhost, a private IP address or a .local name, and in Safari not at all.';
 
 /** All the headers that go out. The SDK's own would fail some servers' CORS checks. */
 export function headersFor({ provider, key }: Connection): Record<string, string> {
@@ -34,22 +34,14 @@ export class Transport {
   constructor(private readonly connection: Connection) {}
 
   /** Resolves to the body of a good response. Otherwise it throws a Fault, or the signal's reason. */
-  async send(url: string, { method, body, signal }: RequestInit): Promise<string> {
+  async send(url: string, init: RequestInit): Promise<string> {
     let response: Response, text: string;
     try {
-      response = await fetch(url, {
-        method,
-        body,
-        signal,
-        headers: headersFor(this.connection),
-        credentials: 'omit',
-        redirect: 'manual',
-        referrerPolicy: 'no-referrer',
-      });
+      response = await this.fetch(url, init);
       this.hasAnswered = true;
       text = await response.text();
     } catch (error) {
-      signal?.throwIfAborted();
+      init.signal?.throwIfAborted();
       throw await this.explain(error as Error);
     }
     const fault = faultIn(response, text, this.connection);
@@ -57,12 +49,38 @@ export class Transport {
     return text;
   }
 
-  /** Node gives the cause of a failed fetch. A browser gives none, so a knock tells CORS from a dead server. */
+  private fetch(url: string, { method, body, signal }: RequestInit): Promise<Response> {
+    return fetch(url, {
+      method,
+      body,
+      signal,
+      headers: headersFor(this.connection),
+      credentials: 'omit',
+      redirect: 'manual',
+      referrerPolicy: 'no-referrer',
+    });
+  }
+
+  /** Whether this page can read the server's answers. A refusal of the key may come with CORS headers on one path only. */
+  private letsPageIn(): Promise<boolean> {
+    return this.fetch(`${this.connection.baseUrl}/models`, {
+      signal: AbortSignal.timeout(KNOCK_TIMEOUT),
+    }).then(
+      ({ status }) => status !== 401 && status !== 403,
+      () => false,
+    );
+  }
+
+  /** Node gives the cause of a failed fetch. A browser gives none, so further requests tell a lost connection, CORS and a dead server apart. */
   private async explain({ cause }: Error): Promise<Fault> {
     const { baseUrl, provider } = this.connection;
     const code = (cause as { code?: string } | undefined)?.code;
     const why = code ? ` (${code})` : '';
-    if (this.hasAnswered || /SOCKET|RESET|HEADERS_TIMEOUT/.test(why)) {
+    if (
+      this.hasAnswered ||
+      /SOCKET|RESET|HEADERS_TIMEOUT/.test(why) ||
+      (!cause && (await this.letsPageIn()))
+    ) {
       return new Fault(
         'dropped',
         `The connection to ${baseUrl} was lost${why}. Check that the server is still running, then resume.`,

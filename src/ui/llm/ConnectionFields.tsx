@@ -1,6 +1,7 @@
 import {
   Autocomplete,
   Button,
+  Loader,
   NativeSelect,
   PasswordInput,
   SimpleGrid,
@@ -9,13 +10,15 @@ import {
   TextInput,
 } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { messageOf } from '../../core/errors';
 import { titlesOf } from '../../core/settings';
 import { readConnection, readServer, type Connection } from '../../policies/llm/connection';
+import { LIST_TIMEOUT } from '../../policies/llm/limits';
 import { PROVIDERS, type ProviderName } from '../../policies/llm/providers';
 import { plural } from '../shared/format';
+import { Elapsed } from './Elapsed';
 import { askForLocalAccess, inWorker } from './session';
 import { blankConnection, useLlm } from './settings';
+import { useProbe, type Probe } from './useProbe';
 
 const PROVIDER_CHOICES = Object.entries(titlesOf(PROVIDERS)).map(([value, label]) => ({ value, label }));
 const MODELS_SHOWN = 50;
@@ -33,33 +36,37 @@ interface Props {
 export function ConnectionFields({ label, connection, onChange, onProven, modelOnly }: Props): ReactNode {
   const { provider, baseUrl, key, model } = connection;
   const [listed, setListed] = useState<{ baseUrl: string; models: string[] }>();
-  const [busy, setBusy] = useState<'list' | 'test'>();
-  // A result belongs to the values it was got with.
-  const [result, setResult] = useState<{ of: string; text: string; failed: boolean }>();
-  const values = JSON.stringify(connection);
+  const limits = useLlm((settings) => settings.limits);
+  const { busy, result, start, cancel } = useProbe<'list' | 'test'>(JSON.stringify(connection));
 
-  const attempt = async (kind: typeof busy, work: () => Promise<string>): Promise<void> => {
-    setBusy(kind);
-    setResult(undefined);
-    try {
-      setResult({ of: values, text: await work(), failed: false });
-    } catch (error) {
-      setResult({ of: values, text: messageOf(error), failed: true });
-    }
-    setBusy(undefined);
-  };
-  const list = async (): Promise<string> => {
-    await askForLocalAccess(readServer(connection));
-    const models = await inWorker((api) => api.listModels(connection));
+  const list: Probe = async (id, cancelled) => {
+    await askForLocalAccess(readServer(connection), cancelled);
+    const models = await inWorker((api) => api.listModels(id, connection));
     setListed({ baseUrl, models });
     return `The server has ${plural(models.length, 'model')}. Choose under Model, or type a name.`;
   };
-  const test = async (): Promise<string> => {
-    await askForLocalAccess(readConnection(connection));
-    const report = await inWorker((api) => api.testConnection(connection, useLlm.getState().limits));
+  const test: Probe = async (id, cancelled) => {
+    await askForLocalAccess(readConnection(connection), cancelled);
+    const report = await inWorker((api) => api.testConnection(id, connection, limits));
     onProven();
     return report;
   };
+  const probeButton = (kind: 'list' | 'test', label: string, probe: Probe): ReactNode => (
+    <Button
+      size="xs"
+      px={0}
+      variant="default"
+      leftSection={busy?.kind === kind && <Loader size={12} aria-hidden />}
+      onClick={({ detail }) => {
+        // The second click of a double click would land on Cancel.
+        if (detail > 1) return;
+        if (busy?.kind === kind) cancel();
+        else start(kind, probe);
+      }}
+    >
+      {busy?.kind === kind ? 'Cancel' : label}
+    </Button>
+  );
 
   const plain = { size: 'xs', autoComplete: 'off', spellCheck: false, autoCapitalize: 'none' };
   return (
@@ -101,32 +108,21 @@ export function ConnectionFields({ label, connection, onChange, onProven, modelO
         onChange={(name) => onChange({ ...connection, model: name })}
       />
       <SimpleGrid cols={2} spacing="xs" mt={2}>
-        <Button
-          size="xs"
-          px={0}
-          variant="default"
-          loading={busy === 'list'}
-          onClick={() => void attempt('list', list)}
-        >
-          List models
-        </Button>
-        <Button
-          size="xs"
-          px={0}
-          variant="default"
-          loading={busy === 'test'}
-          onClick={() => void attempt('test', test)}
-        >
-          Test connection
-        </Button>
+        {probeButton('list', 'List models', list)}
+        {probeButton('test', 'Test connection', test)}
       </SimpleGrid>
+      {busy && (
+        <Text size="xs" c="dimmed">
+          <Elapsed since={busy.since} timeout={busy.kind === 'list' ? LIST_TIMEOUT : limits.timeout} />
+        </Text>
+      )}
       <Text
         size="xs"
         role="status"
         c={result?.failed ? 'var(--bad)' : 'var(--good)'}
         style={{ overflowWrap: 'anywhere' }}
       >
-        {result?.of === values && result.text}
+        {result?.text}
       </Text>
     </Stack>
   );

@@ -4,11 +4,14 @@ import { UNFINISHED } from '../../play/plan';
 import type { Sample } from '../../training/run';
 import { BoardView } from '../boards/BoardView';
 import classes from '../lab/Playback.module.css';
+import { Elapsed } from './Elapsed';
+import { useSession } from './session';
 import { Transcript } from './Transcript';
 
 /** One rollout of the batch being played, as its turns arrive. */
 export function LiveBoard({ samples }: { samples: Sample[] }): ReactNode {
   const [chosen, setChosen] = useState('');
+  const waiting = useSession((session) => session.waiting);
   const rollouts = samples.flatMap(({ group }) =>
     group.rollouts.map((rollout) => ({ ...rollout, environment: group.environment })),
   );
@@ -36,6 +39,9 @@ export function LiveBoard({ samples }: { samples: Sample[] }): ReactNode {
           onChange={(event) => setChosen(event.currentTarget.value)}
         />
       </Group>
+      <Text size="xs" c="dimmed" mih="1lh">
+        {waiting && <Elapsed {...waiting} />}
+      </Text>
       {task && (
         <div className={classes.view} style={{ flex: 1.5 }} tabIndex={0} role="group" aria-label="Board">
           <BoardView environment={shown.environment} episode={task} turn={task.turns.length - 1} />

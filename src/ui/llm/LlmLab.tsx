@@ -32,7 +32,7 @@ function useBound(setup: Setup, judged: boolean): { requests?: number; refusal?:
 
 function Faults({ refusal }: { refusal?: string }): ReactNode {
   const run = useLab((lab) => lab.run);
-  const { halt, retry } = useSession();
+  const { halt, retry, warnings } = useSession();
   const faults = faultsOf(run);
   const lines = [
     ...faults.map(({ message, rollouts }) => `${message} This left ${plural(rollouts, 'rollout')} unscored.`),
@@ -55,11 +55,11 @@ function Faults({ refusal }: { refusal?: string }): ReactNode {
           )}
         </Alert>
       )}
-      {retry && (
-        <Alert color="yellow" py="xs" style={{ overflowWrap: 'anywhere' }}>
-          {retry}
+      {[...warnings, retry ?? []].flat().map((text) => (
+        <Alert key={text} color="yellow" py="xs" style={{ overflowWrap: 'anywhere' }}>
+          {text}
         </Alert>
-      )}
+      ))}
     </>
   );
 }

@@ -1,13 +1,24 @@
 import { Button, FileButton, Group, Stack, Text } from '@mantine/core';
 import { IconUpload } from '@tabler/icons-react';
 import { useRef, useState, type ReactNode } from 'react';
-import { messageOf } from '../../core/errors';
+import { InputError, messageOf } from '../../core/errors';
+import { decodeText } from '../../core/text';
 import { MAX_STORY_FILE_CHARACTERS, readStories } from '../../traces/stories';
 import { setDataset, useLab } from '../lab/store';
 import { plural } from '../shared/format';
 
 /** Enough of a huge file for the reader to refuse it, at up to three bytes a character. */
 const MOST_BYTES_READ = 4 * MAX_STORY_FILE_CHARACTERS;
+
+async function textOf(file: File): Promise<string> {
+  const isHuge = file.size > MOST_BYTES_READ;
+  try {
+    // The start of a huge file may end within a character, and is refused for its size whatever it holds.
+    return isHuge ? await file.slice(0, MOST_BYTES_READ).text() : decodeText(await file.arrayBuffer());
+  } catch (error) {
+    throw new InputError(`Cannot open ${file.name}. ${messageOf(error)}`);
+  }
+}
 
 /** Loads the user's own situation puzzles. A file that is refused changes nothing. */
 export function StoriesField(): ReactNode {
@@ -19,7 +30,7 @@ export function StoriesField(): ReactNode {
   const load = async (file: File | null): Promise<void> => {
     if (!file) return;
     try {
-      setDataset(readStories(await file.slice(0, MOST_BYTES_READ).text(), file.name));
+      setDataset(readStories(await textOf(file), file.name));
       setRefusal(undefined);
     } catch (error) {
       setRefusal(messageOf(error));

@@ -32,9 +32,19 @@ interface Session {
   retry?: string;
   /** The batch being played. */
   update?: number;
+  /** When the oldest unanswered request went out, and the seconds that it may take. */
+  waiting?: { since: number; timeout: number };
+  /** They outlast the playing, as they bear on its results. */
+  warnings: string[];
 }
 
-const IDLE: Session = { halt: undefined, retry: undefined, update: undefined };
+const IDLE: Session = {
+  halt: undefined,
+  retry: undefined,
+  update: undefined,
+  waiting: undefined,
+  warnings: [],
+};
 export const useSession = create<Session>(() => IDLE);
 
 let worker: WorkerConnection<Role> | undefined;
@@ -53,10 +63,11 @@ export async function inWorker<Result>(work: (api: Calls<Role>) => Promise<Resul
 }
 
 /** A public page needs the user's permission to reach a local server, and a worker cannot ask for it. */
-export async function askForLocalAccess({ baseUrl }: Connection): Promise<void> {
+export async function askForLocalAccess({ baseUrl }: Connection, cancelled?: AbortSignal): Promise<void> {
   const address = readAddress(baseUrl);
   if (location.protocol === 'https:' && address.startsWith('http:'))
-    await knock(address, AbortSignal.timeout(PERMISSION_TIMEOUT));
+    await knock(address, AbortSignal.any([AbortSignal.timeout(PERMISSION_TIMEOUT), cancelled ?? []].flat()));
+  cancelled?.throwIfAborted();
 }
 
 /** The config that Start or Resume would play. */
@@ -82,6 +93,14 @@ async function play(job: Job, generation: number): Promise<void> {
   const onRetry = (fault: string, seconds: number): void => {
     if (isCurrent()) useSession.setState({ retry: `Trying again after ${seconds.toFixed(1)} s. ${fault}` });
   };
+  const onWarning = (warning: string): void => {
+    if (useLab.getState().generation === generation)
+      useSession.setState(({ warnings }) => ({ warnings: [...warnings, warning] }));
+  };
+  const onWaiting = (since?: number): void => {
+    if (isCurrent())
+      useSession.setState({ waiting: since ? { since, timeout: job.limits.timeout } : undefined });
+  };
 
   useSession.setState(IDLE);
   useLab.setState({ target: start.config.updates });
@@ -89,14 +108,14 @@ async function play(job: Job, generation: number): Promise<void> {
     const stopsBefore = stops;
     for (const connection of [job.policy, job.judge ?? []].flat()) await askForLocalAccess(connection);
     if (stops !== stopsBefore) return { run: undefined, halt: undefined };
-    return api.play(start, job, proxy(onBatch), proxy(onRetry));
+    return api.play(start, job, proxy(onBatch), proxy(onRetry), proxy(onWarning), proxy(onWaiting));
   }).catch((error) => ({ run: undefined, halt: messageOf(error) }));
 
   if (!isCurrent()) return;
   playing = false;
   if (run) updateRun(generation, () => ({ ...run, config: start.config, dataset: start.dataset }));
   if (run?.history.length) remember(job.judge ? { policy, judge } : { policy });
-  useSession.setState({ ...IDLE, halt });
+  useSession.setState(({ warnings }) => ({ ...IDLE, warnings, halt }));
   useLab.setState({ target: null });
 }
 

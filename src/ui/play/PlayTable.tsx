@@ -9,7 +9,7 @@ import { useRound } from './round';
 
 /** The text that a model would get. The board stays away until the end, as it shows what is hidden. */
 export function PlayTable({ question, tasks }: { question: Question; tasks: number }): ReactNode {
-  const { rollout, prompt, choices } = question;
+  const { rollout, prompt, choices, mustAnswer } = question;
   const task = rollout.episodes.findLast(({ kind }) => kind === 'solve')!;
   const note = noteText(task.note ?? '');
   const solving = prompt !== undefined;
@@ -33,7 +33,7 @@ export function PlayTable({ question, tasks }: { question: Question; tasks: numb
         <h2 className="card-title">{tasks > 1 ? `Task ${task.position + 1} of ${tasks}` : 'Your turn'}</h2>
         <Transcript episode={task} next={prompt} />
         {solving ? (
-          <ReplyBox choices={choices} rules={task.rules ?? ''} onReply={onReply} />
+          <ReplyBox choices={choices} mustAnswer={mustAnswer} rules={task.rules ?? ''} onReply={onReply} />
         ) : (
           <NoteBox note={note} onReply={onReply} />
         )}

@@ -1,27 +1,30 @@
 import { Button, Group, Kbd, Stack, Text, Textarea } from '@mantine/core';
-import { useHotkeys } from '@mantine/hooks';
-import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { tagNote } from '../../policies/llm/prompts';
-import { fillForm, formsIn, type ReplyForm } from '../../policies/person/forms';
+import { formsIn, openForms, shortcutsOf, typedReply, type ReplyForm } from '../../policies/person/forms';
 import type { Question } from '../../play/person';
+import { useReplyKeys } from './useReplyKeys';
 
-const VERBS: Record<string, string> = { interact: 'Ask', search: 'Search', answer: 'Answer' };
-const DIGITS = [...'123456789'];
+const VERBS: Record<string, string> = { interact: 'Ask', ask: 'Ask', search: 'Search', answer: 'Answer' };
 
-interface Props {
-  choices: Question['choices'];
+interface Props extends Pick<Question, 'choices' | 'mustAnswer'> {
   rules: string;
   onReply(text: string): void;
 }
 
 /** Ready replies to click or press, and a box for anything else. */
-export function ReplyBox({ choices, rules, onReply }: Props): ReactNode {
+export function ReplyBox({ choices, mustAnswer, rules, onReply }: Props): ReactNode {
   const [typed, setTyped] = useState('');
-  const forms = formsIn(rules);
-  const verb = ({ tag }: ReplyForm): string => (forms.length === 1 ? 'Send' : (VERBS[tag] ?? tag));
+  const box = useRef<HTMLTextAreaElement>(null);
+  const all = formsIn(rules);
+  const forms = openForms(all, mustAnswer);
+  const onlyAnswers = forms.length < all.length;
+  const shortcuts = shortcutsOf(all, choices);
+  const keys = [...shortcuts.keys()];
+  const verb = ({ tag }: ReplyForm): string => (all.length === 1 ? 'Send' : (VERBS[tag] ?? tag));
   const send = (form: ReplyForm): void => {
     if (typed.trim() === '') return;
-    onReply(fillForm(form, typed));
+    onReply(typedReply(form, typed, shortcuts));
     setTyped('');
   };
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -29,12 +32,15 @@ export function ReplyBox({ choices, rules, onReply }: Props): ReactNode {
     event.preventDefault();
     send(forms[event.ctrlKey || event.metaKey ? forms.length - 1 : 0]);
   };
-  useHotkeys(
-    DIGITS.slice(0, choices.length).map((digit, index) => [digit, () => onReply(choices[index].reply)]),
-  );
+  useReplyKeys(box, shortcuts, onReply);
 
   return (
     <Stack gap="xs">
+      {onlyAnswers && (
+        <Text size="sm" fw={600} role="status">
+          This is your last turn. What you {choices.length > 0 && 'click or '}type is your answer.
+        </Text>
+      )}
       <Group gap={6} mah="11rem" style={{ overflowY: 'auto' }} role="group" aria-label="Ready replies">
         {choices.map(({ label, reply }, index) => (
           <Button
@@ -46,15 +52,16 @@ export function ReplyBox({ choices, rules, onReply }: Props): ReactNode {
             variant="default"
             fw={500}
             styles={{ label: { whiteSpace: 'normal', textAlign: 'left', lineHeight: 1.3 } }}
-            aria-keyshortcuts={DIGITS[index]}
+            aria-keyshortcuts={keys[index]}
             leftSection={
-              DIGITS[index] && (
+              keys[index] && (
                 <Kbd size="xs" aria-hidden>
-                  {DIGITS[index]}
+                  {keys[index]}
                 </Kbd>
               )
             }
-            onClick={() => onReply(reply)}
+            // The second click of a double click would play the next turn unseen.
+            onClick={({ detail }) => detail < 2 && onReply(reply)}
           >
             {label}
           </Button>
@@ -62,6 +69,7 @@ export function ReplyBox({ choices, rules, onReply }: Props): ReactNode {
       </Group>
       <Group gap={6} align="start">
         <Textarea
+          ref={box}
           aria-label="Your reply"
           flex="1 1 12rem"
           autosize
@@ -80,7 +88,7 @@ export function ReplyBox({ choices, rules, onReply }: Props): ReactNode {
         </Group>
       </Group>
       <Text size="xs" c="dimmed">
-        {forms[0].tag && 'Type without the tags. '}
+        {!forms[0].isBrief && 'Type without the tags. '}
         {forms.map((form, index) => `${index ? 'Ctrl+Enter' : 'Enter'}: ${verb(form)}. `)}
         Shift+Enter: a new line.
         {forms.some(({ isList }) => isList) && ' Put commas or new lines between items.'}

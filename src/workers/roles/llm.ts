@@ -6,18 +6,41 @@ import type { Setup } from '../../training/rollouts/spec';
 import type { Run } from '../../training/run';
 
 let stopping = new AbortController();
+const probes = new Map<string, AbortController>();
 
 /** Also checks that the setup loads, so that a bad data set is refused before anything is spent. */
 export async function requestBound(setup: Setup, judged: boolean): Promise<number> {
   return mostRequests(setup.config, (await loadArena(setup, judged)).stepLimit, judged);
 }
 
-export async function listModels(connection: Job['policy']): Promise<string[]> {
-  return (await import('../../play/probe')).listModels(connection, stopping.signal);
+async function probing<Result>(
+  id: string,
+  work: (module: typeof import('../../play/probe'), signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const controller = new AbortController();
+  probes.set(id, controller);
+  try {
+    return await work(await import('../../play/probe'), controller.signal);
+  } finally {
+    probes.delete(id);
+  }
 }
 
-export async function testConnection(connection: Job['policy'], limits: Job['limits']): Promise<string> {
-  return (await import('../../play/probe')).testConnection(connection, limits, stopping.signal);
+export function listModels(id: string, connection: Job['policy']): Promise<string[]> {
+  return probing(id, (probe, signal) => probe.listModels(connection, signal));
+}
+
+export function testConnection(
+  id: string,
+  connection: Job['policy'],
+  limits: Job['limits'],
+): Promise<string> {
+  return probing(id, (probe, signal) => probe.testConnection(connection, limits, signal));
+}
+
+/** Leaves a run that is being played alone. */
+export function cancelProbe(id: string): void {
+  probes.get(id)?.abort();
 }
 
 export async function play(
@@ -25,6 +48,8 @@ export async function play(
   job: Job,
   onBatch: Listener['onBatch'],
   onRetry: Listener['onRetry'],
+  onWarning: Listener['onWarning'],
+  onWaiting: Listener['onWaiting'],
 ): Promise<Outcome> {
   const { signal } = stopping;
   const [{ startBackend }, { playRemote }] = await Promise.all([
@@ -33,10 +58,10 @@ export async function play(
   ]);
   // A batch here is a few hundred numbers, too few to repay a faster backend's start-up.
   await startBackend('cpu');
-  return playRemote(run, job, signal, { onBatch, onRetry });
+  return playRemote(run, job, signal, { onBatch, onRetry, onWarning, onWaiting });
 }
 
-/** Aborts all that has been asked for so far. */
+/** Aborts the run that is being played. */
 export function stop(): void {
   stopping.abort();
   stopping = new AbortController();
