@@ -1,5 +1,4 @@
 /** The flags that say which model plays, and what it may spend. */
-import { readFile } from 'node:fs/promises';
 import { Option, type Command } from 'commander';
 import * as z from 'zod';
 import { InputError, messageOf } from '../core/errors';
@@ -9,6 +8,7 @@ import { originOf, type Connection } from '../policies/llm/connection';
 import { limitOptions, type Limits } from '../policies/llm/limits';
 import { DEFAULT_PROMPTS, type Prompts } from '../policies/llm/prompts';
 import { PROVIDERS, type Provider, type ProviderName } from '../policies/llm/providers';
+import { readText } from './files';
 
 export const KEY_VARIABLE = 'CREDIT_LAB_API_KEY';
 const JUDGE_KEY_VARIABLE = 'CREDIT_LAB_JUDGE_API_KEY';
@@ -91,8 +91,9 @@ function judgeOf(
 const promptsFile = z.strictObject({ solve: z.string(), note: z.string(), update: z.string() }).partial();
 
 async function loadPrompts(path: string): Promise<Partial<Prompts>> {
+  const text = await readText(path);
   try {
-    return promptsFile.parse(JSON.parse(new TextDecoder().decode(await readFile(path))));
+    return promptsFile.parse(JSON.parse(text));
   } catch (error) {
     const cause =
       error instanceof z.ZodError

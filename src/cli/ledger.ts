@@ -1,9 +1,8 @@
 /** Finished work by what it depends on, kept in a file as it comes, so that a command that was stopped goes on from there. */
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
-import { checkWritable, writeAtomically } from './files';
+import { checkWritable, isStream, readText, statusOf, writeAtomically } from './files';
 
 const hashOf = (key: unknown): string =>
   createHash('sha256').update(JSON.stringify(key)).digest('hex').slice(0, 24);
@@ -20,7 +19,7 @@ export class Ledger<Result> {
   static async open<Result>(format: string, path?: string): Promise<Ledger<Result>> {
     if (path === undefined) return new Ledger(format, path, { finished: {} });
     await checkWritable(path);
-    const text = new TextDecoder().decode(await readFile(path).catch(() => undefined));
+    const text = statusOf(path) && !isStream(path) ? await readText(path) : '';
     if (text.trim() === '') return new Ledger(format, path, { finished: {} });
     try {
       const schema = z.looseObject({

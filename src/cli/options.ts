@@ -1,7 +1,10 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../core/errors';
 import { readSetting, type Changes } from '../training/config/edit';
-import type { Registry } from '../training/registry';
+import type { Config } from '../training/config/schema';
+import { whyUnused, type Purpose } from '../training/config/unused';
+import { BUILT_IN, type Registry } from '../training/registry';
+import { printAside } from './output';
 
 export const setOption = (): Option =>
   new Option('--set <path=value>', 'change a setting; may be repeated').argParser(repeated);
@@ -21,6 +24,14 @@ export function readChanges(
   });
   const given = [...entries, ...Object.entries(shortcuts)].filter(([, text]) => text !== undefined);
   return Object.fromEntries(given.map(([path, text]) => [path, readSetting(path, text!, registry)]));
+}
+
+/** Says which of the user's changes do nothing in any of the configs. */
+export function noteUnused(changes: Changes, configs: Config[], purpose: Purpose, registry = BUILT_IN): void {
+  for (const path of Object.keys(changes)) {
+    const reasons = configs.map((config) => whyUnused(path, config, purpose, registry));
+    if (reasons.every(Boolean)) printAside(`warning: ${path} has no effect, as ${reasons[0]}.`);
+  }
 }
 
 export const wholeNumber =

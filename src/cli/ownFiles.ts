@@ -1,6 +1,5 @@
 /** Estimators in files. Only a file that the user named ever runs, whatever code a run file holds. */
 import { spawnSync } from 'node:child_process';
-import { readFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createContext, Script } from 'node:vm';
@@ -16,6 +15,7 @@ import {
 import { InputError } from '../core/errors';
 import { withUsual, type Changes } from '../training/config/edit';
 import type { Registry } from '../training/registry';
+import { readText } from './files';
 
 /** The files that were named, by their text. */
 const named = new Map<string, string>();
@@ -23,10 +23,7 @@ const named = new Map<string, string>();
 export const namedFiles = (): string[] => [...named.values()];
 
 export async function nameFile(path: string): Promise<string> {
-  const bytes = await readFile(path).catch(() => {
-    throw new InputError(`Cannot open the estimator ${path}: there is no such file.`);
-  });
-  const code = new TextDecoder().decode(bytes);
+  const code = await readText(path, `the estimator ${path}`);
   named.set(code, resolve(path));
   return code;
 }

@@ -6,6 +6,7 @@ import { InputError } from '../core/errors';
 import { MissingCorpusError, readQuestionFiles } from '../traces/questions';
 import { environmentsOf, type Config } from '../training/config/schema';
 import type { Setup } from '../training/rollouts/spec';
+import { printAside } from './output';
 
 export interface QuestionFlags {
   questions?: string;
@@ -41,6 +42,6 @@ export async function loadQuestions(
     if (error instanceof MissingCorpusError && !corpus) error.message += ' Name it with --corpus.';
     throw error;
   });
-  for (const warning of warnings) console.error(`warning: ${warning}`);
+  for (const warning of warnings) printAside(`warning: ${warning}`);
   return { environment: 'search', name: files.map((file) => file.name).join(' and '), content };
 }

@@ -1,13 +1,37 @@
 import { execFile } from 'node:child_process';
-import { vi } from 'vitest';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+
+export const FROM_SOURCE = ['--import', 'tsx', 'src/cli/main.ts'];
 
 /** Runs the command line from source. */
 export function creditLab(...args) {
   return new Promise((resolve) =>
-    execFile(process.execPath, ['--import', 'tsx', 'src/cli/main.ts', ...args], (error, stdout, stderr) =>
+    execFile(process.execPath, [...FROM_SOURCE, ...args], (error, stdout, stderr) =>
       resolve({ status: error?.code ?? 0, stdout, stderr }),
     ),
   );
+}
+
+/** The same, for a test that sends it a signal. It ends with the test. */
+export function startCreditLab(...args) {
+  let child;
+  const ended = new Promise((resolve) => {
+    child = execFile(process.execPath, [...FROM_SOURCE, ...args], (error, stdout, stderr) =>
+      resolve({ signal: error?.signal, stdout, stderr }),
+    );
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  return { child, ended };
+}
+
+/** An empty folder that lasts for one test. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'credit-lab-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
 }
 
 /** What a command prints, when it is run in this process. */

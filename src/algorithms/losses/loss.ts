@@ -27,5 +27,7 @@ export interface Loss {
   title: string;
   /** Set where the method's definition fixes it. */
   aggregation?: LossOptions['aggregation'];
+  /** The settings that it reads, of those that not every loss does. A user who sets another is told so. */
+  uses?: (keyof LossOptions)[];
   objective(decisions: Decisions, options: LossOptions): Objective;
 }

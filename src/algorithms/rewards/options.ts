@@ -42,7 +42,7 @@ export const rewardOptions = z.strictObject({
     title: 'Cost warm-up',
     help: 'The share of the run with free queries. The cost then rises over an equal share.',
     min: 0,
-    max: 0.5,
+    max: 1,
     initial: 0.25,
   }),
   formatPenalty: numberSetting({

@@ -5,7 +5,7 @@ import { t3 } from './methods/t3';
 import type { Rule } from './rule';
 import { truncationSection } from './options';
 
-const none: Rule = { name: 'none', title: 'None', check: () => undefined };
+const none: Rule = { name: 'none', title: 'None', uses: [], check: () => undefined };
 
 export const RULES = byName([none, t3, redundancy, random]);
 

@@ -17,6 +17,8 @@ export interface Rule {
   reads?: 'signals' | 'actions';
   /** A reply with no action ends the episode, instead of being asked for again. */
   strict?: boolean;
+  /** The settings that it reads. A user who sets another is told so. */
+  uses?: (keyof TruncationOptions)[];
   /** Looks at an episode's turns so far, and gives the reason to cut after the last, if any. */
   check(turns: readonly Turn[], context: RuleContext): string | undefined;
 }

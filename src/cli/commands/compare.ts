@@ -11,7 +11,15 @@ import type { Registry } from '../../training/registry';
 import { Arena } from '../../training/rollouts/arena';
 import type { Jobs } from '../jobs';
 import { Ledger } from '../ledger';
-import { jsonOption, readChanges, repeated, setOption, targetOption, wholeNumber } from '../options';
+import {
+  jsonOption,
+  noteUnused,
+  readChanges,
+  repeated,
+  setOption,
+  targetOption,
+  wholeNumber,
+} from '../options';
 import { printJson, printTable } from '../output';
 import { withEstimator } from '../ownFiles';
 import { CORES, shareOut, withPool, workersOption } from '../pool';
@@ -86,6 +94,8 @@ async function variantsOf(preset: string, flags: CompareFlags, registry: Registr
       throw new InputError(`Variant "${label}": ${messageOf(error)}`);
     }
   }
+  const configs = variants.map(({ config }) => config);
+  noteUnused({ ...shared, ...Object.fromEntries(combinations[0]) }, configs, 'training', registry);
   return variants;
 }
 

@@ -9,8 +9,8 @@ import {
   type Contender,
 } from '../../analysis/transfer';
 import { loadRun } from '../files';
-import { jsonOption, readChanges, setOption } from '../options';
-import { printEvaluations, printJson } from '../output';
+import { jsonOption, noteUnused, readChanges, setOption } from '../options';
+import { printAside, printEvaluations, printJson } from '../output';
 import type { Registry } from '../../training/registry';
 
 async function evaluateRun(
@@ -22,9 +22,10 @@ async function evaluateRun(
   const run = await loadRun(path, registry);
   if (!run.checkpoint) throw new InputError(`${path} holds no weights to evaluate.`);
   const setup = { config: evaluationConfig(run.config, changes, registry), dataset: run.dataset };
+  noteUnused(changes, [setup.config], 'evaluation', registry);
   const policies = { base: run.checkpoint.base, trained: run.checkpoint.policy.network };
   for (const title of unfamiliarEnvironments(policies.trained, setup.config, registry))
-    console.error(`warning: this policy shares no feature with ${title}, so it plays it at random.`);
+    printAside(`warning: this policy shares no feature with ${title}, so it plays it at random.`);
 
   if (registry.policies[policies.trained.kind].playsOnBackend)
     await (await import('../../training/backend')).startBackend('wasm');

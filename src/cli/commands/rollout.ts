@@ -1,7 +1,6 @@
-import { readFile, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Command, Option } from 'commander';
-import { InputError, messageOf } from '../../core/errors';
+import { InputError } from '../../core/errors';
 import { isFlat, rolloutReward } from '../../core/rollout';
 import { readStories } from '../../traces/stories';
 import { configure, withUsual } from '../../training/config/edit';
@@ -11,11 +10,12 @@ import { loadArena, type Job } from '../../play/job';
 import * as plan from '../../play/plan';
 import { summariseRun } from '../../play/summary';
 import type { Run } from '../../training/run';
-import { writeRunFile } from '../../training/runFile';
-import { checkWritable, loadRun } from '../files';
+import { checkWritable, loadRun, readText } from '../files';
 import { addJobOptions, KEY_HELP, KEY_VARIABLE, readJobFlags, type JobFlags } from '../jobOptions';
-import { jsonOption, readChanges, setOption } from '../options';
-import { printJson, printTable } from '../output';
+import { Keeper, onEnding, writeOnceScored, writeTo } from '../keeper';
+import { jsonOption, noteUnused, readChanges, setOption } from '../options';
+import { printAside, printJson, printLine, printTable } from '../output';
+import { liftFetchTimeouts } from '../patience';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
 import { tokensSpent } from '../../policies/llm/budget';
 
@@ -30,10 +30,7 @@ interface RolloutFlags extends JobFlags, QuestionFlags {
 async function loadStories(path: string, config: Config): Promise<Run['dataset']> {
   if (!plan.canBeJudged(config))
     throw new InputError('--stories is for SituationPuzzles. Try the preset t3-puzzles.');
-  const bytes = await readFile(path).catch((error) => {
-    throw new InputError(`Cannot open ${path}. ${messageOf(error)}`);
-  });
-  return readStories(new TextDecoder().decode(bytes), basename(path));
+  return readStories(await readText(path), basename(path));
 }
 
 async function startingRun(preset: string | undefined, flags: RolloutFlags): Promise<Run> {
@@ -51,9 +48,10 @@ async function startingRun(preset: string | undefined, flags: RolloutFlags): Pro
   const changes = withUsual(readChanges(set));
   const asked = presetConfig(preset, changes);
   const config = plan.withoutCritic(configure(asked, { ...plan.remoteSize(asked), ...changes }));
-  if (config.credit.estimator !== asked.credit.estimator) console.error(plan.NO_CRITIC);
+  if (config.credit.estimator !== asked.credit.estimator) printAside(plan.NO_CRITIC);
   if (config.updates === 0)
     throw new InputError('updates must be at least 1: it is the number of batches to play.');
+  noteUnused(changes, [config], 'credit');
   const dataset =
     stories === undefined ? await loadQuestions(flags, config) : await loadStories(stories, config);
   return { config, dataset, history: [], samples: [] };
@@ -63,7 +61,7 @@ async function announce(run: Run, { judge, limits }: Job): Promise<void> {
   if (judge && !plan.canBeJudged(run.config)) throw new InputError('Only SituationPuzzles has a judge.');
   const { stepLimit } = await loadArena(run, judge !== undefined);
   const most = plan.mostRequests(run.config, stepLimit, judge !== undefined);
-  console.error(
+  printAside(
     `${plan.plannedRollouts(run.config)} rollouts take at most ${most} requests, plus retries. ` +
       `The budget is ${limits.maxRequests} requests and ${limits.maxTokens} tokens.\n${plan.NOT_TRAINED}`,
   );
@@ -97,7 +95,7 @@ function print(run: Run, halt: string | undefined, json?: boolean): void {
       groups,
     });
   }
-  console.log(
+  printLine(
     `${config.preset}, played by ${player}: ${scored} of ${planned} rollouts scored, ` +
       `for ${spending.requests} requests and ${tokensSpent(spending)} tokens`,
   );
@@ -114,35 +112,54 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
   const job = await readJobFlags(flags);
   const start = await startingRun(preset, flags);
   const out = flags.out ?? flags.resume;
-  if (out) await checkWritable(out);
+  if (out) await checkWritable(out, [flags.questions, flags.corpus, flags.stories, flags.prompts]);
   await announce(start, job);
 
   // tfjs and the SDK take a while to load, so mistakes are reported first.
   const [{ startBackend }, { playRemote }] = await Promise.all([
     import('../../training/backend'),
     import('../../play/loop'),
+    liftFetchTimeouts(),
   ]);
   await startBackend('cpu');
   const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
+  const keeper = out
+    ? new Keeper(out, out === flags.resume ? writeTo(out) : writeOnceScored(out))
+    : undefined;
+  const release = onEnding(() => {
+    keeper?.flush();
+    stop.abort();
+  });
   const { run, halt } = await playRemote(start, job, stop.signal, {
-    onRetry: (fault, seconds) => console.error(`retrying in ${seconds.toFixed(1)} s: ${fault}`),
-    async onBatchEnd(soFar, update) {
+    onRetry: (fault, seconds) => printAside(`retrying in ${seconds.toFixed(1)} s: ${fault}`),
+    onWarning: (warning) => printAside(`warning: ${warning}`),
+    onRun: (soFar) => keeper?.keep(soFar),
+    onBatchEnd(soFar, update) {
       const spending = plan.spendingOf(soFar);
-      console.error(
+      printAside(
         `batch ${update}/${soFar.config.updates}  ${spending.requests} requests  ${tokensSpent(spending)} tokens`,
       );
-      if (out) await writeFile(out, writeRunFile(soFar));
+      keeper?.flush();
     },
+  }).finally(() => {
+    keeper?.flush();
+    release();
   });
-  if (out) await writeFile(out, writeRunFile(run));
-  print(run, halt, flags.json);
+  try {
+    keeper?.save(run);
+  } finally {
+    // The results were paid for, so they are printed even if they cannot be saved.
+    print(run, halt, flags.json);
+  }
   if (plan.isFinished(run)) return;
 
   const causes = new Set([...plan.faultsOf(run).map(({ message }) => message), halt]);
   if (!job.policy.key && halt?.includes('API key')) causes.add(`Put the key in ${KEY_VARIABLE}.`);
-  const next = out ? `To go on, add --resume ${out}.` : 'With --out, a run can be resumed.';
-  throw new InputError([...causes, next].filter(Boolean).join('\n'));
+  const saved = keeper?.saved?.path;
+  if (!out) causes.add('With --out, a run can be resumed.');
+  else if (saved !== out) causes.add(`Nothing was scored, so ${out} is left as it was.`);
+  if (saved) causes.add(`To go on, add --resume ${saved}.`);
+  throw new InputError([...causes].filter(Boolean).join('\n'));
 }
 
 export const rolloutCommand = (): Command =>

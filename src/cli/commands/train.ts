@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Command, Option } from 'commander';
 import { InputError } from '../../core/errors';
 import { mean } from '../../core/math';
@@ -6,15 +6,17 @@ import { BASES } from '../../policies/language/bases';
 import { LANGUAGE_POLICY } from '../../policies/language/model';
 import { BACKEND_CHOICES, type BackendChoice } from '../../training/backendNames';
 import { configure, differences, type Changes } from '../../training/config/edit';
+import { withLength } from '../../training/length';
+import type { TrainedRun, TrainOptions } from '../../training/loop';
 import { presetConfig } from '../../training/presets';
 import { Arena } from '../../training/rollouts/arena';
 import { poolSource } from '../../training/rollouts/pool';
-import { rolloutsSpent, type Progress, type Run } from '../../training/run';
-import { writeRunFile } from '../../training/runFile';
+import { rolloutsSpent, type Run } from '../../training/run';
 import { checkWritable, loadRun } from '../files';
-import { jsonOption, readChanges, setOption } from '../options';
-import { printEvaluations, printJson } from '../output';
-import { withEstimator } from '../ownFiles';
+import { Keeper, onEnding } from '../keeper';
+import { jsonOption, noteUnused, readChanges, setOption } from '../options';
+import { printAside, printEvaluations, printJson, printLine } from '../output';
+import { namedFiles, withEstimator } from '../ownFiles';
 import { CORES, withPool, workersOption } from '../pool';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
 import type { Registry } from '../../training/registry';
@@ -53,7 +55,53 @@ async function startingRun(
   if (changed || (preset ?? config.preset) !== config.preset) {
     throw new InputError(`A resumed run keeps its ${changed ?? 'preset'}. Only --updates may change.`);
   }
-  return { ...run, config };
+  const done = run.checkpoint.update;
+  if (config.updates < done)
+    throw new InputError(
+      `${resume} has done ${done} updates. --updates is the total, so it must be at least ${done}.`,
+    );
+  const resumed = withLength(run, config.updates);
+  const { costWarmup } = resumed.config.rewards;
+  if (costWarmup !== config.rewards.costWarmup)
+    printAside(
+      `rewards.costWarmup becomes ${costWarmup}, so that the query cost keeps the schedule it has had.`,
+    );
+  return resumed;
+}
+
+/** Trains, and saves as it goes. A signal or a failure leaves the last whole update in the file. */
+async function trainSaving(
+  path: string,
+  train: (onUpdate: TrainOptions['onUpdate']) => Promise<TrainedRun>,
+): Promise<TrainedRun> {
+  const keeper = new Keeper(path);
+  const leave = (): void => {
+    keeper.flush();
+    const update = keeper.saved?.run.checkpoint?.update;
+    if (update)
+      printAside(`Update ${update} is saved. To go on: credit-lab train --resume ${path} --out ${path}`);
+  };
+  // A handler runs only between updates, so there is none while there is nothing to save.
+  let release: (() => void) | undefined;
+  const run = await train(async ({ checkpoint }, soFar) => {
+    release ??= onEnding((signal) => {
+      leave();
+      release!();
+      process.kill(process.pid, signal);
+    });
+    keeper.keep(soFar);
+    const isLast = checkpoint.update === soFar.config.updates;
+    if (isLast) keeper.flush();
+    // Training on wasm never returns to the event loop by itself, and signals and timers wait there.
+    await nextTurn();
+    if (isLast) release();
+  }).catch((error: unknown) => {
+    leave();
+    release?.();
+    throw error;
+  });
+  keeper.save(run);
+  return run;
 }
 
 async function trainPreset(preset: string | undefined, flags: TrainFlags, registry: Registry): Promise<void> {
@@ -62,11 +110,12 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
   const changes = await withEstimator(readChanges(flags.set, shortcuts, registry), registry);
   const start = await startingRun(preset, flags.resume, changes, registry);
   start.dataset ??= await loadQuestions(flags, start.config);
-  if (flags.out) await checkWritable(flags.out);
+  if (flags.out) await checkWritable(flags.out, [flags.questions, flags.corpus, ...namedFiles()]);
 
   const { config } = start;
   const refusal = (await Arena.load(start, { registry })).refusal();
   if (refusal) throw new InputError(refusal);
+  noteUnused(changes, [config], 'training', registry);
   // The small policy's batches are over before a process could take them.
   const usual = registry.policies[config.policy.kind].playsOnBackend ? Math.min(CORES, MOST_WORKERS) : 1;
   const workers = flags.backend === 'cpu' || flags.backend === 'webgpu' ? 1 : (flags.workers ?? usual);
@@ -79,20 +128,25 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
   const backend = (await startBackend(flags.backend)).name;
   const tenth = Math.ceil(config.updates / 10);
   const startedAt = performance.now();
-  const onUpdate = ({ metrics: { update, reward } }: Progress): void => {
-    if (update % tenth === 0)
-      console.error(`update ${update}/${config.updates}  reward ${reward.toFixed(3)}`);
+  const trainWith = (keep?: TrainOptions['onUpdate']): Promise<TrainedRun> => {
+    const options: TrainOptions = {
+      registry,
+      sampleEvery: flags.out ? tenth : undefined,
+      onUpdate(progress, soFar) {
+        const { update, reward } = progress.metrics;
+        if (update % tenth === 0)
+          printAside(`update ${update}/${config.updates}  reward ${reward.toFixed(3)}`);
+        return keep?.(progress, soFar);
+      },
+    };
+    if (workers === 1) return train(start, options);
+    return withPool(workers, registry, async (members) => {
+      await Promise.all(members.map((member) => member.load({ config, dataset: start.dataset })));
+      return train(start, { ...options, source: poolSource(members, registry) });
+    });
   };
-  const options = { registry, sampleEvery: flags.out ? tenth : undefined, onUpdate };
-  const run =
-    workers === 1
-      ? await train(start, options)
-      : await withPool(workers, registry, async (members) => {
-          await Promise.all(members.map((member) => member.load({ config, dataset: start.dataset })));
-          return train(start, { ...options, source: poolSource(members, registry) });
-        });
+  const run = await (flags.out ? trainSaving(flags.out, trainWith) : trainWith());
   const seconds = (performance.now() - startedAt) / 1000;
-  if (flags.out) await writeFile(flags.out, writeRunFile(run));
 
   const { checkpoint, history, random, before, after } = run;
   const { update, decisions } = checkpoint;
@@ -110,13 +164,13 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
       before,
       after,
     });
-  console.log(
+  printLine(
     `${config.preset}, seed ${config.seed}: ${update} updates and ${decisions} decisions in ${seconds.toFixed(1)} s on ${backend}; ` +
       `${(100 * truncatedShare).toFixed(1)}% of rollouts cut\n`,
   );
   printEvaluations({ random, before, after });
   if (config.policy.kind === LANGUAGE_POLICY)
-    console.log(`\nThe base model is "${config.policy.base}". ${BASES[config.policy.base].upbringing}`);
+    printLine(`\nThe base model is "${config.policy.base}". ${BASES[config.policy.base].upbringing}`);
 }
 
 export const trainCommand = (registry: Registry): Command =>

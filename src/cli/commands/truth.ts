@@ -26,7 +26,7 @@ import type { TrialWithText } from '../jobs';
 import { Ledger } from '../ledger';
 import { jsonOption, readChanges, repeated, setOption, targetOption, wholeNumber } from '../options';
 import { printJson, printTable } from '../output';
-import { withEstimator } from '../ownFiles';
+import { namedFiles, withEstimator } from '../ownFiles';
 import { CORES, shareOut, withPool, workersOption } from '../pool';
 
 interface TruthFlags {
@@ -138,7 +138,7 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
     ),
   ];
   const target = flags.target ?? (exact ? USUAL_TARGET : undefined);
-  if (flags.out) await checkWritable(flags.out);
+  if (flags.out) await checkWritable(flags.out, [subject.checkpoint && given, ...namedFiles()]);
   const origin = await originOf(subject, registry);
 
   // A trial holds typed arrays, which Node's own serialiser keeps exactly.

@@ -6,6 +6,7 @@ import type { Backend } from '../../training/backendNames';
 import { configure, differences, type Changes } from '../../training/config/edit';
 import type { Control } from '../../training/config/link';
 import type { Config } from '../../training/config/schema';
+import { withLength } from '../../training/length';
 import { presetConfig } from '../../training/presets';
 import type { Run } from '../../training/run';
 import { randomId } from '../shared/randomId';
@@ -101,5 +102,9 @@ export function changeSettings(changes: Changes): string | undefined {
   const continues =
     changed.every((path) => path === 'updates') && config.updates >= (run.checkpoint?.update ?? 0);
   if (!continues) reset(config);
-  else if (changed.length > 0) useLab.setState({ run: { ...run, config }, target: target && config.updates });
+  else if (changed.length > 0)
+    useLab.setState({
+      run: withLength(run, config.updates),
+      target: target && config.updates,
+    });
 }

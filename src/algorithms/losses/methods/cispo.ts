@@ -4,6 +4,7 @@ import type { Loss } from '../loss';
 export const cispo: Loss = {
   name: 'cispo',
   title: 'CISPO clipped weight',
+  uses: ['clipLow', 'clipHigh', 'aggregation'],
   objective({ logRatio, advantage }, { clipLow, clipHigh }) {
     const slope = logRatio
       .exp()

@@ -5,5 +5,6 @@ import type { Loss } from '../loss';
 export const clipped: Loss = {
   name: 'clipped',
   title: 'Clipped ratio (PPO, GRPO)',
+  uses: ['clipLow', 'clipHigh', 'dualClip', 'aggregation'],
   objective: ({ logRatio, advantage }, options) => clippedSurrogate(logRatio.exp(), advantage, options),
 };

@@ -8,6 +8,7 @@ export const gmpo: Loss = {
   name: 'gmpo',
   title: 'GMPO geometric mean',
   aggregation: 'sequence-mean',
+  uses: ['clipLow', 'clipHigh'],
   objective({ logRatio, advantage, rollouts }, { clipLow, clipHigh }) {
     const { sum, size } = rollouts();
     const tooHigh = advantage.greater(0).logicalAnd(logRatio.greater(clipHigh));

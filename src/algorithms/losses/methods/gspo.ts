@@ -6,6 +6,7 @@ export const gspo: Loss = {
   name: 'gspo',
   title: 'GSPO sequence ratio',
   aggregation: 'sequence-mean',
+  uses: ['sequenceClipLow', 'sequenceClipHigh', 'dualClip'],
   objective({ logRatio, advantage, rollouts }, options) {
     const { sum, size } = rollouts();
     const range = { clipLow: options.sequenceClipLow, clipHigh: options.sequenceClipHigh };

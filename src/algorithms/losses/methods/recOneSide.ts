@@ -5,6 +5,7 @@ import type { Loss } from '../loss';
 export const recOneSide: Loss = {
   name: 'rec-oneside',
   title: 'REC-OneSide-NoIS',
+  uses: ['clipLow', 'clipHigh', 'aggregation'],
   objective({ logRatio, advantage }, { clipLow, clipHigh }) {
     const kept = oneSideMask(logRatio.exp(), advantage, clipLow, clipHigh);
     const slope = advantage.mul(kept);

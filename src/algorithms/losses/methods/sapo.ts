@@ -5,6 +5,7 @@ export const sapo: Loss = {
   name: 'sapo',
   title: 'SAPO soft gate',
   aggregation: 'sequence-mean',
+  uses: ['gateGood', 'gateBad'],
   objective({ logRatio, advantage }, { gateGood, gateBad }) {
     const ratio = logRatio.exp();
     const sharpness = advantage

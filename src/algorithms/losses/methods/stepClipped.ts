@@ -5,6 +5,7 @@ import type { Loss } from '../loss';
 export const stepClipped: Loss = {
   name: 'step-clipped',
   title: 'Clipped ratio per turn',
+  uses: ['clipLow', 'clipHigh', 'dualClip', 'aggregation'],
   objective({ logRatio, advantage, turns }, options) {
     const { sum, size } = turns();
     const objective = clippedSurrogate(sum(logRatio).exp(), advantage, options);

@@ -26,5 +26,6 @@ export const t3: Rule = {
   title: "T3: the task's own rule",
   reads: 'signals',
   strict: true,
+  uses: ['afterCut', 'window', 'counting', 'signal', 'threshold', 'quantile'],
   check: (turns, context) => (context.options.signal === 'ground-truth' ? stalls : movement)(turns, context),
 };
