@@ -157,6 +157,14 @@ describe('a frozen policy', { timeout: 120_000 }, () => {
     expect(Math.abs(drift.bootstrap.change.mean - 0.1)).toBeLessThan(0.05);
   });
 
+  test('a bootstrapped cut takes the credit from successes too', async () => {
+    const { solvedAndCut, solvedBeforeCut } = await probe({});
+    expect(solvedAndCut).toBeGreaterThan(2);
+    // A = R − V with R = 1, and with the critic's value in place of R about 0.
+    expect(Math.abs(solvedBeforeCut.uncut.mean - 0.9)).toBeLessThan(0.1);
+    expect(Math.abs(solvedBeforeCut.bootstrap.mean)).toBeLessThan(0.1);
+  });
+
   test('with λ < 1, a zero reward at the cut brings the blame closer to the early turns', async () => {
     const { drift } = await probe({ 'credit.lambda': 0.5, 'circuits.turns': 15 });
     expect(drift.uncut.byTurn).toHaveLength(15);

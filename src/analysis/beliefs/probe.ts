@@ -32,6 +32,9 @@ export interface FrozenResult {
   failed: number;
   failedAndCut: number;
   drift: Record<Ending, FailureCredit>;
+  solvedAndCut: number;
+  /** Over the rollouts that succeed uncut and that the rule cuts: the mean advantage of the turns up to the cut. */
+  solvedBeforeCut: Record<Ending, Interval>;
   updateError: ErrorByPsi;
 }
 
@@ -46,6 +49,11 @@ const CRITIC_FITTING: Changes = {
   'optimiser.staleness': 0,
 };
 const AFTER_CUT = ['forced-answer', 'zero-reward', 'bootstrap'] as const;
+
+function byEnding<Value>(of: (ending: Ending) => Value): Record<Ending, Value> {
+  const endings: Ending[] = ['uncut', ...AFTER_CUT];
+  return Object.fromEntries(endings.map((ending) => [ending, of(ending)])) as Record<Ending, Value>;
+}
 
 /** A fresh critic for this policy, since the run's own, if it has one, knows another γ and turn limit. */
 async function fitCritic({ config: given, dataset }: Setup, policy: Model): Promise<Network> {
@@ -97,6 +105,7 @@ export async function probeFrozenPolicy(given: Setup, policy: Model, rollouts = 
   const failed = range(rollouts).filter((index) => !played.uncut[index].episode.solved);
   const cutOf = (index: number): Episode['cut'] => played['forced-answer'][index].episode.cut;
   const failedAndCut = failed.filter(cutOf);
+  const solvedAndCut = range(rollouts).filter((index) => played.uncut[index].episode.solved && cutOf(index));
   const upToCut = (ending: Ending, index: number): number =>
     mean(played[ending][index].advantages.slice(0, cutOf(index)!.turn + 1));
   const driftOf = (ending: Ending): FailureCredit => {
@@ -119,9 +128,9 @@ export async function probeFrozenPolicy(given: Setup, policy: Model, rollouts = 
     rollouts,
     failed: failed.length,
     failedAndCut: failedAndCut.length,
-    drift: Object.fromEntries(
-      (['uncut', ...AFTER_CUT] as const).map((ending) => [ending, driftOf(ending)]),
-    ) as FrozenResult['drift'],
+    drift: byEnding(driftOf),
+    solvedAndCut: solvedAndCut.length,
+    solvedBeforeCut: byEnding((ending) => interval(solvedAndCut.map((index) => upToCut(ending, index)))),
     updateError: errorByPsi(explained.map(episodeOf).flatMap(errorSamples)),
   };
 }
