@@ -31,7 +31,7 @@ export const LANGUAGE_PRESETS = {
     paper: 'CoD',
     title: 'A language model on the lake',
     summary:
-      'A transformer learns to write its note and to believe it. Watch position 3 pull away, then open a turn to see its tokens.',
+      'RL makes a transformer reliable at writing its note and believing it. Watch task 4 pull away from task 1, then open a turn to see its tokens.',
     departure: `The model sees its four neighbours and the goal's direction, not the map. ${NOTE_DEPARTURE}`,
     settings: { ...COD_RECIPE, environment: 'lake' },
   },
@@ -39,7 +39,7 @@ export const LANGUAGE_PRESETS = {
     paper: 'CoD',
     title: "A language model's recipes",
     summary:
-      'A transformer learns to write down the recipes that it finds, and to follow them in later tasks.',
+      'RL makes a transformer reliable at writing down the recipes that it finds, and at following them in later tasks.',
     departure: `Elements are named by their tier, as a1 or b2. ${NOTE_DEPARTURE}`,
     settings: { ...COD_RECIPE, environment: 'alchemy' },
   },

@@ -7,8 +7,9 @@ export const SPADER_PRESETS = {
     summary: 'Watch the agent learn to dig past the obvious answers, and see which search earned what.',
     departure:
       'The discount γ is 1, where the paper has 0.9: with 0.9 this small policy stops sooner and ends with a lower F1. ' +
-      'A group has 8 rollouts, not 16, to keep a run short. ' +
-      'It searches WordNet, not Wikipedia, and a name in its own query earns nothing: only passages count.',
+      'A group has 8 rollouts, not 16, to keep a run short, and there is no KL penalty or dual clip. ' +
+      'It searches WordNet, not Wikipedia, and a name in its own query earns nothing: only passages count. ' +
+      'Code matches each passage against the question, helped by a generated line that names its kind.',
     settings: {
       environment: 'search',
       updates: 60,

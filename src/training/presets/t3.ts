@@ -18,20 +18,23 @@ const T3_RECIPE: Settings = {
   truncation: { rule: 't3' },
 };
 
+const FILTER = 'A Bayes filter keeps the belief for this policy, so it is seldom in a real trap.';
+
 export const T3_PRESETS = {
   't3-circuits': {
     paper: 'T3',
     title: 'Decoding hidden circuits',
     summary:
       'PPO learns to probe where its belief is divided. T3 cuts a rollout after three queries in a row that rule out nothing.',
+    departure: `${FILTER} The rule also fires once both circuits are identified.`,
     settings: { ...T3_RECIPE, ...OPTIMISERS.PPO, environment: 'circuits' },
   },
   't3-numbers': {
     paper: 'T3',
     title: 'Guessing a number',
     summary:
-      'GSPO learns which guesses tell it most. T3 cuts at the first guess that was already ruled out, which is most rollouts.',
-    departure: 'One size, 3 digits of 5 symbols. The paper mixes four sizes, which is a setting.',
+      'GSPO learns to name the likeliest number, which is enough even after random guesses. T3 cuts at the first guess that was already ruled out, which is most rollouts.',
+    departure: `One size, 3 digits of 5 symbols. The paper mixes four sizes, which is a setting. ${FILTER} A short turn limit saves as much as T3 does.`,
     settings: { ...T3_RECIPE, ...OPTIMISERS.GSPO, environment: 'numbers' },
   },
   't3-preferences': {
@@ -39,12 +42,15 @@ export const T3_PRESETS = {
     title: "Estimating a viewer's taste",
     summary:
       'GRPO learns how far to move its estimate after each reply. A flat guess passes about half the time, so that is the mark to beat.',
+    departure:
+      'Code keeps the estimate, and the policy picks only the size of each revision and the next question.',
     settings: { ...T3_RECIPE, ...OPTIMISERS.GRPO, environment: 'preferences' },
   },
   't3-movies': {
     paper: 'T3',
     title: 'Recommending a movie',
-    summary: 'GRPO has four questions to find the best unseen movie. T3 can only save it the last of them.',
+    summary:
+      'GRPO has four questions to find the best unseen movie. They tell so little that it ends no better than ignoring the replies.',
     departure: 'The unseen movies are listed from the start, not only with the order to answer.',
     settings: { ...T3_RECIPE, ...OPTIMISERS.GRPO, environment: 'movies' },
   },
@@ -54,7 +60,7 @@ export const T3_PRESETS = {
     summary:
       'GRPO learns to ask about the scene and to say only what was confirmed. T3 cuts after five Unknowns in a row.',
     departure:
-      'Model-written stories with a question bank and a rule as judge, in place of free questions to a model.',
+      'Model-written stories with a question bank and a rule as judge, in place of free questions to a model. Code labels each statement as confirmed or denied.',
     settings: { ...T3_RECIPE, ...OPTIMISERS.GRPO, environment: 'puzzles' },
   },
 } satisfies Record<string, Preset>;
