@@ -20,7 +20,7 @@ export default defineConfig({
       manifest: false,
       injectRegister: false,
       workbox: {
-        globPatterns: ['**/*.{html,js,css,svg,wasm,woff2,json,jsonl,txt}'],
+        globPatterns: ['**/*.{html,js,css,svg,wasm,woff2,json,jsonl,txt,gz}'],
         maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
         clientsClaim: true,
         // Routes are in the hash, and other pages may be hosted below this one.

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { expectAccessible } from './axe';
+import { cell, drop, dropFolder, jsonl, map, openInspect, said } from './inspecting';
 import { button, chart, downloaded, expect, openLab, test, trainToEnd } from './lab';
 
 const MARKUP = '<img src=x onerror="throw new Error(1)">';
-const jsonl = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 const rollout = (group, ...rewards) => ({
   format: 'credit-lab-rollout',
   group,
@@ -12,33 +12,14 @@ const rollout = (group, ...rewards) => ({
 // The first rollout earns the most, but all of it early: GRPO credits its last turn, and SPA blames it.
 const LOG = jsonl([rollout('early', 2, 0), rollout('early', 0, 1), rollout('flat', 1), rollout('flat', 1)]);
 
-const map = (page, name) => page.getByRole('table', { name, exact: true });
-const cell = (page, name, at) => map(page, name).locator(`[data-cell="${at}"]`);
-const said = (page, name) => page.getByRole('status', { name, exact: true });
-
-async function drop(page, name, text) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, text]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], name));
-      return transfer;
-    },
-    [name, text],
-  );
-  await page.dispatchEvent('main', 'drop', { dataTransfer });
-}
-
-async function openInspect(page) {
-  await page.goto('#/inspect');
-  await expect(page.getByText('Drop training logs here')).toBeVisible();
-}
-
 test('a dropped log is diagnosed, explained, re-scored, edited and exported', async ({ page }) => {
   await openInspect(page);
   await drop(page, 'night.jsonl', `${LOG}{"torn`);
   await expect(said(page, 'Contents')).toHaveText('4 rollouts · 2 groups · mean reward 1.250');
-  await button(page, '1 reading note').click();
-  await expect(page.getByText('night.jsonl, line 5: skipped, as it is cut off.')).toBeVisible();
+  await page.getByRole('button', { name: /reading note/ }).click();
+  await expect(
+    page.getByRole('dialog').getByText('night.jsonl, line 5: skipped, as it is cut off.'),
+  ).toBeVisible();
   await page.keyboard.press('Escape');
 
   await test.step('a second estimator flips signs', async () => {
@@ -86,9 +67,16 @@ test('a dropped log is diagnosed, explained, re-scored, edited and exported', as
       return `${await downloaded(page, () => page.getByRole('menuitem', { name }).click())}`;
     };
     expect(await exported(/^CSV/)).toContain(`"'=move(0)"`);
-    await drop(page, 'again.jsonl', await exported(/^JSONL/));
+    await page.getByLabel('What if its reward were').fill('5');
+    await expect(said(page, 'Contents')).toContainText('mean reward 2.250');
+    const again = await exported(/^JSONL/);
+    await drop(page, 'again.jsonl', again);
+    await button(page, 'Keep editing').click();
+    await expect(page.getByRole('heading', { name: 'night.jsonl' })).toBeVisible();
+    await drop(page, 'again.jsonl', again);
+    await button(page, 'Discard the edits').click();
     await expect(page.getByRole('heading', { name: 'again.jsonl' })).toBeVisible();
-    await expect(said(page, 'Contents')).toHaveText('4 rollouts · 2 groups · mean reward 1.250');
+    await expect(said(page, 'Contents')).toHaveText('4 rollouts · 2 groups · mean reward 2.250');
   });
 });
 
@@ -110,22 +98,16 @@ test('a folder of steps gives charts; an unknown file loses nothing, and is read
   await chooser.setFiles(folder);
   await expect(said(page, 'Contents')).toContainText('3 groups · 3 steps');
 
-  // Only the browser itself can make a drop of a folder.
   await button(page, 'Open').click();
   await page.getByRole('menuitem', { name: 'Close this log' }).click();
-  const browser = await page.context().newCDPSession(page);
-  for (const type of ['dragEnter', 'dragOver', 'drop'])
-    await browser.send('Input.dispatchDragEvent', {
-      type,
-      x: 600,
-      y: 200,
-      data: { items: [], files: [folder], dragOperationsMask: 1 },
-    });
+  await dropFolder(page, folder);
   await page.getByRole('listbox', { name: 'Groups' }).press('End');
   await expect(cell(page, 'Credit map A', '1 0').locator('xpath=ancestor::tr')).toContainText('10.00');
-  await page.getByLabel('Search transcripts').fill('PROMPT 2');
+  await page.getByLabel('Filter', { exact: true }).fill('step=2');
   await expect(page.getByRole('listbox', { name: 'Groups' }).getByRole('option')).toHaveText([/step 2/]);
 
+  await button(page, 'Clear the filter').click();
+  await expect(said(page, 'Contents')).toContainText('3 steps');
   await page.getByRole('tab', { name: 'Over time' }).click();
   await button(page, 'Export Reward').click();
   const points = await downloaded(page, () => page.getByRole('menuitem', { name: 'CSV' }).click());
@@ -151,7 +133,7 @@ test('a folder of steps gives charts; an unknown file loses nothing, and is read
 
 test('the sample has true credit and a scorecard, which can be cancelled', async ({ page }) => {
   await openInspect(page);
-  await button(page, 'Try the sample').click();
+  await button(page, 'Try the lake sample').click();
   await page.getByRole('tab', { name: 'True credit' }).click();
   await page.getByLabel('Forks per turn').selectOption('2048');
   await button(page, 'Measure true credit').click();

@@ -8,6 +8,7 @@ import { rolloutCommand } from './commands/rollout';
 import { serveCommand } from './commands/serve';
 import { trainCommand } from './commands/train';
 import { truthCommand } from './commands/truth';
+import { viewCommand } from './commands/view';
 import { withOwnFiles } from './ownFiles';
 import { poolMemberCommand } from './pool';
 
@@ -23,5 +24,6 @@ export function createProgram(parts: Registry): Command {
     .addCommand(truthCommand(registry))
     .addCommand(rolloutCommand())
     .addCommand(inspectCommand(registry))
+    .addCommand(viewCommand())
     .addCommand(poolMemberCommand(registry), { hidden: true });
 }

@@ -63,6 +63,11 @@ export interface Signals {
   verdict?: string;
 }
 
+export interface ToolCall {
+  name: string;
+  arguments: string;
+}
+
 export interface Turn {
   observation: string;
   action: string;
@@ -85,6 +90,11 @@ export interface Turn {
   board?: unknown;
   /** The advantage that the trainer which logged this turn computed. */
   loggedAdvantage?: number;
+  /** The tools that it called. The action holds them too, as text. */
+  calls?: ToolCall[];
+  /** A log's own log-probability of each generated token, and the tokens' text if it has that. */
+  logprobs?: number[];
+  tokenTexts?: string[];
 }
 
 export interface Cut {
@@ -113,7 +123,12 @@ export interface Episode {
   board?: unknown;
   /** The task's own measures, such as `recall`. */
   metrics?: Record<string, number>;
+  /** Whether it ends by repeating itself. Only an episode whose text was left in its file has this. */
+  repeats?: boolean;
 }
+
+/** A log's own fields, by their dotted paths. */
+export type Fields = Record<string, string | number | boolean>;
 
 export interface Rollout {
   episodes: Episode[];
@@ -121,6 +136,9 @@ export interface Rollout {
   unscored?: string;
   /** Who played it or where it came from, when a group mixes sources. */
   label?: string;
+  fields?: Fields;
+  /** What the log gave a rollout that ended in an error. */
+  loggedReward?: number;
 }
 
 /** Rollouts of the same task or task sequence. */
@@ -130,6 +148,8 @@ export interface Group {
   environment?: string;
   /** The training step it belongs to. */
   step?: number;
+  /** Names the same task at other steps, and in other runs. */
+  task?: string;
 }
 
 /** A turn's advantage, with the named terms that its estimator made it from. */
@@ -147,8 +167,14 @@ export interface Cell {
 /** Indexed by rollout, then as `turnsOf` orders its turns. */
 export type GroupCredit = TurnCredit[][];
 
-export function turnsOf(rollout: Rollout): Turn[] {
-  return rollout.episodes.flatMap((episode) => episode.turns);
+export function turnsOf(rollout: Rollout): readonly Turn[] {
+  const { episodes } = rollout;
+  return episodes.length === 1 ? episodes[0].turns : episodes.flatMap((episode) => episode.turns);
+}
+
+/** Its one name, in the map, the transcript and a report. */
+export function rolloutName({ label }: Pick<Rollout, 'label'>, index: number): string {
+  return label ?? `Rollout ${index + 1}`;
 }
 
 export function turnReward(turn: Turn): number {

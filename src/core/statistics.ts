@@ -37,3 +37,12 @@ export function quantile(values: readonly number[], share: number): number {
   const below = sorted[Math.floor(at)];
   return below + (sorted[Math.ceil(at)] - below) * (at % 1);
 }
+
+/** The z beyond which a normal variable lies, on either side, with this chance. Abramowitz and Stegun 26.2.23, right to 5e-4. */
+export function criticalZ(chance: number): number {
+  const t = Math.sqrt(-2 * Math.log(chance / 2));
+  return (
+    t -
+    (2.515517 + 0.802853 * t + 0.010328 * t ** 2) / (1 + 1.432788 * t + 0.189269 * t ** 2 + 0.001308 * t ** 3)
+  );
+}

@@ -9,8 +9,8 @@ export async function readLogs(files: { path: string; content: Blob | Uint8Array
     !files.every((file) => typeof file?.path === 'string' && file.content !== undefined)
   )
     throw new InputError('readLogs takes a list of files, each { path, content }.');
-  const { format, groups, warnings } = await openFiles(
+  const { format, groups, withText, warnings } = await openFiles(
     files.map(({ path, content }) => ({ path, blob: new Blob([content as BlobPart]) })),
   );
-  return { format, groups: groups.map(toPlain), warnings };
+  return { format, groups: (await withText([...groups.keys()])).map(toPlain), warnings };
 }

@@ -32,7 +32,7 @@ export async function playRemoteRollout(
   onTurn: (rollout: Rollout) => void,
 ): Promise<Rollout> {
   const { setup, prompts, askPolicy, askJudge } = table;
-  const recorded = earlier ? turnsOf(earlier) : [];
+  const recorded = earlier ? [...turnsOf(earlier)] : [];
   let replayed: Turn | undefined;
   let interrupted = false;
   const noteInterruption = (error: unknown): never => {

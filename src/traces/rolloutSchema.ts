@@ -64,6 +64,9 @@ const turn = z
     potentials: potentials.optional(),
     board: z.unknown().optional(),
     loggedAdvantage: z.number().optional(),
+    calls: z.array(z.object({ name: z.string(), arguments: z.string() })).optional(),
+    logprobs: z.array(z.number()).optional(),
+    tokenTexts: z.array(z.string()).optional(),
   })
   .transform(({ weight, ...rest }) => ({ ...rest, tokens: weight }));
 

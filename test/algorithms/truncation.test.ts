@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { reasonToCut } from '../../src/algorithms/truncation/rule';
-import { lexicalSimilarity } from '../../src/algorithms/truncation/similarity';
+import { TextIndex } from '../../src/algorithms/truncation/similarity';
 import { trapStart } from '../../src/analysis/beliefs/trap';
 import { mean, range } from '../../src/core/math';
 import { firstCut, ruleContext } from '../envs/inquiry';
@@ -77,6 +77,7 @@ describe('the other rules', () => {
 
   test('lexical similarity is the cosine over words and neighbouring pairs', () => {
     // Each has five terms; they share "red" and the pair that opens with it.
+    const lexicalSimilarity = (one, other, index = new TextIndex()) => index.add(one) && index.add(other)[0];
     expect(lexicalSimilarity('red fox', 'red hen')).toBeCloseTo(2 / 5, 12);
     expect(lexicalSimilarity('Is he ill?', 'is he ill')).toBeCloseTo(1, 12);
     expect(lexicalSimilarity('big', 'large')).toBe(0);

@@ -1,10 +1,11 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { range } from '../../src/core/math';
 import { startBackend } from '../../src/training/backend';
-import { Inspector } from '../../src/analysis/inspect/inspector';
-import { report } from '../../src/analysis/inspect/report';
+import { scoreAll } from '../../src/analysis/inspect/pass';
 import { scoringOf } from '../../src/analysis/inspect/scoring';
+import { BUILT_IN } from '../../src/training/registry';
 import { groupOf } from '../traces/logFiles';
+import { inspect as report } from './inspecting';
 
 beforeAll(() => startBackend('wasm'));
 
@@ -48,7 +49,8 @@ describe('re-scoring', () => {
     const scoring = plain({ 'credit.whiten': true });
     const scored = await report(groups, scoring);
     expect(range(3).map((group) => advantages(scored, group)[0][0])).toEqual([0.2, 1, 1.4]);
-    expect((await new Inspector({ groups }).score(2, scoring, {})).credit).toEqual(scored.credits[2]);
+    const [{ credit }] = await scoreAll(scored.inspector.log, [2], { side: scoring, isFull: true }, BUILT_IN);
+    expect(credit[0][0].advantage).toBeCloseTo(1.4, 4);
   });
 
   test('a rollout that lacks an episode is still compared position by position', async () => {
@@ -183,7 +185,7 @@ describe('diagnosis', () => {
     });
   });
 
-  test("a log's own advantages are matched by its trainer's preset only", async () => {
+  test("a log's own advantages are matched by its trainer's preset, and another ε is no alarm", async () => {
     const logged = [1.4997, -0.4999, -0.4999, -0.4999];
     const groups = [
       groupOf(
@@ -193,8 +195,9 @@ describe('diagnosis', () => {
     expect((await findings(groups, scoringOf({ 'credit.normalisation': 'trl' }))).logged.title).toMatch(
       /reproduced/,
     );
-    expect((await findings(groups, scoringOf({}))).logged.title).toBe(
-      'Logged advantages differ: 4 of 4 rollouts',
-    );
+    expect((await findings(groups, scoringOf({}))).logged).toMatchObject({
+      severity: 'note',
+      detail: expect.stringContaining("TRL's scaling"),
+    });
   });
 });

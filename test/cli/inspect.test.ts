@@ -1,7 +1,8 @@
 import { BUILT_IN } from '../../src/training/registry';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { asyncBufferFromFile, parquetReadObjects } from 'hyparquet';
 import { afterAll, expect, test } from 'vitest';
 import { inspectCommand } from '../../src/cli/commands/inspect';
 import { printedBy } from './run';
@@ -65,4 +66,36 @@ test('mistakes are named', async () => {
   await expect(inspect(join(folder, 'absent'))).rejects.toThrow(/no such file/);
   await expect(inspect(folder, '--estimator', 'best')).rejects.toThrow(/must be one of cod/);
   await expect(inspect(folder, '--set', 'truncation.rule=t3')).rejects.toThrow(/no progress signals/);
+});
+
+test('--summary, --filter, --out, --report and --fail-on hand a run on', async () => {
+  const [table, report] = ['turns.parquet', 'report.html'].map((name) =>
+    join(mkdtempSync(join(folder, '..', 'out-')), name),
+  );
+  const flags = ['--summary', '--json', '--filter', 'step=2', '--out', table, '--report', report];
+  const printed = JSON.parse(await inspect(folder, ...flags, '--fail-on', 'warning'));
+  expect(process.exitCode).toBe(2);
+  process.exitCode = 0;
+  expect(printed).not.toHaveProperty('groups');
+  expect(printed.counts).toEqual({ rollouts: 4, groups: 1, turns: 4, meanReward: 2 });
+  expect(printed.warnings.join()).toMatch(/1 file was passed over.*model.bin/);
+  const turns = await parquetReadObjects({ file: await asyncBufferFromFile(table) });
+  expect(turns.slice(0, 3)).toMatchObject(
+    [
+      ['a', 0.7071],
+      ['b', 0.7071],
+      ['c', -0.7071],
+    ].map(([action, advantage]) => ({
+      step: 2,
+      action,
+      advantage: expect.closeTo(advantage, 4),
+      'log.bonus': 1,
+    })),
+  );
+  expect(readFileSync(report, 'utf8')).toContain('Unscored: 1 of 4 rollouts');
+  for (const path of [table, report]) rmSync(dirname(path), { recursive: true });
+
+  await inspect(folder, '--fail-on', 'problem', '--filter', 'step=2');
+  expect(process.exitCode).toBe(0);
+  expect(await inspect(folder)).toMatch(/step +rollouts +reward.*\n.*2 +4 +2 /);
 });

@@ -45,7 +45,7 @@ describe('verl', () => {
   ])('splits %j at role names, and says that it guessed', async (output, actions) => {
     const log = await read({ a: [row('q', 1, { output })] });
     expect(firstTurns(log).map((turn) => turn.action)).toEqual(actions);
-    expect(log.warnings.join().includes('guess')).toBe(actions[0] !== output);
+    expect(log.warnings.join().includes('--one-turn')).toBe(actions[0] !== output);
   });
 });
 
@@ -297,7 +297,7 @@ describe('logs with no standard', () => {
       'a.jsonl': '{"messages": [], "reward": 1, "score": 2}\r{"messages": [], "reward": 0}\r',
     });
     expect(rewardsOf(log)).toEqual([[1, 0]]);
-    expect(log.warnings).toEqual([expect.stringMatching(/^Both "reward" and "score"/)]);
+    expect(log.warnings[0]).toMatch(/^Both "reward" and "score"/);
   });
 
   test('a reward stays with a rollout in which the agent never spoke', async () => {

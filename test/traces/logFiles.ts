@@ -1,16 +1,27 @@
-import { readLogs } from '../../src/traces/logs';
+import { openFiles } from '../../src/analysis/inspect/open';
+import { listLogs } from '../../src/cli/logFiles';
 import { rolloutReward, turnsOf } from '../../src/core/rollout';
 
 export const lines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 
 /** `files` maps paths to text, bytes, or rows to write as JSONL. */
-export function read(files, columns = undefined) {
+export function open(files, columns = undefined) {
   const blobOf = (content) => new Blob([Array.isArray(content) ? lines(content) : content]);
-  return readLogs(
+  return openFiles(
     Object.entries(files).map(([path, content]) => ({ path, blob: blobOf(content) })),
     { columns },
   );
 }
+
+export async function openPath(path, columns = undefined) {
+  const { files, others } = await listLogs([path]);
+  return openFiles(files, { others, columns });
+}
+
+export const told = async (log) => ({ ...log, groups: await log.withText([...log.groups.keys()]) });
+
+/** The same, with all its text. */
+export const read = async (files, columns = undefined) => told(await open(files, columns));
 
 export const rewardsOf = ({ groups }) => groups.map((group) => group.rollouts.map(rolloutReward));
 export const firstTurns = ({ groups }) => turnsOf(groups[0].rollouts[0]);

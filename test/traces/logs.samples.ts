@@ -1,10 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { mean } from '../../src/core/math';
 import { isFlat, turnsOf } from '../../src/core/rollout';
 import { writeRolloutLines } from '../../src/traces/logs/formats/own';
-import { read, rewardsOf } from './logFiles';
+import { startBackend } from '../../src/training/backend';
+import { inspect } from '../analysis/inspecting';
+import { openPath, read, rewardsOf } from './logFiles';
+
+beforeAll(() => startBackend('wasm'));
 
 const folder = join(process.env.SAMPLES ?? 'samples', 'traces');
 const open = (...paths) =>
@@ -20,7 +24,8 @@ test.each([
 ])('%s', async (path, format, records, groups, size, reward, flat, unscored) => {
   const log = await open(path);
   const rewards = rewardsOf(log).flat();
-  expect(log).toMatchObject({ format, warnings: [] });
+  expect(log.format).toBe(format);
+  expect(log.warnings.join()).not.toContain('skipped');
   expect(rewards).toHaveLength(records);
   expect(log.groups).toHaveLength(groups);
   if (size) for (const group of log.groups) expect(group.rollouts).toHaveLength(size);
@@ -28,7 +33,9 @@ test.each([
   expect(mean(rewards.filter((one) => one !== null))).toBeCloseTo(reward, 6);
   expect(log.groups.filter(isFlat)).toHaveLength(flat);
 
-  const again = await read({ 'export.jsonl': log.groups.flatMap(writeRolloutLines).join('') });
+  const again = await read({
+    'export.jsonl': log.groups.flatMap((group) => writeRolloutLines(group)).join(''),
+  });
   expect(again.groups).toEqual(log.groups);
 });
 
@@ -58,4 +65,16 @@ test('each ATIF file has a turn for each agent step, and the continuation joins 
     own[0][1],
     own[1][1] + own[2][1],
   ]);
+});
+
+test.each([
+  ['inspect-ai/popularity.eval', { rollouts: 100, groups: 100, turns: 100 }, 0.63],
+  ['nemo-gym/workplace_assistant.jsonl', { rollouts: 5, groups: 5, turns: 13 }, 0.8],
+  ['agent-lightning/archive.jsonl', { rollouts: 5, groups: 5, turns: 5 }, 0.4],
+  ['atropos/humor_3.jsonl', { rollouts: 4, groups: 2 }, 0.6439],
+  ['swe-agent/pydicom__pydicom-1458.traj', { rollouts: 1, groups: 1, turns: 12 }, null],
+  ['rllm/frozenlake-20.json', { rollouts: 20, turns: 125 }, null],
+])('%s', async (path, counts, reward) => {
+  const { totals } = await inspect(await openPath(join(folder, path)));
+  expect(totals).toMatchObject({ ...counts, reward: reward === null ? null : expect.closeTo(reward, 4) });
 });

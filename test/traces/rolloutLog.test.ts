@@ -3,11 +3,14 @@ import { beforeAll, expect, test } from 'vitest';
 import { turnsOf } from '../../src/core/rollout';
 import { writeRolloutLines } from '../../src/traces/logs/formats/own';
 import { startBackend } from '../../src/training/backend';
+import { csvText, rolloutLines, turnTable } from '../../src/analysis/inspect/exports';
 import { Inspector } from '../../src/analysis/inspect/inspector';
 import { openRun } from '../../src/analysis/inspect/open';
 import { DEFAULT_SCORING } from '../../src/analysis/inspect/scoring';
 import { train } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
+import { heldLog } from '../../src/traces/logs';
+import { inspect, joined } from '../analysis/inspecting';
 import { firstTurns, groupOf, read, rewardsOf } from './logFiles';
 
 const line = (more) => ({ format: 'credit-lab-rollout', group: 'g', ...more });
@@ -78,15 +81,21 @@ test.each(['cod-lake', 't3-numbers'])(
       'evaluation.rollouts': 500,
     });
     const run = await train({ config }, { sampleEvery: 1 });
-    const exported = new Inspector(openRun(run)).exportLines().join('');
+    const exported = await joined(rolloutLines(new Inspector(openRun(run)), { side: 'logged' }));
     const log = await read({ a: exported });
     expect(log.warnings).toEqual([]);
-    expect((await read({ a: log.groups.flatMap(writeRolloutLines).join('') })).groups).toEqual(log.groups);
+    expect(
+      (await read({ a: log.groups.flatMap((group) => writeRolloutLines(group)).join('') })).groups,
+    ).toEqual(log.groups);
 
-    const { findings } = await new Inspector(log).overview({ ...DEFAULT_SCORING, credit: config.credit }, {});
-    expect(findings.find(({ kind }) => kind === 'logged').title).toMatch(/reproduced/);
+    const { scope, inspector, finding } = await inspect(log, { ...DEFAULT_SCORING, credit: config.credit });
+    for (const { loggedGap } of scope.all.flatMap(({ rollouts }) => rollouts))
+      expect(loggedGap).toBeLessThan(2e-5);
+    expect(inspector.contents().exported).toBe('logged');
+    expect(finding('logged')).toBeUndefined();
     for (const turn of log.groups.flatMap((group) => group.rollouts.flatMap(turnsOf)))
       delete turn.loggedAdvantage;
+    for (const group of log.groups) delete group.task;
     expect(log.groups).toEqual(JSON.parse(JSON.stringify(run.samples.map(({ group }) => group))));
   },
 );
@@ -96,7 +105,9 @@ test('the CSV has a row per turn, keeps numbers as numbers, and lets no text be 
     [[{ action: '=1+1', observation: '@x, "y"\nz', reward: { outcome: -1 } }], [1], null],
     { id: '+g' },
   );
-  const csv = (await new Inspector({ groups: [group] }).exportCsv(DEFAULT_SCORING, {})).join('');
+  const csv = await joined(
+    csvText(await turnTable(new Inspector(heldLog([group])), { side: DEFAULT_SCORING })),
+  );
   const { data } = Papa.parse(csv, { header: true, skipEmptyLines: true });
   expect(data).toMatchObject([
     {

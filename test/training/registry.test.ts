@@ -42,7 +42,7 @@ describe('an estimator', () => {
   test('scores with its own option, and explains its numbers', async () => {
     const { credit: options } = configOf({ 'credit.estimator': 'median', 'credit.share': 0.25 });
     const group = { id: '', rollouts: outcomes([0, 4, 8, null, 12, 100]) };
-    const [credit] = await creditGroups([group], options, undefined, registry.estimators);
+    const [credit] = await creditGroups([group], options, registry.estimators);
     expect(credit.flat().map(({ advantage }) => advantage)).toEqual([-4, 0, 4, 0, 8, 96]);
     const { terms } = explainTurn(
       { group, credit, cell: { rollout: 0, turn: 0 } },

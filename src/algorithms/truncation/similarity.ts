@@ -19,27 +19,23 @@ function dot(one: Map<string, number>, other: Map<string, number>): number {
   return total;
 }
 
-interface Terms {
-  counts: Map<string, number>;
-  length: number;
-}
+/** Texts by their terms, so that a new one is compared only through the terms that it shares. */
+export class TextIndex {
+  /** By term: a text's number, the term's count in it, the next text's number, and so on. */
+  private readonly postings = new Map<string, number[]>();
+  private readonly lengths: number[] = [];
 
-/** Each action is held against every earlier one, and a model's may be long. */
-const recent = new Map<string, Terms>();
-const MOST_RECENT = 512;
-
-function termsOf(text: string): Terms {
-  let terms = recent.get(text);
-  if (!terms) {
-    if (recent.size === MOST_RECENT) recent.clear();
+  /** Adds the text, and returns the cosine of its term counts with each earlier one's. That sees wording, not meaning. */
+  add(text: string): Float64Array {
     const counts = termCounts(text);
-    recent.set(text, (terms = { counts, length: Math.sqrt(dot(counts, counts)) }));
+    const length = Math.sqrt(dot(counts, counts));
+    const products = new Float64Array(this.lengths.length);
+    for (const [term, count] of counts) {
+      const list = this.postings.get(term) ?? this.postings.set(term, []).get(term)!;
+      for (let at = 0; at < list.length; at += 2) products[list[at]] += count * list[at + 1];
+      list.push(this.lengths.length, count);
+    }
+    this.lengths.push(length);
+    return products.map((product, earlier) => ratio(product, this.lengths[earlier] * length));
   }
-  return terms;
-}
-
-/** The cosine of two texts' term counts. It sees wording, not meaning. */
-export function lexicalSimilarity(one: string, other: string): number {
-  const [a, b] = [termsOf(one), termsOf(other)];
-  return ratio(dot(a.counts, b.counts), a.length * b.length);
 }

@@ -1,5 +1,5 @@
 /** What diagnosis and the charts over time need to know of each rollout. */
-import { maximum, ratio, sum } from '../../core/math';
+import { ratio, sum } from '../../core/math';
 import {
   isFlat,
   rolloutReward,
@@ -10,10 +10,17 @@ import {
   type Rollout,
   type TurnCredit,
 } from '../../core/rollout';
+import { isStandIn } from '../../traces/logs/messages';
+import { hasRepeatingTail } from '../../traces/repeats';
 
 export interface RolloutFacts {
   reward: number | null;
-  unscored?: string;
+  /** As it was recorded. It may lack its text. */
+  recorded: Rollout;
+  /** It has a reward and something to train on, so it takes part in its group's baseline. */
+  isPeer: boolean;
+  /** The mean over its tokens. */
+  advantage: number;
   /** The agent's own turns, and their tokens or decisions. */
   turns: number;
   length: number;
@@ -29,74 +36,71 @@ export interface RolloutFacts {
 }
 
 export interface GroupFacts {
+  /** Its place in the log. */
+  index: number;
+  id: string;
+  task: string;
   flat: boolean;
   step?: number;
   rollouts: RolloutFacts[];
 }
 
-const REPEATED_TURNS = 2;
-const LOOP = { characters: 40, times: 4, within: 2000 };
-
-/** A reply that ends by saying the same thing over and over. */
-function endsInLoop(text: string): boolean {
-  const ending = text.slice(-LOOP.characters);
-  return /\p{L}/u.test(ending) && text.slice(-LOOP.within).split(ending).length > LOOP.times;
-}
-
-/**
- * An episode that ends, but for a last answer, in turns that repeat earlier ones word for word.
- * Where the environment says that a turn made progress, it does not count as a repeat.
- */
-function hasRepeatingTail({ turns, solved }: Episode): boolean {
-  const own = turns.filter((turn) => !turn.masked);
-  if (solved || own.length === 0) return false;
-  if (endsInLoop(own[own.length - 1].action)) return true;
-  const repeats = (index: number): boolean => {
-    const { action, signals } = own[index];
-    return (
-      action !== '' && signals?.stalled !== false && own.findIndex((turn) => turn.action === action) < index
-    );
-  };
-  const runEndsAt = (end: number): boolean =>
-    end >= REPEATED_TURNS && own.slice(end - REPEATED_TURNS, end).every((_, back) => repeats(end - 1 - back));
-  return runEndsAt(own.length) || runEndsAt(own.length - 1);
-}
-
-function rolloutFacts(rollout: Rollout, credit: TurnCredit[]): RolloutFacts {
-  const { episodes, unscored } = rollout;
-  const own = turnsOf(rollout).flatMap((turn, index) =>
-    turn.masked ? [] : { turn, advantage: credit[index].advantage },
-  );
+function rolloutFacts(rollout: Rollout, credit: TurnCredit[], recorded: Rollout): RolloutFacts {
+  let [turns, length, push, effort] = [0, 0, 0, 0];
+  let last: number | undefined;
+  let loggedGap: number | undefined;
+  turnsOf(rollout).forEach((turn, index) => {
+    if (turn.masked) return;
+    const advantage = (last = credit[index].advantage);
+    turns += isStandIn(turn) ? 0 : 1;
+    length += turn.tokens;
+    push += turn.tokens * advantage;
+    effort += turn.tokens * Math.abs(advantage);
+    if (turn.loggedAdvantage !== undefined)
+      loggedGap = Math.max(loggedGap ?? 0, Math.abs(turn.loggedAdvantage - advantage));
+  });
   // In a long sequence some task nearly always goes wrong, which says little about the rollout.
-  const tasks = episodes.filter(({ kind }) => kind === 'solve');
+  const tasks = rollout.episodes.filter(({ kind }) => kind === 'solve');
   const inHalf = (test: (episode: Episode) => boolean): boolean =>
     tasks.length > 0 && 2 * tasks.filter(test).length >= tasks.length;
-  const gaps = own.flatMap(({ turn, advantage }) =>
-    turn.loggedAdvantage === undefined ? [] : Math.abs(turn.loggedAdvantage - advantage),
-  );
+  const reward = rolloutReward(rollout);
   return {
-    reward: rolloutReward(rollout),
-    unscored,
-    turns: own.length,
-    length: sum(own.map(({ turn }) => turn.tokens)),
-    push: sum(own.map(({ turn, advantage }) => turn.tokens * advantage)),
-    effort: sum(own.map(({ turn, advantage }) => turn.tokens * Math.abs(advantage))),
+    reward,
+    recorded,
+    isPeer: reward !== null && last !== undefined,
+    advantage: length > 0 ? push / length : (last ?? 0),
+    turns,
+    length,
+    push,
+    effort,
     truncated: inHalf(({ stop }) => stop === 'truncated'),
     outOfTurns: inHalf(({ stop }) => stop === 'step-limit'),
-    repeats: inHalf(hasRepeatingTail),
-    loggedGap: gaps.length > 0 ? maximum(gaps) : undefined,
+    repeats: inHalf((episode) => episode.repeats ?? hasRepeatingTail(episode)),
+    loggedGap,
   };
 }
 
-export function factsOf(group: Group, credit: GroupCredit): GroupFacts {
-  const rollouts = group.rollouts.map((rollout, index) => rolloutFacts(rollout, credit[index]));
-  return { flat: isFlat(group), step: group.step, rollouts };
+/** `group` is `recorded` as a scoring and the user's edits leave it. */
+export function factsOf(group: Group, credit: GroupCredit, recorded: Group, index: number): GroupFacts {
+  const rollouts = group.rollouts.map((rollout, at) =>
+    rolloutFacts(rollout, credit[at], recorded.rollouts[at]),
+  );
+  return {
+    index,
+    id: group.id,
+    task: group.task ?? group.id,
+    flat: isFlat(group),
+    step: group.step,
+    rollouts,
+  };
 }
 
 /** Means over some groups, such as those of one step. A mean with nothing to go on is null. */
 export interface Totals {
   groups: number;
   rollouts: number;
+  /** The agent's own. */
+  turns: number;
   reward: number | null;
   length: number;
   /** Over tokens or decisions, as a token-mean loss weights it. */
@@ -109,11 +113,12 @@ export interface Totals {
 export function totalsOf(groups: GroupFacts[]): Totals {
   const rollouts = groups.flatMap((group) => group.rollouts);
   const scored = rollouts.filter(({ reward }) => reward !== null);
-  const total = (name: 'reward' | 'length' | 'push', among: RolloutFacts[]): number =>
+  const total = (name: 'reward' | 'length' | 'push' | 'turns', among: RolloutFacts[]): number =>
     sum(among.map((rollout) => rollout[name]!));
   return {
     groups: groups.length,
     rollouts: rollouts.length,
+    turns: total('turns', rollouts),
     reward: scored.length > 0 ? total('reward', scored) / scored.length : null,
     length: ratio(total('length', rollouts), rollouts.length),
     meanAdvantage: ratio(total('push', scored), total('length', scored)),

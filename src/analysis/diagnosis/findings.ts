@@ -1,37 +1,9 @@
 /** Why a run may not be learning, in plain words. Each check is one function over the rollouts' facts. */
 import { maximum, mean, minimum, ratio, sum } from '../../core/math';
 import { totalsOf, type GroupFacts, type RolloutFacts } from './facts';
-
-export const SEVERITIES = ['problem', 'warning', 'note'] as const;
-
-export interface Finding {
-  kind: string;
-  severity: (typeof SEVERITIES)[number];
-  title: string;
-  /** What it does to learning, and what to try. */
-  detail: string;
-  /** The rollouts behind it, as [group, rollout] indices. */
-  rollouts: [number, number][];
-}
+import { figure, gravestFirst, outOf, where, type Finding } from './finding';
 
 type Check = (groups: GroupFacts[]) => Omit<Finding, 'kind'> | undefined;
-
-function where(
-  groups: GroupFacts[],
-  test: (rollout: RolloutFacts, group: GroupFacts) => boolean,
-): Finding['rollouts'] {
-  return groups.flatMap((group, g) =>
-    group.rollouts.flatMap((rollout, r): Finding['rollouts'] => (test(rollout, group) ? [[g, r]] : [])),
-  );
-}
-
-function outOf(count: number, all: number, noun: string): string {
-  return `${count.toLocaleString('en')} of ${all.toLocaleString('en')} ${noun}${all === 1 ? '' : 's'}`;
-}
-
-function figure(value: number): string {
-  return `${Number(value.toPrecision(3))}`.replace(/^-/, '−');
-}
 
 function severityOf(share: number): Finding['severity'] {
   return share >= 0.5 ? 'problem' : share >= 0.15 ? 'warning' : 'note';
@@ -46,8 +18,7 @@ function commonest<Value>(values: Value[]): Value {
 const allOf = (groups: GroupFacts[]): RolloutFacts[] => groups.flatMap((group) => group.rollouts);
 
 /** The rollouts that take part in their group's baseline. */
-const peersOf = ({ rollouts }: GroupFacts): RolloutFacts[] =>
-  rollouts.filter(({ reward, turns }) => reward !== null && turns > 0);
+const peersOf = ({ rollouts }: GroupFacts): RolloutFacts[] => rollouts.filter(({ isPeer }) => isPeer);
 
 /** A check that counts the rollouts of some kind, and speaks once their share reaches `from`. */
 function counting(
@@ -129,12 +100,29 @@ const unscored = counting(
   ({ reward }) => reward === null,
   'Unscored',
   (found) =>
-    `They get no credit and stay out of every baseline. The commonest reason: ${commonest(found.map((one) => one.unscored))}. ` +
+    `They get no credit and stay out of every baseline. The commonest reason: ${commonest(found.map((one) => one.recorded.unscored))}. ` +
     'Check that your trainer does not count them as 0, which wins whenever rewards are negative.',
 );
 
+const scoredErrors: Check = (groups) => {
+  const isPunished = ({ reward, recorded }: RolloutFacts, group: GroupFacts): boolean =>
+    reward === null && peersOf(group).some((peer) => peer.reward! > recorded.loggedReward!);
+  const rollouts = where(groups, isPunished);
+  if (rollouts.length === 0) return undefined;
+  const all = allOf(groups);
+  const errors = all.flatMap(({ recorded }) => (recorded.loggedReward === undefined ? [] : recorded));
+  return {
+    severity: rollouts.length >= 0.01 * all.length ? 'warning' : 'note',
+    title: `Errors that may have been punished: ${outOf(rollouts.length, all.length, 'rollout')}`,
+    detail:
+      `They failed outside the agent (most often, ${commonest(errors.map(({ unscored }) => unscored))}), and the log gives them a reward of ${figure(commonest(errors.map(({ loggedReward }) => loggedReward!)))}, below their peers'. They are unscored here. ` +
+      'If the trainer kept that reward, it pushed down whatever they did and lifted their peers. Mask such rollouts, or play them again.',
+    rollouts,
+  };
+};
+
 const silent = counting(
-  ({ turns, reward }) => turns === 0 && reward !== null,
+  ({ isPeer, reward }) => !isPeer && reward !== null,
   'Scored with no agent turn',
   () =>
     'They have a reward but nothing to train on, so they stay out of the baselines here. Some trainers let them shift their peers’ advantages.',
@@ -150,7 +138,7 @@ function comparedReward(found: RolloutFacts[], all: RolloutFacts[]): string {
 }
 
 function causesOf(found: RolloutFacts[]): string {
-  const cut = found.filter(({ truncated }) => truncated).length;
+  const cut = found.filter(({ truncated, turns }) => truncated || turns <= 1).length;
   const causes = { 'hit a token limit or a truncation rule': cut, 'ran out of turns': found.length - cut };
   const listed = Object.entries(causes).flatMap(([cause, count]) =>
     count > 0 ? `${count.toLocaleString('en')} ${cause}` : [],
@@ -185,27 +173,35 @@ const lengthBias: Check = (groups) => {
     const spread = Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
     return spread < 1e-6 ? [] : values.map((value) => (value - centre) / spread);
   };
-  const products = new Map<RolloutFacts, number>();
+  const products: number[] = [];
+  const places: Finding['rollouts'] = [];
   let freedom = 0;
-  for (const peers of groups.map(peersOf)) {
+  for (const group of groups) {
+    const peers = peersOf(group);
     const lengths = standardised(peers.map(({ length }) => length));
-    const advantages = standardised(peers.map(({ push, length }) => ratio(push, length)));
+    const advantages = standardised(peers.map(({ advantage }) => advantage));
     if (lengths.length === 0 || advantages.length === 0) continue;
-    peers.forEach((peer, index) => products.set(peer, lengths[index] * advantages[index]));
+    peers.forEach((peer, index) => {
+      products.push(lengths[index] * advantages[index]);
+      places.push([group.index, group.rollouts.indexOf(peer)]);
+    });
     freedom += peers.length - 1;
   }
-  const correlation = ratio(sum(products.values()), products.size);
+  const correlation = mean(products);
   // Under no relation, the correlation's standard error is about 1 / √freedom.
-  if (products.size < MIN_PEERS || Math.abs(correlation) < Math.max(MIN_CORRELATION, 2 / Math.sqrt(freedom)))
+  if (
+    products.length < MIN_PEERS ||
+    Math.abs(correlation) < Math.max(MIN_CORRELATION, 2 / Math.sqrt(freedom))
+  )
     return undefined;
   const [favoured, effect] = correlation > 0 ? ['longer', 'grow'] : ['shorter', 'shrink'];
   return {
     severity: Math.abs(correlation) > 0.6 ? 'warning' : 'note',
     title: `Length bias: ${favoured} rollouts get more credit`,
     detail:
-      `Within groups, length and advantage correlate at ${figure(correlation)} over ${products.size.toLocaleString('en')} rollouts, so expect replies to ${effect}. ` +
+      `Within groups, length and advantage correlate at ${figure(correlation)} over ${products.length.toLocaleString('en')} rollouts, so expect replies to ${effect}. ` +
       `That is fine if ${favoured} really is better here. If not, the policy can gain reward by length alone.`,
-    rollouts: where(groups, (rollout) => (products.get(rollout) ?? 0) * correlation > 0),
+    rollouts: places.filter((_, index) => products[index] * correlation > 0),
   };
 };
 
@@ -228,35 +224,6 @@ const negativeMean: Check = (groups) => {
   };
 };
 
-/** Above float32's rounding, and below the 3e-4 that separates verl's scaling from TRL's. */
-export const SAME_WITHIN = 2e-5;
-
-const logged: Check = (groups) => {
-  const gaps = allOf(groups).flatMap(({ loggedGap }) => loggedGap ?? []);
-  if (gaps.length === 0) return undefined;
-  const largest = maximum(gaps);
-  const differing = where(groups, ({ loggedGap = 0 }) => loggedGap > SAME_WITHIN);
-  if (differing.length === 0) {
-    return {
-      severity: 'note',
-      title: 'The logged advantages are reproduced',
-      detail: `These settings give the log's own advantage for all ${gaps.length.toLocaleString('en')} rollouts that have one, within ${SAME_WITHIN}.`,
-      rollouts: where(groups, ({ loggedGap }) => loggedGap !== undefined),
-    };
-  }
-  const small = largest < 0.01;
-  return {
-    severity: small ? 'note' : 'warning',
-    title: `Logged advantages differ: ${outOf(differing.length, gaps.length, 'rollout')}`,
-    detail:
-      `The largest difference is ${figure(largest)}. ` +
-      (small
-        ? "One so small comes from rounding, or from the ε in GRPO's scaling: try another trainer's preset."
-        : 'The trainer used another estimator, scaling, reward or grouping. If none that you pick matches, it may have a fault.'),
-    rollouts: differing,
-  };
-};
-
 const CHECKS: Record<string, Check> = {
   flat,
   singletons,
@@ -267,16 +234,16 @@ const CHECKS: Record<string, Check> = {
   silent,
   'length-bias': lengthBias,
   'negative-mean': negativeMean,
-  logged,
+  'scored-errors': scoredErrors,
 };
 
-/** The gravest first. */
-export function diagnose(groups: GroupFacts[]): Finding[] {
+/** All the checks, or those of some kinds. The gravest comes first. */
+export function diagnose(groups: GroupFacts[], kinds?: string[]): Finding[] {
   if (groups.length === 0) return [];
-  return Object.entries(CHECKS)
-    .flatMap(([kind, check]) => {
-      const finding = check(groups);
+  return gravestFirst(
+    Object.entries(CHECKS).flatMap(([kind, check]) => {
+      const finding = (kinds?.includes(kind) ?? true) && check(groups);
       return finding ? { kind, ...finding } : [];
-    })
-    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+    }),
+  );
 }

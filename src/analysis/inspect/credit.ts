@@ -34,6 +34,8 @@ export function withStateKeys(group: Group): Group {
 
 /** Estimators compare the episodes at one index, so a rollout that skips a position gets an empty one there. */
 function aligned(group: Group): Group {
+  if (group.rollouts.every(({ episodes }) => episodes.length === 1 && episodes[0].position === 0))
+    return group;
   const slotOf = ({ kind, position }: Episode): number => 2 * position - (kind === 'update' ? 1 : 0);
   const layouts = group.rollouts.map(({ episodes }) => episodes.map(slotOf));
   const slots = [...new Set(layouts.flat())].sort((a, b) => a - b);
@@ -60,7 +62,7 @@ function extentOf({ rollouts }: Group): number[] {
 }
 
 /** The indices of the groups of each step, with the steps in order of first appearance. */
-export function indicesByStep(groups: Group[]): Map<number | undefined, number[]> {
+export function indicesByStep(groups: Pick<Group, 'step'>[]): Map<number | undefined, number[]> {
   const steps = new Map<number | undefined, number[]>();
   groups.forEach(({ step }, index) => (steps.get(step) ?? steps.set(step, []).get(step)!).push(index));
   return steps;
@@ -90,28 +92,24 @@ function* chunksOf(groups: Group[], indices: Iterable<number>, budget: number): 
   if (chunk.length > 0) yield chunk;
 }
 
-/** `pause` is awaited between tables, so that a worker can answer other calls meanwhile. */
+/** Without `withTerms` the working is left out, which over a whole log is most of the cost. */
 export async function creditGroups(
   recorded: Group[],
   options: CreditOptions,
-  pause?: () => Promise<void>,
   estimators = ESTIMATORS,
+  withTerms = true,
 ): Promise<GroupCredit[]> {
   const needsStates = estimators[options.estimator].needs.includes('states');
-  const groups: Group[] = [];
-  for (const group of recorded) {
-    groups.push(aligned(needsStates ? withStateKeys(group) : group));
-    await pause?.();
-  }
+  const groups = recorded.map((group) => aligned(needsStates ? withStateKeys(group) : group));
   const chunks = needsWholeStep(options, estimators)
     ? [...indicesByStep(groups).values()].flatMap((indices) => [...chunksOf(groups, indices, Infinity)])
     : chunksOf(groups, groups.keys(), CHUNK_CELLS);
   const credits: GroupCredit[] = new Array(groups.length);
   for (const chunk of chunks) {
     const table = tabulate(chunk.map((index) => groups[index]));
-    const credit = await assignCredit(table, options, estimators);
+    const whole = await assignCredit(table, options, estimators);
+    const credit = withTerms ? whole : { ...whole, terms: {} };
     chunk.forEach((index, place) => (credits[index] = creditOf(groups[index], place, credit)));
-    await pause?.();
   }
   return credits;
 }

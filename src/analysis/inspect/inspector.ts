@@ -1,78 +1,115 @@
-/** Holds what was opened, and answers the Inspect page with no more than it shows. */
-import { totalsOf } from '../diagnosis/facts';
-import type { Finding } from '../diagnosis/findings';
-import { maximum, ratio } from '../../core/math';
-import { turnsOf, type Group, type GroupCredit } from '../../core/rollout';
+/** Holds what was opened, and answers questions about it. The page and the command line share it. */
+import { creditOptions } from '../../algorithms/advantages/options';
+import { bucketed } from '../../core/lists';
 import type { Log } from '../../traces/logs';
-import { writeRolloutLines } from '../../traces/logs/formats/own';
-import { writeTurnsCsv } from '../../traces/turnsCsv';
-import type { Setup } from '../../training/rollouts/spec';
+import { isRow } from '../../traces/logs/values';
 import { BUILT_IN } from '../../training/registry';
-import type { Sample } from '../../training/run';
-import { creditGroups, indicesByStep, needsWholeStep, withStateKeys } from './credit';
+import type { Setup } from '../../training/rollouts/spec';
+import { Peers, reinforced, type Behaviour } from '../behaviours/reinforced';
+import { mine } from '../behaviours/traits';
+import { factsOf, totalsOf, type GroupFacts, type Totals } from '../diagnosis/facts';
+import { figure, gravestFirst, percent, type Finding } from '../diagnosis/finding';
+import { diagnose } from '../diagnosis/findings';
+import { catalogueOf, type Named } from '../diagnosis/measures';
+import { isWithin } from '../diagnosis/suspects';
+import { changeFindings, explainChanges, withStretches, type Explained } from '../diagnosis/timeline';
+import { loggedFinding } from '../mismatch/logged';
+import { splitGroups } from '../mismatch/splitGroups';
+import { Matcher, type Finder, type Matches } from './matching';
 import { holds, isMeasured, type Opened } from './open';
-import { describe, report, type Edits, type Report } from './report';
-import { prepareGroup, type Scoring } from './scoring';
+import { scoreGroups, type Pause, type ScoredGroup } from './pass';
+import { DEFAULT_SCORING, type Edits, type Side } from './scoring';
 
-/** Re-scored here, or with the advantages that the log or the run recorded. */
-export type Side = Scoring | 'logged';
-
-export interface Contents extends Omit<Log, 'groups'> {
+export interface Contents extends Pick<Log, 'format' | 'warnings' | 'fields' | 'columns'> {
   /** Of a run of the lab. */
   setup?: Setup;
-  has: {
-    values: boolean;
-    states: boolean;
-    signals: boolean;
-    logged: boolean;
-    forks: boolean;
-    truth: boolean;
+  /** How an export was scored. */
+  exported?: Side;
+  has: Record<'values' | 'states' | 'signals' | 'logged' | 'forks' | 'truth', boolean>;
+}
+
+/** What is being looked at, and under which scoring. */
+export interface Question {
+  side: Side;
+  edits?: Edits;
+  filter?: string;
+  steps?: [number, number];
+}
+
+export interface Scope {
+  all: GroupFacts[];
+  catalogue: Named[];
+  /** Undefined without a filter. */
+  matches?: Matches;
+  /** The groups with a match in the chosen steps. They are whole, as a rollout is judged against its peers. */
+  groups: GroupFacts[];
+  /** Only the rollouts that match, at every step. */
+  matching: GroupFacts[];
+}
+
+export interface Summary {
+  totals: Totals;
+  /** In order. Groups with no step are left out. */
+  steps: (Totals & { step: number })[];
+  findings: Finding[];
+}
+
+export interface Insight {
+  /** The summary's, and those that need text or time. */
+  findings: Finding[];
+  changes: Explained[];
+  behaviours: Behaviour[];
+  /** How many groups the behaviours were mined from, and among how many. */
+  sampled: [number, number];
+}
+
+const BEHAVIOUR_BYTES = 24e6;
+
+/** Something that the agent itself does, is rewarded for, and does far more than it did. */
+function spreading(behaviours: Behaviour[]): Finding | undefined {
+  const found = behaviours
+    .slice(0, 5)
+    .find(
+      ({ advantage, trend, filter }) =>
+        !filter.startsWith('reply:') &&
+        advantage > 0 &&
+        trend &&
+        trend[1] > 2 * trend[0] &&
+        trend[1] - trend[0] > 0.05,
+    );
+  if (!found) return undefined;
+  const { behaviour, trend, advantage, rollouts, filter } = found;
+  return {
+    kind: 'reinforced',
+    severity: 'note',
+    title: `Being reinforced: ${behaviour}`,
+    detail: `It grows from ${percent(trend![0])} to ${percent(trend![1])} of rollouts, and those that show it get a mean advantage of +${figure(advantage)} within their groups. That is association, not cause. Read a few: is it what the reward was meant to teach?`,
+    rollouts,
+    filter,
   };
 }
 
-export interface GroupRow {
-  index: number;
-  id: string;
-  step?: number;
-  size: number;
-  flat: boolean;
-  reward: number | null;
-  /** The highest reward less the lowest. */
-  spread: number;
-  length: number;
-  /** The mean advantage of each of its first rollouts. */
-  strip: number[];
-}
-
-export interface Overview extends Pick<Report, 'totals' | 'steps'> {
-  rows: GroupRow[];
-  /** `rollouts` is flat, to cross cheaply: a group index, a rollout index, and so on. */
-  findings: (Omit<Finding, 'rollouts'> & { rollouts: Int32Array })[];
-}
-
-export interface Scored {
-  group: Group;
-  credit: GroupCredit;
-  origin?: Sample['origin'];
-}
-
-const STRIP_LENGTH = 8;
-
 export class Inspector {
-  private readonly steps: ReturnType<typeof indicesByStep>;
+  readonly matcher: Matcher;
+  private scored?: { key: string; facts: GroupFacts[] };
+  private catalogue?: Named[];
 
   constructor(
-    private readonly opened: Opened,
-    private readonly registry = BUILT_IN,
+    readonly log: Opened,
+    readonly registry = BUILT_IN,
+    find?: Finder,
   ) {
-    this.steps = indicesByStep(opened.groups);
+    this.matcher = new Matcher(log, find);
   }
 
   contents(): Contents {
-    const { groups, run, ...log } = this.opened;
+    const { groups, run, format, warnings, fields, columns, first } = this.log;
+    const scoring = first?.scoring;
+    const credit = isRow(scoring) ? creditOptions.safeParse(scoring).data : undefined;
     return {
-      ...log,
+      ...{ format, warnings, fields, columns },
       setup: run && { config: run.config, dataset: run.dataset },
+      exported: scoring === 'logged' ? scoring : credit && { ...DEFAULT_SCORING, credit },
       has: {
         values: holds(groups, 'value'),
         states: holds(groups, 'state'),
@@ -84,99 +121,121 @@ export class Inspector {
     };
   }
 
-  async overview(side: Side, edits: Edits, pause?: () => Promise<void>): Promise<Overview> {
-    const { groups, facts, findings, totals, steps } = await this.report(side, edits, pause);
-    const rows = facts.map((group, index): GroupRow => {
-      const { rollouts, flat, step } = group;
-      const { reward, length } = totalsOf([group]);
-      const rewards = rollouts.flatMap((rollout) => rollout.reward ?? []);
-      const spread = reward === null ? 0 : maximum(rewards) + maximum(rewards.map((one) => -one));
-      const strip = rollouts.slice(0, STRIP_LENGTH).map((rollout) => ratio(rollout.push, rollout.length));
-      return {
-        index,
-        id: groups[index].id,
-        step,
-        size: rollouts.length,
-        flat,
-        reward,
-        spread,
-        length,
-        strip,
-      };
-    });
-    const flattened = findings.map((finding) => ({
-      ...finding,
-      rollouts: Int32Array.from(finding.rollouts.flat()),
-    }));
-    return { rows, findings: flattened, totals, steps };
+  /** Scores the whole log, unless it just was. `onScored` sees the credit, which is not kept. */
+  async facts(
+    { side, edits }: Question,
+    pause?: Pause,
+    onScored?: (scored: ScoredGroup) => void,
+  ): Promise<GroupFacts[]> {
+    const key = JSON.stringify([side, side === 'logged' ? {} : (edits ?? {})]);
+    if (this.scored?.key === key) return this.scored.facts;
+    const { log } = this;
+    const facts: GroupFacts[] = new Array(log.groups.length);
+    for await (const chunk of scoreGroups(
+      log,
+      [...log.groups.keys()],
+      { side, edits, pause },
+      this.registry,
+    )) {
+      for (const scored of chunk) {
+        facts[scored.index] = factsOf(scored.group, scored.credit, log.groups[scored.index], scored.index);
+        onScored?.(scored);
+      }
+    }
+    this.scored = { key, facts };
+    return facts;
   }
 
-  async score(index: number, side: Side, edits: Edits): Promise<Scored> {
-    const { groups, run } = this.opened;
-    const origin = run?.samples[index].origin;
-    if (side === 'logged') return { group: groups[index], credit: this.loggedCredit(index), origin };
-    const batch = needsWholeStep(side.credit, this.registry.estimators)
-      ? this.steps.get(groups[index].step)!
-      : [index];
-    const prepared = batch.map((member) => prepareGroup(groups[member], side, edits[member], this.registry));
-    const credits = await creditGroups(prepared, side.credit, undefined, this.registry.estimators);
-    const place = batch.indexOf(index);
-    const { needs } = this.registry.estimators[side.credit.estimator];
+  async scope(question: Question, pause?: Pause): Promise<Scope> {
+    const { filter = '', steps } = question;
+    const all = await this.facts(question, pause);
+    const catalogue = (this.catalogue ??= catalogueOf(all, this.log.columns));
+    const matches = filter.trim() ? await this.matcher.matches(filter, all, catalogue, pause) : undefined;
+    const matched = matches ? all.filter(({ index }) => matches.has(index)) : all;
     return {
-      group: needs.includes('states') ? withStateKeys(prepared[place]) : prepared[place],
-      credit: credits[place],
-      origin,
+      all,
+      catalogue,
+      matches,
+      groups: steps ? matched.filter(({ step }) => isWithin(step, steps)) : matched,
+      matching: matches
+        ? matched.map((group) => ({
+            ...group,
+            rollouts: matches.get(group.index)!.map((place) => group.rollouts[place]),
+          }))
+        : all,
     };
   }
 
-  /** The groups whose name or transcripts hold the text, in any case. */
-  search(text: string): number[] {
-    const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
-    const matches = ({ id, rollouts }: Group): boolean =>
-      pattern.test(id) ||
-      rollouts.some((rollout) =>
-        turnsOf(rollout).some((turn) => pattern.test(turn.action) || pattern.test(turn.observation)),
-      );
-    return this.opened.groups.flatMap((group, index) => (matches(group) ? index : []));
+  summary({ groups, matching }: Scope, { steps }: Question): Summary {
+    const byStep = bucketed(
+      matching.filter(({ step }) => step !== undefined),
+      ({ step }) => step,
+    );
+    return {
+      totals: totalsOf(steps ? matching.filter(({ step }) => isWithin(step, steps)) : matching),
+      steps: byStep.map((own) => ({ step: own[0].step!, ...totalsOf(own) })).sort((a, b) => a.step - b.step),
+      findings: diagnose(groups),
+    };
   }
 
-  /** The rollouts as they were recorded. A run's advantages go with them, as a trainer's would. */
-  exportLines(): string[] {
-    const { groups, run } = this.opened;
-    return groups.flatMap((group, index) => {
-      if (!run) return writeRolloutLines(group);
-      const [copy, { credit }] = [structuredClone(group), run.samples[index]];
-      copy.rollouts.forEach((rollout, r) =>
-        turnsOf(rollout).forEach((turn, t) => (turn.loggedAdvantage = credit[r][t].advantage)),
-      );
-      return writeRolloutLines(copy);
-    });
-  }
-
-  async exportCsv(side: Side, edits: Edits): Promise<string[]> {
-    const { groups, credits } = await this.report(side, edits);
-    return writeTurnsCsv(groups, credits);
-  }
-
-  private report(side: Side, edits: Edits, pause?: () => Promise<void>): Promise<Report> {
-    const { groups } = this.opened;
-    if (side !== 'logged') return report(groups, side, { edits, pause, registry: this.registry });
-    return describe(
-      groups,
-      groups.map((_, index) => this.loggedCredit(index)),
-      pause,
+  /** What a filter finds, as a behaviour: over the whole log's chosen steps, with a plain 95% interval. */
+  searched({ all, matches }: Scope, { filter, steps }: Question): Behaviour | undefined {
+    if (!matches) return undefined;
+    const groups = steps ? all.filter(({ step }) => isWithin(step, steps)) : all;
+    const rollouts = groups.flatMap((group) =>
+      group.rollouts.map((facts, place) => ({ facts, group, place })),
+    );
+    const members = [...rollouts.keys()].filter((own) =>
+      matches.get(rollouts[own].group.index)?.includes(rollouts[own].place),
+    );
+    return new Peers(rollouts).describe(
+      { behaviour: `matches ${filter!.trim()}`, filter: filter!, members },
+      1.96,
     );
   }
 
-  /** A foreign log gives the advantage alone, without its working. */
-  private loggedCredit(index: number): GroupCredit {
-    const { groups, run } = this.opened;
-    if (run) return run.samples[index].credit;
-    return groups[index].rollouts.map((rollout) =>
-      turnsOf(rollout).map(({ masked, loggedAdvantage = 0 }) => {
-        const advantage = masked ? 0 : loggedAdvantage;
-        return { advantage, terms: {} };
-      }),
-    );
+  /** The rollouts behind a finding. For a change, they are those of its first suspect, in the first `most` groups after it. */
+  async evidence(
+    { all, catalogue }: Scope,
+    { kind, filter, rollouts }: Finding,
+    most = 400,
+  ): Promise<Finding['rollouts']> {
+    if (kind !== 'change' || !filter) return rollouts;
+    const groups = [...new Set(rollouts.map(([index]) => all[index]))].slice(0, most);
+    const matches = await this.matcher.matches(filter, groups, catalogue);
+    return matches.size > 0
+      ? [...matches].flatMap(([index, places]) => places.map((place): [number, number] => [index, place]))
+      : rollouts;
+  }
+
+  async insight(
+    { all, groups, matching, catalogue }: Scope,
+    { side, steps }: Question,
+    quick: Finding[],
+    pause?: Pause,
+  ): Promise<Insight> {
+    const { log } = this;
+    const sample = await mine(log, groups, BEHAVIOUR_BYTES, { pause });
+    const behaviours = reinforced(sample);
+    const charted = steps ? matching.filter(({ step }) => isWithin(step, steps)) : matching;
+    const changes = await explainChanges(log, charted, groups, catalogue, pause);
+    // The lab's own runs keep one group of each batch, from which the batch's advantages cannot be made again.
+    const isChecked = side !== 'logged' && log.first?.source === undefined;
+    const deep = [
+      isChecked ? await loggedFinding(log, groups, all, catalogue, this.registry) : undefined,
+      await splitGroups(log, groups),
+    ];
+    const findings = [
+      ...changeFindings(changes, groups),
+      ...deep,
+      spreading(behaviours),
+      ...withStretches(quick, changes, groups),
+    ];
+    return {
+      findings: gravestFirst(findings.filter((finding) => finding !== undefined)),
+      changes,
+      behaviours,
+      sampled: [sample.groups, groups.length],
+    };
   }
 }

@@ -1,12 +1,13 @@
 /** What there is to inspect: logs from any trainer, or the samples of one of the lab's own runs. */
-import { InputError } from '../../core/errors';
+import { InputError, messageOf } from '../../core/errors';
 import { turnsOf, type Group } from '../../core/rollout';
-import { readLogs, type Log, type ReadOptions } from '../../traces/logs';
-import { checkSize, type LogFile } from '../../traces/logs/containers';
+import { heldLog, LogReader, type Log, type ReadOptions } from '../../traces/logs';
+import { wholeText } from '../../traces/logs/containers';
+import { openContent, type LogFile } from '../../traces/logs/containers/content';
 import { mendJson } from '../../traces/logs/json';
 import type { Registry } from '../../training/registry';
 import type { Run } from '../../training/run';
-import { readRunFile, RUN_FORMAT } from '../../training/runFile';
+import { checkRunFileSize, readRunFile, RUN_FORMAT } from '../../training/runFile';
 
 export interface Opened extends Log {
   /** With a run, group i is its sample i. */
@@ -16,28 +17,44 @@ export interface Opened extends Log {
 export function openRun(run: Run): Opened {
   if (run.samples.length === 0)
     throw new InputError('This run holds no rollouts yet. Train it for an update first.');
-  const groups = run.samples.map(({ group, update }) => ({ ...group, step: update }));
-  return { format: RUN_FORMAT, groups, warnings: [], fields: [], columns: {}, run };
+  return {
+    ...heldLog(
+      run.samples.map(({ group, update }) => ({ ...group, step: update })),
+      RUN_FORMAT,
+    ),
+    run,
+  };
 }
 
-async function isRunFile({ blob }: LogFile): Promise<boolean> {
-  return new RegExp(`^\\s*\\{\\s*"format":\\s*"${RUN_FORMAT}"`).test(await blob.slice(0, 200).text());
+/** The run, if these files are just one run file. */
+export async function runIn(files: LogFile[], registry?: Registry): Promise<Opened | undefined> {
+  if (files.length !== 1) return undefined;
+  const content = await openContent(files[0]);
+  const start = String.fromCharCode(...(await content.read(0, 200)));
+  if (!new RegExp(`^[^{]{0,9}\\{\\s*"format":\\s*"${RUN_FORMAT}"`).test(start)) return undefined;
+  try {
+    checkRunFileSize(await content.size());
+    return openRun(readRunFile(mendJson(await wholeText(content)), registry));
+  } catch (error) {
+    throw new InputError(`Cannot open ${files[0].path}. ${messageOf(error)}`);
+  }
 }
 
+/** `others` are the paths in the files' folders that cannot be logs. */
 export async function openFiles(
   files: LogFile[],
-  options?: ReadOptions,
+  {
+    others,
+    onProgress,
+    ...options
+  }: ReadOptions & { others?: string[]; onProgress?(share: number): unknown } = {},
   registry?: Registry,
 ): Promise<Opened> {
-  if (files.length === 0)
-    throw new InputError('There is no .jsonl, .json, .parquet or .csv file here to open.');
-  for (const file of files) {
-    if (!(await isRunFile(file))) continue;
-    if (files.length > 1) throw new InputError(`${file.path} is a run file of the lab. Open it by itself.`);
-    checkSize(file.blob.size);
-    return openRun(readRunFile(mendJson(await file.blob.text()), registry));
-  }
-  return readLogs(files, options);
+  const run = await runIn(files, registry);
+  if (run) return run;
+  const reader = new LogReader(options);
+  await reader.read(files, others, onProgress);
+  return reader.log();
 }
 
 /** Whether any turn has this field, which some scorings need. */

@@ -54,6 +54,12 @@ export interface RolloutEdits {
 /** By rollout. */
 export type GroupEdits = Record<number, RolloutEdits>;
 
+/** By the group's key. */
+export type Edits = Record<string, GroupEdits>;
+
+/** Re-scored here, or with the advantages that the log or the run recorded. */
+export type Side = Scoring | 'logged';
+
 function withReward(turn: Turn, total: number | undefined): Turn {
   if (total === undefined) return turn;
   // The shaping parts stay, so that the task's own score is what changes.
@@ -63,8 +69,10 @@ function withReward(turn: Turn, total: number | undefined): Turn {
 
 function cutByRule({ kind, turns }: Episode, context: RuleContext): Episode['cut'] {
   if (kind !== 'solve' || context.options.rule === 'none') return undefined;
+  const soFar: Turn[] = [];
   for (let turn = 0; turn < turns.length - 1; turn++) {
-    const reason = !turns[turn].masked && reasonToCut(turns.slice(0, turn + 1), context);
+    soFar.push(turns[turn]);
+    const reason = !turns[turn].masked && reasonToCut(soFar, context);
     if (reason) return { turn, reason };
   }
   return undefined;
@@ -84,7 +92,14 @@ function withCut(episode: Episode, cut: Episode['cut'], keepReward: boolean): Ep
         ? { ...turn, reward }
         : { ...turn, reward: {}, masked: true },
   );
-  return { ...episode, turns, cut, stop: 'truncated', solved: keepReward && episode.solved };
+  return {
+    ...episode,
+    turns,
+    cut,
+    stop: 'truncated',
+    solved: keepReward && episode.solved,
+    repeats: undefined,
+  };
 }
 
 function editRollout(

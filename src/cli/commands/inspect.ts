@@ -1,57 +1,36 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
-import { join, sep } from 'node:path';
-import { Command } from 'commander';
+import { basename, resolve } from 'node:path';
+import { Command, Option } from 'commander';
+import { SEVERITIES } from '../../analysis/diagnosis/finding';
+import { parseFilter } from '../../analysis/inspect/filter';
+import type { Contents } from '../../analysis/inspect/inspector';
+import type { ScoredGroup } from '../../analysis/inspect/pass';
+import { scoringOf, type Side } from '../../analysis/inspect/scoring';
 import { InputError } from '../../core/errors';
-import { sum } from '../../core/math';
 import { turnsOf } from '../../core/rollout';
-import { checkSize, type LogFile } from '../../traces/logs/containers';
-import { byPath, mayBeLog } from '../../traces/logs/folders';
+import type { Columns } from '../../traces/logs/format';
 import { isStandIn } from '../../traces/logs/messages';
 import { toNumber } from '../../traces/logs/values';
-import type { Report } from '../../analysis/inspect/report';
-import { scoringOf } from '../../analysis/inspect/scoring';
+import type { Registry } from '../../training/registry';
+import { checkWritable, writeAtomically } from '../files';
+import { printInspection, printInspectionJson } from '../inspectOutput';
+import { keepOnDisk, listLogs } from '../logFiles';
 import { jsonOption, readChanges, repeated, setOption } from '../options';
 import { withEstimator } from '../ownFiles';
-import { printJson, printTable } from '../output';
-import type { Registry } from '../../training/registry';
 
-interface InspectFlags {
+interface InspectFlags extends Omit<Columns, 'reward'> {
   estimator?: string;
   reward?: string[];
-  group?: string;
+  filter?: string;
   set?: string[];
+  summary?: boolean;
+  report?: string;
+  out?: string;
+  failOn?: (typeof SEVERITIES)[number];
   json?: boolean;
 }
 
-/** Findings that may mean the log was misread, so a script gets them among the warnings too. */
-const ABOUT_THE_FILE = ['singletons', 'uneven', 'unscored'];
-const LISTED_GROUPS = 40;
-const LISTED_REWARDS = 8;
-
-async function filesAt(given: string): Promise<{ path: string; size: number }[]> {
-  const found = await stat(given).catch(() => {
-    throw new InputError(`Cannot open ${given}: there is no such file or folder.`);
-  });
-  const slashed = (file: string): string => file.replaceAll(sep, '/');
-  if (!found.isDirectory()) return [{ path: slashed(given), size: found.size }];
-  const files = [];
-  for (const name of await readdir(given, { recursive: true })) {
-    const path = slashed(join(given, name));
-    const file = mayBeLog(path) ? await stat(path).catch(() => undefined) : undefined;
-    if (file?.isFile()) files.push({ path, size: file.size });
-  }
-  return files.sort(byPath);
-}
-
-/** Each is read at one go, as a trainer may still be writing to it. */
-async function readFiles(paths: string[]): Promise<LogFile[]> {
-  const found = (await Promise.all(paths.map(filesAt))).flat();
-  const sizes = new Map(found.map(({ path, size }) => [path, size]));
-  checkSize(sum(sizes.values()));
-  const files: LogFile[] = [];
-  for (const path of sizes.keys()) files.push({ path, blob: new Blob([await readFile(path)]) });
-  return files;
-}
+/** An error exits with 1, so a script can tell a bad run from a bad command. */
+const FOUND_SOMETHING = 2;
 
 function readWeight(term: string): [string, number] {
   const [, field, weight = '1'] = /^([^]*?)(?:=([^=]*))?$/.exec(term)!;
@@ -60,87 +39,119 @@ function readWeight(term: string): [string, number] {
   return [field, number];
 }
 
-/** A log's text must not be able to steer the terminal. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, ' ');
-}
-
-function printReport(format: string, warnings: string[], { groups, facts, findings, totals }: Report): void {
-  const shown = (reward: number | null): string =>
-    reward === null ? 'none' : `${Number(reward.toFixed(3))}`;
-  console.log(
-    `${format}: ${totals.rollouts} rollouts in ${totals.groups} groups, mean reward ${shown(totals.reward)}\n`,
-  );
-  const rows = facts.slice(0, LISTED_GROUPS).map(({ rollouts, flat, step }, index) => [
-    printable(groups[index].id).slice(0, 60),
-    `${step ?? ''}`,
-    `${rollouts.length}`,
-    flat ? 'flat' : '',
-    rollouts
-      .slice(0, LISTED_REWARDS)
-      .map(({ reward }) => shown(reward))
-      .join(' ') + (rollouts.length > LISTED_REWARDS ? ' …' : ''),
-  ]);
-  printTable([['group', 'step', 'rollouts', '', 'rewards'], ...rows]);
-  if (groups.length > rows.length)
-    console.log(`… and ${groups.length - rows.length} more. --json lists them all.`);
-  for (const { severity, title, detail } of findings)
-    console.log(`\n${severity}: ${title}\n  ${printable(detail)}`);
-  if (findings.length === 0) console.log('\nThe diagnosis found nothing wrong.');
-  if (warnings.length > 0)
-    console.log(`\nWhile reading:\n${warnings.map((text) => `  ${printable(text)}`).join('\n')}`);
-}
-
-async function inspect(paths: string[], flags: InspectFlags, registry: Registry): Promise<void> {
-  const scoring = scoringOf(
-    await withEstimator(readChanges(flags.set, { 'credit.estimator': flags.estimator }, registry), registry),
-    registry,
-  );
-  const columns = {
-    ...(flags.reward && { reward: Object.fromEntries(flags.reward.map(readWeight)) }),
-    ...(flags.group && { group: flags.group }),
+function columnsOf({ reward, group, rollout, rowRewards, oneTurn, keepErrors }: InspectFlags): Columns {
+  const given = {
+    reward: reward && Object.fromEntries(reward.map(readWeight)),
+    group,
+    rollout,
+    rowRewards,
+    oneTurn,
+    keepErrors,
   };
-  const files = await readFiles(paths);
-  const { holds, openFiles } = await import('../../analysis/inspect/open');
-  const { format, groups, warnings } = await openFiles(files, { columns }, registry);
-  const { rule } = scoring.truncation;
-  if (registry.rules[rule].reads === 'signals' && !holds(groups, 'signals'))
+  return Object.fromEntries(Object.entries(given).filter(([, value]) => value));
+}
+
+/** One line on a terminal, which is wiped when the work is done. */
+function progressOf(doing: string): (share: number) => void {
+  let shown = performance.now();
+  return (share) => {
+    if (!process.stderr.isTTY || (share < 1 && performance.now() - shown < 250)) return;
+    shown = performance.now();
+    process.stderr.write(`\r\x1b[K${share < 1 ? `${doing}: ${Math.floor(100 * share)}%` : ''}`);
+  };
+}
+
+/** What the scoring needs and the log lacks. */
+function caveatsOf(side: Side, { has }: Contents, registry: Registry): string[] {
+  if (side === 'logged') return [];
+  const { rule } = side.truncation;
+  if (registry.rules[rule].reads === 'signals' && !has.signals)
     throw new InputError(
       `truncation.rule cannot be ${rule}: this log holds no progress signals. Try redundancy.`,
     );
-  const { title, needs } = registry.estimators[scoring.credit.estimator];
-  if (needs.includes('critic') && !holds(groups, 'value'))
-    warnings.push(`This log holds no critic's values, so ${title} takes them all as 0.`);
-  if (needs.includes('states') && !holds(groups, 'state'))
-    warnings.push("This log holds no state keys, so each turn's observation stands for its state.");
+  const { title, needs } = registry.estimators[side.credit.estimator];
+  return [
+    needs.includes('critic') &&
+      !has.values &&
+      `This log holds no critic's values, so ${title} takes them all as 0.`,
+    needs.includes('states') &&
+      !has.states &&
+      "This log holds no state keys, so each turn's observation stands for its state.",
+  ].filter((caveat) => caveat !== false);
+}
+
+async function inspect(paths: string[], flags: InspectFlags, registry: Registry): Promise<void> {
+  const changes = await withEstimator(
+    readChanges(flags.set, { 'credit.estimator': flags.estimator }, registry),
+    registry,
+  );
+  const [chosen, columns] = [scoringOf(changes, registry), columnsOf(flags)];
+  parseFilter(flags.filter ?? '');
+  const { files, others } = await listLogs(paths);
+  if (flags.out && !/\.parquet$/i.test(flags.out))
+    throw new InputError('--out writes parquet, so its name must end in .parquet.');
+  for (const output of [flags.out ?? [], flags.report ?? []].flat()) {
+    if (files.some(({ path }) => resolve(path) === resolve(output)))
+      throw new InputError(`${output} is one of the files to be read. Write to another.`);
+    await checkWritable(output);
+  }
+  const { openFiles } = await import('../../analysis/inspect/open');
+  const log = await openFiles(
+    files,
+    { columns, others, keep: keepOnDisk(), onProgress: progressOf('Reading') },
+    registry,
+  );
 
   // tfjs takes a while to load, so mistakes are reported first.
-  const [{ startBackend }, { report }] = await Promise.all([
+  const [{ startBackend }, { Inspector }] = await Promise.all([
     import('../../training/backend'),
-    import('../../analysis/inspect/report'),
+    import('../../analysis/inspect/inspector'),
   ]);
   await startBackend('wasm');
-  const scored = await report(groups, scoring, { registry });
-  if (!flags.json) return printReport(format, warnings, scored);
-  printJson({
-    format,
-    warnings: [
-      ...warnings,
-      ...scored.findings.filter(({ kind }) => ABOUT_THE_FILE.includes(kind)).map(({ title }) => `${title}.`),
-    ],
-    findings: scored.findings,
-    groups: scored.groups.map(({ id, step, rollouts }, g) => ({
-      id,
-      step,
-      flat: scored.facts[g].flat,
-      rollouts: rollouts.map((rollout, r) => ({
-        reward: scored.facts[g].rollouts[r].reward,
-        advantages: turnsOf(rollout).flatMap((turn, t) =>
-          isStandIn(turn) ? [] : scored.credits[g][r][t].advantage,
-        ),
-      })),
-    })),
-  });
+  const inspector = new Inspector(log, registry);
+  const contents = inspector.contents();
+  const question = {
+    side: Object.keys(changes).length > 0 ? chosen : (contents.exported ?? chosen),
+    filter: flags.filter,
+  };
+  log.warnings.push(...caveatsOf(question.side, contents, registry));
+
+  const advantages: number[][][] | undefined = flags.json && !flags.summary ? [] : undefined;
+  const keepAdvantages = ({ index, group, credit }: ScoredGroup): void => {
+    advantages![index] = group.rollouts.map((rollout, r) =>
+      turnsOf(rollout).flatMap((turn, t) => (turn.masked && isStandIn(turn) ? [] : credit[r][t].advantage)),
+    );
+  };
+  await inspector.facts(question, progressOf('Scoring'), advantages && keepAdvantages);
+  const scope = await inspector.scope(question, progressOf('Filtering'));
+  const summary = inspector.summary(scope, question);
+  const insight = await inspector.insight(scope, question, summary.findings);
+  const found = {
+    name: paths.map((path) => basename(resolve(path))).join(', '),
+    question,
+    scope,
+    summary,
+    insight,
+  };
+
+  if (flags.report)
+    writeAtomically(
+      flags.report,
+      await (await import('../../analysis/report')).writeReport(inspector, found),
+    );
+  if (flags.out) {
+    const [{ turnTable }, { writeParquet }] = await Promise.all([
+      import('../../analysis/inspect/exports'),
+      import('../parquet'),
+    ]);
+    await writeParquet(flags.out, await turnTable(inspector, question, progressOf('Writing')));
+  }
+  const searched = inspector.searched(scope, question);
+  if (searched) insight.behaviours.unshift(searched);
+  if (flags.json) printInspectionJson(log, found, advantages);
+  else printInspection(log, found, !flags.summary);
+  const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(flags.failOn!) + 1);
+  if (insight.findings.some(({ severity }) => failing.includes(severity))) process.exitCode = FOUND_SOMETHING;
 }
 
 export const inspectCommand = (registry: Registry): Command =>
@@ -153,6 +164,25 @@ export const inspectCommand = (registry: Registry): Command =>
     )
     .option('--reward <field[=weight]>', 'take the reward from this field; repeat it for a sum', repeated)
     .option('--group <field>', 'group rollouts by this field')
+    .option('--rollout <field>', 'join the rows that agree in this field into one rollout, or "none"')
+    .addOption(
+      new Option(
+        '--row-rewards <how>',
+        "whether joined rows' rewards add up, or the last one counts",
+      ).choices(['sum', 'last']),
+    )
+    .option('--one-turn', 'never split a completion into turns')
+    .option('--keep-errors', 'count the reward that was logged for a rollout that ended in an error')
+    .option('--filter <terms>', 'look only at some rollouts, as in "conftest -tool:run_tests step>=100"')
     .addOption(setOption())
+    .option('--summary', 'leave out the groups')
+    .option('--report <file.html>', 'write the findings, charts and cited transcripts as one page')
+    .option('--out <file.parquet>', 'write one row per turn')
+    .addOption(
+      new Option('--fail-on <severity>', 'exit with status 2 if a finding is this grave').choices([
+        'warning',
+        'problem',
+      ]),
+    )
     .addOption(jsonOption())
     .action((paths, flags) => inspect(paths, flags, registry));

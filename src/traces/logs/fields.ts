@@ -1,3 +1,6 @@
+import type { Fields } from '../../core/rollout';
+import { decoded } from './json';
+import { MESSAGES, PROMPTS, REPLIES } from './names';
 import { excerpt, isBlank, isRow, toNumber, type Row } from './values';
 
 /** A field that the user could pick as the reward or the group. */
@@ -10,13 +13,72 @@ export interface Field {
 
 export const PREVIEW_ROWS = 6;
 const MAX_FIELDS = 200;
-const MAX_PATH_DEPTH = 4;
+const MAX_PATH_DEPTH = 5;
 
-function* leaves(row: Row, prefix: string, depth: number): Generator<[string, unknown]> {
-  for (const [name, value] of Object.entries(row)) {
-    if (!isRow(value)) yield [prefix + name, value];
-    else if (depth < MAX_PATH_DEPTH) yield* leaves(value, `${prefix}${name}.`, depth + 1);
+/** Of a list, the first two items and the last are offered. */
+function* leaves(holder: Row | unknown[], prefix: string, depth: number): Generator<[string, unknown]> {
+  const places = Array.isArray(holder) ? [0, 1, -1].slice(0, holder.length) : undefined;
+  const children = places?.map((place) => [place, (holder as unknown[]).at(place)]) ?? Object.entries(holder);
+  for (const [name, given] of children) {
+    const value = decoded(given);
+    if (!isRow(value)) yield [prefix + name, given];
+    const isOpened =
+      isRow(value) || (Array.isArray(value) && ![...MESSAGES, ...PROMPTS, ...REPLIES].includes(`${name}`));
+    if (isOpened && depth < MAX_PATH_DEPTH) yield* leaves(value as Row, `${prefix}${name}.`, depth + 1);
   }
+}
+
+const MOST_KEPT = 64;
+const LONGEST_KEPT = 120;
+const TEXTS = new Set([
+  ...MESSAGES,
+  ...PROMPTS,
+  ...REPLIES,
+  'input_prompt',
+  'output_response',
+  'trajectory_json',
+  'group_json',
+]);
+const ENCODED = new Set(['metrics', 'metadata', 'info', 'extra_info']);
+
+/** Paths that are joined anew for every record would each be a string of their own. */
+const paths = new Map<string, Map<string, string>>();
+
+function pathOf(prefix: string, name: string): string {
+  if (prefix === '') return name;
+  if (paths.size > 1000) paths.clear();
+  const known = paths.get(prefix) ?? paths.set(prefix, new Map()).get(prefix)!;
+  return (
+    known.get(name) ??
+    (known.size < 1000 ? known.set(name, `${prefix}.${name}`).get(name)! : `${prefix}.${name}`)
+  );
+}
+
+/** A record's numbers, flags and short texts, to filter and chart by. In a table, a number may be held as text. */
+export function ownFields(record: Row, tabular: boolean, withTexts = false): Fields {
+  const fields: Fields = {};
+  let count = 0;
+  const gather = (row: Row, prefix: string, depth: number): void => {
+    for (const name in row) {
+      const value = ENCODED.has(name) ? decoded(row[name]) : row[name];
+      if (isRow(value)) {
+        if (depth < 3) gather(value, pathOf(prefix, name), depth + 1);
+      } else if (count < MOST_KEPT && name !== '__proto__' && (withTexts || depth > 1 || !TEXTS.has(name))) {
+        const kept = keptOf(value, tabular);
+        if (kept !== undefined) [fields[pathOf(prefix, name)], count] = [kept, count + 1];
+      }
+    }
+  };
+  gather(record, '', 1);
+  return fields;
+}
+
+function keptOf(value: unknown, tabular: boolean): Fields[string] | undefined {
+  if (typeof value === 'bigint') return toNumber(value) ?? `${value}`;
+  if (typeof value === 'number') return Number.isFinite(value) ? value : undefined;
+  if (typeof value === 'boolean') return value;
+  if (typeof value !== 'string' || value.length > LONGEST_KEPT || isBlank(value)) return undefined;
+  return tabular && !/^0\d/.test(value) ? (toNumber(value) ?? value) : value;
 }
 
 export function fieldsOf(records: Row[]): Field[] {

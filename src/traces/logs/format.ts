@@ -1,53 +1,102 @@
 /** What a reader for one log format provides. Grouping, picked columns and reporting are shared. */
-import type { Rollout, StopReason } from '../../core/rollout';
-import { asPrompt, readMessages, splitFlattened, type Message } from './messages';
-import type { Row, Score } from './values';
+import type { Fields, Rollout, StopReason } from '../../core/rollout';
+import { splitFlattened, splitMarked } from './flattened';
+import { decoded } from './json';
+import { asPrompt, readMessages, type Message } from './messages';
+import { isRow, type Row, type Score } from './values';
 
-/** The user's own choice of fields, as dotted paths. It overrides the format's. */
+/** The user's own choices, with fields as dotted paths. They override the format's. */
 export interface Columns {
   /** The reward is the sum of these fields, each times its weight. */
   reward?: Record<string, number>;
   group?: string;
+  /** Rows that agree in this field are the turns of one rollout. "none" joins no rows. */
+  rollout?: string;
+  /** Whether joined rows each earn their own reward, or the last one holds the rollout's. */
+  rowRewards?: 'sum' | 'last';
+  /** A completion is one turn, whatever role names it holds. */
+  oneTurn?: boolean;
+  /** A rollout that ended in an error keeps the reward that was logged for it. */
+  keepErrors?: boolean;
+}
+
+/** A record that is only some of a rollout. */
+export interface Part {
+  rollout: string;
+  /** Parts are joined in this order, or else as they came. */
+  index?: number;
+  /** The field that `rollout` came from, if the format does not vouch for what it means. */
+  field?: string;
+}
+
+interface Placed {
+  /** The group's name in the log. Without one, rollouts with the same opening messages and `answer` form a group. */
+  group?: string;
+  answer?: string;
+  /** A name of the task that holds at other steps too. */
+  task?: string;
+  step?: number;
+  environment?: string;
+  part?: Part;
+}
+
+export interface Spoken extends Placed {
+  messages: Message[];
+  score: Score;
+  /** The score again, as a list. It is laid on the turns if there are as many. */
+  byTurn?: number[];
+  /** What went wrong outside the agent. It makes the rollout unscored. */
+  error?: string;
+  stop?: StopReason;
+  label?: string;
+  /** For the whole rollout: the trainer's own advantage, and the tokens generated. */
+  advantage?: number;
+  tokens?: number;
+  /** Beyond those of the record itself. */
+  fields?: Fields;
 }
 
 /** One rollout as a reader found it: as messages with a final score, or already in the lab's terms. */
-export type Draft = {
-  /** The group's name in the log. Without one, rollouts with the same opening messages form a group. */
-  group?: string;
-  step?: number;
-  label?: string;
-  environment?: string;
-} & (
-  | {
-      messages: Message[];
-      score: Score;
-      stop?: StopReason;
-      /** The trainer's own advantage for the whole rollout. */
-      advantage?: number;
-      /** Drafts that name the same `rollout` are joined in `index` order. The last one's score counts. */
-      part?: { rollout: string; index: number };
-    }
-  | { rollout: Rollout }
-);
+export type Draft = Spoken | (Placed & { rollout: Rollout; sharesFolder?: boolean });
 
-/** The file being read, and its surroundings. */
-export interface Source {
-  path: string;
+/** What is kept of one record. Its rollout has numbers only, and its text is read again from its place. */
+export interface Piece extends Omit<Placed, 'answer'> {
+  rollout: Rollout;
+  /** Rollouts share a group only within one scope, which is normally their file. */
+  scope: string;
+  /** Hashes: of the opening messages and the answer, and for `settle`, of the replies. */
+  opening: number;
+  replies?: number;
+  /** Set by `settle`, in place of the record's own. */
+  score?: Score;
+  file: number;
+  start: number;
+  end: number;
+  /** Which row of its file it came from, and which record of that row it is. */
+  row: number;
+  record: number;
+}
+
+/** The log as a whole, as a reader may address it. */
+export interface Notes {
   columns: Columns;
-  /** Every record of the file, for a reader that must see them all before it can read one. */
-  allRows(): Iterable<Row>;
-  /** The text of the small files that lie beside ATIF trajectories, by path. */
-  sidecars: Map<string, string>;
-  /** Remembered over all the files opened together. */
-  seen: Set<string>;
-  /** Says something about how the file was read. A remark is given once, however often it is made. */
+  /** Says something about how the log was read. A remark is given once, however often it is made. */
   remark(text: string): void;
-  /** Tells the column picker which fields the reader chose. */
+  /** Tells the user which fields the reader chose. */
   chose(columns: Columns): void;
 }
 
-/** Reads one record. An InputError skips it and is reported; undefined skips it on purpose. */
-export type Reader = (record: Row, index: number) => Draft | undefined;
+/** The file being read, and its surroundings. */
+export interface Source extends Notes {
+  path: string;
+  /** Its first records. */
+  sample: Row[];
+  /** The text of the small files that lie beside ATIF trajectories, by path. */
+  sidecars: Map<string, string>;
+}
+
+/** Reads one record, and may be asked for it again. An InputError skips it and is reported; undefined skips it on purpose. */
+export type Reader = (record: Row, row: number) => Draft | undefined;
 
 export interface Format {
   name: string;
@@ -57,21 +106,45 @@ export interface Format {
   /** A group's rollouts may lie in different files. */
   spansFiles?(path: string): boolean;
   open(source: Source): Reader;
+  /** For groups and rewards that only show over many records. It gets all of the format's pieces, and returns those that count. */
+  settle?(pieces: Piece[], notes: Notes): Piece[];
+}
+
+/** A table holds a list of messages as JSON text. */
+function listed(value: unknown): unknown {
+  const list =
+    typeof value === 'string' && /^\s*\[\s*\{\s*"(role|content)"/.test(value) ? decoded(value) : value;
+  return isRow(list) && 'role' in list ? [list] : list;
+}
+
+function repliesIn(text: string, source: Source): Message[] {
+  if (source.columns.oneTurn) return [{ role: 'assistant', text }];
+  const marked = splitMarked(text, 'assistant');
+  if (marked.length !== 1) return marked;
+  const replies = splitFlattened(marked[0].text);
+  if (replies.length > 1)
+    source.remark(
+      'The turns are a guess: this log flattens them into one text, which was split at lines that name a role. To keep each text whole, say so under Fields (--one-turn).',
+    );
+  return replies;
 }
 
 /** A prompt and a completion, each of them messages or flattened text. */
 export function exchange(prompt: unknown, completion: unknown, source: Source): Message[] {
-  const replies =
-    typeof completion === 'string' ? splitFlattened(completion) : readMessages(completion, 'assistant');
-  if (typeof completion === 'string' && replies.length > 1)
-    source.remark(
-      'The turns are a guess: this log flattens them into one text, which was split at lines that name a role.',
-    );
-  return [...asPrompt(readMessages(prompt, 'user')), ...replies];
+  const [asked, answered] = [listed(prompt), listed(completion)];
+  return [
+    ...asPrompt(typeof asked === 'string' ? splitMarked(asked, 'user') : readMessages(asked, 'user')),
+    ...(typeof answered === 'string' ? repliesIn(answered, source) : readMessages(answered, 'assistant')),
+  ];
 }
 
-/** The step that a file such as 12.jsonl or completions_00012.parquet is named after. */
+/** The step that a file such as 12.jsonl, completions_00012.parquet or step_12/train/all/traces.jsonl is named after. */
 export function stepInName(path: string): number | undefined {
-  const [, digits] = /(?:^|\/|completions_)(\d{1,12})\.\w+$/.exec(path) ?? [];
-  return digits === undefined ? undefined : Number(digits);
+  const near = path.split('/').slice(-4).join('/');
+  const digits = [...near.matchAll(/(?:^|[/_-])step[_-]?(\d{1,12})(?=[/_.-])/gi)].at(-1)?.[1];
+  const step = /(?:^|\/|completions_)(\d{1,12})\.\w+(?:\.(?:gz|zstd?))?$/.exec(path)?.[1];
+  // A file that is named by a number alone, in a step's own folder, is one of its shards.
+  const found =
+    digits !== undefined && (step === undefined || /step[_-]?\d+\/[^/]+$/i.test(near)) ? digits : step;
+  return found === undefined ? undefined : Number(found);
 }

@@ -1,94 +1,73 @@
-/** From drafts to groups, in order of first appearance. */
-import { InputError } from '../../core/errors';
-import { turnsOf, type Episode, type Group, type Rollout } from '../../core/rollout';
-import type { Draft } from './format';
-import { openingOf, transcriptOf } from './messages';
-import type { Score } from './values';
+/** From pieces to groups, in order of first appearance. */
+import type { Group, Rollout } from '../../core/rollout';
+import type { Notes, Piece } from './format';
+import { joinParts, joinRows, type RowRewards } from './joining';
+import { withScore } from './pieces';
+import { hashOf } from './values';
 
-type Spoken = Extract<Draft, { messages: unknown }>;
-
-/** Makes `score` the rollout's only reward, on the agent's last turn. */
-export function setScore(rollout: Rollout, score: Score): void {
-  const turns = turnsOf(rollout);
-  for (const turn of turns) turn.reward = {};
-  const last = turns.findLast((turn) => !turn.masked) ?? turns.at(-1);
-  delete rollout.unscored;
-  if (typeof score === 'string') rollout.unscored = score;
-  else if (last) last.reward = score;
-}
-
-function rolloutOf(parts: Spoken[]): Rollout {
-  const { score, stop, advantage, label } = parts[parts.length - 1];
-  const { cutOff, ...transcript } = transcriptOf(parts.flatMap((part) => part.messages));
-  const solved = typeof score !== 'string' && score.outcome > 0;
-  const episode: Episode = {
-    kind: 'solve',
-    position: 0,
-    stop: stop ?? (cutOff ? 'truncated' : solved ? 'success' : 'failure'),
-    ...transcript,
-  };
-  if (advantage !== undefined)
-    for (const turn of episode.turns) if (!turn.masked) turn.loggedAdvantage = advantage;
-  const rollout: Rollout = label === undefined ? { episodes: [episode] } : { episodes: [episode], label };
-  setScore(rollout, score);
-  return rollout;
-}
-
-interface Gathering {
-  scope: string;
+export interface Gathered {
+  /** Without its text. */
   group: Group;
-  /** The rollouts that come in parts: each one's place in the group, and its parts so far. */
-  joining?: Map<string, { place: number; parts: Spoken[] }>;
+  /** Stays the same as the log grows, which neither its place nor its name does. */
+  key: string;
+  /** By rollout: its piece, or all of them. */
+  pieces: (Piece | Piece[])[];
 }
 
-export class Grouper {
-  private readonly gatherings = new Map<string, Gathering>();
-  private prompts = 0;
+export interface Grouping {
+  gathered: Gathered[];
+  rowRewards: RowRewards;
+}
 
-  /** Rollouts share a group only within one `scope`, which is normally their file. */
-  add(draft: Draft, scope: string): void {
-    const { step, environment } = draft;
-    const task =
-      draft.group === undefined && 'messages' in draft ? `:${openingOf(draft.messages)}` : `=${draft.group}`;
-    const key = `${scope}\n${step}\n${task}`;
-    let gathering = this.gatherings.get(key);
-    if (!gathering) {
-      const group: Group = { id: draft.group ?? `prompt ${++this.prompts}`, rollouts: [] };
+/** `rolloutIn` gives a piece's rollout, with its text or without. */
+export function rolloutFrom(
+  own: Piece | Piece[],
+  rowRewards: RowRewards,
+  rolloutIn: (piece: Piece) => Rollout,
+): Rollout {
+  if (Array.isArray(own)) return joinRows(own.map(rolloutIn), own[0].part!.field !== undefined, rowRewards);
+  return own.score === undefined ? rolloutIn(own) : withScore(rolloutIn(own), own.score);
+}
+
+/** Names that several groups share get their step in front, and then their file. */
+function nameApart(gathered: Gathered[]): void {
+  const scopeOf = ({ pieces: [own] }: Gathered): string => (Array.isArray(own) ? own[0] : own).scope;
+  for (const prefixOf of [({ group }: Gathered) => group.step, scopeOf]) {
+    const uses = new Map<string, number>();
+    for (const { group } of gathered) uses.set(group.id, (uses.get(group.id) ?? 0) + 1);
+    for (const one of gathered) {
+      const prefix = prefixOf(one);
+      if (uses.get(one.group.id)! > 1 && prefix !== undefined) one.group.id = `${prefix}/${one.group.id}`;
+    }
+  }
+}
+
+export function gather(pieces: Piece[], notes: Notes): Grouping {
+  const { byFirst, rowRewards } = joinParts(pieces, notes);
+  const byKey = new Map<string, Gathered>();
+  let prompts = 0;
+  for (const piece of pieces) {
+    const joined = piece.part && byFirst.get(piece);
+    if (piece.part && !joined) continue;
+    const { step } = joined ?? piece;
+    const key = `${piece.scope}\n${step}\n${piece.group === undefined ? `:${piece.opening}` : `=${piece.group}`}`;
+    let gathered = byKey.get(key);
+    if (!gathered) {
+      const task = piece.task ?? `prompt-${piece.opening.toString(36).slice(0, 6)}`;
+      const group: Group = { id: piece.group ?? `prompt ${++prompts}`, rollouts: [], task };
       if (step !== undefined) group.step = step;
-      if (environment !== undefined) group.environment = environment;
-      this.gatherings.set(key, (gathering = { scope, group }));
+      if (piece.environment !== undefined) group.environment = piece.environment;
+      byKey.set(key, (gathered = { group, key: hashOf(key).toString(36), pieces: [] }));
     }
-
-    const { rollouts } = gathering.group;
-    if ('rollout' in draft) rollouts.push(draft.rollout);
-    else if (!draft.part) rollouts.push(rolloutOf([draft]));
-    else {
-      const { rollout, index } = draft.part;
-      const joining = (gathering.joining ??= new Map());
-      if (!joining.has(rollout))
-        joining.set(rollout, { place: rollouts.push({ episodes: [] }) - 1, parts: [] });
-      const parts: Spoken[] = joining.get(rollout).parts;
-      if (parts.some(({ part }) => part!.index === index))
-        throw new InputError('it repeats an earlier record');
-      parts.push(draft);
-    }
+    const own = joined && joined.pieces.length > 1 ? joined.pieces : piece;
+    gathered.pieces.push(own);
+    gathered.group.rollouts.push(rolloutFrom(own, rowRewards, ({ rollout }) => rollout));
   }
-
-  /** Names that several groups share get their step in front, and then their file. */
-  finish(): Group[] {
-    const all = [...this.gatherings.values()];
-    for (const { group, joining } of all) {
-      for (const { place, parts } of joining?.values() ?? [])
-        group.rollouts[place] = rolloutOf(parts.sort((a, b) => a.part!.index - b.part!.index));
-    }
-    for (const prefixOf of [({ group }: Gathering) => group.step, ({ scope }: Gathering) => scope]) {
-      const uses = new Map<string, number>();
-      for (const { group } of all) uses.set(group.id, (uses.get(group.id) ?? 0) + 1);
-      for (const one of all) {
-        const prefix = prefixOf(one);
-        if (uses.get(one.group.id)! > 1 && prefix !== undefined) one.group.id = `${prefix}/${one.group.id}`;
-      }
-    }
-    return all.map(({ group }) => group);
-  }
+  if (prompts > 0)
+    notes.remark(
+      'The groups are a guess: where no field names the task, rollouts with the same opening prompt were put together. Tasks that share a prompt would merge. Pick the field that names the task under Fields (--group).',
+    );
+  const gathered = [...byKey.values()];
+  nameApart(gathered);
+  return { gathered, rowRewards };
 }

@@ -1,24 +1,38 @@
-/** Reads training and evaluation logs of any supported format into groups of rollouts. */
+/** Reads training and evaluation logs of any supported format. One pass keeps the numbers, and text is read again on demand. */
 import { InputError } from '../../core/errors';
+import { bucketed } from '../../core/lists';
 import { sum } from '../../core/math';
-import type { Group } from '../../core/rollout';
-import { checkSize, openContainer, type Container, type LogFile } from './containers';
-import { fieldsOf, type Field } from './fields';
-import type { Columns, Draft, Source } from './format';
-import { detectFormat } from './formats';
-import { SIDECARS, trialFolder } from './formats/atif';
-import { Grouper, setScore } from './grouping';
-import { at, toName, weightedScore, type Row } from './values';
+import type { Group, Rollout } from '../../core/rollout';
+import { decodeText } from '../../core/text';
+import { bytesOf, checkSize, keepInBlob, type Keep, type LogFile } from './containers/content';
+import type { Field } from './fields';
+import { FileReading, MAX_LISTED, type Surroundings } from './fileReading';
+import { passedOver } from './folders';
+import type { Columns, Notes, Piece } from './format';
+import { gather, rolloutFrom } from './grouping';
+import { layoutOf } from './layouts';
+import type { Row } from './values';
 
 export interface Log {
   /** Joined with " + " when the files differ. */
   format: string;
+  /** They may lack their text. */
   groups: Group[];
+  /** By group. A key stays the same as the log grows. */
+  keys: string[];
+  /** These groups again, with their text. */
+  withText(indices: number[]): Promise<Group[]>;
+  /** About how many bytes a group's text has. */
+  sizeOf(index: number): number;
+  /** Numbers that rise in the order in which a group's rollouts were written, across the groups of a file too. */
+  placesOf(index: number): number[];
   /** What was skipped, and what had to be guessed. */
   warnings: string[];
   /** The fields of the first records, and those that gave the reward and the group if they were a choice. */
   fields: Field[];
   columns: Columns;
+  /** The first line of the lab's own log, which may say how it was scored. */
+  first?: Row;
 }
 
 /** Nothing could be read. If the file did hold records, picking among `fields` may help. */
@@ -33,159 +47,182 @@ export class UnreadableLog extends InputError {
 
 export interface ReadOptions {
   columns?: Columns;
-  /** The share of the bytes that has been read. */
-  onProgress?(share: number): void;
+  /** Where unpacked text goes. */
+  keep?: Keep;
+  /** The files may still be growing. */
+  follows?: boolean;
 }
 
-const SAMPLE_ROWS = 100;
-const MAX_LISTED = 100;
+/** A record costs under a kilobyte of memory, and a worker has about 4 GB. */
+export const MAX_RECORDS = 4_000_000;
 
-function* rowsOf(container: Container, limit = Infinity): Generator<Row> {
-  for (const entry of container.entries()) {
-    if (!('row' in entry)) continue;
-    yield entry.row;
-    if (--limit === 0) return;
-  }
-}
+const stateOf = (files: LogFile[]): string =>
+  files.map(({ blob, modified }) => `${blob.size} ${modified}`).join();
 
-/** One opening of some files: what has been read so far, and what there is to report. */
-class LogReader {
-  readonly grouper = new Grouper();
-  readonly formats = new Set<string>();
-  readonly remarks = new Set<string>();
-  readonly skipped: string[] = [];
-  readonly sidecars = new Map<string, string>();
-  fields: Field[] = [];
-  chosen: Columns = {};
-  private skips = 0;
-  private readonly seen = new Set<string>();
-  private readonly unusedPicks: Set<string>;
+export class LogReader {
+  private readonly readings = new Map<string, { reading: FileReading; state: string }>();
+  /** By the number that a piece holds. */
+  private readonly numbered = new Map<number, FileReading>();
+  private opened = 0;
+  private readonly around: Surroundings;
+  private order: string[] = [];
+  private notes: string[] = [];
 
-  constructor(readonly columns: Columns) {
-    this.unusedPicks = new Set([
-      ...Object.keys(columns.reward ?? {}),
-      ...(columns.group ? [columns.group] : []),
-    ]);
+  constructor({ columns = {}, keep = keepInBlob, follows = false }: ReadOptions = {}) {
+    this.around = { columns, keep, follows, sidecars: new Map() };
   }
 
-  skip(message: string): void {
-    if (this.skips++ < MAX_LISTED) this.skipped.push(message);
-  }
-
-  async readFile(file: LogFile): Promise<void> {
-    const { path } = file;
-    const container = await openContainer(file);
-    const { tabular } = container;
-    const sample = [...rowsOf(container, SAMPLE_ROWS)];
-    if (sample.length === 0) {
-      const [first] = container.entries();
-      throw new InputError(
-        `It holds no records${first && 'fault' in first ? `: at ${first.where}, ${first.fault}` : ''}.`,
-      );
-    }
-    const isFirst = this.formats.size === 0;
-    if (isFirst) this.fields = fieldsOf(sample);
-    const format = detectFormat(sample, tabular, this.columns.reward !== undefined);
-    const recordsOf = (row: Row): Row[] => format.records?.(row) ?? [row];
-    if (isFirst && format.records)
-      this.fields = fieldsOf(
-        sample
-          .filter((row) => format.matches(row, tabular))
-          .flatMap(recordsOf)
-          .slice(0, SAMPLE_ROWS),
-      );
-
-    const source: Source = {
-      path,
-      columns: this.columns,
-      sidecars: this.sidecars,
-      seen: this.seen,
-      allRows: () => rowsOf(container),
-      remark: (text) => this.remarks.add(text),
-      chose: (columns) => (this.chosen = { ...columns, ...this.chosen }),
-    };
-    const read = format.open(source);
-    const scope = format.spansFiles?.(path) ? format.name : path;
-    let index = 0;
-    for (const entry of container.entries()) {
+  /**
+   * Reads whatever is new in these files, and says whether anything was. `others` are the paths in their folders that
+   * cannot be logs. `onProgress` is awaited after every megabyte or so, and may ask for the log so far.
+   */
+  async read(
+    files: LogFile[],
+    others: string[] = [],
+    onProgress?: (share: number) => unknown,
+  ): Promise<boolean> {
+    const { logs, sidecars, notes } = layoutOf(files);
+    checkSize(sum(logs.map(({ blob }) => blob.size)));
+    const before = [...this.order, ...this.notes].join();
+    this.order = logs.map(({ path }) => path);
+    this.notes = [
+      ...notes,
+      ...passedOver(others, 'not named like a log; open one by itself to have it tried'),
+    ];
+    const stateWith = (file: LogFile): string => stateOf([file, ...(sidecars.get(file.path) ?? [])]);
+    const due = logs.filter((file) => this.readings.get(file.path)?.state !== stateWith(file));
+    const total = sum(due.map(({ blob }) => blob.size));
+    let [done, records] = [0, 0];
+    for (const file of due) {
+      const reading = await this.readingOf(file);
+      this.readings.set(file.path, { reading, state: stateWith(file) });
       try {
-        if ('fault' in entry) throw new InputError(entry.fault);
-        const place = index++;
-        for (const record of recordsOf(entry.row)) {
-          const draft = read(record, place);
-          if (draft) this.grouper.add(this.withPicks(draft, record), scope);
-          this.formats.add(format.name);
-        }
+        for (const { path, blob } of sidecars.get(file.path) ?? [])
+          this.around.sidecars.set(path, decodeText(await bytesOf(blob)));
+        await reading.read(async (bytes) => {
+          if (records + reading.pieces.length > MAX_RECORDS)
+            throw new UnreadableLog('At most 4 million records can be open at once. Open fewer steps.', []);
+          await onProgress?.((done + Math.min(bytes, file.blob.size)) / total);
+        }, records === 0);
       } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        this.skip(`${path}, ${entry.where}: skipped, as ${error.message}.`);
+        if (!(error instanceof InputError) || error instanceof UnreadableLog) throw error;
+        reading.refusal = error.message;
+        reading.pieces.length = 0;
       }
+      done += file.blob.size;
+      records += reading.pieces.length;
     }
+    return due.length > 0 || before !== [...this.order, ...this.notes].join();
   }
 
-  private withPicks(draft: Draft, record: Row): Draft {
-    const { reward, group } = this.columns;
-    for (const path of this.unusedPicks) if (at(record, path) !== undefined) this.unusedPicks.delete(path);
-    if (group) draft.group = toName(at(record, group));
-    if (!reward) return draft;
-    const score = weightedScore(Object.entries(reward).map(([path, weight]) => [at(record, path), weight]));
-    if ('rollout' in draft) setScore(draft.rollout, score);
-    else draft.score = score;
-    return draft;
+  private async readingOf(file: LogFile): Promise<FileReading> {
+    const earlier = this.readings.get(file.path)?.reading;
+    if (await earlier?.grewTo(file)) return earlier!;
+    for (const [number, reading] of earlier ? this.numbered : [])
+      if (reading === earlier) this.numbered.delete(number);
+    const reading = new FileReading({ ...file }, this.opened, this.around);
+    this.numbered.set(this.opened++, reading);
+    return reading;
   }
 
-  finish(): Log {
-    const { fields, skipped, skips } = this;
-    const groups = this.grouper.finish();
-    if (groups.length === 0)
-      throw new UnreadableLog(['No rollouts were found.', ...skipped.slice(0, 3)].join(' '), fields);
-    const [unused] = this.unusedPicks;
+  /** What has been read so far. A file that cannot be read is reported and passed over, unless it is the only one. */
+  log(): Log {
+    const { columns } = this.around;
+    const readings = this.order.flatMap((path) => this.readings.get(path)?.reading ?? []);
+    const usable = readings.filter(({ pieces }) => pieces.length > 0);
+    const fields =
+      (usable.find((one) => one.fields.length > 0) ?? readings.find((one) => one.fields.length > 0))
+        ?.fields ?? [];
+    const skipped = readings.flatMap(({ file, refusal, skipped }) =>
+      refusal ? `${file.path} was skipped. ${refusal}` : skipped,
+    );
+    if (readings.length === 1 && readings[0].refusal)
+      throw new UnreadableLog(`Cannot read ${readings[0].file.path}. ${readings[0].refusal}`, fields);
+    if (usable.length === 0)
+      throw new UnreadableLog(
+        ['No rollouts were found.', ...skipped.slice(0, 3), ...this.notes].join(' '),
+        fields,
+      );
+    const picks = [
+      ...Object.keys(columns.reward ?? {}),
+      columns.group ?? [],
+      columns.rollout === 'none' ? [] : (columns.rollout ?? []),
+    ].flat();
+    const unused = picks.find((path) => !usable.some(({ found }) => found.has(path)));
     if (unused !== undefined) throw new UnreadableLog(`No record has a field "${unused}".`, fields);
-    const unlisted = skips > MAX_LISTED ? [`${skips - MAX_LISTED} more were skipped.`] : [];
+
+    const remarks = new Set(usable.flatMap((reading) => [...reading.remarks]));
+    const chosen: Columns = Object.assign({}, ...usable.map((reading) => reading.chosen).reverse());
+    const notes: Notes = {
+      columns,
+      remark: (text) => void remarks.add(text),
+      chose: (own) => void Object.assign(chosen, own),
+    };
+    const byFormat = bucketed(usable, ({ format }) => format);
+    const pieces = byFormat.flatMap((own) => {
+      const all = own.flatMap((reading) => reading.pieces);
+      return own[0].format!.settle?.(all, notes) ?? all;
+    });
+    const { gathered, rowRewards } = gather(pieces, notes);
+    if (
+      !columns.reward &&
+      !chosen.reward &&
+      usable.some(({ format }) => ['chat', 'table'].includes(format!.name))
+    )
+      remarks.add(
+        'No field is named "reward" or "score". Pick the field that holds the reward under Fields (--reward).',
+      );
+    const unlisted = sum(readings.map(({ refusal, skips }) => (refusal ? 1 : skips))) - MAX_LISTED;
     return {
-      format: [...this.formats].join(' + '),
-      groups,
-      warnings: [...this.remarks, ...skipped, ...unlisted],
+      format: byFormat.map(([{ format }]) => format!.name).join(' + '),
+      groups: gathered.map(({ group }) => group),
+      keys: gathered.map(({ key }) => key),
+      withText: async (indices) => {
+        const told = new Map<Piece, Rollout>();
+        for (const own of bucketed(
+          indices.flatMap((index) => gathered[index].pieces.flat()),
+          ({ file }) => file,
+        )) {
+          const reading = this.numbered.get(own[0].file);
+          if (!reading) throw new InputError('A file has changed since it was read.');
+          await reading.withText(own, told);
+        }
+        return indices.map((index) => ({
+          ...gathered[index].group,
+          rollouts: gathered[index].pieces.map((own) =>
+            rolloutFrom(own, rowRewards, (piece) => told.get(piece)!),
+          ),
+        }));
+      },
+      placesOf: (index) =>
+        gathered[index].pieces.map((own) => [own].flat()[0]).map(({ row, record }) => row + record / 2 ** 22),
+      // The records of one row share its bytes.
+      sizeOf: (index) =>
+        sum(gathered[index].pieces.flat().map(({ start, end, record }) => (end - start) / (record + 1) ** 2)),
+      warnings: [
+        ...skipped.slice(0, MAX_LISTED),
+        ...(unlisted > 0 ? [`${unlisted} more were skipped.`] : []),
+        ...remarks,
+        ...this.notes,
+      ],
       fields,
-      columns: { ...this.chosen, ...this.columns },
+      columns: { ...chosen, ...columns },
+      first: usable[0].first,
     };
   }
 }
 
-/** In a Harbor trial's folder, only the trajectory is a log; a few other files hold its reward. */
-function sortOut(files: LogFile[]): { logs: LogFile[]; sidecars: LogFile[] } {
-  const trials = new Set(files.flatMap(({ path }) => trialFolder(path) ?? []));
-  const inTrial = (path: string): boolean =>
-    trials.has('') || [...path.matchAll(/\//g)].some(({ index }) => trials.has(path.slice(0, index + 1)));
-  const isSidecar = ({ path }: LogFile): boolean =>
-    SIDECARS.some((name) => path.endsWith(name) && trials.has(path.slice(0, -name.length)));
+/** For groups that have their text already. */
+export function heldLog(groups: Group[], format = 'credit-lab'): Log {
   return {
-    logs: files.filter(({ path }) => trialFolder(path) !== undefined || !inTrial(path)),
-    sidecars: files.filter(isSidecar),
+    format,
+    groups,
+    keys: groups.map((_, index) => `${index}`),
+    withText: async (indices) => indices.map((index) => groups[index]),
+    placesOf: (index) => groups[index].rollouts.map((_, rollout) => index + rollout / 2 ** 22),
+    sizeOf: (index) => 2000 * groups[index].rollouts.length,
+    warnings: [],
+    fields: [],
+    columns: {},
   };
-}
-
-/** A file that cannot be read is reported and passed over, unless it is the only one. */
-export async function readLogs(
-  files: LogFile[],
-  { columns = {}, onProgress }: ReadOptions = {},
-): Promise<Log> {
-  const { logs, sidecars } = sortOut(files);
-  checkSize(sum([...logs, ...sidecars].map(({ blob }) => blob.size)));
-  const reading = new LogReader(columns);
-  for (const { path, blob } of sidecars) reading.sidecars.set(path, await blob.text());
-  const total = sum(logs.map(({ blob }) => blob.size));
-  let done = 0;
-  for (const file of logs) {
-    try {
-      await reading.readFile(file);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      if (logs.length === 1)
-        throw new UnreadableLog(`Cannot read ${file.path}. ${error.message}`, reading.fields);
-      reading.skip(`${file.path} was skipped. ${error.message}`);
-    }
-    onProgress?.((done += file.blob.size) / total);
-  }
-  return reading.finish();
 }

@@ -2,6 +2,8 @@ import { InputError } from '../../core/errors';
 
 export const MAX_DEPTH = 128;
 
+const NUMBER = /-?\d[\d.eE+-]*/y;
+
 function closingQuote(text: string, opening: number): number {
   for (let quote = text.indexOf('"', opening + 1); quote >= 0; quote = text.indexOf('"', quote + 1)) {
     let slashes = 0;
@@ -13,7 +15,8 @@ function closingQuote(text: string, opening: number): number {
 
 /**
  * Makes Python's JSON valid. Bare NaN and Infinity become the strings that name them, so that they read
- * as missing. Absurd nesting is an InputError, before any of it is built.
+ * as missing. A whole number that a float would round becomes text, so that ids stay exact. Absurd nesting is
+ * an InputError, before any of it is built.
  */
 export function mendJson(text: string): string {
   let mended = '';
@@ -25,6 +28,14 @@ export function mendJson(text: string): string {
     else if (character === ']' || character === '}') depth--;
     else if (character === '[' || character === '{') {
       if (++depth > MAX_DEPTH) throw new InputError(`It nests more than ${MAX_DEPTH} levels deep.`);
+    } else if (character === '-' || (character >= '0' && character <= '9')) {
+      NUMBER.lastIndex = index;
+      const number = NUMBER.exec(text)?.[0] ?? character;
+      if (/^-?\d{16,}$/.test(number) && !Number.isSafeInteger(Number(number))) {
+        mended += `${text.slice(copied, index)}"${number}"`;
+        copied = index + number.length;
+      }
+      index += number.length - 1;
     } else if (character === 'N' || character === 'I') {
       const word = character === 'N' ? 'NaN' : 'Infinity';
       if (!text.startsWith(word, index)) continue;
@@ -41,11 +52,33 @@ export function parseJson(text: string): unknown {
   return JSON.parse(mendJson(text));
 }
 
+/** Whether it holds a rounded whole number, or nests too deep. Walking the value costs far less than walking its text. */
+function needsMending(value: unknown, depth: number): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (typeof value !== 'object' || value === null) return false;
+  if (depth > MAX_DEPTH) return true;
+  if (Array.isArray(value)) return value.some((item) => needsMending(item, depth + 1));
+  for (const name in value)
+    if (needsMending((value as Record<string, unknown>)[name], depth + 1)) return true;
+  return false;
+}
+
+/** As `parseJson`, but quick where nothing needs mending. */
+export function parseLine(text: string): unknown {
+  try {
+    const value = JSON.parse(text);
+    if (!needsMending(value, 1)) return value;
+  } catch {
+    // It may be Python's JSON.
+  }
+  return parseJson(text);
+}
+
 /** A value that some writers encode a second time. Text that is not JSON stays as it is. */
 export function decoded(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
   try {
-    return parseJson(value);
+    return parseLine(value);
   } catch {
     return value;
   }

@@ -1,9 +1,10 @@
 /** From chat messages to turns: what the agent said is an action, and all else is what it observed. */
-import type { Episode, Turn } from '../../core/rollout';
+import type { Episode, ToolCall, Turn } from '../../core/rollout';
 import { decoded } from './json';
-import { at, isRow, rowsIn, toNumber, toText, type Row } from './values';
+import { withUsualNames } from './names';
+import { at, isRow, rowsIn, toNumber, toNumbers, toText, type Row } from './values';
 
-export interface Message {
+export interface Message extends Pick<Turn, 'calls' | 'logprobs' | 'tokenTexts'> {
   role: string;
   text: string;
   reasoning?: string;
@@ -25,8 +26,10 @@ export function estimateTokens(text: string): number {
 
 function partText(part: unknown): string {
   if (!isRow(part)) return toText(part);
-  if (part.type === 'tool_use') return callText(part);
-  return contentText(part.text ?? part.thinking ?? part.content ?? `[${toText(part.type) || 'attachment'}]`);
+  if (part.type === 'tool_use') return callText(callOf(part));
+  return contentText(
+    part.text ?? part.thinking ?? part.reasoning ?? part.content ?? `[${toText(part.type) || 'attachment'}]`,
+  );
 }
 
 /** Content is a string, null, or a list of parts. */
@@ -34,12 +37,39 @@ export function contentText(content: unknown): string {
   return Array.isArray(content) ? content.map(partText).join('\n') : toText(content);
 }
 
-/** `name(arguments)`, from OpenAI's nested call, a flat one, or either as a JSON string. */
-function callText(encoded: unknown): string {
+/** From OpenAI's nested call, a flat one, or either as a JSON string. */
+export function callOf(encoded: unknown): ToolCall {
   const call = decoded(encoded);
-  if (!isRow(call)) return toText(call);
-  const { name, function_name, arguments: given, input } = isRow(call.function) ? call.function : call;
-  return `${toText(name ?? function_name)}(${toText(given ?? input)})`;
+  if (!isRow(call)) return { name: '', arguments: toText(call) };
+  const own = isRow(call.function) ? call.function : call;
+  return {
+    name: toText(own.name ?? own.function_name ?? own.function),
+    arguments: toText(own.arguments ?? own.input ?? own.parameters),
+  };
+}
+
+export function callText(call: ToolCall): string {
+  return call.name ? `${call.name}(${call.arguments})` : call.arguments;
+}
+
+/** Calls that a model wrote out in its reply, as JSON or as Qwen's XML. */
+export const WRITTEN_CALL = /<tool_call>((?:(?!<tool_call>)[^])*?)<\/tool_call>/g;
+
+function writtenCalls(text: string): ToolCall[] | undefined {
+  if (!text.includes('<tool_call>')) return undefined;
+  return [...text.matchAll(WRITTEN_CALL)].map(([, inner]) => {
+    const [, name, rest] = /^\s*<function=([^>]+)>([^]*?)(?:<\/function>\s*)?$/.exec(inner) ?? [];
+    return name ? { name, arguments: rest.trim() } : callOf(inner.trim());
+  });
+}
+
+/** A list of numbers, or OpenAI's list of tokens. */
+export function logprobsOf(given: unknown): Pick<Turn, 'logprobs' | 'tokenTexts'> {
+  const list = isRow(given) ? given.content : given;
+  if (!Array.isArray(list) || !isRow(list[0])) return { logprobs: toNumbers(list) };
+  const tokens = rowsIn(list);
+  const logprobs = toNumbers(tokens.map(({ logprob }) => logprob));
+  return { logprobs, tokenTexts: logprobs && tokens.map(({ token }) => toText(token)) };
 }
 
 const ROLES = new Map([
@@ -50,17 +80,51 @@ const ROLES = new Map([
   ['developer', 'system'],
 ]);
 
-export function readMessage(row: Row): Message {
-  const role = toText(row.role ?? row.from).toLowerCase();
-  const calls = decoded(row.tool_calls);
-  const lines = [contentText(row.content ?? row.value), ...(Array.isArray(calls) ? calls.map(callText) : [])];
-  return {
-    role: ROLES.get(role) ?? role,
-    text: lines.filter(Boolean).join('\n'),
-    reasoning: contentText(row.reasoning_content ?? row.reasoning) || undefined,
-    tokens: toNumber(at(row, 'usage.completion_tokens')),
-    cutOff: (row.finish_reason ?? at(row, 'raw_data.finish_reason')) === 'length',
-  };
+export function readMessage(given: Row): Message {
+  const row = given.role === undefined && given.from === undefined ? withUsualNames(given) : given;
+  const named = toText(row.role ?? row.from).toLowerCase();
+  const content = row.content ?? row.value;
+  const message: Message = { role: ROLES.get(named) ?? named, text: contentText(content) };
+  const listed = decoded(row.tool_calls);
+  if (Array.isArray(listed) && listed.length > 0) {
+    message.calls = listed.map(callOf);
+    message.text = [message.text, ...message.calls.map(callText)].filter(Boolean).join('\n');
+  } else if (Array.isArray(content)) {
+    const parts = rowsIn(content);
+    message.calls = parts.filter(({ type }) => type === 'tool_use').map(callOf);
+    // Anthropic's API has the user hand in what a tool said.
+    if (parts.some(({ type }) => type === 'tool_result')) message.role = 'tool';
+  }
+  if (message.role !== 'assistant') return message;
+  message.reasoning = contentText(row.reasoning_content ?? row.reasoning) || undefined;
+  message.tokens = toNumber(at(row.usage, 'completion_tokens'));
+  message.cutOff = (row.finish_reason ?? at(row.raw_data, 'finish_reason')) === 'length';
+  message.masked = toNumber(row.loss ?? row.weight ?? row.step_loss_mask ?? row.train) === 0;
+  return row.logprobs ? { ...message, ...logprobsOf(row.logprobs) } : message;
+}
+
+/** A choice of a chat completion, whose text lies under `message`. */
+export function readChoice(choice: Row, usage?: unknown): Message {
+  const message = readMessage({
+    role: 'assistant',
+    usage,
+    ...choice,
+    ...(isRow(choice.message) && choice.message),
+  });
+  return Array.isArray(choice.token_ids) ? { ...message, tokens: choice.token_ids.length } : message;
+}
+
+/** Requests to a chat API with their responses, as one dialogue. A request repeats what came before it, which is told once. */
+export function readExchanges(exchanges: Row[]): Message[] {
+  const messages: Message[] = [];
+  for (const { request, response } of exchanges) {
+    const asked = readMessages(at(request, 'messages'), 'user');
+    const isContinued = messages.length > 0 && asked[messages.length - 1]?.role === 'assistant';
+    messages.push(...asPrompt(isContinued ? asked.slice(messages.length) : asked));
+    const [choice] = rowsIn(at(response, 'choices'));
+    if (choice) messages.push(readChoice(choice, at(response, 'usage')));
+  }
+  return messages;
 }
 
 /** A list of messages, or plain text said by `role`. */
@@ -84,9 +148,13 @@ export function openingOf(messages: Message[]): string {
 }
 
 function turnOf(observation: string, message: Message): Turn {
-  const [, thought, rest] = /^\s*<think>([^]*?)<\/think>\s*([^]*)$/.exec(message.text) ?? [];
+  const thinking = /^\s*<think>([^]*?)<\/think>\s*([^]*)$/.exec(message.text);
+  const [thought, rest] = [thinking?.[1], thinking?.[2]];
   const reasoning = message.reasoning ?? thought?.trim();
-  const tokens = Math.max(0, message.tokens ?? estimateTokens(message.text + (message.reasoning ?? '')));
+  const tokens = Math.max(
+    0,
+    message.tokens ?? message.logprobs?.length ?? estimateTokens(message.text + (message.reasoning ?? '')),
+  );
   const turn: Turn = {
     observation,
     action: message.reasoning ? message.text : (rest ?? message.text),
@@ -95,6 +163,10 @@ function turnOf(observation: string, message: Message): Turn {
   };
   if (reasoning) turn.reasoning = reasoning;
   if (message.masked) turn.masked = true;
+  const calls = message.calls?.length ? message.calls : writtenCalls(turn.action);
+  if (calls?.length) turn.calls = calls;
+  if (message.logprobs) turn.logprobs = message.logprobs;
+  if (message.tokenTexts) turn.tokenTexts = message.tokenTexts;
   if (message.advantage !== undefined) turn.loggedAdvantage = message.advantage;
   return turn;
 }
@@ -111,7 +183,8 @@ export function transcriptOf(messages: Message[]): Transcript {
       observed = [];
     }
   });
-  if (transcript.turns.length === 0) transcript.turns.push(standIn(observed.join('\n\n')));
+  if (transcript.turns.length === 0)
+    transcript.turns.push(messages.length > 0 ? standIn(observed.join('\n\n')) : untold());
   else if (observed.length > 0) transcript.closing = observed.join('\n\n');
   return transcript;
 }
@@ -121,32 +194,11 @@ export function standIn(observation: string): Turn {
   return { observation, action: '', reward: {}, tokens: 0, masked: true };
 }
 
-export function isStandIn({ masked, action, tokens }: Turn): boolean {
-  return masked === true && action === '' && tokens === 0;
+/** For a rollout whose transcript was not logged. The agent did act, so it takes part in its group's baseline. */
+export function untold(): Turn {
+  return { observation: '', action: '', reward: {}, tokens: 0 };
 }
 
-/** A role alone on its line, or glued to the text before it and followed by a blank line, as in Llama 3. */
-const ROLE_LINE =
-  /(?:\n|(?<=<\/tool_(?:call|response)>))(user|tool|assistant)\r?\n|(?<=\S)(user|ipython|assistant)\n\n/g;
-
-/**
- * A completion decoded without its special tokens, in which only bare role names mark the turns.
- * A model can write those names too, so the split is a guess, and needs the roles to alternate.
- */
-export function splitFlattened(text: string): Message[] {
-  const messages: Message[] = [];
-  let role = 'assistant';
-  let start = 0;
-  for (const match of text.matchAll(ROLE_LINE)) {
-    const next = match[1] ?? match[2];
-    if ((next === 'assistant') === (role === 'assistant')) continue;
-    messages.push({ role, text: text.slice(start, match.index) });
-    [role, start] = [next, match.index + match[0].length];
-  }
-  const rest = text.slice(start);
-  if (role === 'assistant' || rest.trimStart().startsWith('<tool_response>'))
-    return [...messages, { role, text: rest }];
-  // Nothing answers this last role name, so it was the model's own text.
-  const previous = messages.pop()!;
-  return [...messages, { ...previous, text: `${previous.text}\n${role}\n${rest}` }];
+export function isStandIn({ action, tokens }: Turn): boolean {
+  return action === '' && tokens === 0;
 }

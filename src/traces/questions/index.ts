@@ -8,7 +8,10 @@ import {
   type QuestionSet,
 } from '../../envs/search/questionSet';
 import { normaliseName } from '../../envs/search/words';
-import { openContainer, type Entry as FileRecord } from '../logs/containers';
+import { openContainer } from '../logs/containers';
+import { openContent } from '../logs/containers/content';
+import type { Entry as FileRecord } from '../logs/containers/entry';
+import { withUsualNames } from '../logs/names';
 import type { Row } from '../logs/values';
 import { FORMATS, type Entry } from './formats';
 
@@ -42,13 +45,21 @@ async function* recordsOf(file: File): AsyncGenerator<FileRecord> {
     throw new InputError(`${file.name} has ${size} MB, and the limit is ${limit} MB. Load a part of it.`);
   }
   try {
-    for (const record of (await openContainer({ path: file.name, blob: file })).entries()) {
-      // WebQSP keeps all of its questions in one object.
-      const nested = 'row' in record && record.row.Questions;
-      if (!Array.isArray(nested)) yield record;
-      else
-        for (const [index, row] of nested.entries())
-          yield { where: `question ${index + 1}`, row: Object(row) };
+    const content = await openContent({ path: file.name, blob: file });
+    if ((await content.read(QUESTION_LIMITS.bytes, QUESTION_LIMITS.bytes + 1)).length > 0)
+      throw new InputError(
+        `Unpacked, it has more than ${QUESTION_LIMITS.bytes / 1e6} MB. Load a part of it.`,
+      );
+    if (content.fault) throw new InputError(`It ends early, as ${content.fault}.`);
+    for await (const { entries } of (await openContainer(file.name, content)).batches()) {
+      for (const record of entries) {
+        // WebQSP keeps all of its questions in one object.
+        const nested = 'row' in record && record.row.Questions;
+        if (!Array.isArray(nested)) yield record;
+        else
+          for (const [index, row] of nested.entries())
+            yield { where: `question ${index + 1}`, row: Object(row) };
+      }
     }
   } catch (error) {
     throw new InputError(`Cannot read ${file.name}. ${messageOf(error)}`);
@@ -107,7 +118,7 @@ export async function readQuestionFiles(files: File[]): Promise<LoadedQuestions>
 
   for (const file of files) {
     for await (const record of recordsOf(file)) {
-      const entry = 'row' in record ? entryOf(record.row) : record.fault;
+      const entry = 'row' in record ? entryOf(withUsualNames(record.row)) : record.fault;
       const problem = typeof entry === 'string' ? entry : take(entry);
       if (problem) skipped.push(`Skipped ${record.where} of ${file.name}: ${problem}.`);
       if (skipped.length > MAX_SKIPPED)

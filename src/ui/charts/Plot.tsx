@@ -1,4 +1,4 @@
-import { memo, type ReactNode } from 'react';
+import { memo, useState, type ReactNode } from 'react';
 import {
   Area,
   Bar,
@@ -23,6 +23,7 @@ const MUTED = 'var(--mantine-color-dimmed)';
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const tickText = (value: number): string => compact.format(value).replace('-', '−');
 
+type Pointed = { activeLabel?: string | number };
 type Row = Record<string, number | number[] | null>;
 
 /** recharts wants one row per x, with a column per series. */
@@ -49,7 +50,20 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
     marks = [],
     shades = [],
     onPick,
+    onRange,
   } = props;
+  const [drag, setDrag] = useState<[number, number]>();
+  const dragging = onRange && {
+    style: { cursor: 'crosshair', userSelect: 'none' as const },
+    onMouseDown: ({ activeLabel: x }: Pointed) => setDrag(x === undefined ? undefined : [+x, +x]),
+    onMouseMove: ({ activeLabel: x }: Pointed) => x !== undefined && setDrag((now) => now && [now[0], +x]),
+    onMouseLeave: () => setDrag(undefined),
+    onMouseUp: ({ activeLabel: x }: Pointed) => {
+      const ends = [drag?.[0] ?? x, x ?? drag?.[1]].map(Number);
+      setDrag(undefined);
+      if (ends.every(Number.isFinite)) onRange(Math.min(...ends), Math.max(...ends));
+    },
+  };
   const zoom = usePreferences((preferences) => preferences.presenting) ? 1.35 : 1;
   const drawn = rowsOf(series);
   const rows = drawn.length > 0 ? drawn : (xDomain ?? []).map((x): Row => ({ x }));
@@ -103,6 +117,7 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
 
   return (
     <ComposedChart
+      {...dragging}
       responsive
       width="100%"
       height="100%"
@@ -163,6 +178,7 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
           label={{ ...text, value: label, position: 'insideTop' }}
         />
       ))}
+      {drag && <ReferenceArea x1={drag[0]} x2={drag[1]} fill={MUTED} fillOpacity={0.25} />}
       <ReferenceLine y={0} stroke={MUTED} strokeOpacity={0.6} />
       {marks.map(({ x, label }) => (
         <ReferenceLine

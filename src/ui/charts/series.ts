@@ -38,6 +38,8 @@ export interface PlotProps {
   shades?: { from: number; to: number; label: string }[];
   /** A click on a bar. */
   onPick?(series: string, x: number): void;
+  /** A drag across the plot, or with equal ends a click. */
+  onRange?(from: number, to: number): void;
 }
 
 /** Keeps the ends, and of each stretch between them its lowest and highest point, so that spikes survive. */

@@ -1,9 +1,9 @@
-import { Pagination } from '@mantine/core';
+import { Pagination, VisuallyHidden } from '@mantine/core';
 import { useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
 import { clamp, maximum, range, sum } from '../../core/math';
 import {
+  rolloutName,
   rolloutReward,
-  turnReward,
   turnsOf,
   type Episode,
   type Group,
@@ -12,15 +12,19 @@ import {
 import { advantageColour } from '../shared/colours';
 import { fixed, signed } from '../shared/format';
 import { cellKey, episodeStarts, lastKept, type Cell } from './cell';
+import { glyphOf, GLYPHS, toolInitials } from './cellFaces';
 import classes from './CreditMap.module.css';
 import { CutHandle } from './CutHandle';
 import { useHighlight } from './highlight';
 import { Legend } from './Legend';
+import { Marked } from './Marked';
 
 /** What a view adds to a cell: a corner mark, a hatching, and words for its label. */
 export interface Annotation {
   marked?: boolean;
   unsure?: boolean;
+  /** A search found something in it. */
+  isHit?: boolean;
   /** It has no value yet. */
   blank?: boolean;
   text?: string;
@@ -41,6 +45,8 @@ export interface CreditMapProps {
   annotate?(cell: Cell): Annotation;
   /** The meaning of the annotations, for the legend. */
   marks?: string[];
+  /** Rollouts of one turn show the start of what they said. */
+  hasPreviews?: boolean;
   /** Gives each episode a handle, to drag to the last turn that should be kept. */
   onCut?(rollout: number, episode: number, kept: number): void;
 }
@@ -59,14 +65,9 @@ const CELLS_PER_PAGE = 1200;
 /** Rows of up to this many turns have room for a number in each cell. */
 const NUMBERED_UP_TO = 10;
 
-const GLYPHS = { '●': 'reward', '○': 'penalty', '✎': 'note', '✂': 'cut' };
-
-function glyphOf(episode: Episode, index: number): string {
-  if (episode.kind === 'update') return '✎';
-  if (episode.cut?.turn === index) return '✂';
-  const reward = turnReward(episode.turns[index]);
-  return reward > 0 ? '●' : reward < 0 ? '○' : '';
-}
+/** Rows of up to this many turns have room for a tool's name. */
+const NAMED_UP_TO = 12;
+const PREVIEW = 160;
 
 /** A group's rollouts as rows, and their turns as cells coloured by advantage. */
 export function CreditMap(props: CreditMapProps): ReactNode {
@@ -84,7 +85,10 @@ export function CreditMap(props: CreditMapProps): ReactNode {
   const width = sum(
     columns.map((_, at) => maximum(group.rollouts.map(({ episodes }) => episodes[at]?.turns.length ?? 0))),
   );
-  const numbered = width <= NUMBERED_UP_TO;
+  const tools = toolInitials(group);
+  const isNamed = tools.size > 0 && width <= NAMED_UP_TO;
+  const numbered = width <= NUMBERED_UP_TO && tools.size === 0;
+  const showsPreviews = props.hasPreviews && width === 1;
 
   const perPage = clamp(Math.floor(CELLS_PER_PAGE / width), 4, 32);
   const pages = Math.ceil(order.length / perPage);
@@ -112,9 +116,12 @@ export function CreditMap(props: CreditMapProps): ReactNode {
   const cellOf = (episode: Episode, index: number, cell: Cell): ReactNode => {
     const { advantage } = credit[cell.rollout][cell.turn];
     const masked = episode.turns[index].masked || group.rollouts[cell.rollout].unscored !== undefined;
-    const { marked, unsure, blank, text } = annotate?.(cell) ?? {};
+    const { marked, unsure, isHit, blank, text } = annotate?.(cell) ?? {};
     const value = masked ? 'masked' : !blank && `${quantity} ${signed(advantage, 3)}`;
-    const name = `Rollout ${cell.rollout + 1}, turn ${cell.turn + 1}: ${[value, text].filter(Boolean).join(', ')}`;
+    const [glyph, calls] = [glyphOf(episode, index), episode.turns[index].calls ?? []];
+    const said = [...calls.map((call) => call.name), glyph === '!' && 'error', value, text];
+    const name = `${rolloutName(group.rollouts[cell.rollout], cell.rollout)}, turn ${cell.turn + 1}: ${said.filter(Boolean).join(', ')}`;
+    const tool = calls[0]?.name;
     const key = cellKey(cell);
     const isFocus = key === cellKey(focus);
     const hasNumber = numbered && !masked && !blank && lit?.has(key) !== false;
@@ -133,11 +140,15 @@ export function CreditMap(props: CreditMapProps): ReactNode {
         data-masked={masked || undefined}
         data-marked={marked || undefined}
         data-unsure={unsure || undefined}
+        data-hit={isHit || undefined}
         data-lit={lit?.has(key)}
         onClick={() => onSelect(cell)}
       >
         {hasNumber && fixed(advantage, Math.abs(advantage) < 10 ? 2 : 0).replace('0.00', '0')}
-        <span className={classes.glyph}>{glyphOf(episode, index)}</span>
+        {tool && (isNamed ? tool : tools.get(tool))}
+        <span className={classes.glyph} data-glyph={glyph}>
+          {glyph}
+        </span>
       </button>
     );
   };
@@ -149,7 +160,7 @@ export function CreditMap(props: CreditMapProps): ReactNode {
     return (
       <tr key={rollout} data-flagged={flagged?.has(rollout) || undefined}>
         <th scope="row" title={played.label}>
-          {played.label ?? rollout + 1}
+          {rolloutName(played, rollout)}
         </th>
         {columns.map((_, at) => {
           const episode = played.episodes[at];
@@ -160,7 +171,7 @@ export function CreditMap(props: CreditMapProps): ReactNode {
                 {range(length).map((index) => cellOf(episode, index, { rollout, turn: starts[at] + index }))}
                 {onCut && length > 1 && (
                   <CutHandle
-                    label={`Cut of rollout ${rollout + 1}${columns.length > 1 ? `, position ${episode.position}` : ''}`}
+                    label={`Cut of ${rolloutName(played, rollout)}${columns.length > 1 ? `, position ${episode.position}` : ''}`}
                     kept={lastKept(episode)}
                     length={length}
                     tabbable={focus.rollout === rollout}
@@ -171,13 +182,18 @@ export function CreditMap(props: CreditMapProps): ReactNode {
             </td>
           );
         })}
-        <td>{reward === null ? 'unscored' : fixed(reward)}</td>
+        <td title={played.unscored}>{reward === null ? 'unscored' : fixed(reward)}</td>
+        {showsPreviews && (
+          <td className={classes.preview} onClick={() => onSelect({ rollout, turn: 0 })}>
+            <Marked text={turnsOf(played)[0]?.action.slice(0, PREVIEW) ?? ''} />
+          </td>
+        )}
       </tr>
     );
   };
 
   const shown = rows.map((rollout) => group.rollouts[rollout]);
-  const used = new Set(
+  const used = new Set<string>(
     shown.flatMap(({ episodes }) =>
       episodes.flatMap((episode) => episode.turns.map((_, index) => glyphOf(episode, index))),
     ),
@@ -187,7 +203,18 @@ export function CreditMap(props: CreditMapProps): ReactNode {
   );
   if (shown.some((rollout) => rollout.unscored !== undefined || turnsOf(rollout).some((turn) => turn.masked)))
     meanings.push('Dashed: masked');
-  const size = width <= 4 ? 4 : numbered ? 2.35 : width <= 24 ? 1.25 : 1.05;
+  if (!isNamed) meanings.push(...[...tools].map(([name, initials]) => `${initials}: ${name}`));
+  const size = isNamed
+    ? 4.4
+    : tools.size > 0
+      ? 1.6
+      : width <= 4
+        ? 4
+        : numbered
+          ? 2.35
+          : width <= 24
+            ? 1.25
+            : 1.05;
 
   return (
     <div>
@@ -197,17 +224,20 @@ export function CreditMap(props: CreditMapProps): ReactNode {
           aria-label={label}
           onKeyDown={move}
           style={{ '--cell': `${size}rem` } as CSSProperties}
-          data-numbered={numbered || undefined}
+          data-numbered={numbered || tools.size > 0 || undefined}
         >
           <thead>
             <tr>
-              <th>Rollout</th>
+              <th>
+                <VisuallyHidden>Rollout</VisuallyHidden>
+              </th>
               {columns.map(({ kind, position }, at) => (
                 <th key={at}>
                   {kind === 'update' ? 'Note' : columns.length > 1 ? `Position ${position}` : 'Turns'}
                 </th>
               ))}
               <th>Reward</th>
+              {showsPreviews && <th>Reply</th>}
             </tr>
           </thead>
           <tbody>{rows.map(rowOf)}</tbody>

@@ -8,6 +8,7 @@ import type { CreditOptions } from '../../algorithms/advantages/options';
 import type { Group, GroupCredit } from '../../core/rollout';
 import { fixed, signed } from '../shared/format';
 import { cellKey, type Cell } from './cell';
+import { digitsFor, figureOf } from './digits';
 import { clearHighlight, useHighlight } from './highlight';
 import classes from './TurnDetail.module.css';
 
@@ -20,13 +21,8 @@ export interface FormulaProps {
 
 const MOST_LISTED = 10;
 
-/** A tiny term, such as a flat group's scale of ε alone, must not read as 0. */
-function figureOf(value: number): string {
-  return value !== 0 && Math.abs(value) < 0.001 ? value.toExponential(0).replace(/^-/, '−') : fixed(value, 3);
-}
-
-function workingText({ label, values, remark }: NonNullable<Term['working']>): string {
-  const shown = values.slice(0, MOST_LISTED).map((value) => fixed(value, 3).replace(/\.?0+$/, ''));
+function workingText({ label, values, remark }: NonNullable<Term['working']>, digits: number): string {
+  const shown = values.slice(0, MOST_LISTED).map((value) => fixed(value, digits).replace(/\.?0+$/, ''));
   if (values.length > MOST_LISTED) shown.push(`and ${values.length - MOST_LISTED} more`);
   return [shown.length > 0 ? `${label}: ${shown.join(', ')}` : label, remark].filter(Boolean).join(', ');
 }
@@ -59,6 +55,7 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
     [group, credit, cell, options],
   );
   const { advantage, terms: values } = credit[cell.rollout][cell.turn];
+  const digits = digitsFor(expression, values);
   const equation = useMemo(() => katex.renderToString(tex), [tex]);
   const [pointed, setPointed] = useState<string>();
   const [pinned, setPinned] = useState<string>();
@@ -79,7 +76,7 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
     return (
       <button
         className={classes.term}
-        aria-label={`${term.title} ${figureOf(values[name])}: show its cells`}
+        aria-label={`${term.title} ${figureOf(values[name], digits)}: show its cells`}
         aria-pressed={pinned === name}
         {...pointing(term)}
         onFocus={() => setPointed(name)}
@@ -87,7 +84,7 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
         onClick={() => setPinned(pinned === name ? undefined : name)}
       >
         <i>{term.symbol}</i>
-        {figureOf(values[name])}
+        {figureOf(values[name], digits)}
       </button>
     );
   };
@@ -111,7 +108,7 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
             <dd>
               {term.meaning}
               <Text inherit c="dimmed" className="numeric">
-                {term.working && workingText(term.working)}
+                {term.working && workingText(term.working, digits)}
               </Text>
             </dd>
           </div>

@@ -1,30 +1,73 @@
 import { Anchor } from '@mantine/core';
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
-import { noteText, turnReward, type Episode, type Turn } from '../../core/rollout';
+import { noteText, turnReward, type Episode, type ToolCall, type Turn } from '../../core/rollout';
+import { decoded } from '../../traces/logs/json';
+import { callText, WRITTEN_CALL } from '../../traces/logs/messages';
+import { isRow, toText } from '../../traces/logs/values';
 import { plural, signed, whole } from '../shared/format';
+import { Marked, useFirstMark } from './Marked';
 import classes from './TurnDetail.module.css';
 
 /** Turns shown on either side of the chosen one, and characters shown of a text until it is opened. */
 const NEIGHBOURS = 12;
-const CLIP = { chosen: 600, other: 300 };
+const CLIP = { chosen: 1500, other: 400 };
+
+/** A long text is cut short, and keeps what lies around its first mark. */
+function Clipped({ text, clip }: { text: string; clip: number }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const mark = useFirstMark(text);
+  if (open || text.length <= 1.2 * clip) return <Marked text={text.trim()} />;
+  const around = mark > clip - 40 ? text.slice(mark - 60, mark + 140) : '';
+  const shown = around ? `${text.slice(0, clip / 2)} … ${around}` : text.slice(0, clip);
+  return (
+    <>
+      <Marked text={`${shown}… `} />
+      <Anchor component="button" inherit underline="always" onClick={() => setOpen(true)}>
+        show all {whole(text.length)} characters
+      </Anchor>
+    </>
+  );
+}
 
 function Passage({ label, text, clip }: { label: string; text?: string; clip: number }): ReactNode {
-  const [open, setOpen] = useState(false);
   if (!text) return null;
-  const clipped = !open && text.length > 1.2 * clip;
   return (
     <div className={classes.passage}>
       <span>{label}</span>
       <p className="verbatim">
-        {clipped ? `${text.slice(0, clip)}… ` : text.trim()}
-        {clipped && (
-          <Anchor component="button" inherit underline="always" onClick={() => setOpen(true)}>
-            show {whole(text.length - clip)} more characters
-          </Anchor>
-        )}
+        <Clipped text={text} clip={clip} />
       </p>
     </div>
   );
+}
+
+function Call({ call, clip }: { call: ToolCall; clip: number }): ReactNode {
+  const given = decoded(call.arguments);
+  const named = isRow(given) ? Object.entries(given) : call.arguments ? [['', call.arguments]] : [];
+  return (
+    <div className={classes.passage}>
+      <span>Called</span>
+      <div className={`verbatim ${classes.call}`}>
+        <b>
+          <Marked text={call.name} />
+        </b>
+        {named.map(([name, value]) => (
+          <div key={name}>
+            {name && <small>{name}: </small>}
+            <Clipped text={toText(value)} clip={clip} />
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** The action's own words. Its calls are laid out apart. */
+function wordsOf({ action, calls }: Turn): string {
+  if (!calls) return action || '(nothing)';
+  return calls
+    .reduce((rest, call) => rest.replace(callText(call), ''), action.replace(WRITTEN_CALL, ''))
+    .trim();
 }
 
 function rewardText(turn: Turn): string {
@@ -39,10 +82,11 @@ interface Props {
   /** The chosen turn's index in the episode, and the episode's first turn in the rollout. */
   index: number;
   start: number;
+  label?: string;
 }
 
 /** An episode's text, scrolled to the chosen turn. */
-export function Transcript({ episode, index, start }: Props): ReactNode {
+export function Transcript({ episode, index, start, label = 'Transcript' }: Props): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const { turns, rules, note, closing, kind } = episode;
   // A language model in training reads its note in its opening, and no rules.
@@ -54,7 +98,7 @@ export function Transcript({ episode, index, start }: Props): ReactNode {
   }, [index, start]);
 
   return (
-    <div ref={box} className={classes.transcript} role="region" aria-label="Transcript" tabIndex={0}>
+    <div ref={box} className={classes.transcript} role="region" aria-label={label} tabIndex={0}>
       <Passage label={isExact ? 'Saw' : 'Rules'} text={rules} clip={isExact ? Infinity : CLIP.other / 2} />
       {kind === 'solve' && note && !isExact && (
         <Passage label="Note" text={noteText(note)} clip={CLIP.other} />
@@ -72,7 +116,10 @@ export function Transcript({ episode, index, start }: Props): ReactNode {
             </h4>
             <Passage label="Saw" text={turn.observation} clip={clip} />
             <Passage label="Thought" text={turn.reasoning} clip={clip} />
-            <Passage label="Did" text={turn.action || '(nothing)'} clip={clip} />
+            <Passage label={turn.calls ? 'Said' : 'Did'} text={wordsOf(turn)} clip={clip} />
+            {turn.calls?.map((call, place) => (
+              <Call key={place} call={call} clip={clip} />
+            ))}
           </div>
         );
       })}

@@ -1,7 +1,7 @@
 import { Alert, Stack, Text } from '@mantine/core';
 import { lazy, type ReactNode } from 'react';
 import { ESTIMATORS, type CreditOptions } from '../../algorithms/advantages/options';
-import type { Group, GroupCredit } from '../../core/rollout';
+import { rolloutName, type Group, type GroupCredit } from '../../core/rollout';
 import { BoardView } from '../boards/BoardView';
 import { Deferred } from '../shared/Deferred';
 import { signed } from '../shared/format';
@@ -12,6 +12,7 @@ import classes from './TurnDetail.module.css';
 
 const Formula = lazy(() => import('./Formula'));
 const TokenView = lazy(() => import('../tokens/TokenView'));
+const LoggedTokens = lazy(() => import('./LoggedTokens'));
 const BeliefChart = lazy(() => import('../belief/BeliefChart'));
 
 export interface TurnDetailProps {
@@ -27,7 +28,7 @@ export interface TurnDetailProps {
 /** One turn: how its credit was computed, what was said, and what the policy could have done instead. */
 export function TurnDetail({ group, credit, cell, options, children }: TurnDetailProps): ReactNode {
   const { episode, index } = locate(group.rollouts[cell.rollout], cell.turn);
-  const { decisions, written, board } = episode.turns[index];
+  const { decisions, written, board, logprobs } = episode.turns[index];
   const instead =
     exclusionOf(group, cell) ??
     (options
@@ -35,7 +36,12 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
       : `The log gives this turn ${signed(credit[cell.rollout][cell.turn].advantage, 4)}, without its working.`);
   const hasBoard = episode.kind === 'solve' && board !== undefined;
   return (
-    <section className={classes.detail} data-tokens={written !== undefined} aria-label="The chosen turn">
+    <section
+      className={classes.detail}
+      data-tokens={written !== undefined}
+      data-roomy={!written && !hasBoard && !decisions}
+      aria-label="The chosen turn"
+    >
       {written && (
         <Deferred>
           <TokenView
@@ -48,7 +54,7 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
       )}
       <Stack gap="xs">
         <h3 className="card-title">
-          Rollout {cell.rollout + 1}, turn {cell.turn + 1}
+          {rolloutName(group.rollouts[cell.rollout], cell.rollout)}, turn {cell.turn + 1}
           {options && ` · ${ESTIMATORS[options.estimator].title}`}
         </h3>
         {episode.cut && (
@@ -73,6 +79,14 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
             index={index}
             start={cell.turn - index}
           />
+          {logprobs && logprobs.length > 0 && (
+            <Deferred>
+              <LoggedTokens
+                key={`${group.id} ${group.step} ${cell.rollout} ${cell.turn} ${logprobs.length}`}
+                turn={episode.turns[index]}
+              />
+            </Deferred>
+          )}
           {episode.potentials && (
             <Deferred>
               <BeliefChart episode={episode} />

@@ -1,18 +1,17 @@
-import { NativeSelect, Text, TextInput } from '@mantine/core';
-import { IconSearch } from '@tabler/icons-react';
+import { CloseButton, Group, NativeSelect, Text } from '@mantine/core';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useCallback, useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import type { GroupRow } from '../../analysis/inspect/rows';
 import { clamp, maximum } from '../../core/math';
-import type { GroupRow, Overview } from '../../analysis/inspect/inspector';
+import type { Evidence, Overview } from '../../workers/logAnswers';
 import { advantageColour } from '../shared/colours';
 import { fixed, plural, whole } from '../shared/format';
 import classes from './Inspect.module.css';
-import { showGroup, useInspect, type Session } from './store';
-import { useAnswer } from './useAnswer';
+import { showGroup, useInspect } from './store';
 
 /** The lowest key comes first. */
 const SORTS: Record<string, (row: GroupRow) => number> = {
-  'Log order': ({ index }) => index,
+  'Log order': () => 0,
   'Lowest reward': ({ reward }) => reward ?? Number.MAX_VALUE,
   'Highest reward': ({ reward }) => -(reward ?? -Number.MAX_VALUE),
   'Widest spread': ({ spread }) => -spread,
@@ -52,39 +51,35 @@ function RowContent({ row }: { row: GroupRow }): ReactNode {
 }
 
 interface Props {
-  session: Session;
   overview: Overview;
-  /** The groups of the chosen finding. */
-  only?: ReadonlyMap<number, unknown>;
+  /** Of the chosen finding or behaviour. */
+  evidence?: Evidence;
 }
 
-/** Every group, by step, sort, text and finding. Only the rows in sight are drawn. */
-export function GroupList({ session, overview, only }: Props): ReactNode {
+function sorted(rows: GroupRow[], sort: string): GroupRow[] {
+  return rows.toSorted((a, b) => SORTS[sort](a) - SORTS[sort](b));
+}
+
+/** The groups that the filter, the steps and the chosen finding leave. Only the rows in sight are drawn. */
+export function GroupList({ overview, evidence }: Props): ReactNode {
   const group = useInspect((state) => state.group);
-  const [step, setStep] = useState('');
   const [sort, setSort] = useState('Log order');
-  const [text, setText] = useState('');
-  const search = useCallback(
-    async () => (text.trim() ? new Set(await session.worker.api.search(text.trim())) : undefined),
-    [session, text],
+  const rows = useMemo(
+    () =>
+      sorted(
+        overview.rows.filter(({ key }) => evidence?.rollouts.has(key) ?? true),
+        sort,
+      ),
+    [overview, evidence, sort],
   );
-  const found = useAnswer(search, 200).value;
-  const rowsFor = (atStep: string, by: string): GroupRow[] =>
-    overview.rows
-      .filter(
-        (row) =>
-          (!atStep || `${row.step}` === atStep) &&
-          (found?.has(row.index) ?? true) &&
-          (only?.has(row.index) ?? true),
-      )
-      .sort((a, b) => SORTS[by](a) - SORTS[by](b));
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- these are all that rowsFor reads
-  const rows = useMemo(() => rowsFor(step, sort), [overview, found, only, step, sort]);
-  const arrange = (atStep: string, by: string): void => {
-    setStep(atStep);
+  const arrange = (by: string): void => {
     setSort(by);
-    const [first] = rowsFor(atStep, by);
-    if (first) showGroup(first.index);
+    showGroup(
+      sorted(
+        overview.rows.filter(({ key }) => evidence?.rollouts.has(key) ?? true),
+        by,
+      )[0]?.key,
+    );
   };
 
   const list = useRef<HTMLDivElement>(null);
@@ -94,59 +89,52 @@ export function GroupList({ session, overview, only }: Props): ReactNode {
     estimateSize: () => ROW_HEIGHT,
     overscan: 4,
   });
-  const place = rows.findIndex((row) => row.index === group);
+  const place = rows.findIndex((row) => row.key === group);
   useEffect(() => {
     if (place >= 0) virtual.scrollToIndex(place);
   }, [virtual, place]);
   const move = (event: KeyboardEvent): void => {
     if (!(event.key in MOVES) || rows.length === 0) return;
     event.preventDefault();
-    showGroup(rows[clamp(place + MOVES[event.key], 0, rows.length - 1)].index);
+    showGroup(rows[clamp(place + MOVES[event.key], 0, rows.length - 1)].key);
   };
   const items = virtual.getVirtualItems();
 
   return (
     <section className={`card ${classes.groups}`} aria-label="Groups">
-      <h2 className="card-title">
-        Groups{' '}
-        <Text span size="xs" c="dimmed" className="numeric">
-          {whole(rows.length)}
-          {rows.length < overview.rows.length && ` of ${whole(overview.rows.length)}`}
-        </Text>
-      </h2>
-      <div className={classes.filters}>
-        {overview.steps.length > 1 && (
-          <NativeSelect
-            size="xs"
-            aria-label="Step"
-            data={[
-              { value: '', label: 'All steps' },
-              ...overview.steps.map((one) => ({ value: `${one.step}`, label: `Step ${one.step}` })),
-            ]}
-            value={step}
-            onChange={(event) => arrange(event.currentTarget.value, sort)}
-          />
-        )}
+      <Group gap="xs" wrap="nowrap" justify="space-between">
+        <h2 className="card-title">
+          Groups{' '}
+          <Text span size="xs" c="dimmed" className="numeric" style={{ whiteSpace: 'nowrap' }}>
+            {whole(rows.length)}
+            {rows.length < overview.groups && ` of ${whole(overview.groups)}`}
+          </Text>
+        </h2>
         <NativeSelect
           size="xs"
+          w="6.25rem"
+          flex="none"
           aria-label="Sort groups"
           data={Object.keys(SORTS)}
           value={sort}
-          onChange={(event) => arrange(step, event.currentTarget.value)}
+          onChange={(event) => arrange(event.currentTarget.value)}
         />
-      </div>
-      <TextInput
-        size="xs"
-        type="search"
-        aria-label="Search transcripts"
-        placeholder="Search transcripts"
-        leftSection={<IconSearch size={14} />}
-        value={text}
-        onChange={(event) => setText(event.currentTarget.value)}
-      />
+      </Group>
+      {evidence && (
+        <Group gap={4} wrap="nowrap" className={classes.focus}>
+          <Text size="xs" lineClamp={2} flex={1}>
+            ⚑ {evidence.title}
+          </Text>
+          <CloseButton
+            size="sm"
+            aria-label="Show every group"
+            onClick={() => useInspect.setState({ focus: undefined })}
+          />
+        </Group>
+      )}
       {rows.length === 0 && (
         <Text size="xs" c="dimmed">
-          No group matches. Clear the search, the step or the finding.
+          No group matches. Clear the filter, the steps or the finding.
         </Text>
       )}
       <div
@@ -154,20 +142,20 @@ export function GroupList({ session, overview, only }: Props): ReactNode {
         className={`numeric ${classes.list}`}
         role="listbox"
         aria-label="Groups"
-        aria-activedescendant={items.some(({ index }) => index === place) ? `group-${group}` : undefined}
+        aria-activedescendant={items.some(({ index }) => index === place) ? `group-${place}` : undefined}
         tabIndex={0}
         onKeyDown={move}
       >
         <div style={{ height: virtual.getTotalSize() }}>
           {items.map(({ index, start }) => (
             <div
-              key={rows[index].index}
-              id={`group-${rows[index].index}`}
+              key={rows[index].key}
+              id={`group-${index}`}
               role="option"
               aria-selected={index === place}
               className={classes.row}
               style={{ top: start, height: ROW_HEIGHT }}
-              onClick={() => showGroup(rows[index].index)}
+              onClick={() => showGroup(rows[index].key)}
             >
               <RowContent row={rows[index]} />
             </div>

@@ -1,8 +1,9 @@
-import { Alert, Button, Group, Progress, Text, VisuallyHidden } from '@mantine/core';
+import { Alert, Button, Group, Modal, Progress, Text, VisuallyHidden } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useLab } from '../lab/store';
-import { FieldPicker } from './FieldPicker';
+import { useAddress } from './address';
+import { FieldPicker, isLog, withoutFlags } from './FieldPicker';
 import { openDropped } from './files';
 import { useHandoff } from './handoff';
 import classes from './Inspect.module.css';
@@ -35,7 +36,11 @@ function Loading(): ReactNode {
   if (!loading) return null;
   return (
     <Group className="card" role="status" aria-label="Opening">
-      <Text size="sm">Opening {loading.name}…</Text>
+      <Text size="sm">
+        {loading.isShown
+          ? `Still reading ${loading.name}. Below is only its start.`
+          : `Opening ${loading.name}…`}
+      </Text>
       <Progress
         flex={1}
         aria-label="Progress"
@@ -44,7 +49,7 @@ function Loading(): ReactNode {
         animated
       />
       <Button size="compact-sm" variant="default" onClick={loading.cancel}>
-        Cancel
+        {loading.isShown ? 'Stop here' : 'Cancel'}
       </Button>
     </Group>
   );
@@ -53,7 +58,7 @@ function Loading(): ReactNode {
 function Failure(): ReactNode {
   const failure = useInspect((state) => state.failure);
   if (!failure) return null;
-  const { name, input, refusal, fields } = failure;
+  const { name, input, refusal, fields, isOther } = failure;
   return (
     <>
       <Alert
@@ -63,20 +68,49 @@ function Failure(): ReactNode {
         closeButtonLabel="Dismiss"
         onClose={() => useInspect.setState({ failure: undefined })}
       >
-        {refusal.replace(/ \(--reward[^)]*\)/g, '')}
+        {withoutFlags(refusal)}
       </Alert>
-      {fields.length > 0 && input !== 'sample' && 'files' in input && (
+      {fields.length > 0 && isLog(input) && (
         <section className="card" aria-label="Fields">
-          <FieldPicker name={name} files={input.files} fields={fields} columns={input.columns ?? {}} />
+          <FieldPicker
+            name={name}
+            input={input}
+            fields={fields}
+            columns={input.columns ?? {}}
+            isOther={isOther}
+          />
         </section>
       )}
     </>
   );
 }
 
+function Discarding(): ReactNode {
+  const discarding = useInspect((state) => state.discarding);
+  const close = (): void => useInspect.setState({ discarding: undefined });
+  const goOn = (): void => {
+    close();
+    discarding?.();
+  };
+  return (
+    <Modal opened={discarding !== undefined} onClose={close} title="Discard your edits?">
+      <Text size="sm">
+        You have changed rewards or cuts in the open log. To keep them, export it as JSONL first.
+      </Text>
+      <Group justify="flex-end" mt="md">
+        <Button variant="default" data-autofocus onClick={close}>
+          Keep editing
+        </Button>
+        <Button onClick={goOn}>Discard the edits</Button>
+      </Group>
+    </Modal>
+  );
+}
+
 export default function InspectPage(): ReactNode {
   const session = useInspect((state) => state.session);
   const dropping = useDropping();
+  useAddress();
   const { sample, cell } = useHandoff();
   useEffect(() => {
     if (!sample) return;
@@ -89,6 +123,7 @@ export default function InspectPage(): ReactNode {
       <VisuallyHidden component="h1">Inspect</VisuallyHidden>
       <Loading />
       <Failure />
+      <Discarding />
       {session ? <Workbench key={session.id} session={session} /> : <Welcome />}
       {dropping && <div className={classes.dropping}>Drop to open</div>}
     </div>

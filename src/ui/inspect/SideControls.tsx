@@ -5,8 +5,7 @@ import { OWN } from '../../algorithms/advantages/methods/own';
 import { creditOptions, ESTIMATORS } from '../../algorithms/advantages/options';
 import { truncationOptions } from '../../algorithms/truncation/registry';
 import type { SettingValue } from '../../core/settings';
-import type { Side } from '../../analysis/inspect/inspector';
-import { DEFAULT_SCORING, type Scoring } from '../../analysis/inspect/scoring';
+import { DEFAULT_SCORING, type Scoring, type Side } from '../../analysis/inspect/scoring';
 import { withChanges } from '../../training/config/edit';
 import { defaultConfig, type Config } from '../../training/config/schema';
 import { SettingField } from '../lab/setup/SettingField';
@@ -88,7 +87,7 @@ export function SideControls({ session, index, side, other }: Props): ReactNode 
   const { has } = session;
   const name = SIDE_NAMES[index];
   const scoring = side === 'logged' ? undefined : side;
-  const offersLogged = session.has.logged && (index > 0 || session.setup);
+  const offersLogged = session.has.logged && (index > 0 || session.setup || side === 'logged');
   const choices = [
     ...(index > 0 ? [{ value: '', label: side ? 'Nothing' : 'Compare with…' }] : []),
     ...(offersLogged ? [{ value: 'logged', label: sideTitle('logged', session) }] : []),

@@ -6,20 +6,28 @@ import { lastKept, locate, type Cell } from '../credit/cell';
 import { editRollout } from './store';
 
 /** What-if changes to the chosen turn. Give it a key per turn, as it holds the text being typed. */
-export function TurnEditor({ rollout, cell }: { rollout: Rollout; cell: Cell }): ReactNode {
+export function TurnEditor({
+  group,
+  rollout,
+  cell,
+}: {
+  group: string;
+  rollout: Rollout;
+  cell: Cell;
+}): ReactNode {
   const { episode, index } = locate(rollout, cell.turn);
   const [text, setText] = useState<string>();
   const type = (typed: string): void => {
     setText(typed);
     const reward = toNumber(typed);
-    if (reward !== undefined) editRollout(cell.rollout, { rewards: { [cell.turn]: reward } });
+    if (reward !== undefined) editRollout(group, cell.rollout, { rewards: { [cell.turn]: reward } });
   };
   const last = episode.turns.length - 1;
   const cutsHere = lastKept(episode) === index && index < last;
   const current =
     rollout.unscored === undefined ? `${Number(turnReward(episode.turns[index]).toPrecision(6))}` : '';
   return (
-    <Group gap="xs" align="flex-start">
+    <Group gap={6} align="flex-start" wrap="nowrap">
       <TextInput
         size="xs"
         w="10rem"
@@ -35,7 +43,7 @@ export function TurnEditor({ rollout, cell }: { rollout: Rollout; cell: Cell }):
           variant="default"
           mt="1.55rem"
           onClick={() =>
-            editRollout(cell.rollout, {
+            editRollout(group, cell.rollout, {
               cuts: { [rollout.episodes.indexOf(episode)]: cutsHere ? last : index },
             })
           }

@@ -6,13 +6,13 @@ import classes from './Inspect.module.css';
 import { useSources } from './sources';
 
 const FORMATS = [
-  ['verl', 'the rollout_data_dir folder, or some of its steps'],
-  ['TRL', 'the completions folder of parquet files, or a CSV export'],
-  ['verifiers', 'results.jsonl or traces.jsonl'],
-  ['ART', 'the trajectories folder, JSONL or parquet'],
-  ['tau-bench, tau2-bench', 'the results JSON'],
-  ['Harbor ATIF', "the job's folder, which holds the rewards"],
-  ['Anything else', 'chat JSONL or CSV: you pick the reward and group fields'],
+  ['verl, SkyRL, prime-rl', 'the folder of rollout dumps, or some of its steps'],
+  ['TRL', 'the completions folder, or its W&B table'],
+  ['verifiers, NeMo-Gym, Atropos', 'the results or rollouts JSONL'],
+  ['ART, Agent Lightning', 'the trajectories or triplets'],
+  ['Inspect AI', 'the .eval or JSON log'],
+  ['Harbor, SWE-agent, tau-bench', "the job's folder, or its results JSON"],
+  ['Anything else', 'chat JSONL, CSV or Parquet, plain or as .gz or .zst'],
 ];
 
 const SNIPPET = `log.write(json.dumps({
@@ -34,8 +34,9 @@ export function Welcome(): ReactNode {
           Drop training logs here
         </Title>
         <Text size="sm" c="dimmed" maw="36rem">
-          See which turn got the credit, score the same rollouts another way, and find out why a run does not
-          learn. Files stay on this computer; up to 256 MB at once.
+          Find the step at which a run changed, the behaviour that it reinforced, and what the trainer got
+          wrong. Files stay on this computer, and may hold many gigabytes. To follow a run as it is written,
+          use <Code>credit-lab view FOLDER</Code>.
         </Text>
         <Group gap="xs" justify="center" mt="xs">
           {useSources().map(({ label, icon: Icon, open }, index) => (
@@ -58,8 +59,8 @@ export function Welcome(): ReactNode {
         <section className="card">
           <h2 className="card-title">Or log per-turn credit from any trainer</h2>
           <Text size="sm" c="dimmed" my="xs">
-            Write one line per rollout. If you add your own advantages, Inspect checks them against its
-            estimators.
+            Write one line per rollout, or let the Python recorder and its TRL callback do it. If you add your
+            own advantages, Inspect checks them against its estimators.
           </Text>
           <Code block tabIndex={0} bg="var(--inset)">
             {SNIPPET}

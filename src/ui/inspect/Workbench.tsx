@@ -1,29 +1,22 @@
 import { Alert, Tabs } from '@mantine/core';
-import { lazy, useCallback, useMemo, useState, type ReactNode } from 'react';
+import { lazy, useCallback, useEffect, type ReactNode } from 'react';
 import { Deferred } from '../shared/Deferred';
 import { Empty } from '../shared/Empty';
+import { Behaviours } from './Behaviours';
 import { Diagnosis } from './Diagnosis';
+import { FilterBar } from './FilterBar';
 import { GroupList } from './GroupList';
 import { GroupView, type View } from './GroupView';
 import classes from './Inspect.module.css';
 import { OverTime } from './OverTime';
 import { SessionBar } from './SessionBar';
 import { sideTitle } from './SideControls';
-import { hasEdits, useInspect, type Session } from './store';
+import { narrow, showGroup, TABS, useInspect, type Place, type Session } from './store';
+import { TwoRuns } from './TwoRuns';
 import { useAnswer } from './useAnswer';
+import { useInspection } from './useInspection';
 
 const Truth = lazy(() => import('./truth/Truth'));
-
-const TABS = { map: 'Credit map', time: 'Over time', truth: 'True credit' };
-/** The whole log waits for a pause in the typing or dragging. The group on screen never does. */
-const OVERVIEW_DELAY = 200;
-
-function byGroup(pairs: Int32Array): Map<number, Set<number>> {
-  const groups = new Map<number, Set<number>>();
-  for (let at = 0; at < pairs.length; at += 2)
-    groups.set(pairs[at], (groups.get(pairs[at]) ?? new Set<number>()).add(pairs[at + 1]));
-  return groups;
-}
 
 function TruthTab({ session, view }: { session: Session; view: View }): ReactNode {
   const [{ group, credit, origin }] = view.scored;
@@ -31,14 +24,14 @@ function TruthTab({ session, view }: { session: Session; view: View }): ReactNod
     return (
       <Empty>
         True credit plays a rollout on from a turn, many times, so it needs the policy and the environment.
-        Only runs trained in the lab have both. Open the sample, or a run from the Lab.
+        Only runs trained in the lab have both. Open the lake sample, or a run from the Lab.
       </Empty>
     );
   }
   return (
     <Deferred>
       <Truth
-        key={view.index}
+        key={view.key}
         setup={session.setup}
         sample={{ group, credit, origin }}
         title={`A: ${sideTitle(view.sides[0], session)}`}
@@ -49,62 +42,78 @@ function TruthTab({ session, view }: { session: Session; view: View }): ReactNod
 
 /** An open log: its diagnosis, its groups, and the chosen group's credit. */
 export function Workbench({ session }: { session: Session }): ReactNode {
-  const { sides, edits, group, finding } = useInspect();
-  const [tab, setTab] = useState<string | null>('map');
-  const { worker, first } = session;
-  const [lead] = sides;
-  const unchanged = lead === first.side && (lead === 'logged' || !hasEdits(edits));
-  const whole = useAnswer(
-    useCallback(
-      async () => (unchanged ? first.overview : worker.api.overview(lead, edits)),
-      [worker, first, unchanged, lead, edits],
-    ),
-    unchanged ? 0 : OVERVIEW_DELAY,
-  );
+  const { sides, group, tab, filter } = useInspect();
+  const asked = useInspection(session);
+  const { question, overview, insight, evidence } = asked;
   const shown = useAnswer(
-    useCallback(
-      async () => ({ index: group, sides, scored: await worker.api.score(group, sides, edits) }),
-      [worker, group, sides, edits],
-    ),
+    useCallback(async (): Promise<View | null | undefined> => {
+      if (group === undefined) return undefined;
+      const scored = await session.worker.api.score(question, group, sides);
+      return scored ? { key: group, sides, scored } : null;
+    }, [session, question, group, sides]),
   );
-  const overview = whole.value ?? first.overview;
-  const pairs = overview.findings.find(({ kind }) => kind === finding)?.rollouts;
-  const flagged = useMemo(() => pairs && byGroup(pairs), [pairs]);
-  const error = shown.error ?? whole.error;
-  const view = shown.value;
+  // With no group chosen, or one that the log lacks, the most telling one is shown.
+  const isLoading = useInspect(({ loading }) => loading?.isShown);
+  const needsGroup = group === undefined || (shown.value === null && !shown.pending && !isLoading);
+  const [telling = overview.value?.rows[0]?.key] = evidence.value?.rollouts.keys() ?? [];
+  const isSettled = !overview.pending && !evidence.pending;
+  useEffect(() => {
+    if (needsGroup && isSettled && telling !== undefined) showGroup(telling);
+  }, [needsGroup, isSettled, telling]);
 
+  const view = shown.value;
+  const error = shown.error ?? (filter ? undefined : (overview.error ?? insight.error));
+  const isListed = tab === 'map' || tab === 'truth';
   return (
     <>
-      <SessionBar session={session} overview={overview} />
-      <Diagnosis
-        findings={overview.findings}
-        pending={whole.pending && !unchanged}
-        onShow={() => setTab('map')}
-      />
+      <SessionBar session={session} question={question} overview={overview.value} />
+      <FilterBar asked={asked} />
+      <Diagnosis session={session} asked={asked} />
       {error && (
         <Alert color="red" title="These settings could not be applied">
           {error} What is shown is the last result.
         </Alert>
       )}
-      <div className={classes.bench}>
-        <GroupList session={session} overview={overview} only={flagged} />
-        <Tabs value={tab} onChange={setTab} className="card" pt={2} keepMounted={false}>
-          <Tabs.List mb="xs">
-            {Object.entries(TABS).map(([value, title]) => (
-              <Tabs.Tab key={value} value={value}>
-                {title}
-              </Tabs.Tab>
-            ))}
-          </Tabs.List>
-          <Tabs.Panel value="map">
-            {view && <GroupView session={session} view={view} flagged={flagged?.get(view.index)} />}
+      <Tabs
+        value={tab}
+        onChange={(next) => useInspect.setState({ tab: next as Place['tab'] })}
+        keepMounted={false}
+      >
+        <Tabs.List mb="xs">
+          {Object.entries(TABS).map(([value, title]) => (
+            <Tabs.Tab key={value} value={value} px="sm">
+              {title}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <div className={isListed ? classes.bench : undefined}>
+          {isListed && overview.value && <GroupList overview={overview.value} evidence={evidence.value} />}
+          <Tabs.Panel value="map" className="card">
+            {view ? (
+              <GroupView session={session} question={question} view={view} evidence={evidence.value} />
+            ) : (
+              <Empty>{overview.value?.rows.length === 0 ? 'No group matches.' : 'Reading the group…'}</Empty>
+            )}
+          </Tabs.Panel>
+          <Tabs.Panel value="behaviours">
+            <Behaviours
+              insight={insight}
+              searched={overview.value?.searched}
+              onRead={(focus) => narrow({ focus, tab: 'map' })}
+              onFilter={(own) => narrow({ filter: own })}
+            />
           </Tabs.Panel>
           <Tabs.Panel value="time">
-            <OverTime steps={overview.steps} />
+            <OverTime session={session} asked={asked} />
           </Tabs.Panel>
-          <Tabs.Panel value="truth">{view && <TruthTab session={session} view={view} />}</Tabs.Panel>
-        </Tabs>
-      </div>
+          <Tabs.Panel value="runs">
+            <TwoRuns session={session} asked={asked} />
+          </Tabs.Panel>
+          <Tabs.Panel value="truth" className="card">
+            {view && <TruthTab session={session} view={view} />}
+          </Tabs.Panel>
+        </div>
+      </Tabs>
     </>
   );
 }

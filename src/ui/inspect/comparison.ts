@@ -1,7 +1,7 @@
 /** Two scorings of one group, cell against cell. */
 import { maximum, range, sum } from '../../core/math';
 import { rolloutReward, turnsOf } from '../../core/rollout';
-import type { Scored } from '../../analysis/inspect/inspector';
+import type { Scored } from '../../workers/roles/inspect';
 import { signOf } from '../../analysis/truth/measures';
 import { cellKey } from '../credit/cell';
 

@@ -1,33 +1,33 @@
 /** From what the user dropped or picked to an opened log. */
 import { messageOf } from '../../core/errors';
-import type { LogFile } from '../../traces/logs/containers';
+import type { LogFile } from '../../traces/logs/containers/content';
 import { byPath, mayBeLog } from '../../traces/logs/folders';
 import { notify } from '../app/notices';
 import { plural } from '../shared/format';
-import { openInput } from './store';
+import { openInput } from './opening';
 
 /** A file chosen by itself is always tried; one in a folder only if its name could be a log's. */
-const isWanted = (path: string): boolean => !path.includes('/') || mayBeLog(path);
+const isWanted = ({ path }: LogFile): boolean => !path.includes('/') || mayBeLog(path);
 
-function open(files: LogFile[]): void {
-  const tops = new Set(files.map(({ path }) => path.split('/')[0]));
-  const name = tops.size === 1 ? [...tops][0] : plural(files.length, 'file');
-  void openInput(name, { files: files.sort(byPath) });
+function open(all: LogFile[], isOther = false): void {
+  const tops = new Set(all.sort(byPath).map(({ path }) => path.split('/')[0]));
+  const name = tops.size === 1 ? [...tops][0] : plural(all.length, 'file');
+  const others = all.filter((file) => !isWanted(file)).map(({ path }) => path);
+  openInput(name, { files: all.filter(isWanted), others }, { isOther });
 }
 
-export function openPicked(picked: File[]): void {
-  if (picked.length === 0) return;
-  const files = picked.map((blob) => ({ path: blob.webkitRelativePath || blob.name, blob }));
-  open(files.filter(({ path }) => isWanted(path)));
+function openPicked(picked: File[], isOther?: boolean): void {
+  if (picked.length > 0)
+    open(
+      picked.map((blob) => ({ path: blob.webkitRelativePath || blob.name, blob })),
+      isOther,
+    );
 }
 
 async function filesIn(entry: FileSystemEntry): Promise<LogFile[]> {
-  const path = entry.fullPath.slice(1);
   if (entry.isFile) {
-    if (!isWanted(path)) return [];
-    return [
-      { path, blob: await new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle)) },
-    ];
+    const blob = await new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle));
+    return [{ path: entry.fullPath.slice(1), blob }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const found: LogFile[][] = [];
@@ -49,13 +49,13 @@ export async function openDropped({ items, files }: DataTransfer): Promise<void>
   }
 }
 
-/** Opens the browser's picker for files, or for one folder. */
-export function pick(what: 'files' | 'folder'): void {
+/** Opens the browser's picker for files, or for one folder. With `isOther` they are the second run. */
+export function pick(what: 'files' | 'folder', isOther?: boolean): void {
   const input = Object.assign(document.createElement('input'), {
     type: 'file',
     multiple: true,
     webkitdirectory: what === 'folder',
   });
-  input.addEventListener('change', () => openPicked([...input.files!]));
+  input.addEventListener('change', () => openPicked([...input.files!], isOther));
   input.click();
 }

@@ -2,6 +2,7 @@ import { Alert, Button, Drawer, FileButton, Group, Stack, Text } from '@mantine/
 import { IconDownload, IconUpload } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { messageOf } from '../../core/errors';
+import { decodeText } from '../../core/text';
 import { hasResults, type Run } from '../../training/run';
 import { checkRunFileSize, readRunFile } from '../../training/runFile';
 import { currentRoute, goTo } from '../app/route';
@@ -44,7 +45,7 @@ export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode 
   const openFile = async (file: File): Promise<void> => {
     checkRunFileSize(file.size);
     // Touching the run has it saved in this browser too.
-    updateRun(put(readRunFile(await file.text())), (run) => ({ ...run }));
+    updateRun(put(readRunFile(decodeText(await file.arrayBuffer()))), (run) => ({ ...run }));
     showLab();
   };
   const remove = async (id: string): Promise<void> => {

@@ -15,7 +15,7 @@ const started = startWorkerBackend('wasm');
 
 export async function score(group: Group, options: CreditOptions): Promise<GroupCredit> {
   await started;
-  return (await creditGroups([group], options, undefined, registry.estimators))[0];
+  return (await creditGroups([group], options, registry.estimators))[0];
 }
 
 export async function firstGroup(config: Config): Promise<Required<Sample>> {

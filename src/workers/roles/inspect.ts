@@ -1,23 +1,26 @@
-/** Holds one opened log, so that neither parsing it nor scoring it blocks the page. */
+/** Holds one opened log, so that neither reading it nor scoring it blocks the page. */
+import { csvText, rolloutLines, turnTable } from '../../analysis/inspect/exports';
+import { Inspector, type Contents, type Question } from '../../analysis/inspect/inspector';
+import type { Finder, Matcher } from '../../analysis/inspect/matching';
+import { openRun, runIn, type Opened } from '../../analysis/inspect/open';
+import { scoreAll, type ScoredGroup } from '../../analysis/inspect/pass';
+import type { Side } from '../../analysis/inspect/scoring';
 import { InputError } from '../../core/errors';
-import { UnreadableLog } from '../../traces/logs';
-import type { LogFile } from '../../traces/logs/containers';
+import { LogReader, UnreadableLog } from '../../traces/logs';
 import type { Field } from '../../traces/logs/fields';
 import type { Columns } from '../../traces/logs/format';
-import {
-  Inspector,
-  type Contents,
-  type Overview,
-  type Scored,
-  type Side,
-} from '../../analysis/inspect/inspector';
-import { openFiles, openRun, type Opened } from '../../analysis/inspect/open';
-import type { Edits } from '../../analysis/inspect/report';
-import type { Run } from '../../training/run';
+import type { Run, Sample } from '../../training/run';
 import { startWorkerBackend } from '../backend';
+import { openNestedWorker, type Connection } from '../connection';
+import { Answers, type Evidence, type Overview, type ToldInsight } from '../logAnswers';
+import { filesOf, type LogSource } from '../logSources';
 import { registry } from '../registry';
+import type * as FinderRole from './finder';
 
-export type Input = { files: LogFile[]; columns?: Columns } | { run: Run } | 'sample';
+export type Input = (LogSource & { columns?: Columns }) | { run: Run } | { lake: true };
+
+/** A followed log is named by its server. */
+export type Read = Contents & { name?: string };
 
 /** Returned, not thrown, as an error loses its fields on the way to the page. */
 export interface Refusal {
@@ -25,65 +28,193 @@ export interface Refusal {
   fields: Field[];
 }
 
-/** Tables here are small and of ever new shapes, where a GPU's readbacks and shader builds would only cost. */
-const started = startWorkerBackend('wasm');
-let inspector: Inspector;
-
-async function read(input: Input, onProgress: (share: number) => void): Promise<Opened> {
-  if (input === 'sample')
-    return openRun(await (await import('../../analysis/inspect/sample')).sampleRun(onProgress));
-  return 'run' in input
-    ? openRun(input.run)
-    : openFiles(input.files, { columns: input.columns, onProgress }, registry);
+export interface Scored extends Omit<ScoredGroup, 'index'> {
+  origin?: Sample['origin'];
 }
 
-export async function open(input: Input, onProgress: (share: number) => void): Promise<Contents | Refusal> {
+/** Tables here are small and of ever new shapes, where a GPU's readbacks and shader builds would only cost. */
+const started = startWorkerBackend('wasm');
+const FIRST_VIEW_MS = 1500;
+const PROGRESS_MS = 100;
+
+let inspector: Inspector;
+let answers: Answers | undefined;
+let reading: { source: LogSource; reader: LogReader } | undefined;
+let isStopped = false;
+let finder: Connection<typeof FinderRole> | undefined;
+let searches = 0;
+
+const find: Finder = (...given) => {
+  if (!finder?.isAlive()) finder = openNestedWorker<typeof FinderRole>('finder');
+  searches++;
+  return finder.api.findIn(...given).finally(() => searches--);
+};
+
+function hold(log: Opened): Contents {
+  inspector = new Inspector(log, registry, find);
+  return inspector.contents();
+}
+
+/** Work on any other question ends, a regular expression's too. */
+function answering(question: Question): Answers {
+  if (answers?.inspector === inspector && JSON.stringify(answers.question) === JSON.stringify(question))
+    return answers;
+  if (answers) answers.isWanted = false;
+  if (searches > 0) finder?.close();
+  return (answers = new Answers(inspector, question));
+}
+
+function throttled(onProgress: (share: number) => unknown): (share: number) => boolean {
+  let last = 0;
+  return (share) => {
+    if (performance.now() - last < PROGRESS_MS) return false;
+    last = performance.now();
+    void onProgress(share);
+    return true;
+  };
+}
+
+function refusalOf(error: unknown): Refusal {
+  if (error instanceof DOMException && error.name === 'NotReadableError')
+    return {
+      refusal: 'A file has changed since it was chosen. Choose it again, or follow it with credit-lab view.',
+      fields: [],
+    };
+  if (!(error instanceof InputError)) throw error;
+  return { refusal: error.message, fields: error instanceof UnreadableLog ? error.fields : [] };
+}
+
+class Stopped extends Error {}
+
+async function readLog(
+  source: LogSource,
+  columns: Columns | undefined,
+  onProgress: (share: number, first?: Read) => unknown,
+): Promise<Read> {
+  const { files, others, name } = await filesOf(source);
+  const run = await runIn(files, registry);
+  if (run) return { ...hold(run), name };
+  const reader = new LogReader({ columns, follows: 'followed' in source });
+  reading = { source, reader };
+  const report = throttled(onProgress);
+  let [firstViewAt, done] = [performance.now() + FIRST_VIEW_MS, 0];
+  const between = async (share: number): Promise<void> => {
+    if (report((done = share))) await new Promise((resume) => setTimeout(resume));
+    if (isStopped) throw new Stopped();
+    if (performance.now() < firstViewAt || share > 0.5) return;
+    firstViewAt = Infinity;
+    try {
+      void onProgress(share, { ...hold(reader.log()), name });
+    } catch (error) {
+      // The rest of the log may hold what its start lacks.
+      if (!(error instanceof UnreadableLog)) throw error;
+    }
+  };
+  await reader.read(files, others, between).catch((error) => {
+    if (!(error instanceof Stopped)) throw error;
+  });
+  const log = reader.log();
+  if (isStopped)
+    log.warnings.unshift(
+      `Reading was stopped at ${Math.floor(100 * done)}%, so this is only the start of the log.`,
+    );
+  return { ...hold(log), name };
+}
+
+/** A long log gives a `first` view of its start, which can be asked about while the rest is read. */
+export async function open(
+  input: Input,
+  onProgress: (share: number, first?: Read) => unknown,
+): Promise<Read | Refusal> {
   await started;
   try {
-    inspector = new Inspector(await read(input, (share) => void onProgress(share)), registry);
-    return inspector.contents();
+    if ('run' in input) return hold(openRun(input.run));
+    if ('lake' in input)
+      return hold(
+        openRun(
+          await (await import('../../analysis/inspect/sample')).sampleRun((share) => void onProgress(share)),
+        ),
+      );
+    return await readLog(input, input.columns, onProgress);
   } catch (error) {
-    if (error instanceof DOMException && error.name === 'NotReadableError')
-      return {
-        refusal:
-          'A file has changed since it was chosen. Choose it again, or a copy if it is still being written.',
-        fields: [],
-      };
-    if (!(error instanceof InputError)) throw error;
-    return { refusal: error.message, fields: error instanceof UnreadableLog ? error.fields : [] };
+    return refusalOf(error);
   }
 }
 
-const SLICE_MS = 8;
-/** The scoring and edits that the page asked about last. */
-let wanted = '';
-
-/** Works in slices, so that the group on screen is re-scored meanwhile. It ends once the page wants another scoring. */
-export function overview(side: Side, edits: Edits): Promise<Overview> {
-  const own = (wanted = JSON.stringify([side, edits]));
-  let resumed = performance.now();
-  return inspector.overview(side, edits, async () => {
-    if (performance.now() - resumed < SLICE_MS) return;
-    await new Promise((resume) => setTimeout(resume));
-    if (own !== wanted) throw new Error('The scoring has changed.');
-    resumed = performance.now();
-  });
+/** `open` then returns what it has read. */
+export function stop(): void {
+  isStopped = true;
 }
 
-export function score(index: number, sides: Side[], edits: Edits): Promise<Scored[]> {
-  wanted = JSON.stringify([sides[0], edits]);
-  return Promise.all(sides.map((side) => inspector.score(index, side, edits)));
+/** Reads what a followed log has gained. Undefined if it has not changed. */
+export async function refresh(): Promise<Read | undefined> {
+  if (!reading || isStopped) return undefined;
+  const { files, others } = await filesOf(reading.source);
+  return (await reading.reader.read(files, others)) ? hold(reading.reader.log()) : undefined;
 }
 
-export function search(text: string): number[] {
-  return inspector.search(text);
+export function overview(question: Question, onProgress?: (share: number) => unknown): Promise<Overview> {
+  return Object.assign(answering(question), { onProgress: onProgress && throttled(onProgress) }).overview();
 }
 
-export function exportJsonl(): Blob {
-  return new Blob(inspector.exportLines());
+export function insight(question: Question): Promise<ToldInsight> {
+  return answering(question).insight();
 }
 
-export async function exportCsv(side: Side, edits: Edits): Promise<Blob> {
+export function evidence(question: Question, id: string): Promise<Evidence | undefined> {
+  return answering(question).evidence(id);
+}
+
+export function series(question: Question, measure: string, by?: string): ReturnType<Answers['series']> {
+  return answering(question).series(measure, by);
+}
+
+/** One group under each side. Undefined if the log has no such group. */
+export async function score(question: Question, key: string, sides: Side[]): Promise<Scored[] | undefined> {
+  const { log } = answering(question).inspector;
+  const index = log.keys.indexOf(key);
+  if (index < 0) return undefined;
+  const scored = sides.map((side) =>
+    scoreAll(log, [index], { side, edits: question.edits, isFull: true }, registry),
+  );
+  return (await Promise.all(scored)).map(([{ group, credit }]) => ({
+    group,
+    credit,
+    origin: log.run?.samples[index].origin,
+  }));
+}
+
+export type Hits = Awaited<ReturnType<Matcher['hits']>> & { matched?: number[] };
+
+/** What the filter, and that of `marks`, find in one group. */
+export async function hits(question: Question, key: string, marks = ''): Promise<Hits | undefined> {
+  const own = answering(question);
+  const { log, matcher } = own.inspector;
+  const index = log.keys.indexOf(key);
+  const filter = `${question.filter ?? ''} ${marks}`.trim();
+  if (index < 0 || !filter) return undefined;
+  const [group] = await log.withText([index]);
+  return {
+    ...(await matcher.hits(filter, group)),
+    matched: question.filter ? await own.matched(index) : undefined,
+  };
+}
+
+/** Each piece becomes a blob at once, which the browser may move to disk. */
+async function blobOf(pieces: AsyncIterable<string>, start = ''): Promise<Blob> {
+  const blobs = [new Blob([start])];
+  for await (const piece of pieces) blobs.push(new Blob([piece]));
+  return new Blob(blobs);
+}
+
+export async function exported(
+  format: 'jsonl' | 'csv' | 'html',
+  question: Question,
+  name: string,
+): Promise<Blob> {
+  if (format === 'jsonl') return blobOf(rolloutLines(inspector, question));
   // The byte order mark tells spreadsheets that it is UTF-8.
-  return new Blob(['\uFEFF', ...(await inspector.exportCsv(side, edits))]);
+  if (format === 'csv') return blobOf(csvText(await turnTable(inspector, question)), '\uFEFF');
+  // It has answers of its own, so that it is finished whatever is asked meanwhile.
+  return new Blob([await new Answers(inspector, question).report(name)]);
 }

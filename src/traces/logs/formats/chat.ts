@@ -1,67 +1,41 @@
 /** Logs that follow no standard: the usual field names are tried, and the user can pick others. */
 import { InputError } from '../../../core/errors';
-import { exchange, stepInName, type Format, type Reader, type Source } from '../format';
+import { exchange, type Format, type Reader, type Source } from '../format';
 import { decoded } from '../json';
 import { readMessages, type Message } from '../messages';
-import { at, isBlank, toName, toNumber, toScore, type Row } from '../values';
-
-const REWARDS = [
-  'reward',
-  'score',
-  'evaluation_result.score',
-  'total_reward',
-  'final_reward',
-  'metadata.reward',
-];
-const GROUPS = [
-  'group',
-  'group_id',
-  'prompt_id',
-  'example_id',
-  'task_id',
-  'problem_id',
-  'question_id',
-  'uid',
-  'input_metadata.row_id',
-];
-const STEPS = ['step', 'global_step', 'training_step'];
-const MESSAGES = ['messages', 'conversation', 'conversations', 'trajectory'];
-const PROMPTS = ['prompt', 'input', 'question', 'query', 'instruction'];
-const REPLIES = ['completion', 'response', 'output', 'generation'];
+import { MESSAGES, PROMPTS, REPLIES, REWARDS } from '../names';
+import { fieldAmong, rewardIn, withUsual } from '../usual';
+import { at, isBlank, NO_REWARD, toNumber, type Row } from '../values';
 
 function firstIn(row: Row, names: string[]): unknown {
-  return names.map((name) => at(row, name)).find((value) => value !== undefined);
+  for (const name of names) if (at(row, name) !== undefined) return at(row, name);
+  return undefined;
 }
 
 function openLoosely(source: Source, messagesOf: (row: Row) => Message[]): Reader {
-  const unused = new Set([...REWARDS, ...GROUPS, ...STEPS]);
-  for (const row of source.allRows())
-    for (const name of unused) if (!isBlank(at(row, name))) unused.delete(name);
-  const used = (names: string[]): string[] => names.filter((name) => !unused.has(name));
-  const [[reward, ...rivals], [group], [step]] = [REWARDS, GROUPS, STEPS].map(used);
-  source.chose({ reward: reward ? { [reward]: 1 } : undefined, group });
-  const picked = source.columns.reward !== undefined;
-  if (!picked && !reward)
-    source.remark('No field is named "reward" or "score". Pick the field that holds the reward.');
+  const isGiven = (value: unknown): boolean => !isBlank(value);
+  const rewardFieldOf = fieldAmong(REWARDS, source.sample, { test: isGiven, matters: true });
+  const rivals = REWARDS.filter((name) => source.sample.some((row) => toNumber(at(row, name)) !== undefined));
+  const usual = withUsual(source);
+  const isPicked = source.columns.reward !== undefined;
   return (row) => {
-    const rival = !picked && rivals.find((name) => toNumber(at(row, name)) !== toNumber(at(row, reward)));
+    const reward = rewardFieldOf(row);
+    if (reward) source.chose({ reward: { [reward]: 1 } });
+    const rival =
+      !isPicked && reward && rivals.find((name) => toNumber(at(row, name)) !== toNumber(at(row, reward)));
     if (rival)
       source.remark(
-        `Both "${reward}" and "${rival}" could be the reward. "${reward}" was used; pick the other if that is wrong.`,
+        `Both "${reward}" and "${rival}" could be the reward. "${reward}" was used; pick the other under Fields if that is wrong (--reward ${rival}).`,
       );
     const disowned =
       reward === 'evaluation_result.score' && at(row, 'evaluation_result.is_score_valid') === false;
-    return {
-      group: group && toName(at(row, group)),
-      step: step ? toNumber(at(row, step)) : stepInName(source.path),
-      messages: messagesOf(row),
-      score: disowned ? 'the log marks its score as invalid' : toScore(reward && at(row, reward)),
-      stop:
-        row.finish_reason === 'length' || toNumber(row.truncated ?? row.is_truncated)
-          ? 'truncated'
-          : undefined,
-      advantage: toNumber(row.advantage),
-    };
+    const { score, byTurn } = reward
+      ? rewardIn(at(row, reward), reward, source)
+      : { score: NO_REWARD, byTurn: undefined };
+    return usual(
+      { messages: messagesOf(row), score: disowned ? 'the log marks its score as invalid' : score, byTurn },
+      row,
+    );
   };
 }
 
@@ -70,9 +44,16 @@ export const chat: Format = {
   matches: (row) => Array.isArray(decoded(firstIn(row, MESSAGES))),
   open: (source) =>
     openLoosely(source, (row) => {
-      const messages = decoded(firstIn(row, MESSAGES));
-      if (!Array.isArray(messages)) throw new InputError('it has no list of "messages"');
-      return readMessages(messages, 'assistant');
+      const listed = decoded(firstIn(row, MESSAGES));
+      const messages = Array.isArray(listed) ? readMessages(listed, 'assistant') : [];
+      // The messages may be only the prompt, with the reply beside them.
+      const reply = messages.at(-1)?.role === 'assistant' ? undefined : firstIn(row, REPLIES.slice(0, 2));
+      if (!isBlank(reply) && !messages.some(({ role }) => role === 'assistant'))
+        return exchange(listed, reply, source);
+      const isRewarded = !isBlank(firstIn(row, REWARDS));
+      if (!Array.isArray(listed) && !(isBlank(listed) && isRewarded))
+        throw new InputError('it has no list of "messages"');
+      return messages;
     }),
 };
 
@@ -80,6 +61,16 @@ export const chat: Format = {
 export const table: Format = {
   name: 'table',
   matches: (row) => [PROMPTS, REPLIES, REWARDS].every((names) => firstIn(row, names) !== undefined),
-  open: (source) =>
-    openLoosely(source, (row) => exchange(firstIn(row, PROMPTS), firstIn(row, REPLIES) ?? row, source)),
+  open(source) {
+    const hasReplies = source.sample.some((row) => firstIn(row, REPLIES) !== undefined);
+    return openLoosely(source, (row) => {
+      const reply = firstIn(row, REPLIES);
+      if (hasReplies && (reply ?? null) === null) {
+        if (reply === undefined && firstIn(row, [...PROMPTS, ...REWARDS]) === undefined)
+          throw new InputError('it has no prompt, reply or reward');
+        return exchange(firstIn(row, PROMPTS), [], source);
+      }
+      return exchange(firstIn(row, PROMPTS), reply ?? row, source);
+    });
+  },
 };

@@ -1,10 +1,16 @@
 import { InputError } from '../../../core/errors';
 import type { Format } from '../format';
 import { excerpt, type Row } from '../values';
+import { agentLightning } from './agentLightning';
 import { art } from './art';
 import { atif } from './atif';
+import { atropos } from './atropos';
 import { chat, table } from './chat';
+import { inspectAi } from './inspectAi';
+import { nemoGym } from './nemoGym';
 import { own } from './own';
+import { skyRl } from './skyRl';
+import { sweAgent } from './sweAgent';
 import { tau2Bench, tauBench } from './tau';
 import { trl } from './trl';
 import { verifiers, verifiersV1 } from './verifiers';
@@ -12,7 +18,7 @@ import { verl } from './verl';
 
 /** In order of how sure a match is. Two formats of one rank that fit equally well are ambiguous. */
 const RANKS: Format[][] = [
-  [own, atif],
+  [own, atif, inspectAi, nemoGym, agentLightning, atropos, sweAgent, skyRl],
   [verl, trl, verifiers, verifiersV1, art, tauBench, tau2Bench],
   [chat],
   [table],
@@ -20,6 +26,8 @@ const RANKS: Format[][] = [
 
 /** `rewardPicked` lets any records be read, as a plain table. */
 export function detectFormat(sample: Row[], tabular: boolean, rewardPicked: boolean): Format {
+  if (sample[0].format === 'credit-lab-run')
+    throw new InputError('It is a run file of the lab. Open it by itself.');
   for (const rank of RANKS) {
     const [best, next] = rank
       .map((format) => ({ format, fits: sample.filter((row) => format.matches(row, tabular)).length }))
@@ -34,6 +42,6 @@ export function detectFormat(sample: Row[], tabular: boolean, rewardPicked: bool
   if (rewardPicked) return table;
   const fields = Object.keys(sample[0]).join(', ') || 'none';
   throw new InputError(
-    `Its format is unknown. Its fields are: ${excerpt(fields, 200)}. Pick the reward and group fields to read it anyway (--reward and --group on the command line).`,
+    `Its format is unknown. Its fields are: ${excerpt(fields, 200)}. Pick the reward and group fields to read it anyway (--reward and --group on the command line; a path such as events.-1.value goes into lists).`,
   );
 }

@@ -1,11 +1,22 @@
 /** The lab's own rollout log: one rollout per line. docs/formats.md describes it for those who write it. */
 import type * as z from 'zod';
 import { InputError } from '../../../core/errors';
-import type { Episode, Group, Reward, Rollout, Turn } from '../../../core/rollout';
+import {
+  turnReward,
+  type Episode,
+  type Group,
+  type Reward,
+  type Rollout,
+  type Turn,
+} from '../../../core/rollout';
+import { sum } from '../../../core/math';
+import { ENDED_IN_ERROR } from '../pieces';
 import { groupSchema } from '../../rolloutSchema';
 import type { Format } from '../format';
-import { estimateTokens, standIn } from '../messages';
+import { ownFields } from '../fields';
+import { estimateTokens, untold } from '../messages';
 import {
+  at,
   excerpt,
   isBlank,
   isRow,
@@ -13,6 +24,7 @@ import {
   NO_REWARD,
   toName,
   toNumber,
+  toNumbers,
   toScore,
   toText,
   type Row,
@@ -51,12 +63,19 @@ function readReward(value: unknown): Score {
 function readTurn(row: Row, advantage: number | undefined): Row {
   const action = toText(row.action);
   const score = readReward(row.reward);
+  const logprobs = toNumbers(row.logprobs);
+  const [texts, tools] = [row.token_texts, row.tools].map((list) =>
+    Array.isArray(list) ? list.map(toText) : undefined,
+  );
   return {
     ...row,
     observation: toText(row.observation),
     action,
     reward: typeof score === 'string' ? {} : score,
-    weight: numberIn(row, 'tokens') ?? estimateTokens(action),
+    weight: numberIn(row, 'tokens') ?? logprobs?.length ?? estimateTokens(action),
+    logprobs,
+    tokenTexts: texts?.length === logprobs?.length ? texts : undefined,
+    calls: row.calls ?? tools?.map((name) => ({ name, arguments: '' })),
     state: toName(row.state),
     masked: numberIn(row, 'mask') === 0 || undefined,
     value: numberIn(row, 'value'),
@@ -84,7 +103,7 @@ function unscoredReason(line: Row, turns: Row[]): string | undefined {
   return given.length === 0 ? NO_REWARD : given.map(readReward).find((score) => typeof score === 'string');
 }
 
-function readRollout(line: Row): Rollout {
+function readRollout(line: Row, keepErrors = false): Rollout {
   const listed = line.episodes
     ? listOf(line.episodes, 'episodes')
     : episodesOf(listOf(need(line, 'turns'), 'turns'));
@@ -106,16 +125,22 @@ function readRollout(line: Row): Rollout {
   const final = readReward(line.reward);
   if (!last) throw new InputError('"episodes" is empty');
   if (typeof final !== 'string') {
-    if (last.turns.length === 0) last.turns.push(standIn(''));
+    if (last.turns.length === 0) last.turns.push(untold());
     const { reward } = last.turns[last.turns.length - 1];
     for (const [name, part] of Object.entries(final)) reward[name] = (toNumber(reward[name]) ?? 0) + part;
   }
   // Without a stated stop reason, a task that earned nothing failed.
   valid.episodes.forEach((episode, index) => {
     const stated = listed[index].stop ?? (episode === last && line.stop);
-    const earned = episode.turns.some((turn) => turn.reward.outcome > 0);
+    const earned = episode.turns.some((turn) => (turn.reward.outcome ?? turnReward(turn)) > 0);
     if (!stated && episode.kind === 'solve' && !earned) episode.stop = 'failure';
   });
+  if (valid.unscored === undefined && line.stop === 'service-error' && !keepErrors) {
+    valid.loggedReward = sum(valid.episodes.flatMap(({ turns }) => turns.map(turnReward)));
+    valid.unscored = `${ENDED_IN_ERROR}: its stop is "service-error"`;
+  }
+  if (line.logged_reward !== undefined) valid.loggedReward = numberIn(line, 'logged_reward');
+  if (isRow(line.fields)) valid.fields = ownFields(line.fields, false, true);
   return valid;
 }
 
@@ -129,7 +154,7 @@ function faultOf({ issues: [{ path, message }] }: z.ZodError): string {
 export const own: Format = {
   name: 'credit-lab',
   matches: (row) => row.format === FORMAT,
-  open: () => (line) => {
+  open: (source) => (line) => {
     if ((numberIn(line, 'version') ?? VERSION) > VERSION)
       throw new InputError('it comes from a newer version of Credit Lab');
     const group = toName(line.group);
@@ -138,23 +163,39 @@ export const own: Format = {
       group,
       step: numberIn(line, 'step'),
       environment: toName(line.environment),
-      rollout: readRollout(line),
+      task: toName(line.task ?? at(line.fields, 'task')),
+      sharesFolder: line.rank !== undefined,
+      // An export says of each rollout whether it is scored.
+      rollout: readRollout(line, source.columns.keepErrors || line.episodes !== undefined),
     };
   },
 };
 
-function writeTurn({ masked, loggedAdvantage, ...turn }: Turn): Row {
-  return { ...turn, mask: masked ? 0 : undefined, advantage: loggedAdvantage };
+function writeTurn({ masked, loggedAdvantage, tokenTexts, ...turn }: Turn): Row {
+  return { ...turn, mask: masked ? 0 : undefined, advantage: loggedAdvantage, token_texts: tokenTexts };
 }
 
 function writeEpisode(episode: Episode): Row {
   return { ...episode, turns: episode.turns.map(writeTurn) };
 }
 
-/** The group's lines, each with its newline. Reading them gives the group back. */
-export function writeRolloutLines({ id, step, environment, rollouts }: Group): string[] {
-  return rollouts.map(({ episodes, label, unscored }) => {
-    const line = { format: FORMAT, version: VERSION, step, group: id, environment, label, unscored };
-    return `${JSON.stringify({ ...line, episodes: episodes.map(writeEpisode) })}\n`;
+/** The group's lines, each with its newline and with `more`. Reading them gives the group back. */
+export function writeRolloutLines(
+  { id, step, task, environment, rollouts }: Group,
+  more: Row = {},
+): string[] {
+  return rollouts.map(({ episodes, label, unscored, fields, loggedReward }) => {
+    const line = {
+      format: FORMAT,
+      version: VERSION,
+      step,
+      group: id,
+      task,
+      environment,
+      label,
+      unscored,
+      fields,
+    };
+    return `${JSON.stringify({ ...line, logged_reward: loggedReward, ...more, episodes: episodes.map(writeEpisode) })}\n`;
   });
 }

@@ -16,10 +16,11 @@ export const tauBench: Format = {
     const crash = messages.length === 0 ? at(row, 'info.error') : undefined;
     return {
       group: toName(row.task_id),
+      task: toName(row.task_id),
       label: trialLabel(row),
       messages,
-      score: crash ? `the run crashed: ${excerpt(crash)}` : toScore(row.reward),
-      stop: crash ? 'service-error' : undefined,
+      score: toScore(row.reward),
+      error: crash ? excerpt(crash) : undefined,
     };
   },
 };
@@ -40,16 +41,15 @@ export const tau2Bench: Format = {
     const stop = TAU2_STOPS.get(simulation.termination_reason);
     return {
       group: toName(need(simulation, 'task_id')),
+      task: toName(simulation.task_id),
       label: trialLabel(simulation),
       // The opening greeting is fixed text, which no model wrote.
       messages: rowsIn(simulation.messages).map((message, index) => ({
         ...readMessage(message),
         masked: index === 0 && !message.usage && !message.cost,
       })),
-      score:
-        stop === 'service-error'
-          ? 'an infrastructure error ended the run'
-          : toScore(at(simulation, 'reward_info.reward')),
+      score: toScore(at(simulation, 'reward_info.reward')),
+      error: stop === 'service-error' ? 'an infrastructure error' : undefined,
       stop,
     };
   },

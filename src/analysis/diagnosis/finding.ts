@@ -1,0 +1,54 @@
+import type { GroupFacts, RolloutFacts } from './facts';
+
+export const SEVERITIES = ['problem', 'warning', 'note'] as const;
+
+/** Above float32's rounding, and below the 3e-4 that separates verl's scaling from TRL's. */
+export const SAME_WITHIN = 2e-5;
+
+export interface Finding {
+  kind: string;
+  severity: (typeof SEVERITIES)[number];
+  title: string;
+  /** What it does to learning, and what to try. */
+  detail: string;
+  /** The rollouts behind it, as [group, rollout] indices. */
+  rollouts: [number, number][];
+  /** The steps for which it holds, if not for all. */
+  steps?: [number, number];
+  /** Of a `logged` finding: the simplest explanation of the trainer's own advantages. */
+  cause?: string;
+  /** What would reproduce them: settings under `credit`, or the weights of fields. */
+  credit?: Record<string, string | number | boolean>;
+  weights?: Record<string, number>;
+  /** A public report of the same fault. */
+  report?: string;
+  /** A filter that finds what it is about. */
+  filter?: string;
+}
+
+export function where(
+  groups: GroupFacts[],
+  test: (rollout: RolloutFacts, group: GroupFacts) => boolean,
+): Finding['rollouts'] {
+  return groups.flatMap((group) =>
+    group.rollouts.flatMap((rollout, r): Finding['rollouts'] =>
+      test(rollout, group) ? [[group.index, r]] : [],
+    ),
+  );
+}
+
+export function outOf(count: number, all: number, noun: string): string {
+  return `${count.toLocaleString('en')} of ${all.toLocaleString('en')} ${noun}${all === 1 ? '' : 's'}`;
+}
+
+export function figure(value: number): string {
+  return `${Number(value.toPrecision(3))}`.replace(/^-/, '−');
+}
+
+export function percent(share: number): string {
+  return `${share > 0 && share < 0.01 ? (100 * share).toFixed(1) : Math.round(100 * share)}%`;
+}
+
+export function gravestFirst<Found extends Pick<Finding, 'severity'>>(findings: Found[]): Found[] {
+  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}

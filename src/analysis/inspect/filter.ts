@@ -1,0 +1,110 @@
+/** The filter's language: `conftest.py -tool:run_tests reply:/time ?out/ repo=web reward<0.5`. All terms must hold. */
+import { InputError } from '../../core/errors';
+import { turnsOf, type Rollout } from '../../core/rollout';
+
+export type Place = 'any' | 'action' | 'reply' | 'prompt' | 'tool';
+
+export interface TextTerm {
+  isNegated: boolean;
+  place: Place;
+  /** A regular expression's source. Case never matters. */
+  pattern: string;
+  /** The user wrote the expression, so it may be slow. */
+  isRegular: boolean;
+}
+
+export interface FieldTerm {
+  isNegated: boolean;
+  field: string;
+  operator: string;
+  value: string;
+}
+
+export type Term = TextTerm | FieldTerm;
+
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+const TERM = new RegExp(
+  String.raw`\s*(?<not>-(?=\S))?(?:(?<field>${QUOTED}|[\p{L}_][^\s=<>!:"]*)\s*(?<operator>!=|<=|>=|=|<|>)\s*|(?<place>tool|action|reply|prompt):)?` +
+    String.raw`(?:/(?<regular>(?:[^/\\]|\\.)+)/i?(?=\s|$)|(?<whole>~)?(?<text>${QUOTED}(?=\s|$)|\S+))`,
+  'guy',
+);
+
+const unquoted = (text: string): string =>
+  new RegExp(`^${QUOTED}$`).test(text) ? text.slice(1, -1).replace(/\\(["\\])/g, '$1') : text;
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** The text as a term's name or value. */
+export function quoted(text: string): string {
+  return /^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u.test(text) ? text : `"${text.replace(/["\\]/g, '\\$&')}"`;
+}
+
+/** In JSON arguments a word may follow a spelled-out line end. */
+function wholeWords(text: string): string {
+  return (
+    (/^\w/.test(text) ? String.raw`(?:\b|(?<=\\[nt]))` : '') +
+    escaped(text) +
+    (/\w$/.test(text) ? String.raw`(?![.'-]?\w)` : '')
+  );
+}
+
+export function parseFilter(filter: string): Term[] {
+  return [...filter.replace(/[“”]/g, '"').matchAll(TERM)].map(({ groups }): Term => {
+    const { not, field, operator, place = 'any', regular, whole, text } = groups!;
+    const isNegated = not !== undefined;
+    if (text?.startsWith('"') && unquoted(text) === text)
+      throw new InputError(`The quotes in ${text} do not close.`);
+    if (field)
+      return {
+        isNegated,
+        field: unquoted(field),
+        operator,
+        value: regular ? `/${regular}/` : unquoted(text),
+      };
+    try {
+      new RegExp(regular);
+    } catch (error) {
+      throw new InputError(`${(error as Error).message}.`);
+    }
+    const plain = (own: string): string =>
+      place === 'tool' ? `^${escaped(own)}$` : whole ? wholeWords(own) : escaped(own);
+    return {
+      isNegated,
+      place: place as Place,
+      pattern: regular ?? plain(unquoted(text)),
+      isRegular: regular !== undefined,
+    };
+  });
+}
+
+/** A rollout's texts of one kind, each with the turn that it belongs to. A reply belongs to the turn that it answers. */
+export function textsOf(rollout: Rollout, place: Place): { turn: number; text: string }[] {
+  if (place === 'any')
+    return (['prompt', 'action', 'reply'] as const).flatMap((own) => textsOf(rollout, own));
+  const turns = turnsOf(rollout);
+  if (place === 'tool')
+    return turns.flatMap(({ calls = [], masked }, turn) =>
+      masked ? [] : calls.map(({ name }) => ({ turn, text: name })),
+    );
+  if (place === 'action')
+    return turns.flatMap(({ reasoning, action, masked }, turn) =>
+      masked && action === '' ? [] : { turn, text: reasoning ? `${reasoning}\n${action}` : action },
+    );
+  if (place === 'prompt')
+    return [
+      { turn: 0, text: turns[0]?.observation ?? '' },
+      { turn: 0, text: rollout.episodes[0]?.rules ?? '' },
+    ];
+  const replies = turns.slice(1).map(({ observation }, turn) => ({ turn, text: observation }));
+  const closing = rollout.episodes.at(-1)?.closing;
+  return closing ? [...replies, { turn: turns.length - 1, text: closing }] : replies;
+}
+
+/** Up to `most` matches in each text. */
+export function findIn(pattern: string, texts: string[], most: number): string[][] {
+  const expression = new RegExp(pattern, 'gi');
+  return texts.map((text) => {
+    const found: string[] = [];
+    for (const [match] of text.matchAll(expression)) if (found.push(match) === most) break;
+    return found;
+  });
+}

@@ -1,0 +1,147 @@
+/** What `inspect` prints. */
+import { totalsOf, type GroupFacts } from '../analysis/diagnosis/facts';
+import { figure, percent } from '../analysis/diagnosis/finding';
+import type { Findings } from '../analysis/report';
+import { bucketed } from '../core/lists';
+import type { Log } from '../traces/logs';
+import { printJson, printLine, printTable } from './output';
+
+/** Findings that may mean the log was misread, so a script gets them among the warnings too. */
+const ABOUT_THE_FILE = ['singletons', 'uneven', 'unscored'];
+const LISTED_GROUPS = 40;
+const LISTED_REWARDS = 8;
+const LISTED_STEPS = 20;
+const LISTED_BEHAVIOURS = 8;
+
+const shown = (reward: number | null): string => (reward === null ? 'none' : `${Number(reward.toFixed(3))}`);
+const oneLine = (text: string): string => text.replace(/\s+/g, ' ').slice(0, 60);
+
+function printGroups(groups: GroupFacts[]): void {
+  const rows = groups.slice(0, LISTED_GROUPS).map(({ id, rollouts, flat, step }) => [
+    oneLine(id),
+    `${step ?? ''}`,
+    `${rollouts.length}`,
+    flat ? 'flat' : '',
+    rollouts
+      .slice(0, LISTED_REWARDS)
+      .map(({ reward }) => shown(reward))
+      .join(' ') + (rollouts.length > LISTED_REWARDS ? ' …' : ''),
+  ]);
+  printLine('');
+  printTable([['group', 'step', 'rollouts', '', 'rewards'], ...rows]);
+  if (groups.length > rows.length)
+    printLine(`… and ${groups.length - rows.length} more. --json lists them all.`);
+}
+
+/** A long run's steps share their rows. */
+function printSteps(groups: GroupFacts[]): void {
+  const steps = bucketed(
+    groups.filter(({ step }) => step !== undefined),
+    ({ step }) => step,
+  ).sort((a, b) => a[0].step! - b[0].step!);
+  if (steps.length < 2) return;
+  const rows = bucketed(steps.keys(), (at) => Math.floor(at / Math.ceil(steps.length / LISTED_STEPS))).map(
+    (places) => {
+      const own = places.flatMap((at) => steps[at]);
+      const { rollouts, reward, length, flatShare, truncatedShare, unscoredShare } = totalsOf(own);
+      return [
+        [...new Set([own[0].step, own.at(-1)!.step])].join('-'),
+        `${rollouts}`,
+        shown(reward),
+        length.toFixed(0),
+        ...[flatShare, truncatedShare, unscoredShare].map(percent),
+      ];
+    },
+  );
+  printLine('');
+  printTable([['step', 'rollouts', 'reward', 'tokens', 'flat', 'cut short', 'unscored'], ...rows]);
+}
+
+export function printInspection(
+  { format, warnings, columns }: Log,
+  { scope, summary: { totals }, insight }: Findings,
+  withGroups: boolean,
+): void {
+  printLine(
+    `${format}: ${totals.rollouts} rollouts in ${totals.groups} groups, mean reward ${shown(totals.reward)}`,
+  );
+  const chosen = {
+    '--reward': Object.keys(columns.reward ?? {}).join(', '),
+    '--group': columns.group,
+    '--rollout': columns.rollout,
+  };
+  const fields = Object.entries(chosen).flatMap(([flag, field]) => (field ? `${flag} ${field}` : []));
+  if (fields.length > 0) printLine(`Read as with ${fields.join(' ')}`);
+  if (withGroups) printGroups(scope.groups);
+  printSteps(scope.matching);
+  for (const { severity, title, detail, report } of insight.findings)
+    printLine(`\n${severity}: ${title}\n  ${detail}${report ? `\n  ${report}` : ''}`);
+  if (insight.findings.length === 0) printLine('\nThe diagnosis found nothing wrong.');
+  if (insight.behaviours.length > 0) {
+    const [mined, among] = insight.sampled;
+    printLine(
+      `\nWhat goes with a higher or lower advantage${mined < among ? `, in ${mined} of ${among} groups` : ''}. This is association, not cause.`,
+    );
+    const rows = insight.behaviours
+      .slice(0, LISTED_BEHAVIOURS)
+      .map(({ behaviour, share, trend, advantage, interval }) => [
+        oneLine(behaviour),
+        percent(share),
+        trend?.map(percent).join(' → ') ?? '',
+        figure(advantage),
+        interval.map(figure).join(' to '),
+      ]);
+    printTable([['behaviour', 'share', 'early → late', 'advantage', 'interval'], ...rows]);
+  }
+  if (warnings.length > 0) printLine(`\nWhile reading:\n${warnings.map((text) => `  ${text}`).join('\n')}`);
+}
+
+const EXAMPLES = 5;
+
+/** `advantages` are by group index and rollout. Without them, the groups are left out. */
+export function printInspectionJson(
+  { format, warnings, columns }: Log,
+  { scope, summary, insight }: Findings,
+  advantages?: number[][][],
+): void {
+  const { rollouts, groups, turns, reward } = summary.totals;
+  // Indices count within the groups that are listed.
+  const places = new Map(scope.groups.map(({ index }, place) => [index, place]));
+  const placed = (pairs: [number, number][]): number[][] =>
+    pairs.map(([index, rollout]) => [places.get(index)!, rollout]);
+  printJson({
+    format,
+    warnings: [
+      ...warnings,
+      ...summary.findings.filter(({ kind }) => ABOUT_THE_FILE.includes(kind)).map(({ title }) => `${title}.`),
+    ],
+    columns,
+    counts: { rollouts, groups, turns, meanReward: reward },
+    findings: insight.findings.map((finding) => ({
+      ...finding,
+      rollouts: placed(advantages ? finding.rollouts : finding.rollouts.slice(0, EXAMPLES)),
+    })),
+    changes: insight.changes.map(({ measure, step, until, before, after, suspects, locus }) => ({
+      measure,
+      step,
+      until,
+      before,
+      after,
+      suspects,
+      locus,
+    })),
+    behaviours: insight.behaviours.map((one) => ({
+      ...one,
+      rollouts: placed(one.rollouts.slice(0, EXAMPLES)),
+    })),
+    steps: summary.steps,
+    groups:
+      advantages &&
+      scope.groups.map(({ index, id, step, flat, rollouts }) => ({
+        id,
+        step,
+        flat,
+        rollouts: rollouts.map(({ reward }, at) => ({ reward, advantages: advantages[index][at] })),
+      })),
+  });
+}

@@ -1,0 +1,140 @@
+/** The answers to one question about an open log. Each is worked out once, in slices, and only while it is wanted. */
+import type { Behaviour } from '../analysis/behaviours/reinforced';
+import type { Finding } from '../analysis/diagnosis/finding';
+import type { Named } from '../analysis/diagnosis/measures';
+import { splitSeries } from '../analysis/diagnosis/splits';
+import type { Insight, Inspector, Question, Scope, Summary } from '../analysis/inspect/inspector';
+import type { Pause } from '../analysis/inspect/pass';
+import { rowOf, type GroupRow } from '../analysis/inspect/rows';
+import { writeReport } from '../analysis/report';
+import { bucketed } from '../core/lists';
+
+/** The rollouts stay here, and the page asks for them by `id`. */
+export type Told<Found> = Omit<Found, 'rollouts'> & { id: string; count: number };
+
+export interface Overview extends Omit<Summary, 'findings'> {
+  findings: Told<Finding>[];
+  rows: GroupRow[];
+  /** How many groups the whole log has. */
+  groups: number;
+  catalogue: Named[];
+  /** What the filter finds. */
+  searched?: Told<Behaviour>;
+}
+
+export interface ToldInsight extends Pick<Insight, 'changes' | 'sampled'> {
+  findings: Told<Finding>[];
+  behaviours: Told<Behaviour>[];
+}
+
+export interface Evidence {
+  title: string;
+  /** A filter whose hits are marked. */
+  marks?: string;
+  /** The rollouts by their group's key, the most telling first. */
+  rollouts: Map<string, number[]>;
+}
+
+const SLICE_MS = 8;
+
+function idOf(found: Finding | Behaviour): string {
+  return 'kind' in found
+    ? found.kind === 'change'
+      ? `change ${found.title}`
+      : found.kind
+    : `does ${found.filter}`;
+}
+
+function told<Found extends Finding | Behaviour>(found: Found): Told<Found> {
+  const { rollouts, ...rest } = found;
+  return { ...rest, id: idOf(found), count: rollouts.length };
+}
+
+export class Answers {
+  /** Work on it ends at the next pause once this is false. */
+  isWanted = true;
+  onProgress?: (share: number) => unknown;
+  private resumed = performance.now();
+  private scoped?: Promise<{ scope: Scope; summary: Summary; searched?: Behaviour }>;
+  private mined?: Promise<Insight>;
+
+  constructor(
+    readonly inspector: Inspector,
+    readonly question: Question,
+  ) {}
+
+  /** It lets the group on screen be scored meanwhile. */
+  private readonly pause: Pause = async (share) => {
+    if (performance.now() - this.resumed < SLICE_MS) return;
+    this.onProgress?.(share);
+    await new Promise((resume) => setTimeout(resume));
+    if (!this.isWanted) throw new Error('The question has changed.');
+    this.resumed = performance.now();
+  };
+
+  private quick(): NonNullable<Answers['scoped']> {
+    const { inspector, question } = this;
+    return (this.scoped ??= inspector.scope(question, this.pause).then((scope) => ({
+      scope,
+      summary: inspector.summary(scope, question),
+      searched: inspector.searched(scope, question),
+    })));
+  }
+
+  private deep(): Promise<Insight> {
+    return (this.mined ??= this.quick().then(({ scope, summary }) =>
+      this.inspector.insight(scope, this.question, summary.findings, this.pause),
+    ));
+  }
+
+  async overview(): Promise<Overview> {
+    const { scope, summary, searched } = await this.quick();
+    return {
+      ...summary,
+      findings: summary.findings.map(told),
+      rows: scope.groups.map((group) => rowOf(group, this.inspector.log.keys[group.index])),
+      groups: scope.all.length,
+      catalogue: scope.catalogue,
+      searched: searched && told(searched),
+    };
+  }
+
+  async insight(): Promise<ToldInsight> {
+    const insight = await this.deep();
+    return { ...insight, findings: insight.findings.map(told), behaviours: insight.behaviours.map(told) };
+  }
+
+  async evidence(id: string): Promise<Evidence | undefined> {
+    const [{ scope, searched }, { findings, behaviours }] = [await this.quick(), await this.deep()];
+    const found = [...findings, ...behaviours, searched ?? []].flat().find((one) => idOf(one) === id);
+    if (!found) return undefined;
+    const pairs = 'kind' in found ? await this.inspector.evidence(scope, found) : found.rollouts;
+    const { keys } = this.inspector.log;
+    return {
+      title: 'kind' in found ? found.title : found.behaviour,
+      marks: found.filter,
+      rollouts: new Map(
+        bucketed(pairs, ([index]) => index).map((own) => [keys[own[0][0]], own.map(([, place]) => place)]),
+      ),
+    };
+  }
+
+  /** The places of a group's rollouts that the filter lets through. */
+  async matched(index: number): Promise<number[] | undefined> {
+    const { matches } = (await this.quick()).scope;
+    return matches && (matches.get(index) ?? []);
+  }
+
+  async series(measure: string, by?: string): Promise<ReturnType<typeof splitSeries>> {
+    return splitSeries((await this.quick()).scope.matching, measure, by);
+  }
+
+  async report(name: string): Promise<string> {
+    return writeReport(this.inspector, {
+      name,
+      question: this.question,
+      ...(await this.quick()),
+      insight: await this.deep(),
+    });
+  }
+}
