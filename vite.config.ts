@@ -1,6 +1,20 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
+
+/** WebKit evaluates a worker's entry again when a chunk imports from it, and the worker then answers every call twice. */
+const entryStandsAlone = (): Plugin => ({
+  name: 'entry-stands-alone',
+  generateBundle(_, bundle) {
+    const chunks = Object.values(bundle).filter((file) => file.type === 'chunk');
+    const entry = chunks.find(({ isEntry }) => isEntry)!;
+    const importer = chunks.find(({ imports }) => imports.includes(entry.fileName));
+    if (importer)
+      this.error(
+        `${importer.fileName} imports from the worker's entry. Add what they share to the group "shell".`,
+      );
+  },
+});
 
 export default defineConfig({
   // Relative addresses and a hash router let the site live under any path.
@@ -12,7 +26,15 @@ export default defineConfig({
     chunkSizeWarningLimit: 4000,
     reportCompressedSize: false,
   },
-  worker: { format: 'es' },
+  worker: {
+    format: 'es',
+    plugins: () => [entryStandsAlone()],
+    rolldownOptions: {
+      output: {
+        codeSplitting: { groups: [{ name: 'shell', test: /comlink|workers[\\/]allowed|preload-helper/ }] },
+      },
+    },
+  },
   logLevel: 'warn',
   plugins: [
     react(),
