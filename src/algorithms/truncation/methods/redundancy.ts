@@ -9,6 +9,7 @@ export const redundancy: Rule = {
   name: 'redundancy',
   title: 'Redundancy (lexical)',
   reads: 'actions',
+  uses: ['afterCut', 'similarity'],
   check(turns, { options }) {
     const known = turns.findLast((turn, at) => at < turns.length - 1 && indexes.get(turn)?.turns === at + 1);
     const { index, turns: done } = known ? indexes.get(known)! : { index: new TextIndex(), turns: 0 };
