@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Option } from 'commander';
 import { InputError } from '../core/errors';
+import { describeReach, reachOf, reachWarnings } from '../envs/search/reach';
 import { MissingCorpusError, readQuestionFiles } from '../traces/questions';
 import { environmentsOf, type Config } from '../training/config/schema';
 import type { Setup } from '../training/rollouts/spec';
@@ -42,6 +43,8 @@ export async function loadQuestions(
     if (error instanceof MissingCorpusError && !corpus) error.message += ' Name it with --corpus.';
     throw error;
   });
-  for (const warning of warnings) printAside(`warning: ${warning}`);
+  const reach = reachOf(content);
+  printAside(describeReach(reach));
+  for (const warning of [...warnings, ...reachWarnings(reach)]) printAside(`warning: ${warning}`);
   return { environment: 'search', name: files.map((file) => file.name).join(' and '), content };
 }

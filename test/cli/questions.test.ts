@@ -11,11 +11,18 @@ writeFileSync(questions, '{"query": "a", "docs": ["Io"]}\noops\n{"query": "b", "
 writeFileSync(corpus, '{"title": "Io", "text": "A moon."}\n');
 afterAll(() => rmSync(folder, { recursive: true }));
 
-test('--questions and --corpus make a dataset, and a skipped line goes to standard error', async () => {
+test('--questions and --corpus make a dataset, and what was skipped or is out of reach goes to standard error', async () => {
   const stderr = vi.spyOn(console, 'error').mockImplementation(() => undefined);
   const { environment, content } = await loadQuestions({ questions, corpus }, presetConfig('spader-search'));
   expect([environment, content.questions.length, content.passages.length]).toEqual(['search', 2, 1]);
-  expect(stderr.mock.calls).toEqual([[expect.stringContaining('line 2 of quest.jsonl')]]);
+  expect(stderr.mock.calls.flat()).toEqual(
+    [
+      '2 in all, 0 that a search can find',
+      'line 2 of quest.jsonl',
+      'shares a word with 2',
+      'cannot find 2',
+    ].map((part) => expect.stringContaining(part)),
+  );
 });
 
 test.each([

@@ -48,7 +48,7 @@ export function questionKeywords(question: string): Keyword[] {
   return [...keywordsByTerm([[keywordsOf(question), 0]]).values()];
 }
 
-function mentionsIn(text: string): string[] {
+export function mentionsIn(text: string): string[] {
   const names = (text.match(NAME) ?? []).map((name) => name.replace(/^(The|An?|In|On|At|By|For) /, ''));
   return [...new Set(names)].filter((name) => keywordsOf(name).length > 0).slice(0, MAX_MENTIONS);
 }
