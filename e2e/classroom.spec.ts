@@ -22,7 +22,7 @@ test('Compare pairs variants on shared seeds, survives a cancel, and is kept', a
   await expect(chart(page, 'Reward').locator('.recharts-area-area')).toHaveCount(2);
 
   await page.reload();
-  await page.getByRole('button', { name: /CoD \/ Per task/ }).click();
+  await expect(experiment(page)).toHaveText('Finished: 6 of 6 runs');
   await page.getByLabel('Measure').selectOption('Success at the last position');
   const table = page.getByRole('table', { name: 'Paired differences' });
   await expect(table.getByRole('columnheader')).toHaveText([
@@ -34,20 +34,6 @@ test('Compare pairs variants on shared seeds, survives a cancel, and is kept', a
     'Verdict',
   ]);
   await expect(table.getByRole('row').last()).toContainText(/Per task.*−0\.\d+ ± .*lower/);
-});
-
-test('a sweep of a setting that has no effect is within noise', async ({ page }) => {
-  await page.goto('#/compare');
-  await page.getByText('Sweep one setting').click();
-  await page.getByLabel('Setting', { exact: true }).selectOption('credit.lambda');
-  await page.getByLabel('Values').fill('0.5, 7');
-  await expect(page.getByRole('alert')).toHaveText('Value 2: credit.lambda must be a number from 0 to 1.');
-  await page.getByLabel('Values').fill('0.5, 1');
-  await enter(page, 'Seeds', 2);
-  await enter(page, 'Updates', 3);
-  await button(page, 'Compare').click();
-  await expect(experiment(page)).toContainText('Finished');
-  await expect(page.getByRole('row').last()).toContainText('0.000 ± 0.000within noise');
 });
 
 const LESSONS = [

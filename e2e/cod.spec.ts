@@ -1,7 +1,5 @@
 import { expectAccessible } from './axe';
-import { button, chart, expect, openLab, test, trainToEnd } from './lab';
-
-const openTab = (page, name) => page.getByRole('tab', { name, exact: true }).click();
+import { button, chart, expect, openLab, openTab, test, trainToEnd } from './lab';
 
 test('a trained agent acts on an edited note, and carries its skill to other domains', async ({ page }) => {
   await openLab(page, 'cod-lake', { updates: '50' });

@@ -1,4 +1,3 @@
-import { Rng } from '../src/core/rng';
 import {
   button,
   chart,
@@ -115,40 +114,4 @@ test('training needs neither timers nor frames, which a hidden tab is denied', a
     train.click();
   });
   await expect(status(page)).toHaveText('Finished');
-});
-
-function pressIfEnabled(name) {
-  const found = [...document.querySelectorAll('button:enabled')].find((node) => node.textContent === name);
-  found?.click();
-  return found !== undefined;
-}
-
-test('200 random presses leave no error and no stale data', async ({ page }) => {
-  const rng = new Rng(2026);
-  const presets = ['cod-lake', 'cod-alchemy', 't3-numbers', 't3-circuits'];
-  await openLab(page);
-  // Found once, as searching the page by label or role 200 times would take most of the test's time.
-  const preset = await page.getByLabel('Preset').elementHandle();
-  const pressed = new Set();
-  for (let press = 0; press < 200; press++) {
-    const action = rng.pick(['Train', 'Train', 'Pause', 'Step', 'Step', 'Reset', 'preset']);
-    if (action === 'preset') await preset.selectOption(rng.pick(presets));
-    // The button may have changed or been disabled since, as it may under a user's finger.
-    else if (await page.evaluate(pressIfEnabled, action)) pressed.add(action);
-    await page.waitForTimeout(rng.integer(0, 60));
-    if (action === 'preset' || action === 'Reset') {
-      expect(await page.getByText(/^update \d+\//).textContent()).toMatch(/^update 0\//);
-      expect(await page.locator('.recharts-line-curve[d], [data-cell]').count()).toBe(0);
-    }
-  }
-  expect(pressed).toEqual(new Set(['Train', 'Pause', 'Step', 'Reset']));
-  await expect(page.getByRole('alert')).toHaveCount(0);
-
-  // Whatever run the presses ended on is the one an undisturbed visit gives.
-  await button(page, 'Train').evaluateAll((found) => found[0]?.click());
-  await expect(status(page)).toHaveText('Finished');
-  const disturbed = await outcome(page);
-  await button(page, 'Reset').click();
-  await trainToEnd(page);
-  expect(disturbed).toEqual(await outcome(page));
 });

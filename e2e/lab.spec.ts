@@ -78,7 +78,7 @@ test('a bad setting is refused at its field, and a batch that cannot fit before 
 
   await page.goto('#/lab?v=1&preset=cod-lake&batch.groups=2048&batch.rollouts=64');
   await expect(page.getByRole('alert')).toContainText(
-    /This run cannot start.*Set batch.groups to \d+ or less/,
+    /This run cannot start.*Set “Groups per update” to \d+ or less/,
   );
 });
 

@@ -18,6 +18,13 @@ export const button = (scope, name) => scope.getByRole('button', { name, exact: 
 export const status = (page) => page.getByRole('status', { name: 'Run status' });
 export const chart = (page, title) => page.getByRole('figure', { name: title, exact: true });
 
+export const openTab = (page, name) => page.getByRole('tab', { name, exact: true }).click();
+
+export async function enter(page, label, value) {
+  await page.getByLabel(label, { exact: true }).fill(String(value));
+  await page.keyboard.press('Enter');
+}
+
 export async function openLab(page, preset = 'cod-lake', settings = {}) {
   await page.goto(`#/lab?${new URLSearchParams({ v: '1', preset, ...settings })}`);
   await expect(status(page)).toHaveText('Ready');

@@ -35,7 +35,7 @@ export function trainingSpecs(
 }
 
 /** Refuses a batch too large for this device, judging by one played group. */
-export async function checkFits({ arena, source }: Workshop, checkpoint: Checkpoint): Promise<void> {
+export async function checkFits({ arena, source }: Workshop, checkpoint: Checkpoint): Promise<number> {
   const { config, registry } = arena;
   const probe = await source.batch(
     trainingSpecs(config, checkpoint).slice(0, 1),
@@ -43,7 +43,7 @@ export async function checkFits({ arena, source }: Workshop, checkpoint: Checkpo
   );
   const learning = await registry.policies[checkpoint.base.kind].loadLearning();
   const footprint = groupFootprint(probe, learning.footprint?.(probe.decisions, checkpoint.base));
-  refuseTooLarge(config.batch.groups, footprint, deviceLimits());
+  return refuseTooLarge(config.batch.groups, footprint, deviceLimits());
 }
 
 /** One update. The checkpoint passed in is left as it was, so a failure loses nothing. */

@@ -29,6 +29,8 @@ export interface Sample {
 }
 
 export interface Run extends Setup {
+  /** What its file calls it, where the user renamed it. */
+  name?: string;
   /** Who played, when it was not a policy in training. Such a run has no checkpoint. */
   player?: string;
   /** What a model's run has cost so far. */

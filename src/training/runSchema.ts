@@ -140,6 +140,7 @@ export function runSchema(registry: Registry): z.ZodType<Omit<Run, 'config'> & {
     );
 
   return z.object({
+    name: z.string().optional(),
     config: z.unknown(),
     dataset: z.object({ environment: z.string(), name: z.string(), content: z.unknown() }).optional(),
     player: z.string().optional(),

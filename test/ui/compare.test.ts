@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { interval } from '../../src/core/statistics';
 import { presetConfig } from '../../src/training/presets';
-import { meanCurve } from '../../src/ui/compare/curves';
+import { asShares, meanCurve } from '../../src/ui/compare/curves';
 import { pairedDifference, REWARD } from '../../src/ui/compare/measures';
-import { variantsOf } from '../../src/ui/compare/plan';
+import { planOf, variantsOf } from '../../src/ui/compare/plan';
 import { near } from '../near';
 
 const ended = (rewards) => rewards.map((reward) => (reward === null ? {} : { after: { reward } }));
@@ -29,14 +29,14 @@ describe('paired differences', () => {
     expect(verdict).toBe('higher');
   });
 
-  test('call a difference noise when its interval holds 0, or rests on one seed', () => {
+  test('call a difference noise when its interval holds 0, and give one seed no verdict', () => {
     expect(pairedDifference(ended([0.6, 0.4, 0.7]), ended([0.5, 0.5, 0.5]), REWARD).verdict).toBe(
       'within noise',
     );
     expect(pairedDifference(ended([1, 1]), ended([0, null]), REWARD)).toEqual({
       mean: 1,
       margin: null,
-      verdict: 'within noise',
+      verdict: 'too few seeds',
     });
   });
 });
@@ -50,6 +50,12 @@ test('a curve averages the finished seeds only', () => {
   expect([point.x, point.y, point.low, point.high]).toEqual(near([20, 0.3, 0.3 - 1.2706, 0.3 + 1.2706]));
 });
 
+test("a share's band ends at 0 and 1, and any other curve's is left whole", () => {
+  const banded = (...heights) => [{ points: heights.map((y) => ({ y, low: y - 1, high: y + 1 })) }];
+  expect(asShares(banded(0.5))[0].points).toEqual([{ y: 0.5, low: 0, high: 1 }]);
+  expect(asShares(banded(0.5, -0.25))).toEqual(banded(0.5, -0.25));
+});
+
 describe('a plan', () => {
   const sweep = (values) =>
     variantsOf({ base: presetConfig('cod-lake'), mode: 'sweep', sweep: { path: 'batch.rollouts', values } });
@@ -60,10 +66,31 @@ describe('a plan', () => {
     );
   });
 
+  test('is refused if all that it varies is never read', () => {
+    const plan = { mode: 'sweep', sweep: { path: 'lake.level', values: 'easy hard' } };
+    expect(variantsOf({ ...plan, base: presetConfig('cod-lake') })).toHaveLength(2);
+    expect(() => variantsOf({ ...plan, base: presetConfig('t3-numbers') })).toThrow(
+      'has no effect, as the environment is numbers.',
+    );
+  });
+
+  test('can be read back from its runs', () => {
+    const variants = variantsOf({
+      base: presetConfig('t3-numbers', { updates: 7 }),
+      mode: 'variants',
+      variants: ['grpo', 'gigpo', 'gae'].map((name) => ({ 'credit.estimator': name })),
+    });
+    const plan = planOf(
+      variants.map(({ config }) => [1, 2].map((seed) => ({ config: { ...config, seed } }))),
+    );
+    expect(plan.seeds).toBe(2);
+    expect(variantsOf(plan)).toEqual(variants);
+  });
+
   test.each([
     ['4', 'Give 2 to 6 values, not 1.'],
     ['1 2 3 4 5 6 7', 'Give 2 to 6 values, not 7.'],
-    ['4, 99', 'Value 2: batch.rollouts must be a whole number from 1 to 64.'],
+    ['4, 99', 'Value 2: “Rollouts per group” must be a whole number from 1 to 64.'],
     ['4, 8, 4.0', 'Values 1 and 3 are the same.'],
   ])('refuses "%s"', (values, message) => {
     expect(() => sweep(values)).toThrow(message);

@@ -36,15 +36,15 @@ function megabytes(bytes: number): string {
   return `${Math.round(bytes / 2 ** 20).toLocaleString('en')} MB`;
 }
 
-/** Throws an InputError that says how many groups would fit. */
+/** Returns how many groups would fit, or throws an InputError that says so. */
 export function refuseTooLarge(
   groups: number,
   { memory, largestBuffer }: Footprint,
   adapter?: AdapterLimits,
-): void {
+): number {
   const buffer = adapter ? Math.min(adapter.maxBufferSize, adapter.maxStorageBufferBindingSize) : Infinity;
   const fitting = Math.floor(Math.min(MEMORY / memory, buffer / largestBuffer));
-  if (groups <= fitting) return;
+  if (groups <= fitting) return fitting;
 
   const cause =
     MEMORY / memory <= buffer / largestBuffer

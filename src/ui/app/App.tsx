@@ -5,7 +5,7 @@ import { LabPage } from '../lab/LabPage';
 import { Deferred } from '../shared/Deferred';
 import { Empty } from '../shared/Empty';
 import { Header } from './Header';
-import { NoticeStack } from './NoticeStack';
+import { NoticeBar } from './NoticeBar';
 import { isEmbedded, PAGES, useRoute, type Page } from './route';
 
 const VIEWS: Record<Page, ComponentType> = {
@@ -35,13 +35,12 @@ export function App(): ReactNode {
   useDocumentTitle(known && page !== 'lab' ? `${PAGES[page]} · Credit Lab` : 'Credit Lab');
   return (
     <>
-      {!embedded && <Header />}
+      {embedded ? <NoticeBar /> : <Header />}
       <main data-embedded={embedded || undefined}>
         <Deferred key={page}>
           <View />
         </Deferred>
       </main>
-      <NoticeStack />
     </>
   );
 }

@@ -6,11 +6,12 @@ import {
   useComputedColorScheme,
   useMantineColorScheme,
 } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
 import { IconFolder, IconMoon, IconPresentation, IconSun } from '@tabler/icons-react';
 import { lazy, type ReactNode } from 'react';
 import { Deferred } from '../shared/Deferred';
+import { useDialog } from '../shared/useDialog';
 import classes from './App.module.css';
+import { NoticeBar } from './NoticeBar';
 import { usePreferences } from './preferences';
 import { PAGES, useRoute } from './route';
 
@@ -21,7 +22,7 @@ export function Header(): ReactNode {
   const presenting = usePreferences((preferences) => preferences.presenting);
   const { setColorScheme } = useMantineColorScheme();
   const dark = useComputedColorScheme('light', { getInitialValueInEffect: false }) === 'dark';
-  const [runsOpen, runs] = useDisclosure();
+  const runs = useDialog();
   const themeLabel = dark ? 'Light theme' : 'Dark theme';
   return (
     <header className={classes.header}>
@@ -36,6 +37,7 @@ export function Header(): ReactNode {
           </a>
         ))}
       </nav>
+      <NoticeBar />
       <Group gap={6} ml="auto">
         <Button variant="default" size="xs" leftSection={<IconFolder size={16} />} onClick={runs.open}>
           Runs
@@ -62,7 +64,7 @@ export function Header(): ReactNode {
           </ActionIcon>
         </Tooltip>
       </Group>
-      {runsOpen && (
+      {runs.isOpen && (
         <Deferred fallback={null}>
           <RunsDrawer onClose={runs.close} />
         </Deferred>

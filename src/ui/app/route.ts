@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { dismissOutdated } from './notices';
 
 export const PAGES = {
   lab: 'Lab',
@@ -26,6 +27,8 @@ export function currentRoute(): Route {
 export const useRoute = create<Route>(currentRoute);
 
 addEventListener('popstate', () => useRoute.setState(currentRoute()));
+
+useRoute.subscribe((now, before) => now.page !== before.page && dismissOutdated());
 
 /** With `?embed`, a page is shown without the site's header, as for a slide. */
 export function isEmbedded({ query }: Route): boolean {

@@ -1,12 +1,12 @@
 import { Alert, Button, Group, NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { messageOf } from '../../core/errors';
 import { ENVIRONMENTS } from '../../envs/registry';
 import { configure, valueAt, withChanges, type Changes } from '../../training/config/edit';
 import type { FrozenResult } from '../../analysis/beliefs/probe';
 import type { Run } from '../../training/run';
-import type { Connection } from '../../workers/connection';
 import { openWorker } from '../../workers/open';
+import { untilNextRun, useKept } from '../lab/kept';
 import { SettingField } from '../lab/setup/SettingField';
 import { Empty } from '../shared/Empty';
 import { FrozenCharts } from './FrozenCharts';
@@ -14,16 +14,21 @@ import { FrozenCharts } from './FrozenCharts';
 type Role = typeof import('../../workers/roles/frozen');
 
 const POLICIES = ['Latest', 'Base'];
+const NOT_WHITENED: Changes = { 'credit.whiten': false };
+
+interface Measured {
+  result: FrozenResult;
+  conditions: string;
+}
 
 /** The paper's key experiment, on this run's policy. It leaves the run and its settings alone. */
-function Experiment({ run }: { run: Run }): ReactNode {
-  const [changes, setChanges] = useState<Changes>({ 'credit.whiten': false });
-  const [frozen, setFrozen] = useState(POLICIES[0]);
-  const [measured, setMeasured] = useState<{ result: FrozenResult; conditions: string }>();
-  const [running, setRunning] = useState(false);
-  const [failure, setFailure] = useState<string>();
-  const worker = useRef<Connection<Role>>(undefined);
-  useEffect(() => () => worker.current?.close(), []);
+export default function TrapsPanel({ run }: { run: Run }): ReactNode {
+  const [changes, setChanges] = useKept('frozen settings', NOT_WHITENED);
+  const [frozen, setFrozen] = useKept('frozen policy', POLICIES[0]);
+  const [measured, setMeasured] = useKept<Measured | undefined>('frozen result', undefined);
+  const [job, setJob] = useKept<AbortController | undefined>('frozen job', undefined);
+  const [failure, setFailure] = useKept('frozen failure', '');
+  const running = job !== undefined;
 
   const { checkpoint, dataset } = run;
   const config = withChanges(run.config, changes);
@@ -43,24 +48,20 @@ function Experiment({ run }: { run: Run }): ReactNode {
     const { gamma, lambda, whiten } = config.credit;
     const useBase = frozen === 'Base' || update === 0;
     const conditions = `${useBase ? 'The base policy' : `The policy after update ${update}`}, γ = ${gamma}, λ = ${lambda}, ${valueAt(config, turns)} turns, window ${config.truncation.window || ENVIRONMENTS[config.environment].stall?.window}, ${whiten ? 'whitened' : 'not whitened'}.`;
-    const own = (worker.current = openWorker<Role>('frozen'));
-    setRunning(true);
-    setFailure(undefined);
-    try {
-      setMeasured({
-        conditions,
-        result: await own.api.probe({ config, dataset }, useBase ? base : policy.network),
-      });
-    } catch (error) {
-      if (worker.current === own) setFailure(messageOf(error));
-    }
-    own.close();
-    setRunning(false);
-  };
-
-  const cancel = (): void => {
-    worker.current?.close();
-    worker.current = undefined;
+    const own = new AbortController();
+    const signal = AbortSignal.any([own.signal, untilNextRun()]);
+    const { api, close } = openWorker<Role>('frozen');
+    signal.addEventListener('abort', () => {
+      close();
+      setJob(undefined);
+    });
+    setJob(own);
+    setFailure('');
+    await api.probe({ config, dataset }, useBase ? base : policy.network).then(
+      (result) => setMeasured({ conditions, result }),
+      (error) => signal.aborted || setFailure(messageOf(error)),
+    );
+    own.abort();
   };
 
   return (
@@ -82,6 +83,7 @@ function Experiment({ run }: { run: Run }): ReactNode {
             key={path}
             path={path}
             value={valueAt(config, path)}
+            scope={changes}
             onChange={(value) => change({ [path]: value })}
           />
         ))}
@@ -91,7 +93,7 @@ function Experiment({ run }: { run: Run }): ReactNode {
           size="xs"
           variant={running ? 'default' : 'filled'}
           disabled={!checkpoint}
-          onClick={running ? cancel : () => void measure()}
+          onClick={() => (job ? job.abort() : void measure())}
         >
           {running ? 'Cancel' : 'Freeze and measure'}
         </Button>
@@ -113,8 +115,4 @@ function Experiment({ run }: { run: Run }): ReactNode {
       )}
     </Stack>
   );
-}
-
-export default function TrapsPanel({ run }: { run: Run }): ReactNode {
-  return <Experiment key={JSON.stringify({ ...run.config, updates: 0 })} run={run} />;
 }

@@ -9,7 +9,7 @@ import { MeasureChart } from './MeasureChart';
 import { measuresFor, TO_TARGET } from './measures';
 import { PlanForm } from './PlanForm';
 import { SavedComparisons } from './SavedComparisons';
-import { useComparison } from './store';
+import { nameOf, useComparison } from './store';
 
 const AXES = [
   { value: 'update', label: 'By update' },
@@ -28,6 +28,7 @@ function Outcome(): ReactNode {
   const started = results.length > 0;
   return (
     <>
+      {started && <h2 className="card-title">{nameOf(experiment)}</h2>}
       <ExperimentProgress experiment={experiment} />
       {started && (
         <Group gap="xs">

@@ -4,8 +4,9 @@ import { SETTINGS, valueAt } from '../../training/config/edit';
 import { SERIES } from '../shared/colours';
 import { DataTable } from '../shared/DataTable';
 import { signed, withMargin } from '../shared/format';
+import { valueLabel } from '../shared/settingWords';
 import { pairedDifference, scoreOverSeeds, type Measure } from './measures';
-import { differingPaths, valueLabel } from './plan';
+import { differingPaths } from './plan';
 import type { Results } from './runVariants';
 
 /** The settings that differ, each variant's score, and its paired difference from the first. */
@@ -26,7 +27,7 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
       index === 0
         ? 'reference'
         : difference && (
-            <Text span inherit fw={difference.verdict === 'within noise' ? undefined : 650}>
+            <Text span inherit fw={['higher', 'lower'].includes(difference.verdict) ? 650 : undefined}>
               {difference.verdict}
             </Text>
           ),
@@ -35,6 +36,7 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
   return (
     <div>
       <DataTable
+        stacks
         label="Paired differences"
         head={[
           'Variant',

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { maximum } from '../../core/math';
 import { Chart } from '../charts/Chart';
 import type { ChartProps } from '../charts/series';
-import { variantSeries, type Axis } from './curves';
+import { asShares, variantSeries, type Axis } from './curves';
 import type { Experiment } from './experiment';
 import type { Measure } from './measures';
 
@@ -14,6 +14,7 @@ export function MeasureChart({ experiment, measure, axis = 'update', ...chart }:
     experiment.results.map(([run]) => run.config.updates),
     1,
   );
+  const series = variantSeries(experiment, measure.curve, axis);
   return (
     <Chart
       title={measure.title}
@@ -21,7 +22,7 @@ export function MeasureChart({ experiment, measure, axis = 'update', ...chart }:
       xDomain={axis === 'update' && experiment.results.length > 0 ? [0, updates] : undefined}
       yLabel={measure.title}
       yDomain={measure.range}
-      series={variantSeries(experiment, measure.curve, axis)}
+      series={measure.isShare ? asShares(series) : series}
       caption={
         experiment.results[0]?.length > 1 && 'During training: the mean over finished seeds, in its 95% band.'
       }

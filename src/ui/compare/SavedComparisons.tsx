@@ -5,7 +5,7 @@ import { notify } from '../app/notices';
 import { database, type SavedComparison } from '../runs/database';
 import { useLiveQuery } from '../runs/useLiveQuery';
 import { moment } from '../shared/format';
-import { openComparison, useComparisonId } from './store';
+import { openComparison, useShown } from './store';
 
 const newestFirst = (): Promise<SavedComparison[]> =>
   database.comparisons.orderBy('savedAt').reverse().toArray();
@@ -17,7 +17,7 @@ function open(saved: SavedComparison): void {
 }
 
 export function SavedComparisons(): ReactNode {
-  const currentId = useComparisonId();
+  const currentId = useShown().id;
   const earlier = useLiveQuery(newestFirst).rows?.filter(({ id }) => id !== currentId);
   const [doomed, setDoomed] = useState<string>();
   if (!earlier?.length) return null;
@@ -37,9 +37,12 @@ export function SavedComparisons(): ReactNode {
             color="red.9"
             variant={doomed === saved.id ? 'filled' : 'default'}
             onBlur={() => setDoomed(undefined)}
-            onClick={() =>
-              doomed === saved.id ? void database.comparisons.delete(saved.id) : setDoomed(saved.id)
-            }
+            onClick={({ detail }) => {
+              // The second click of a double click is no confirmation.
+              if (detail > 1) return;
+              if (doomed === saved.id) void database.comparisons.delete(saved.id);
+              else setDoomed(saved.id);
+            }}
           >
             {doomed === saved.id ? 'Delete for good' : 'Delete'}
           </Button>

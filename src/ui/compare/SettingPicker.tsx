@@ -2,7 +2,7 @@ import { NativeSelect, type NativeSelectProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { SETTINGS } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
-import { sectionsOf } from '../lab/setup/sections';
+import { offeredFor } from './plan';
 
 type Props = NativeSelectProps & { config: Config; onPick(path: string): void };
 
@@ -13,12 +13,10 @@ export function SettingPicker({
   placeholder,
   ...props
 }: Props & { placeholder?: string }): ReactNode {
-  const groups = [{ title: 'Run', paths: ['environment', 'updates'] }, ...sectionsOf(config)].map(
-    ({ title, paths }) => ({
-      group: title,
-      items: paths.map((value) => ({ value, label: SETTINGS.get(value)!.title })),
-    }),
-  );
+  const groups = offeredFor(config).map(({ title, paths }) => ({
+    group: title,
+    items: paths.map((value) => ({ value, label: SETTINGS.get(value)!.title })),
+  }));
   const data = placeholder ? [{ value: '', label: placeholder, disabled: true }, ...groups] : groups;
   return (
     <NativeSelect size="xs" {...props} data={data} onChange={(event) => onPick(event.currentTarget.value)} />

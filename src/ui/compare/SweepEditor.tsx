@@ -15,7 +15,7 @@ export function SweepEditor(): ReactNode {
   const { base, sweep } = usePlan();
   const setting = SETTINGS.get(sweep.path)!;
   const choices = choicesOf(setting);
-  const setValues = (values: string): void => usePlan.setState({ sweep: { ...sweep, values } });
+  const setValues = (values: string): void => void usePlan.setState({ sweep: { ...sweep, values } });
   return (
     <Stack gap="xs">
       <SettingPicker

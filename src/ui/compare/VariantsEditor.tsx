@@ -12,7 +12,7 @@ import { usePlan } from './store';
 function VariantCard({ index }: { index: number }): ReactNode {
   const { base, variants } = usePlan();
   const changes = variants[index];
-  const replace = (next: Changes): void => usePlan.setState({ variants: variants.with(index, next) });
+  const replace = (next: Changes): void => void usePlan.setState({ variants: variants.with(index, next) });
   const without = (path: string): Changes =>
     Object.fromEntries(Object.entries(changes).filter(([other]) => other !== path));
   return (
@@ -50,6 +50,7 @@ function VariantCard({ index }: { index: number }): ReactNode {
               path={path}
               setting={{ ...SETTINGS.get(path)!, help: '' }}
               value={value}
+              scope={changes}
               onChange={(next) =>
                 refusalOf(() => {
                   applyVariant(base, { ...changes, [path]: next });

@@ -43,3 +43,13 @@ export function variantSeries(
     points: meanCurve(runs, read, axis),
   }));
 }
+
+/** A t interval over few seeds reaches far past 0 and 1, where a share cannot be. Curves that leave that range are no shares. */
+export function asShares(series: Series[]): Series[] {
+  if (series.some(({ points }) => points.some(({ y }) => y! < 0 || y! > 1))) return series;
+  const cut = (point: Point): Point =>
+    point.low === undefined
+      ? point
+      : { ...point, low: Math.max(0, point.low), high: Math.min(1, point.high!) };
+  return series.map((one) => ({ ...one, points: one.points.map(cut) }));
+}

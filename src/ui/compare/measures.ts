@@ -3,6 +3,7 @@ import { mean } from '../../core/math';
 import { interval, type Interval } from '../../core/statistics';
 import { EXPECTED_REWARD } from '../../training/rollouts/tally';
 import { rolloutsSpent, type Run } from '../../training/run';
+import { metricTitle } from '../shared/format';
 import type { MetricOf } from './curves';
 
 /** Something to compare runs by: a curve over training, and one number per finished run. */
@@ -13,6 +14,8 @@ export interface Measure {
   /** Where the score comes from. */
   scope: string;
   digits: number;
+  /** It runs from 0 to 1, unless the runs show otherwise. */
+  isShare?: boolean;
   /** What its chart covers at least. */
   range?: [number, number];
 }
@@ -32,6 +35,7 @@ function heldOut(
     score: ({ after }) => after && read(after),
     scope: 'on unseen tasks, after training',
     digits: 3,
+    isShare: true,
   };
 }
 
@@ -41,22 +45,26 @@ export function overTraining(title: string, curve: MetricOf, digits = 3): Measur
   return { title, curve, score, scope: 'mean over training', digits };
 }
 
-/** "tailRecall" as "Tail recall". */
+const COUNTS = ['searches', 'validEntities', 'goldCount'];
+
 export function taskMeasure(name: string): Measure {
-  const words = name
-    .replace(/[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`)
-    .replace(/([a-z])F1/, '$1 F1');
-  return heldOut(words[0].toUpperCase() + words.slice(1), ({ metrics }) => metrics[name]);
+  return { ...heldOut(metricTitle(name), ({ metrics }) => metrics[name]), isShare: !COUNTS.includes(name) };
 }
 
 export const REWARD = { ...heldOut('Reward', ({ reward }) => reward), curve: rewardAt };
-export const TURNS = { ...heldOut('Turns per task', ({ turns }) => turns), digits: 2 };
+export const TURNS = { ...heldOut('Turns per task', ({ turns }) => turns), digits: 2, isShare: false };
 export const LAST_POSITION = heldOut('Success at the last position', ({ successByPosition }) =>
   successByPosition?.at(-1),
 );
 export const MEAN_ADVANTAGE = overTraining('Mean advantage', (metrics) => metrics.reweightedMeanAdvantage, 4);
-export const FLAT_GROUPS = overTraining('Share of flat groups', (metrics) => metrics.flatShare);
-export const CUT_ROLLOUTS = overTraining('Share of rollouts cut', (metrics) => metrics.truncatedShare);
+export const FLAT_GROUPS = {
+  ...overTraining('Share of flat groups', (metrics) => metrics.flatShare),
+  isShare: true,
+};
+export const CUT_ROLLOUTS = {
+  ...overTraining('Share of rollouts cut', (metrics) => metrics.truncatedShare),
+  isShare: true,
+};
 export const GRADIENT_NORM = overTraining('Gradient norm', (metrics) => metrics.optimisation?.gradientNorm);
 export const DECISIONS: Measure = {
   title: 'Decisions spent',
@@ -100,7 +108,7 @@ export function scoreOverSeeds(runs: Run[], { score }: Measure): Interval | unde
   return scores.length > 0 ? interval(scores) : undefined;
 }
 
-export type Verdict = 'higher' | 'lower' | 'within noise';
+export type Verdict = 'higher' | 'lower' | 'within noise' | 'too few seeds';
 
 /** Seed by seed, over the seeds that both have finished. It is noise unless its 95% interval leaves out 0. */
 export function pairedDifference(
@@ -114,6 +122,7 @@ export function pairedDifference(
   });
   if (differences.length === 0) return undefined;
   const difference = interval(differences);
-  const isClear = difference.margin !== null && Math.abs(difference.mean) > difference.margin;
+  if (difference.margin === null) return { ...difference, verdict: 'too few seeds' };
+  const isClear = Math.abs(difference.mean) > difference.margin;
   return { ...difference, verdict: !isClear ? 'within noise' : difference.mean > 0 ? 'higher' : 'lower' };
 }

@@ -1,19 +1,21 @@
 import { OWN } from '../../algorithms/advantages/methods/own';
 import { InputError, messageOf } from '../../core/errors';
-import type { SettingValue } from '../../core/settings';
 import {
   configure,
   differences,
   readSetting,
   reconcile,
-  SETTINGS,
   valueAt,
   withUsual,
   type Changes,
 } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
-import { nameIn } from '../own/templates';
-import type { Variant } from './runVariants';
+import { whyUnused } from '../../training/config/unused';
+import { presetConfig } from '../../training/presets';
+import { BUILT_IN } from '../../training/registry';
+import { sectionsOf, type Section } from '../lab/setup/sections';
+import { inWords, labelOf, titleOf } from '../shared/settingWords';
+import type { Results, Variant } from './runVariants';
 
 export const MIN_VARIANTS = 2;
 export const MAX_VARIANTS = 6;
@@ -34,21 +36,9 @@ export function differingPaths(configs: Config[]): string[] {
   return [...new Set(configs.flatMap((config) => Object.keys(differences(configs[0], config))))];
 }
 
-export function valueLabel(path: string, value: SettingValue): string {
-  const setting = SETTINGS.get(path)!;
-  if (setting.kind === 'choice') return setting.choices[value as string];
-  if (setting.kind === 'code') return nameIn(String(value));
-  return setting.kind === 'switch' ? (value ? 'on' : 'off') : String(value);
-}
-
-/** Names a config by the settings that tell it from the others. */
-function labelOf(config: Config, paths: string[]): string {
-  const parts = paths.map((path) => {
-    const { title, kind } = SETTINGS.get(path)!;
-    const value = valueLabel(path, valueAt(config, path));
-    return kind === 'choice' ? value : `${title} ${value}`;
-  });
-  return parts.join(', ');
+/** The settings that a plan can vary. */
+export function offeredFor(config: Config): Section[] {
+  return [{ title: 'Run', paths: ['environment', 'updates'] }, ...sectionsOf(config)];
 }
 
 export function sweepValues({ values }: Plan['sweep']): string[] {
@@ -84,7 +74,7 @@ export function variantsOf(plan: Plan, draft = ''): Variant[] {
     try {
       return applyVariant(base, change);
     } catch (error) {
-      throw new InputError(`${noun} ${index + 1}: ${messageOf(error)}`);
+      throw new InputError(`${noun} ${index + 1}: ${inWords(messageOf(error))}`);
     }
   });
   const paths = differingPaths(configs);
@@ -94,5 +84,22 @@ export function variantsOf(plan: Plan, draft = ''): Variant[] {
   const repeat = labels.findIndex((label, index) => labels.indexOf(label) < index);
   if (repeat >= 0)
     throw new InputError(`${noun}s ${labels.indexOf(labels[repeat]) + 1} and ${repeat + 1} are the same.`);
+  // Variants that differ in nothing that is read would be reported as within noise.
+  const idle = paths.map((path) => configs.map((config) => whyUnused(path, config, 'training', BUILT_IN)));
+  if (idle.flat().every(Boolean))
+    throw new InputError(`${titleOf(paths[0])} has no effect, as ${idle[0][0]}.`);
   return configs.map((config, index) => ({ label: labels[index], config }));
+}
+
+/** The form that gives these runs. Learning rates that were tuned show as the variants' own. */
+export function planOf(results: Results): Omit<Plan, 'sweep'> {
+  const configs = results.map(([run]) => run.config);
+  const paths = differingPaths(configs);
+  return {
+    base: configure(configs[0], { seed: presetConfig(configs[0].preset).seed }),
+    mode: 'variants',
+    variants: configs.map((config) => Object.fromEntries(paths.map((path) => [path, valueAt(config, path)]))),
+    seeds: results[0].length,
+    tunes: false,
+  };
 }

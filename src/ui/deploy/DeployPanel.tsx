@@ -1,11 +1,12 @@
 import { Alert, Box, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { IconChevronLeft, IconChevronRight, IconPencil } from '@tabler/icons-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import type { Claim } from '../../core/rollout';
 import type { Deployment, NoteEdits } from '../../analysis/deploy';
 import type { Run } from '../../training/run';
 import { isTrainedOn, testbedConfig, TESTBEDS } from '../../analysis/transfer';
 import { BoardView } from '../boards/BoardView';
+import { useKept } from '../lab/kept';
 import { Empty } from '../shared/Empty';
 import { useWeights } from '../transfer/useWeights';
 import classes from './Deploy.module.css';
@@ -13,15 +14,19 @@ import { NextMove } from './NextMove';
 import { NoteCard } from './NoteCard';
 import { useDeployment } from './useDeployment';
 
+const NO_EDITS: NoteEdits = {};
+
 interface SequenceProps {
   deployment: Deployment;
+  /** Tells this sequence from the others. */
+  name: string;
   edits: NoteEdits;
   onEdits(edits: NoteEdits): void;
 }
 
-function Sequence({ deployment: { environment, tasks }, edits, onEdits }: SequenceProps): ReactNode {
+function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: SequenceProps): ReactNode {
   // Turn −1 is before the first action.
-  const [wanted, goTo] = useState({ position: 0, turn: -1 });
+  const [wanted, goTo] = useKept(`deploy frame ${name}`, { position: 0, turn: -1 });
   const { position } = wanted;
   const { episode } = tasks[position];
   const turn = Math.min(wanted.turn, episode.turns.length - 1);
@@ -90,7 +95,7 @@ function Sequence({ deployment: { environment, tasks }, edits, onEdits }: Sequen
         </Stack>
         <NextMove episode={episode} turn={turn} />
         <NoteCard
-          key={position}
+          name={`${name} ${position}`}
           task={tasks[position]}
           previous={tasks[position - 1]}
           edited={position in edits}
@@ -102,11 +107,11 @@ function Sequence({ deployment: { environment, tasks }, edits, onEdits }: Sequen
 }
 
 export default function DeployPanel({ run }: { run: Run }): ReactNode {
-  const [weights, weightsField] = useWeights(run);
-  const [{ testbed, sequence, edits }, setChoice] = useState({
+  const { weights, field: weightsField, hold } = useWeights(run, 'deploy');
+  const [{ testbed, sequence, edits }, setChoice] = useKept('deploy choice', {
     testbed: TESTBEDS.find((one) => isTrainedOn(run.config, one)) ?? TESTBEDS[0],
     sequence: 0,
-    edits: {} as NoteEdits,
+    edits: NO_EDITS,
   });
   const config = useMemo(() => testbedConfig(run.config, testbed), [run.config, testbed]);
   const { deployment, failure } = useDeployment(config, weights?.network, sequence, edits);
@@ -144,10 +149,13 @@ export default function DeployPanel({ run }: { run: Run }): ReactNode {
       )}
       {deployment ? (
         <Sequence
-          key={`${testbed.title} ${sequence}`}
+          name={`${testbed.title} ${sequence}`}
           deployment={deployment}
           edits={edits}
-          onEdits={(next) => setChoice({ testbed, sequence, edits: next })}
+          onEdits={(next) => {
+            hold();
+            setChoice({ testbed, sequence, edits: next });
+          }}
         />
       ) : (
         !failure && <Empty>Playing the sequence…</Empty>

@@ -1,7 +1,8 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Claim } from '../../core/rollout';
 import { diffNotes, type DeployedTask } from '../../analysis/deploy';
+import { useKept } from '../lab/kept';
 import classes from './Deploy.module.css';
 import { NoteEditor } from './NoteEditor';
 
@@ -9,6 +10,8 @@ const MARKS = { kept: ' ', added: '+', dropped: '−' };
 const TAGS = { kept: 'span', added: 'ins', dropped: 'del' } as const;
 
 interface Props {
+  /** Tells this task from the others, so that an edit under way is kept for it. */
+  name: string;
   task: DeployedTask;
   previous?: DeployedTask;
   edited: boolean;
@@ -19,8 +22,9 @@ interface Props {
 const noteOf = (task?: DeployedTask): readonly Claim[] => (task?.episode.note ?? []) as Claim[];
 
 /** The note that a task starts with, as a diff: the agent's own rewrite, or the person's edit of it. */
-export function NoteCard({ task, previous, edited, onEdit }: Props): ReactNode {
-  const [editing, setEditing] = useState(false);
+export function NoteCard({ name, task, previous, edited, onEdit }: Props): ReactNode {
+  const [draft, setDraft] = useKept<readonly Claim[] | undefined>(`note draft ${name}`, undefined);
+  const editing = draft !== undefined;
   const { position } = task.episode;
   const lines = diffNotes(edited ? task.written : noteOf(previous), noteOf(task));
   const origin = edited
@@ -29,7 +33,7 @@ export function NoteCard({ task, previous, edited, onEdit }: Props): ReactNode {
       ? `The agent's rewrite after position ${position - 1}.`
       : 'The first task starts with no note.';
   const finish = (note?: readonly Claim[]): void => {
-    setEditing(false);
+    setDraft(undefined);
     if (note) onEdit(note);
   };
 
@@ -48,13 +52,20 @@ export function NoteCard({ task, previous, edited, onEdit }: Props): ReactNode {
           size="compact-xs"
           variant="default"
           aria-expanded={editing}
-          onClick={() => setEditing(!editing)}
+          onClick={() => setDraft(editing ? undefined : noteOf(task))}
         >
           Edit the note
         </Button>
       </Group>
-      {editing ? (
-        <NoteEditor note={noteOf(task)} claims={task.claims} onReplay={finish} onCancel={() => finish()} />
+      {draft ? (
+        <NoteEditor
+          note={noteOf(task)}
+          draft={draft}
+          onChange={setDraft}
+          claims={task.claims}
+          onReplay={finish}
+          onCancel={() => finish()}
+        />
       ) : (
         <>
           <Text size="xs" c="dimmed">

@@ -1,19 +1,20 @@
 import { Button, CloseButton, Group, NativeSelect, Stack, Text } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Claim } from '../../core/rollout';
 
 interface Props {
   note: readonly Claim[];
+  draft: readonly Claim[];
   /** Every claim on offer. */
   claims: Claim[];
+  onChange(draft: readonly Claim[]): void;
   onReplay(note: readonly Claim[]): void;
   onCancel(): void;
 }
 
 /** A trainable policy reads claims, not prose, so a note is edited claim by claim. */
-export function NoteEditor({ note, claims, onReplay, onCancel }: Props): ReactNode {
-  const [draft, setDraft] = useState(note);
-  const byText = new Map([...claims, ...note].map((claim) => [claim.text, claim]));
+export function NoteEditor({ note, draft, claims, onChange, onReplay, onCancel }: Props): ReactNode {
+  const byText = new Map([...claims, ...note, ...draft].map((claim) => [claim.text, claim]));
   const offered = [...byText.values()];
   const addable = offered.filter(({ subject }) => !draft.some((claim) => claim.subject === subject));
   return (
@@ -31,12 +32,12 @@ export function NoteEditor({ note, claims, onReplay, onCancel }: Props): ReactNo
             data={offered
               .filter((claim) => claim.subject === subject)
               .map((claim) => ({ value: claim.text, label: claim.value }))}
-            onChange={(event) => setDraft(draft.with(index, byText.get(event.currentTarget.value)!))}
+            onChange={(event) => onChange(draft.with(index, byText.get(event.currentTarget.value)!))}
           />
           <CloseButton
             size="md"
             aria-label={`Drop the claim on ${subject}`}
-            onClick={() => setDraft(draft.toSpliced(index, 1))}
+            onClick={() => onChange(draft.toSpliced(index, 1))}
           />
         </Group>
       ))}
@@ -46,7 +47,7 @@ export function NoteEditor({ note, claims, onReplay, onCancel }: Props): ReactNo
           aria-label="Add a claim"
           value=""
           data={[{ value: '', label: 'Add a claim…' }, ...addable.map(({ text }) => text)]}
-          onChange={(event) => setDraft([...draft, byText.get(event.currentTarget.value)!])}
+          onChange={(event) => onChange([...draft, byText.get(event.currentTarget.value)!])}
         />
       )}
       <Text size="xs" c="dimmed">

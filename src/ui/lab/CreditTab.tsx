@@ -1,5 +1,5 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
-import { memo, type ReactNode } from 'react';
+import { memo, useEffect, useRef, type ReactNode } from 'react';
 import type { Run } from '../../training/run';
 import { CreditMap } from '../credit/CreditMap';
 import { TurnDetail } from '../credit/TurnDetail';
@@ -14,9 +14,20 @@ interface Props {
   onSelect(selection: Selection | undefined): void;
 }
 
+/** Coming back to the tab must not scroll again. */
+const revealed = new WeakSet<Selection>();
+
 /** The latest sampled group. Choosing a cell holds its group still while training goes on. */
 const LatestGroup = memo(function LatestGroup({ run, selection, onSelect }: Props): ReactNode {
   const sample = selection?.sample ?? run.samples.at(-1);
+  const detail = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!selection?.isSought || revealed.has(selection)) return;
+    revealed.add(selection);
+    // A cut's reason is the note, under the heading.
+    const aim = detail.current?.querySelector('[role="note"]') ?? detail.current?.querySelector('h3');
+    aim?.scrollIntoView({ block: 'center' });
+  }, [selection]);
   if (!sample)
     return (
       <Empty>
@@ -53,12 +64,14 @@ const LatestGroup = memo(function LatestGroup({ run, selection, onSelect }: Prop
         onSelect={(cell) => onSelect({ sample, cell })}
       />
       {selection && (
-        <TurnDetail
-          group={sample.group}
-          credit={sample.credit}
-          cell={selection.cell}
-          options={run.config.credit}
-        />
+        <div ref={detail}>
+          <TurnDetail
+            group={sample.group}
+            credit={sample.credit}
+            cell={selection.cell}
+            options={run.config.credit}
+          />
+        </div>
       )}
     </Stack>
   );

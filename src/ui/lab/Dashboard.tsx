@@ -1,5 +1,5 @@
 import { Tabs } from '@mantine/core';
-import { lazy, memo, useRef, useState, type ReactNode } from 'react';
+import { lazy, memo, type ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Group, StopReason } from '../../core/rollout';
 import type { Run } from '../../training/run';
@@ -10,6 +10,7 @@ import { DriftChart } from './charts/DriftChart';
 import { RewardCharts } from './charts/RewardCharts';
 import { StopsChart } from './charts/StopsChart';
 import { findStop, type Selection } from './findStop';
+import { useKept } from './kept';
 import classes from './Lab.module.css';
 import { PANELS } from './panels';
 import { Playback } from './Playback';
@@ -35,8 +36,7 @@ interface Props {
 /** The board, the three charts and the tabs below them, for a run by any player. */
 export const Dashboard = memo(function Dashboard({ run, preview, live = false, board }: Props): ReactNode {
   const chosen = useTab();
-  const [selection, setSelection] = useState<Selection>();
-  const tabs = useRef<HTMLDivElement>(null);
+  const [selection, setSelection] = useKept<Selection | undefined>('selection', undefined);
   const panels = PANELS.filter((panel) => panel.appliesTo(run));
   const { title: tab = CREDIT, component: Panel } = panels.find(({ title }) => title === chosen) ?? {};
   const titles = [CREDIT, ...panels.map(({ title }) => title)];
@@ -50,7 +50,6 @@ export const Dashboard = memo(function Dashboard({ run, preview, live = false, b
       });
     setSelection(found);
     setTab(CREDIT);
-    tabs.current?.scrollIntoView({ behavior: 'smooth' });
   };
 
   return (
@@ -62,12 +61,10 @@ export const Dashboard = memo(function Dashboard({ run, preview, live = false, b
         <StopsChart run={run} onPick={openStop} />
       </div>
       <Tabs
-        ref={tabs}
         value={String(titles.indexOf(tab))}
         onChange={(index) => setTab(titles[Number(index)])}
         className="card"
         pt={2}
-        style={{ scrollMarginTop: '4rem' }}
       >
         <Tabs.List mb="sm">
           {titles.map((title, index) => (

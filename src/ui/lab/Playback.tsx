@@ -12,6 +12,8 @@ import classes from './Playback.module.css';
 
 const TURN_TIME = 550;
 const ENDING_TIME = 1200;
+/** As many as the note's box holds one under another. */
+const MOST_LINES = 4;
 
 /** A moment of a rollout. Turn −1 is before the first action; `written` is the update episode that follows a task. */
 interface Frame {
@@ -40,6 +42,16 @@ function caption({ episode, turn, written }: Frame): string {
   const action = episode.turns[turn].action.replace(/<\/?\w+>/g, ' ').trim();
   const ending = turn === episode.turns.length - 1 ? `${STOP_LABELS[episode.stop]}. ` : '';
   return `${ending}Turn ${turn + 1}: ${action}`;
+}
+
+/** Claims are short and may be many, so a long note has columns. */
+function NoteLines({ note }: { note: NonNullable<Episode['note']> }): ReactNode {
+  const lines = typeof note === 'string' ? [note] : note.map(({ text }) => text);
+  return (
+    <div className={classes.lines} data-many={lines.length > MOST_LINES}>
+      {noteText(note) ? lines.map((line, index) => <div key={index}>{line}</div>) : 'Empty.'}
+    </div>
+  );
 }
 
 function Player({ run, group, update }: { run: Run; group: Group; update: number }): ReactNode {
@@ -129,9 +141,7 @@ function Player({ run, group, update }: { run: Run; group: Group; update: number
           <Text size="xs" fw={600}>
             {written ? 'Its new note' : 'Its note'}
           </Text>
-          <Text size="xs" style={{ whiteSpace: 'pre-wrap' }}>
-            {noteText((written ?? episode).note ?? []) || 'Empty.'}
-          </Text>
+          <NoteLines note={(written ?? episode).note ?? []} />
         </div>
       )}
     </>

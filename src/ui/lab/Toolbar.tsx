@@ -1,5 +1,4 @@
 import { Button, Group, NativeSelect, Progress, Text } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
 import {
   IconGauge,
   IconLink,
@@ -14,6 +13,7 @@ import { usePreferences } from '../app/preferences';
 import { useAwaitsConsent } from '../own/store';
 import { Deferred } from '../shared/Deferred';
 import { decisionsOf, whole } from '../shared/format';
+import { useDialog } from '../shared/useDialog';
 import { BackendBadge } from './BackendBadge';
 import classes from './Lab.module.css';
 import { reset, useLab, type Lab } from './store';
@@ -76,7 +76,7 @@ export function Toolbar(): ReactNode {
   const awaitsConsent = useAwaitsConsent(useLab((lab) => lab.run.config));
   const cannotTrain = useLab((lab) => isFinished(lab) || lab.run.player !== undefined) || awaitsConsent;
   const pace = usePreferences((preferences) => preferences.pace);
-  const [sharing, share] = useDisclosure();
+  const share = useDialog();
   const secondary = { variant: 'default', size: 'sm', px: 'sm' };
   return (
     <Group gap="xs" role="group" aria-label="Training controls">
@@ -113,7 +113,7 @@ export function Toolbar(): ReactNode {
       <Button variant="default" size="xs" leftSection={<IconLink size={15} />} onClick={share.open}>
         Share
       </Button>
-      {sharing && (
+      {share.isOpen && (
         <Deferred fallback={null}>
           <ShareDialog onClose={share.close} />
         </Deferred>

@@ -3,6 +3,7 @@ import { useEffect, type ReactNode } from 'react';
 import { preloadCharts } from '../charts/Chart';
 import { ConsentNotice } from '../own/ConsentNotice';
 import { useAwaitsConsent } from '../own/store';
+import { inWords } from '../shared/settingWords';
 import { Dashboard } from './Dashboard';
 import { useLab } from './store';
 import { Toolbar } from './Toolbar';
@@ -33,7 +34,7 @@ export function TrainingLab(): ReactNode {
       {awaitsConsent && <ConsentNotice code={config.credit.code} />}
       {failure && (
         <Alert color="red" title={started ? 'Training stopped' : 'This run cannot start'}>
-          {failure} {started && 'The charts and the last good weights are kept.'}
+          {inWords(failure)} {started && 'The charts and the last good weights are kept.'}
           {mayPass && (
             <Button display="block" mt="xs" size="xs" variant="default" onClick={retry}>
               Try again

@@ -5,6 +5,8 @@ import { episodeStarts, type Cell } from '../credit/cell';
 export interface Selection {
   sample: Sample;
   cell: Cell;
+  /** It was asked for by how it ended, and not by a click on its cell. */
+  isSought?: boolean;
 }
 
 /** The episode that ended this way nearest to a turn. Among equals, the latest. */
@@ -17,6 +19,7 @@ export function findStop(samples: Sample[], stop: StopReason, turn: number): Sel
         return {
           sample,
           cell: { rollout: index, turn: episodeStarts(rollout)[at] + end },
+          isSought: true,
           distance: Math.abs(end - turn),
         };
       }),

@@ -5,11 +5,13 @@ import type { Dataset } from '../../envs/contract';
 import type { Backend } from '../../training/backendNames';
 import { configure, differences, type Changes } from '../../training/config/edit';
 import type { Control } from '../../training/config/link';
-import type { Config } from '../../training/config/schema';
+import { environmentsOf, type Config } from '../../training/config/schema';
 import { withLength } from '../../training/length';
 import { presetConfig } from '../../training/presets';
 import type { Run } from '../../training/run';
+import { dismissOutdated, notify } from '../app/notices';
 import { randomId } from '../shared/randomId';
+import { shelve, shelved, unshelve } from './ownTasks';
 
 export type PlayerKind = 'trained' | 'llm' | 'human';
 
@@ -29,6 +31,8 @@ export interface Lab {
   evaluating: boolean;
   /** How long an update has lately taken, in milliseconds. */
   updateTime?: number;
+  /** How many rollouts an update of this run has room for, once the learner has found out. */
+  mostRollouts?: number;
   /** The policy playing, until training gives a sample. */
   preview?: Group;
   backend?: Backend;
@@ -37,7 +41,7 @@ export interface Lab {
   mayPass?: boolean;
 }
 
-function emptyRun(config: Config, dataset?: Dataset): Run {
+export function emptyRun(config: Config, dataset?: Dataset): Run {
   const applies = dataset?.environment === config.environment || dataset?.environment === config.mixWith;
   return { config, ...(applies && { dataset }), history: [], samples: [] };
 }
@@ -55,6 +59,8 @@ export const useLab = create<Lab>(() => ({
 /** Puts a run on the page. The one it replaces stays among the saved runs. Returns the new generation. */
 export function beginRun(run: Run, id = randomId()): number {
   const generation = useLab.getState().generation + 1;
+  dismissOutdated();
+  if (run.dataset) shelve(run.dataset);
   useLab.setState({
     ...(run.player && { player: run.player === HUMAN ? 'human' : 'llm' }),
     run,
@@ -63,6 +69,7 @@ export function beginRun(run: Run, id = randomId()): number {
     target: null,
     evaluating: false,
     updateTime: undefined,
+    mostRollouts: undefined,
     preview: undefined,
     failure: undefined,
   });
@@ -75,18 +82,36 @@ export function updateRun(generation: number, change: (run: Run) => Run): void {
   if (lab.generation === generation) useLab.setState({ run: change(lab.run) });
 }
 
+/** A run keeps its own tasks, and an environment that comes back brings those that were loaded for it. */
 export function reset(config = useLab.getState().run.config): void {
-  beginRun(emptyRun(config, useLab.getState().run.dataset));
+  const { run } = useLab.getState();
+  const entered = environmentsOf(config).filter((name) => !environmentsOf(run.config).includes(name));
+  const dataset = emptyRun(config, run.dataset).dataset ?? shelved(entered);
+  beginRun(emptyRun(config, dataset));
+  if (dataset && dataset !== run.dataset) notify({ topic: 'tasks', text: `This run uses ${dataset.name}.` });
 }
 
-/** The user's own tasks, or undefined for the built-in ones. */
+/** The user's own tasks, or undefined for the built-in ones. Those for another environment wait until it is chosen. */
 export function setDataset(dataset: Dataset | undefined): void {
-  beginRun(emptyRun(useLab.getState().run.config, dataset));
+  const { run } = useLab.getState();
+  if (dataset) shelve(dataset);
+  else if (run.dataset) unshelve(run.dataset.environment);
+  const next = emptyRun(run.config, dataset);
+  if (next.dataset === dataset) beginRun(next);
 }
 
 export function setPlayer(player: PlayerKind, config?: Config): void {
   reset(config);
   useLab.setState({ player });
+}
+
+/** A batch that is known not to fit is refused before it ends the run on the page. */
+function sizeRefusal({ batch }: Config, changed: string[]): string | undefined {
+  const { mostRollouts = Infinity } = useLab.getState();
+  const [path] = changed;
+  const other = { 'batch.groups': batch.rollouts, 'batch.rollouts': batch.groups }[path];
+  if (changed.length > 1 || !other || batch.groups * batch.rollouts <= mostRollouts) return undefined;
+  return `${path} must be at most ${Math.floor(mostRollouts / other)} here, or an update would not fit in memory.`;
 }
 
 /** Any change but that of `updates` begins a new run. Returns the reason if the change is refused. */
@@ -99,12 +124,14 @@ export function changeSettings(changes: Changes): string | undefined {
     return messageOf(error);
   }
   const changed = Object.keys(differences(run.config, config));
-  const continues =
-    changed.every((path) => path === 'updates') && config.updates >= (run.checkpoint?.update ?? 0);
-  if (!continues) reset(config);
-  else if (changed.length > 0)
-    useLab.setState({
-      run: withLength(run, config.updates),
-      target: target && config.updates,
-    });
+  if (changed.length === 0) return undefined;
+  if (changed.some((path) => path !== 'updates')) {
+    const refusal = sizeRefusal(config, changed);
+    if (!refusal) reset(config);
+    return refusal;
+  }
+  const done = run.checkpoint?.update ?? 0;
+  if (config.updates < done)
+    return 'updates cannot be fewer than are done. For a shorter run, press Reset first.';
+  useLab.setState({ run: withLength(run, config.updates), target: target && config.updates });
 }

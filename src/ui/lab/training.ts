@@ -53,7 +53,8 @@ export async function drive(): Promise<void> {
       ))!;
     const ask = <Result>(work: (learner: Learner) => Promise<Result>): Promise<Result> =>
       stillWanted(job.trainer.runAt(setup(), checkpoint, work));
-    await ask((learner) => learner.checkSize());
+    const mostGroups = await ask((learner) => learner.checkSize());
+    useLab.setState({ mostRollouts: mostGroups * start.config.batch.rollouts });
     if (!start.checkpoint) updateRun(generation, (run) => ({ ...run, checkpoint }));
     if (start.samples.length === 0 && !useLab.getState().preview)
       useLab.setState({ preview: await ask((learner) => learner.preview()) });

@@ -6,13 +6,14 @@ import {
   IconPlayerStopFilled,
   IconRestore,
 } from '@tabler/icons-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { ratio } from '../../core/math';
 import { tokensSpent } from '../../policies/llm/budget';
 import { isFinished, isScored, plannedRollouts, rolloutsOf, spendingOf } from '../../play/plan';
 import classes from '../lab/Lab.module.css';
 import { reset, useLab } from '../lab/store';
 import { plural, whole } from '../shared/format';
+import { useDialog } from '../shared/useDialog';
 import { LimitsDialog } from './LimitsDialog';
 import { PromptsDialog } from './PromptsDialog';
 import { playedConfig, start, stop } from './session';
@@ -22,8 +23,7 @@ export function LlmToolbar({ canStart }: { canStart: boolean }): ReactNode {
   const run = useLab((lab) => lab.run);
   const playing = useLab((lab) => lab.target !== null);
   const size = useLlm((settings) => settings.size);
-  const [dialog, setDialog] = useState<'limits' | 'prompts'>();
-  const close = (): void => setDialog(undefined);
+  const [limits, prompts] = [useDialog(), useDialog()];
 
   const begun = run.samples.length > 0;
   const finished = begun && isFinished(run);
@@ -58,14 +58,14 @@ export function LlmToolbar({ canStart }: { canStart: boolean }): ReactNode {
         </Group>
         <Progress size="sm" value={100 * ratio(scored, planned)} aria-label="Rollouts scored" />
       </div>
-      <Button {...secondary} leftSection={<IconCoins size={15} />} onClick={() => setDialog('limits')}>
+      <Button {...secondary} leftSection={<IconCoins size={15} />} onClick={limits.open}>
         Size and limits
       </Button>
-      <Button {...secondary} leftSection={<IconMessage size={15} />} onClick={() => setDialog('prompts')}>
+      <Button {...secondary} leftSection={<IconMessage size={15} />} onClick={prompts.open}>
         Prompts
       </Button>
-      {dialog === 'limits' && <LimitsDialog onClose={close} />}
-      {dialog === 'prompts' && <PromptsDialog onClose={close} />}
+      {limits.isOpen && <LimitsDialog onClose={limits.close} />}
+      {prompts.isOpen && <PromptsDialog onClose={prompts.close} />}
     </Group>
   );
 }

@@ -1,9 +1,10 @@
 import { Button, FileButton, Group, Stack, Text } from '@mantine/core';
 import { IconUpload } from '@tabler/icons-react';
-import { useRef, useState, type ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { InputError, messageOf } from '../../core/errors';
 import { decodeText } from '../../core/text';
 import { MAX_STORY_FILE_CHARACTERS, readStories } from '../../traces/stories';
+import { useKept } from '../lab/kept';
 import { setDataset, useLab } from '../lab/store';
 import { plural } from '../shared/format';
 
@@ -23,7 +24,7 @@ async function textOf(file: File): Promise<string> {
 /** Loads the user's own situation puzzles. A file that is refused changes nothing. */
 export function StoriesField(): ReactNode {
   const dataset = useLab((lab) => lab.run.dataset);
-  const [refusal, setRefusal] = useState<string>();
+  const [refusal, setRefusal] = useKept<string | undefined>('stories refusal', undefined);
   const clearInput = useRef<() => void>(null);
   const stories = dataset?.environment === 'puzzles' && Array.isArray(dataset.content) && dataset.content;
 
@@ -31,7 +32,6 @@ export function StoriesField(): ReactNode {
     if (!file) return;
     try {
       setDataset(readStories(await textOf(file), file.name));
-      setRefusal(undefined);
     } catch (error) {
       setRefusal(messageOf(error));
     }

@@ -1,11 +1,12 @@
 /** The estimator code that the visitor wrote or agreed to. Workers run that and no other. */
 import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
+import { persist } from 'zustand/middleware';
 import { OWN } from '../../algorithms/advantages/methods/own';
 import { valueAt, withUsual, type Changes } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
 import { allowInWorkers } from '../../workers/open';
+import { forgivingStorage } from '../shared/storage';
 import { TEMPLATES } from './templates';
 
 const MOST_KEPT = 20;
@@ -19,22 +20,10 @@ interface OwnCode {
   kept: string[];
 }
 
-const storage = {
-  getItem: (key: string) => localStorage.getItem(key),
-  removeItem: (key: string) => localStorage.removeItem(key),
-  setItem(key: string, value: string): void {
-    try {
-      localStorage.setItem(key, value);
-    } catch {
-      // The code is in the address too, so without storage a reload only asks for consent again.
-    }
-  },
-};
-
 export const useOwnCode = create<OwnCode>()(
   persist((): OwnCode => ({ recent: [Object.values(TEMPLATES)[0]], kept: [] }), {
     name: 'credit-lab-estimators',
-    storage: createJSONStorage(() => storage),
+    storage: forgivingStorage('localStorage'),
   }),
 );
 

@@ -8,23 +8,10 @@ import { Dashboard } from '../lab/Dashboard';
 import { Playback } from '../lab/Playback';
 import { reset, useLab } from '../lab/store';
 import { StoriesField } from '../llm/StoriesField';
-import { saveNow } from '../runs/autosave';
+import { fits, trainedRuns, type Peer } from './peers';
 import { PlayTable } from './PlayTable';
 import { leaveRound, playRound, useRound } from './round';
 import { RoundResult } from './RoundResult';
-
-async function trainedRuns(): Promise<{ value: string; label: string }[]> {
-  await saveNow();
-  const entries = await (
-    await import('../runs/database')
-  ).database.runs
-    .orderBy('savedAt')
-    .reverse()
-    .toArray();
-  return entries
-    .filter(({ player }) => !player)
-    .map(({ id, name, update }) => ({ value: id, label: `Peers: ${name}, at update ${update}` }));
-}
 
 /** So that the board replays the person, and not the peers. */
 function ownRollout(run: Run): Run {
@@ -39,11 +26,13 @@ function ownRollout(run: Run): Run {
 export default function PlayLab(): ReactNode {
   const run = useLab((lab) => lab.run);
   const { playing, question, failure } = useRound();
-  const [peers, setPeers] = useState('');
-  const [trained, setTrained] = useState<Awaited<ReturnType<typeof trainedRuns>>>([]);
+  const [chosen, setChosen] = useState('');
+  const [trained, setTrained] = useState<Peer[]>([]);
   // Without storage, the base policy is the only peer on offer.
   useEffect(() => void trainedRuns().then(setTrained, () => {}), []);
   const { config } = run;
+  const offered = trained.filter((peer) => fits(peer, config)).map(({ id, label }) => ({ value: id, label }));
+  const peers = offered.some(({ value }) => value === chosen) ? chosen : '';
   const latest = run.samples.at(-1);
   const { title, summary } = ENVIRONMENTS[config.environment];
 
@@ -67,9 +56,9 @@ export default function PlayLab(): ReactNode {
           maw="min(100%, 26rem)"
           aria-label="Peers"
           display={playing ? 'none' : undefined}
-          data={[{ value: '', label: 'Peers: the untrained base policy' }, ...trained]}
+          data={[{ value: '', label: 'Peers: the untrained base policy' }, ...offered]}
           value={peers}
-          onChange={(event) => setPeers(event.currentTarget.value)}
+          onChange={(event) => setChosen(event.currentTarget.value)}
         />
       </Group>
       {failure && (

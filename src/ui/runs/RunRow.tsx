@@ -1,6 +1,7 @@
 import { ActionIcon, Button, Group, Text, TextInput, Tooltip } from '@mantine/core';
 import { IconDownload, IconPencil, IconTrash } from '@tabler/icons-react';
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { fixed, moment } from '../shared/format';
 import type { RunEntry } from './database';
 
@@ -16,6 +17,19 @@ interface Props {
 export function RunRow({ entry, isCurrent, onOpen, onRename, onDownload, onDelete }: Props): ReactNode {
   const { name, update, updates, reward, player, savedAt } = entry;
   const [mode, setMode] = useState<'rename' | 'delete'>();
+  const row = useRef<HTMLLIElement>(null);
+  /** The control that has the focus is about to go, so the button that brought it takes over. */
+  const backTo = (label: string): void => {
+    flushSync(() => setMode(undefined));
+    row.current?.querySelector<HTMLElement>(`[aria-label="${label}"]`)?.focus();
+  };
+  const onKeyDown = (event: KeyboardEvent<HTMLInputElement>): void => {
+    if (event.nativeEvent.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return;
+    event.preventDefault();
+    if (event.key === 'Escape') event.currentTarget.value = name;
+    event.currentTarget.blur();
+    backTo('Rename');
+  };
   const facts = [
     player ?? `update ${update}/${updates}`,
     reward !== undefined && `reward ${fixed(reward)}`,
@@ -28,7 +42,7 @@ export function RunRow({ entry, isCurrent, onOpen, onRename, onDownload, onDelet
     { label: 'Delete', Icon: IconTrash, run: () => setMode('delete') },
   ];
   return (
-    <li className="card" style={{ listStyle: 'none' }}>
+    <li ref={row} className="card" style={{ listStyle: 'none' }}>
       {mode === 'rename' ? (
         <TextInput
           size="xs"
@@ -36,7 +50,9 @@ export function RunRow({ entry, isCurrent, onOpen, onRename, onDownload, onDelet
           defaultValue={name}
           maxLength={120}
           autoFocus
-          onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
+          // Keeps Escape from closing the drawer.
+          data-mantine-stop-propagation
+          onKeyDown={onKeyDown}
           onBlur={(event) => {
             onRename(event.currentTarget.value.trim() || name);
             setMode(undefined);
@@ -55,7 +71,7 @@ export function RunRow({ entry, isCurrent, onOpen, onRename, onDownload, onDelet
           <Button size="compact-sm" color="red.9" onClick={onDelete}>
             Delete for good
           </Button>
-          <Button size="compact-sm" variant="default" autoFocus onClick={() => setMode(undefined)}>
+          <Button size="compact-sm" variant="default" autoFocus onClick={() => backTo('Delete')}>
             Keep
           </Button>
         </Group>

@@ -23,6 +23,8 @@ export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode 
   const currentId = useLab((lab) => lab.id);
   const hasRun = useLab((lab) => hasResults(lab.run));
 
+  const currentName = entries?.find(({ id }) => id === currentId)?.name;
+
   useEffect(() => void saveNow(), []);
 
   const attempt = (work: () => Promise<unknown>): void => {
@@ -84,7 +86,7 @@ export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode 
             size="xs"
             leftSection={<IconDownload size={15} />}
             disabled={!hasRun}
-            onClick={() => attempt(() => downloadRun(useLab.getState().run))}
+            onClick={() => attempt(() => downloadRun(useLab.getState().run, currentName))}
           >
             Download current run
           </Button>

@@ -4,10 +4,12 @@
  */
 import Dexie, { type Table } from 'dexie';
 import { InputError } from '../../core/errors';
-import { PRESETS } from '../../training/presets';
+import type { Dataset } from '../../envs/contract';
+import type { Config } from '../../training/config/schema';
 import type { Run, Sample } from '../../training/run';
 import { restoreRun, storedRun, storedSample } from '../../training/runFile';
 import { randomId } from '../shared/randomId';
+import { defaultName } from './names';
 
 /** What the list shows. */
 export interface RunEntry {
@@ -56,10 +58,6 @@ function keyOf(part: object): string {
   return partKeys.get(part)!;
 }
 
-export function defaultName({ config, player }: Run): string {
-  return `${PRESETS.get(config.preset)?.title ?? config.preset}, ${player ?? `seed ${config.seed}`}`;
-}
-
 async function writeParts(id: string, run: Run): Promise<void> {
   const { dataset, samples } = run;
   const state = {
@@ -80,7 +78,7 @@ async function writeParts(id: string, run: Run): Promise<void> {
 }
 
 /** Returns the id it was saved under: a new one if another tab has changed this run meanwhile. */
-export async function saveRun(wantedId: string, run: Run, name?: string): Promise<string> {
+export async function saveRun(wantedId: string, run: Run): Promise<string> {
   const revision = randomId();
   const savedId = await database.transaction('rw', database.runs, database.parts, async () => {
     const existing = await database.runs.get(wantedId);
@@ -89,7 +87,7 @@ export async function saveRun(wantedId: string, run: Run, name?: string): Promis
     const latest = run.history.at(-1);
     await database.runs.put({
       id,
-      name: clashes ? `${existing.name} (copy)` : (existing?.name ?? name ?? defaultName(run)),
+      name: clashes ? `${existing.name} (copy)` : (existing?.name ?? run.name ?? defaultName(run)),
       savedAt: Date.now(),
       revision,
       update: latest?.update ?? 0,
@@ -123,4 +121,29 @@ export function deleteRun(id: string): Promise<void> {
     await database.runs.delete(id);
     await database.parts.where('run').equals(id).delete();
   });
+}
+
+/** Enough to tell what a saved run is of, without reading its samples. */
+export async function configOf(id: string): Promise<Config | undefined> {
+  return ((await database.parts.get([id, 'state']))?.value as State | undefined)?.config;
+}
+
+/** Questions and stories that no saved run may hold yet are the parts of this, which is no run's id. */
+const LOADED_TASKS = 'loaded tasks';
+const MOST_LOADED = 4;
+
+export function saveTasks(key: string, dataset: Dataset): Promise<void> {
+  return database.transaction('rw', database.parts, async () => {
+    await database.parts.put({ run: LOADED_TASKS, key, value: dataset });
+    const keys = await database.parts.where('run').equals(LOADED_TASKS).primaryKeys();
+    await database.parts.bulkDelete(keys.slice(0, -MOST_LOADED));
+  });
+}
+
+export async function loadTasks(key: string): Promise<Dataset | undefined> {
+  return (await database.parts.get([LOADED_TASKS, key]))?.value as Dataset | undefined;
+}
+
+export function deleteTasks(key: string): Promise<void> {
+  return database.parts.delete([LOADED_TASKS, key]);
 }

@@ -1,10 +1,10 @@
 import type { Run } from '../../training/run';
 import { download, fileStem } from '../shared/download';
+import { defaultName } from './names';
 
-export async function downloadRun(
-  run: Run,
-  name = `${run.config.preset} seed ${run.config.seed}`,
-): Promise<void> {
+/** A name that the user gave goes into the file. */
+export async function downloadRun(run: Run, name = run.name ?? defaultName(run)): Promise<void> {
   const { writeRunFile } = await import('../../training/runFile');
-  download(`${fileStem(name)}.run.json`, writeRunFile(run), 'application/json');
+  const named = { ...run, name: name === defaultName(run) ? undefined : name };
+  download(`${fileStem(name)}.run.json`, writeRunFile(named), 'application/json');
 }

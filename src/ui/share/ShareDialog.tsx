@@ -10,16 +10,29 @@ import {
   Text,
   TextInput,
 } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import { HIDEABLE, writeLink, type Control } from '../../training/config/link';
 import { useLab } from '../lab/store';
+import { forgivingStorage } from '../shared/storage';
 
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
+
+/** What was ticked last, and what the page's own link hid then. Another link starts from its own. */
+const useTicks = create<{ ticked: Control[]; under: string }>()(
+  persist(() => ({ ticked: [] as Control[], under: '' }), {
+    name: 'credit-lab-share',
+    storage: forgivingStorage('localStorage'),
+  }),
+);
 
 export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
   const config = useLab((lab) => lab.run.config);
   const dataset = useLab((lab) => lab.run.dataset);
-  const [hidden, setHidden] = useState(useLab.getState().hidden);
+  const hiddenHere = useLab((lab) => lab.hidden);
+  const { ticked, under } = useTicks();
+  const hidden = under === hiddenHere.join() ? ticked : hiddenHere;
   const link = `${location.origin}${location.pathname}#/lab?${writeLink({ config, hidden })}`;
   return (
     <Modal
@@ -63,7 +76,7 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
           label="Hide controls"
           description="Leave a class only what it should change."
           value={hidden}
-          onChange={(names) => setHidden(names as Control[])}
+          onChange={(names) => useTicks.setState({ ticked: names as Control[], under: hiddenHere.join() })}
         >
           <SimpleGrid cols={{ base: 2, xs: 3 }} spacing="xs" mt="xs">
             {Object.entries(HIDEABLE).map(([name, label]) => (

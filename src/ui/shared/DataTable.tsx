@@ -1,18 +1,21 @@
 import { Table } from '@mantine/core';
 import type { ReactNode } from 'react';
+import classes from './DataTable.module.css';
 
 interface Props {
   label: string;
   head: ReactNode[];
   /** The first cell of each row is its heading. */
   rows: ReactNode[][];
+  /** Too wide for a phone, where each row is then a block. The headings must be text. */
+  stacks?: boolean;
 }
 
 /** A table that scrolls sideways on a narrow screen, by keyboard too. */
-export function DataTable({ label, head, rows }: Props): ReactNode {
+export function DataTable({ label, head, rows, stacks }: Props): ReactNode {
   return (
     <div role="region" aria-label={label} tabIndex={0} style={{ overflowX: 'auto' }}>
-      <Table aria-label={label} className="numeric" verticalSpacing={6}>
+      <Table aria-label={label} className={`numeric ${stacks ? classes.stacks : ''}`} verticalSpacing={6}>
         <Table.Thead>
           <Table.Tr>
             {head.map((cell, column) => (
@@ -29,7 +32,9 @@ export function DataTable({ label, head, rows }: Props): ReactNode {
                 {heading}
               </Table.Th>
               {cells.map((cell, column) => (
-                <Table.Td key={column}>{cell}</Table.Td>
+                <Table.Td key={column} data-label={stacks ? head[column + 1] : undefined}>
+                  {cell}
+                </Table.Td>
               ))}
             </Table.Tr>
           ))}

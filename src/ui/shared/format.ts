@@ -47,3 +47,11 @@ export const STOP_LABELS: Record<StopReason, string> = {
 export function decisionsOf({ policy }: Config): string {
   return policy.kind === LANGUAGE_POLICY ? 'tokens' : 'decisions';
 }
+
+/** "tailRecall" as "Tail recall". */
+export function metricTitle(name: string): string {
+  const words = name
+    .replace(/[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`)
+    .replace(/([a-z])F1/, '$1 F1');
+  return words[0].toUpperCase() + words.slice(1);
+}

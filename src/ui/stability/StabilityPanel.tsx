@@ -15,7 +15,7 @@ import {
 } from '../../analysis/stability';
 import { Chart } from '../charts/Chart';
 import type { Series } from '../charts/series';
-import { variantSeries, type MetricOf } from '../compare/curves';
+import { asShares, variantSeries, type MetricOf } from '../compare/curves';
 import { createExperiment } from '../compare/experiment';
 import { ExperimentProgress } from '../compare/ExperimentProgress';
 import { SettingField } from '../lab/setup/SettingField';
@@ -73,7 +73,7 @@ export default function StabilityPanel(): ReactNode {
       <Group align="start" gap="sm">
         {Object.entries(changes).map(([path, value]) => (
           <div key={path} style={{ flex: '1 1 9rem' }}>
-            <SettingField path={path} value={value} onChange={(next) => change(path, next)} />
+            <SettingField path={path} value={value} scope={changes} onChange={(next) => change(path, next)} />
           </div>
         ))}
         <Group align="end" gap="sm">
@@ -105,10 +105,11 @@ export default function StabilityPanel(): ReactNode {
           yLabel="Mean reward"
           yDomain={[0, 1]}
           caption="Of each training batch. With several seeds, bands are 95% intervals."
-          series={curves((metrics) => metrics.reward)}
+          series={asShares(curves((metrics) => metrics.reward))}
         />
       </div>
       <DataTable
+        stacks
         label="Stability"
         head={['Estimator', 'Weight on ∇log π', ...Object.keys(STABILITY_FIGURES)]}
         rows={rows}

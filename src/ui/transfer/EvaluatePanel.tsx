@@ -1,5 +1,5 @@
 import { Alert, Badge, Button, Group, NativeSelect, Progress, Radio, Stack, Text } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { LANGUAGE_POLICY } from '../../policies/language/model';
 import type { Run } from '../../training/run';
 import {
@@ -9,9 +9,10 @@ import {
   TESTBED_TASKS,
   TESTBEDS,
   type Contender,
-  type Policies,
+  type Weights,
 } from '../../analysis/transfer';
 import { Chart } from '../charts/Chart';
+import { useKept } from '../lab/kept';
 import { NEUTRAL, SERIES } from '../shared/colours';
 import { DataTable } from '../shared/DataTable';
 import { Empty } from '../shared/Empty';
@@ -26,20 +27,23 @@ const LINES: Record<Contender, { colour: string; dashed?: boolean }> = {
   trained: { colour: SERIES[0] },
   emptyNote: { colour: SERIES[1], dashed: true },
 };
-const COLUMNS = Object.keys(CONTENDERS) as Contender[];
 
-function TransferTable({
-  run: { config },
-  policies,
-  children,
-}: {
+interface TableProps {
   run: Run;
-  policies: Policies;
+  weights: Weights;
+  onStart(): void;
   children: ReactNode;
-}): ReactNode {
-  const [tasks, setTasks] = useState(TESTBED_TASKS);
-  const [shown, show] = useState(TESTBEDS[0]);
-  const { testbeds, rewards, progress, running, setRunning, failure } = useTransfer(config, policies, tasks);
+}
+
+function TransferTable({ run: { config, checkpoint }, weights, onStart, children }: TableProps): ReactNode {
+  const [tasks, setTasks] = useKept('transfer tasks', TESTBED_TASKS);
+  const [shown, show] = useKept('transfer testbed', TESTBEDS[0]);
+  const transfer = useTransfer(config, checkpoint!.base, weights, tasks);
+  const { testbeds, contenders, rewards, progress, running, failure } = transfer;
+  const start = (): void => {
+    onStart();
+    transfer.start();
+  };
 
   const rows = testbeds.map((testbed) => [
     <Group key={testbed.title} gap="xs" wrap="nowrap">
@@ -56,7 +60,7 @@ function TransferTable({
         </Badge>
       )}
     </Group>,
-    ...COLUMNS.map((contender) => {
+    ...contenders.map((contender) => {
       const values = rewards(testbed, contender);
       return (
         <Text key={contender} size="xs" fw={contender === 'trained' ? 600 : undefined}>
@@ -65,7 +69,7 @@ function TransferTable({
       );
     }),
   ]);
-  const series = COLUMNS.map((contender) => ({
+  const series = contenders.map((contender) => ({
     name: CONTENDERS[contender],
     ...LINES[contender],
     points: (rewards(shown, contender) ?? []).map((y, x) => ({ x, y })),
@@ -85,12 +89,17 @@ function TransferTable({
         <Button
           size="xs"
           variant={running ? 'default' : 'filled'}
-          disabled={progress === 1}
-          onClick={() => setRunning(!running)}
+          disabled={progress === 1 || testbeds.length === 0}
+          onClick={running ? transfer.stop : start}
         >
           {running ? 'Stop' : 'Evaluate'}
         </Button>
         {running && <Progress value={100 * progress} aria-label="Evaluation" flex="0 1 12rem" mb="xs" />}
+        {weights.update < checkpoint!.update && (
+          <Text size="xs" c="dimmed" pb={6}>
+            These are not the newest weights: the run is at update {checkpoint!.update}.
+          </Text>
+        )}
       </Group>
       {failure && (
         <Alert color="red" title="The evaluation stopped">
@@ -100,8 +109,12 @@ function TransferTable({
       <div className={classes.split}>
         <div className={classes.table}>
           <DataTable
+            stacks
             label="Transfer"
-            head={[`Reward at position 0 → ${tasks - 1}`, ...Object.values(CONTENDERS)]}
+            head={[
+              `Reward at position 0 → ${tasks - 1}`,
+              ...contenders.map((contender) => CONTENDERS[contender]),
+            ]}
             rows={rows}
           />
         </div>
@@ -127,11 +140,11 @@ function TransferTable({
 }
 
 export default function EvaluatePanel({ run }: { run: Run }): ReactNode {
-  const [weights, field] = useWeights(run);
+  const { weights, field, hold } = useWeights(run, 'transfer');
   if (!weights || !run.checkpoint)
     return <Empty>Press Train, then try the policy on harder tasks and other domains.</Empty>;
   return (
-    <TransferTable run={run} policies={{ base: run.checkpoint.base, trained: weights.network }}>
+    <TransferTable run={run} weights={weights} onStart={hold}>
       {field}
     </TransferTable>
   );

@@ -8,86 +8,101 @@ import {
   testbedConfig,
   playableTestbeds,
   type Contender,
-  type Policies,
   type Testbed,
+  type Weights,
 } from '../../analysis/transfer';
 import { openWorker } from '../../workers/open';
 import type * as Evaluator from '../../workers/roles/evaluator';
+import { untilNextRun, useKept } from '../lab/kept';
 
 const MOST_WORKERS = 4;
+const CONTROLS: Contender[] = ['random', 'base'];
 
-function cellsOf(testbeds: Testbed[]): { testbed: Testbed; contender: Contender }[] {
-  return testbeds.flatMap((testbed) =>
-    (Object.keys(CONTENDERS) as Contender[]).map((contender) => ({ testbed, contender })),
-  );
+/** The table that is being filled. */
+interface Job {
+  update: number;
+  tasks: number;
+  stopping: AbortController;
 }
-
-/** Reward by position. It outlives the panel, so that a look at another tab loses nothing. */
-const measured = new WeakMap<Model, Map<string, number[]>>();
-
-function resultsOf(network: Model): Map<string, number[]> {
-  if (!measured.has(network)) measured.set(network, new Map());
-  return measured.get(network)!;
-}
-
-const keyOf = ({ title }: Testbed, contender: Contender, tasks: number): string =>
-  `${title}/${contender}/${tasks}`;
 
 export interface Transfer {
   testbeds: Testbed[];
+  /** Before the first update, nothing is trained. */
+  contenders: Contender[];
   rewards(testbed: Testbed, contender: Contender): number[] | undefined;
   /** The share of the table that is filled. */
   progress: number;
   running: boolean;
-  setRunning(running: boolean): void;
+  start(): void;
+  stop(): void;
   failure?: string;
 }
 
-/** Fills the transfer table in workers, cell by cell. */
-export function useTransfer(config: Config, { base, trained }: Policies, tasks: number): Transfer {
-  const [running, setRunning] = useState(false);
-  const [failure, setFailure] = useState<string>();
-  const [, countResult] = useState(0);
-  const [testbeds, setTestbeds] = useState<Testbed[]>([]);
-  useEffect(
-    () => void playableTestbeds(config).then(setTestbeds, (error) => setFailure(messageOf(error))),
-    [config],
-  );
-
+/** Fills the transfer table in workers, cell by cell. It goes on while another tab is open. */
+export function useTransfer(
+  config: Config,
+  base: Model,
+  { update, network }: Weights,
+  tasks: number,
+): Transfer {
+  const [measured, setMeasured] = useKept<Record<string, number[]>>('transfer table', {});
+  const [job, setJob] = useKept<Job | undefined>('transfer job', undefined);
+  const [failure, setFailure] = useKept('transfer failure', '');
+  const [listed, setListed] = useState<{ testbeds: Testbed[]; failure?: string }>({ testbeds: [] });
   useEffect(() => {
-    if (!running) return;
-    const results = resultsOf(trained);
-    const queue = cellsOf(testbeds).filter(
-      ({ testbed, contender }) => !results.has(keyOf(testbed, contender, tasks)),
+    playableTestbeds(config).then(
+      (testbeds) => setListed({ testbeds }),
+      (error) => setListed({ testbeds: [], failure: messageOf(error) }),
     );
+  }, [config]);
+
+  const { testbeds } = listed;
+  const contenders = update > 0 ? (Object.keys(CONTENDERS) as Contender[]) : CONTROLS;
+  const keyOf = ({ title }: Testbed, contender: Contender): string =>
+    [title, contender, tasks, CONTROLS.includes(contender) ? 0 : update].join();
+  const rewards: Transfer['rewards'] = (testbed, contender) => measured[keyOf(testbed, contender)];
+  const cells = testbeds.flatMap((testbed) => contenders.map((contender) => ({ testbed, contender })));
+  const missing = cells.filter(({ testbed, contender }) => !rewards(testbed, contender));
+  const stop = (): void => job?.stopping.abort();
+
+  async function start(): Promise<void> {
+    stop();
+    const own = { update, tasks, stopping: new AbortController() };
+    const signal = AbortSignal.any([own.stopping.signal, untilNextRun()]);
     const workers = range(Math.min(navigator.hardwareConcurrency, MOST_WORKERS)).map(() =>
       openWorker<typeof Evaluator>('evaluator'),
     );
-    let wanted = true;
-    const finish = (error?: unknown): void => {
-      if (!wanted) return;
-      setFailure(error === undefined ? undefined : messageOf(error));
-      setRunning(false);
+    const end = (): void => {
+      for (const worker of workers) worker.close();
+      setJob((current) => (current === own ? undefined : current));
     };
+    signal.addEventListener('abort', end);
+    setJob(own);
+    setFailure('');
+    const queue = [...missing];
     const work = workers.map(async ({ api }) => {
       for (let cell = queue.shift(); cell; cell = queue.shift()) {
         const { testbed, contender } = cell;
         const setup = { config: testbedConfig(config, testbed, tasks) };
-        const { rewardByPosition } = await api.evaluateContender(contender, setup, { base, trained });
-        results.set(keyOf(testbed, contender, tasks), rewardByPosition!);
-        countResult((count) => count + 1);
+        const { rewardByPosition } = await api.evaluateContender(contender, setup, {
+          base,
+          trained: network,
+        });
+        setMeasured((all) => ({ ...all, [keyOf(testbed, contender)]: rewardByPosition! }));
       }
     });
-    Promise.all(work).then(() => finish(), finish);
-    return () => {
-      wanted = false;
-      for (const worker of workers) worker.close();
-    };
-  }, [running, testbeds, config, base, trained, tasks]);
+    await Promise.all(work).catch((error) => signal.aborted || setFailure(messageOf(error)));
+    own.stopping.abort();
+  }
 
-  const rewards: Transfer['rewards'] = (testbed, contender) =>
-    resultsOf(trained).get(keyOf(testbed, contender, tasks));
-  const cells = cellsOf(testbeds);
-  const filled = cells.filter(({ testbed, contender }) => rewards(testbed, contender));
-  return { testbeds, rewards, progress: ratio(filled.length, cells.length), running, setRunning, failure };
+  return {
+    testbeds,
+    contenders,
+    rewards,
+    progress: ratio(cells.length - missing.length, cells.length),
+    running: job?.update === update && job.tasks === tasks,
+    start: () => void start(),
+    stop,
+    failure: listed.failure ?? failure,
+  };
 }

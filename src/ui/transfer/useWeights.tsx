@@ -1,17 +1,27 @@
 import { NativeSelect } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
-import { useState, type ReactNode } from 'react';
+import { useThrottledValue } from '@mantine/hooks';
+import type { ReactNode } from 'react';
 import type { Run } from '../../training/run';
 import { weightsOf, type Weights } from '../../analysis/transfer';
+import { useKept } from '../lab/kept';
+import { useLab } from '../lab/store';
 
-/** While training runs, the newest weights are taken only once they have stood this long, in ms. */
-const SETTLING_TIME = 600;
+/** While training runs, newer weights are taken up this often, in ms. */
+const FOLLOW_EVERY = 3000;
 
-/** One of the run's checkpoints, the newest until another is picked, and the field that picks it. */
-export function useWeights(run: Run): [Weights | undefined, ReactNode] {
-  const [settled] = useDebouncedValue(run, SETTLING_TIME);
-  const [picked, pick] = useState<Weights>();
-  const kept = weightsOf(settled);
+interface Choice {
+  weights?: Weights;
+  field: ReactNode;
+  /** Keeps to these weights while training goes on. */
+  hold(): void;
+}
+
+/** One of the run's checkpoints, the newest until another is picked or held, and the field that picks it. */
+export function useWeights(run: Run, tab: string): Choice {
+  const isTraining = useLab((lab) => lab.target !== null);
+  const followed = useThrottledValue(run, FOLLOW_EVERY);
+  const [picked, pick] = useKept<Weights | undefined>(`${tab} weights`, undefined);
+  const kept = weightsOf(isTraining && followed.checkpoint ? followed : run);
   // A run thins out its samples, which must not take away the weights in use.
   const all = !picked || kept.some(({ update }) => update === picked.update) ? kept : [...kept, picked];
   const weights = picked ?? all[0];
@@ -29,5 +39,9 @@ export function useWeights(run: Run): [Weights | undefined, ReactNode] {
       }
     />
   );
-  return [weights, field];
+  const hold = (): void => {
+    // A look at the base policy before Train must not hide what is trained afterwards.
+    if (isTraining || weights.update > 0) pick(weights);
+  };
+  return { weights, field, hold };
 }

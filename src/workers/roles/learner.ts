@@ -59,7 +59,8 @@ export function checkpoint(): Checkpoint {
   return current;
 }
 
-export function checkSize(): Promise<void> {
+/** Resolves to the most groups that an update has room for. */
+export function checkSize(): Promise<number> {
   return unlessDeviceLost(() => checkFits(workshop, current));
 }
 

@@ -1,5 +1,6 @@
 import { Button, Checkbox, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { create } from 'zustand';
 import { OWN } from '../../../algorithms/advantages/methods/own';
 import { ESTIMATORS } from '../../../algorithms/advantages/options';
 import { RACE_SEEDS, USUAL_TARGET } from '../../../analysis/race';
@@ -77,6 +78,9 @@ interface Props {
   onScorecard?(rows: ScorecardRow[]): void;
 }
 
+/** Races are kept by target, so the choice outlasts the tab as they do. */
+const useTarget = create<number>(() => USUAL_TARGET);
+
 /** Ranks the estimators at one frozen policy. The table fills in as batches finish. */
 export function ScorecardView({ subject, startsItself, onStart, onScorecard }: Props): ReactNode {
   const { config } = subject.setup;
@@ -84,7 +88,7 @@ export function ScorecardView({ subject, startsItself, onStart, onScorecard }: P
   const [batches, setBatches] = useState(String(trials.count || 24));
   const [withForks, setWithForks] = useState(false);
   const [measure, setMeasure] = useState<Measure>('batchCosine');
-  const [target, setTarget] = useState(USUAL_TARGET);
+  const target = useTarget();
   const race = useRace(subject, card?.rows.map(({ estimator }) => estimator) ?? [], target);
 
   const start = async (): Promise<void> => {
@@ -196,6 +200,7 @@ export function ScorecardView({ subject, startsItself, onStart, onScorecard }: P
             </Text>
           )}
           <DataTable
+            stacks
             label="Scorecard"
             head={[
               'Estimator',
@@ -221,7 +226,7 @@ export function ScorecardView({ subject, startsItself, onStart, onScorecard }: P
               data={TARGETS}
               value={target}
               disabled={race.jobs.running}
-              onChange={(event) => setTarget(Number(event.currentTarget.value))}
+              onChange={(event) => useTarget.setState(Number(event.currentTarget.value), true)}
             />
           </JobBar>
           <Text size="xs" c="dimmed">

@@ -1,5 +1,6 @@
 import { Divider, NativeSelect, Stack, Text } from '@mantine/core';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
+import { create } from 'zustand';
 import { rewardOptions } from '../../../algorithms/rewards/options';
 import type { Setup } from '../../../training/rollouts/spec';
 import type { Sample } from '../../../training/run';
@@ -20,17 +21,20 @@ interface Props {
   onScorecard?(rows: ScorecardRow[]): void;
 }
 
+/** Measurements are kept by objective, so the choice outlasts the tab as they do. */
+const useObjective = create<TrueReward>(() => 'task');
+
 /** True credit for one group, and the scorecard at its policy. Give it a key per group. */
 export default function Truth({ setup, sample, title, children, onStart, onScorecard }: Props): ReactNode {
   const { config, dataset } = setup;
   const { group, credit, origin } = sample;
-  const [objective, setObjective] = useState<TrueReward>('task');
+  const shaped = JSON.stringify(config.rewards) !== JSON.stringify(rewardOptions.parse({}));
+  const objective = useObjective((chosen) => (shaped ? chosen : 'task'));
   const lengths = credit.map((turns) => turns.length).join();
   const subject = useMemo(
     () => ({ setup: { config, dataset }, objective, origin, lengths }),
     [config, dataset, objective, origin, lengths],
   );
-  const shaped = JSON.stringify(config.rewards) !== JSON.stringify(rewardOptions.parse({}));
   return (
     <Stack gap="sm" key={objective}>
       <Text size="sm" c="dimmed">
@@ -48,7 +52,7 @@ export default function Truth({ setup, sample, title, children, onStart, onScore
             label="Objective"
             data={Object.entries(TRUE_REWARDS).map(([value, { title: label }]) => ({ value, label }))}
             value={objective}
-            onChange={(event) => setObjective(event.currentTarget.value as TrueReward)}
+            onChange={(event) => useObjective.setState(event.currentTarget.value as TrueReward, true)}
           />
         )}
       </TruthMaps>

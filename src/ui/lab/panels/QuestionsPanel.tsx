@@ -9,7 +9,7 @@ import type { Run } from '../../../training/run';
 import { openWorker } from '../../../workers/open';
 import { notify } from '../../app/notices';
 import { plural, whole } from '../../shared/format';
-import { setDataset } from '../store';
+import { setDataset, useLab } from '../store';
 
 const EXAMPLE = `{"question": "Which moons orbit Mars?", "answers": ["Phobos", ["Deimos", "Mars II"]]}
 {"title": "Phobos", "text": "The larger of the two moons of Mars."}
@@ -20,12 +20,17 @@ interface Loading {
   /** Question files that wait for their corpus. */
   waiting?: File[];
   error?: string;
-  /** What was skipped in making this dataset. */
-  report?: { dataset: Dataset; warnings: string[] };
+  /** What was found in making this dataset. */
+  report?: { dataset: Dataset; reach: string; warnings: string[] };
 }
 
 /** Outside the panel, which unmounts when another tab opens or a new run begins. */
 const useLoading = create<Loading>(() => ({}));
+
+// A file's refusal is about the run that it was meant for.
+useLab.subscribe(
+  (now, before) => now.generation !== before.generation && useLoading.setState({ error: undefined }),
+);
 
 async function load(files: File[]): Promise<void> {
   useLoading.setState({ busy: true, error: undefined });
@@ -35,10 +40,14 @@ async function load(files: File[]): Promise<void> {
     if (!loaded) return useLoading.setState({ waiting: files });
     const name = files.map((file) => file.name).join(' and ');
     const dataset = { environment: 'search', name, content: loaded.content };
-    useLoading.setState({ report: { dataset, warnings: loaded.warnings } }, true);
+    useLoading.setState({ report: { dataset, reach: loaded.reach, warnings: loaded.warnings } }, true);
     setDataset(dataset);
     const remark = loaded.warnings.length > 0 ? ' See the warnings under “Questions”.' : '';
-    notify({ topic: 'questions', tone: remark ? 'warning' : 'info', text: `Loaded ${name}.${remark}` });
+    notify({
+      topic: 'tasks',
+      tone: remark ? 'warning' : 'info',
+      text: `Loaded ${name}. ${loaded.reach}${remark}`,
+    });
   } catch (error) {
     useLoading.setState({ error: messageOf(error) });
   } finally {
@@ -93,10 +102,11 @@ function Source({ dataset }: { dataset?: Dataset }): ReactNode {
 export default function QuestionsPanel({ run }: { run: Run }): ReactNode {
   const { waiting, error, report } = useLoading();
   const dataset = run.dataset?.environment === 'search' ? run.dataset : undefined;
-  const warnings = report && report.dataset === dataset ? report.warnings : [];
+  const { reach, warnings = [] } = report && report.dataset === dataset ? report : {};
   return (
     <Stack gap="sm" maw="48rem" style={{ overflowWrap: 'anywhere' }}>
       <Source dataset={dataset} />
+      {reach && <Text size="sm">{reach}</Text>}
       <Group gap="xs">
         <Picker label="Load questions" />
         {dataset && (

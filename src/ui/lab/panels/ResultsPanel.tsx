@@ -7,7 +7,7 @@ import { Chart } from '../../charts/Chart';
 import { SERIES } from '../../shared/colours';
 import { DataTable } from '../../shared/DataTable';
 import { Empty } from '../../shared/Empty';
-import { decisionsOf, fixed, whole } from '../../shared/format';
+import { decisionsOf, fixed, metricTitle, whole } from '../../shared/format';
 
 export default function ResultsPanel({ run }: { run: Run }): ReactNode {
   const { random, before, after, history, config } = run;
@@ -20,7 +20,7 @@ export default function ResultsPanel({ run }: { run: Run }): ReactNode {
             label="Results on unseen tasks"
             head={['Unseen tasks', 'Random play', 'Base policy', 'Trained']}
             rows={Object.keys(columns[2]).map((name) => [
-              name,
+              metricTitle(name),
               ...columns.map((column) => (name in column ? fixed(column[name], 3) : '')),
             ])}
           />

@@ -1,33 +1,44 @@
 import type { ReactNode } from 'react';
 import type { SettingValue } from '../../../core/settings';
-import { reconcile, SETTINGS, valueAt } from '../../../training/config/edit';
+import { differences, valueAt } from '../../../training/config/edit';
+import type { Config } from '../../../training/config/schema';
+import { presetConfig } from '../../../training/presets';
 import { notify } from '../../app/notices';
 import { choosing } from '../../own/store';
+import { titleOf, valueLabel } from '../../shared/settingWords';
 import { changeSettings, useLab } from '../store';
+import { moveTo } from './environment';
 import { SettingField } from './SettingField';
 
-/** Another environment rules out settings that the user may never have opened, so those give way. */
-function changeEnvironment(value: SettingValue): string | undefined {
-  const changes = reconcile(useLab.getState().run.config, { environment: value });
-  const others = Object.entries(changes).filter(([path]) => path !== 'environment');
-  if (others.length > 0) {
-    const list = others
-      .map(([path, initial]) => `“${SETTINGS.get(path)!.title}” is now ${initial}`)
-      .join(', ');
-    notify({ topic: 'settings', text: `To suit this environment, ${list}.` });
-  }
-  return changeSettings(changes);
+let lastMove: { to: string; wanted: Config } | undefined;
+
+function changeEnvironment(environment: string): string | undefined {
+  const { config } = useLab.getState().run;
+  const follows = lastMove?.to === config.environment && lastMove.wanted.preset === config.preset;
+  const { changes, wanted } = moveTo(
+    environment,
+    config,
+    follows ? lastMove!.wanted : presetConfig(config.preset),
+  );
+  const refusal = changeSettings(changes);
+  if (refusal) return refusal;
+  lastMove = { to: environment, wanted };
+  const others = Object.entries(differences(config, useLab.getState().run.config))
+    .filter(([path]) => path !== 'environment')
+    .map(([path, value]) => `${titleOf(path)} is now ${valueLabel(path, value)}`);
+  if (others.length > 0)
+    notify({ topic: 'settings', text: `To suit this environment, ${others.join(', ')}.` });
 }
 
 /** A setting of the run on the page. */
 export function LabField({ path }: { path: string }): ReactNode {
   const value = useLab((lab) => valueAt(lab.run.config, path));
-  const preset = useLab((lab) => lab.run.config.preset);
+  const generation = useLab((lab) => lab.generation);
   const onChange = (next: SettingValue): string | undefined => {
-    if (path === 'environment') return changeEnvironment(next);
+    if (path === 'environment') return changeEnvironment(String(next));
     return changeSettings(
       path === 'credit.estimator' ? choosing(String(next), useLab.getState().run.config) : { [path]: next },
     );
   };
-  return <SettingField key={preset} path={path} value={value} onChange={onChange} />;
+  return <SettingField path={path} value={value} scope={generation} onChange={onChange} />;
 }

@@ -3,31 +3,34 @@ import { useState, type ReactNode } from 'react';
 import type { Setting, SettingValue } from '../../../core/settings';
 import { readSetting, SETTINGS } from '../../../training/config/edit';
 import { OwnButton } from '../../own/OwnButton';
+import { inWords } from '../../shared/settingWords';
 
 interface Props {
   path: string;
   /** For a setting that is not part of the config. */
   setting?: Setting;
   value: SettingValue;
+  /** Whatever else the value is checked against. A refusal ends when this changes. */
+  scope?: unknown;
   /** Returns the reason if the value is refused. */
   onChange(value: SettingValue): string | undefined;
 }
 
-/** A refusal starts with the path at fault, which a field says in words. */
-function inWords(refusal: string, ownPath: string): string {
-  const [path, ...rest] = refusal.split(' ');
-  const subject = path === ownPath ? 'It' : `“${SETTINGS.get(path)?.title}”`;
-  return path === ownPath || SETTINGS.has(path) ? `${subject} ${rest.join(' ')}` : refusal;
-}
-
 /** The field for any setting, derived from its schema. A number counts once it is entered or left. */
-export function SettingField({ path, setting = SETTINGS.get(path)!, value, onChange }: Props): ReactNode {
-  // An edit belongs to the value it began from, so a new value clears it.
-  const [edit, setEdit] = useState<{ from: SettingValue; text?: string; refusal?: string }>();
-  const { text, refusal } = edit?.from === value ? edit : { text: undefined, refusal: undefined };
+export function SettingField({
+  path,
+  setting = SETTINGS.get(path)!,
+  value,
+  scope,
+  onChange,
+}: Props): ReactNode {
+  // An edit belongs to the value and the scope that it began in, and does not come back with them.
+  const [edit, setEdit] = useState<{ from: SettingValue; scope: unknown; text?: string; refusal?: string }>();
+  if (edit && (edit.from !== value || edit.scope !== scope)) setEdit(undefined);
+  const { text, refusal } = edit ?? {};
   const commit = (next: SettingValue): void => {
     const refused = onChange(next);
-    setEdit(refused === undefined ? undefined : { from: value, text, refusal: refused });
+    setEdit(refused === undefined ? undefined : { from: value, scope, text, refusal: refused });
   };
   const error = refusal && `${inWords(refusal, path)}${text === undefined ? '' : ` The run keeps ${value}.`}`;
   const shared = { label: setting.title, description: setting.help, error, size: 'xs' };
@@ -65,7 +68,7 @@ export function SettingField({ path, setting = SETTINGS.get(path)!, value, onCha
       inputWrapperOrder={inputWrapperOrder}
       inputMode={({ integer: 'numeric', number: 'decimal', text: 'text' } as const)[setting.kind]}
       value={text ?? String(value)}
-      onChange={(event) => setEdit({ from: value, text: event.currentTarget.value })}
+      onChange={(event) => setEdit({ from: value, scope, text: event.currentTarget.value })}
       onBlur={commitText}
       onKeyDown={(event) => event.key === 'Enter' && commitText()}
     />

@@ -9,6 +9,7 @@ import { presetConfig, PRESETS } from '../../../training/presets';
 import { Deferred } from '../../shared/Deferred';
 import { plural } from '../../shared/format';
 import { reset, useLab } from '../store';
+import { restoredPreset, STAGES } from './controls';
 import { LabField } from './LabField';
 import { PlayerField } from './PlayerField';
 import { PresetSelect } from './PresetSelect';
@@ -16,17 +17,11 @@ import { PresetSelect } from './PresetSelect';
 const Advanced = lazy(() => import('./Advanced'));
 const LlmSetup = lazy(() => import('../../llm/LlmSetup'));
 
-const STAGES = {
-  environment: 'environment',
-  credit: 'credit.estimator',
-  loss: 'loss.objective',
-  truncation: 'truncation.rule',
-};
-
 function PresetPicker(): ReactNode {
   const config = useLab((lab) => lab.run.config);
   const { summary, departure } = PRESETS.get(config.preset)!;
-  const original = presetConfig(config.preset, { seed: config.seed });
+  const hidden = useLab((lab) => lab.hidden);
+  const original = restoredPreset(config, hidden);
   const changed = Object.keys(differences(original, config)).length;
   return (
     <Stack gap={6}>
