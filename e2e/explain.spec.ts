@@ -153,5 +153,5 @@ test('a followed folder grows, and keeps its selection through a reload', async 
   } finally {
     server.kill();
   }
-  await expect(page.getByRole('alert')).toContainText('may be out of date');
+  await expect(page.getByText(/may be out of date/)).toBeVisible();
 });

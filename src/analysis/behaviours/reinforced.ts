@@ -137,11 +137,14 @@ export class Peers {
       const step = this.steps[Math.ceil((at * this.steps.length) / shares.length)];
       return { step, share: shares[at], advantage: within.error > 0 ? within.advantage : null };
     });
-    // A late rollout that stands out from its peers shows it best.
+    // A late rollout that stands out from peers without the behaviour shows it best.
+    const shown = new Int32Array(this.sizes.length);
+    for (const own of members) shown[this.groupOf[own]] += Number.isNaN(this.centred[own]) ? 0 : 1;
     const telling = bestFirst(
       members,
       (own) =>
         (Math.min(1, (Math.sign(advantage) * this.centred[own]) / this.scale) || 0) +
+        (shown[this.groupOf[own]] < this.sizes[this.groupOf[own]] ? 0.5 : 0) +
         (0.3 * this.rankOf[own]) / (this.steps.length + 1),
     );
     return {

@@ -227,8 +227,8 @@ export class Inspector {
     ];
     const findings = [
       ...changeFindings(changes, groups),
-      ...deep,
       spreading(behaviours),
+      ...deep,
       ...withStretches(quick, changes, groups),
     ];
     return {

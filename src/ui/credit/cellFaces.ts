@@ -1,7 +1,14 @@
 /** What a cell of the map shows besides its colour: its tool, and what happened on it. */
 import { turnReward, turnsOf, type Episode, type Group } from '../../core/rollout';
 
-export const GLYPHS = { '●': 'reward', '○': 'penalty', '✎': 'note', '✂': 'cut', '!': 'error' };
+export const GLYPHS = {
+  '●': 'reward',
+  '○': 'penalty',
+  '✎': 'note',
+  '✂': 'cut',
+  '!': 'error',
+  '⇥': 'hit a limit',
+};
 
 const ERROR =
   /^(\[\w+\] )?error\b|(error|exception)"?:(?! ?(null|false|""))|traceback|timed out|permission denied|command not found/i;
@@ -18,6 +25,7 @@ export function glyphOf(episode: Episode, index: number): keyof typeof GLYPHS | 
   const cutAt = episode.cut?.turn ?? (episode.stop === 'truncated' ? episode.turns.length - 1 : -1);
   if (cutAt === index) return '✂';
   if (isError(episode, index)) return '!';
+  if (episode.stop === 'step-limit' && index === episode.turns.length - 1) return '⇥';
   const reward = turnReward(episode.turns[index]);
   return reward > 0 ? '●' : reward < 0 ? '○' : '';
 }

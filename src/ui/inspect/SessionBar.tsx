@@ -9,6 +9,7 @@ import { download, fileStem } from '../shared/download';
 import { fixed, plural } from '../shared/format';
 import { FieldPicker, isLog, withoutFlags } from './FieldPicker';
 import { closeSession } from './opening';
+import { sampleOf, SAMPLES } from './samples';
 import { useSources } from './sources';
 import { useInspect, type Session } from './store';
 
@@ -85,7 +86,7 @@ interface Props {
 /** What is open, how it was read, and the ways in and out. */
 export function SessionBar({ session, question, overview }: Props): ReactNode {
   const { name, format, input, fields, columns } = session;
-  const notes = notesOn(session);
+  const [notes, sample] = [notesOn(session), sampleOf(input)];
   const lost = useInspect((state) => state.lost);
   const [dialog, setDialog] = useState<'warnings' | 'fields'>();
   const [isSaving, setSaving] = useState(false);
@@ -136,6 +137,11 @@ export function SessionBar({ session, question, overview }: Props): ReactNode {
           </Dropdown>
         </Group>
       </Group>
+      {sample && (
+        <Text size="xs" c="dimmed" mt={2}>
+          {SAMPLES[sample].about}
+        </Text>
+      )}
       {notes.length > 0 && (
         <Group gap="xs" wrap="nowrap" mt={2}>
           <Button variant="light" size="compact-xs" flex="none" onClick={() => setDialog('warnings')}>

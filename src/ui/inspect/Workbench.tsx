@@ -42,7 +42,7 @@ function TruthTab({ session, view }: { session: Session; view: View }): ReactNod
 
 /** An open log: its diagnosis, its groups, and the chosen group's credit. */
 export function Workbench({ session }: { session: Session }): ReactNode {
-  const { sides, group, tab, filter } = useInspect();
+  const { sides, group, tab, filter, lost } = useInspect();
   const asked = useInspection(session);
   const { question, overview, insight, evidence } = asked;
   const shown = useAnswer(
@@ -69,8 +69,8 @@ export function Workbench({ session }: { session: Session }): ReactNode {
       <SessionBar session={session} question={question} overview={overview.value} />
       <FilterBar asked={asked} />
       <Diagnosis session={session} asked={asked} />
-      {error && (
-        <Alert color="red" title="These settings could not be applied">
+      {error && !lost && (
+        <Alert color="red" title="This could not be worked out">
           {error} What is shown is the last result.
         </Alert>
       )}

@@ -1,7 +1,6 @@
 /** Opens, follows and closes logs. */
 import { proxy } from 'comlink';
 import { DEFAULT_SCORING, type Side } from '../../analysis/inspect/scoring';
-import { SAME_WITHIN } from '../../analysis/diagnosis/finding';
 import { messageOf } from '../../core/errors';
 import { openWorker } from '../../workers/open';
 import type * as InspectRole from '../../workers/roles/inspect';
@@ -20,6 +19,7 @@ function firstSides(session: Session): Side[] {
 }
 
 const GROUPS_TRIED = 16;
+const VISIBLE_GAP = 0.01;
 
 /** A flat group is all one colour, so the first sight is of one that is not, and with a sign flip if there is one. */
 async function firstSight(session: Session): Promise<Pick<Inspection, 'sides' | 'group'>> {
@@ -34,7 +34,7 @@ async function firstSight(session: Session): Promise<Pick<Inspection, 'sides' | 
     const [one, other] = (await api.score(question, key, sides))!;
     const { flips, largestGap } = compare(one, other);
     if (flips.size > 0) return { sides, group: key };
-    differs ||= largestGap > SAME_WITHIN;
+    differs ||= largestGap > VISIBLE_GAP;
   }
   // The same map twice would only take room.
   return { sides: differs ? sides : [sides[0]], group: varied[0]?.key };
@@ -52,9 +52,10 @@ async function follow({ id, worker }: Session): Promise<void> {
       (error) => ({ read: undefined, lost: messageOf(error) }),
     );
     took = read ? performance.now() - startedAt : 0;
-    const { session } = useInspect.getState();
+    const { session, lost: wasLost } = useInspect.getState();
     if (session?.id !== id) return;
-    useInspect.setState({ lost, session: read ? { ...session, ...read } : session });
+    // A new session object makes the page ask again, as it must for what failed while the server was away.
+    useInspect.setState({ lost, session: read || (wasLost && !lost) ? { ...session, ...read } : session });
   }
 }
 

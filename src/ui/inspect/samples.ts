@@ -5,10 +5,16 @@ import type { Input } from '../../workers/roles/inspect';
 export const SAMPLES = {
   'reward-hack': {
     name: 'Sample: SmolLM2 trained by TRL',
+    about:
+      "A real run: Hugging Face's SmolLM2-135M-Instruct (Apache-2.0), trained by TRL's GRPO on small sums against a flawed grader. The field “correct” says whether an answer was really right.",
     input: { shipped: new URL('samples/reward-hack.jsonl.gz', document.baseURI).href },
   },
-  lake: { name: 'Sample: the frozen lake', input: { lake: true } },
-} satisfies Record<string, { name: string; input: Input }>;
+  lake: {
+    name: 'Sample: the frozen lake',
+    about: 'CoD on sequences of two lakes, trained just now in this tab.',
+    input: { lake: true },
+  },
+} satisfies Record<string, { name: string; about: string; input: Input }>;
 
 export type SampleName = keyof typeof SAMPLES;
 
