@@ -14,6 +14,7 @@ const VIEWS: Record<Page, ComponentType> = {
   compare: lazy(() => import('../compare/ComparePage')),
   bench: lazy(() => import('../bench/BenchPage')),
   lessons: lazy(() => import('../lessons/LessonsPage')),
+  glossary: lazy(() => import('../glossary/GlossaryPage')),
 };
 
 function NoSuchPage(): ReactNode {

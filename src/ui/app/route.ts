@@ -7,6 +7,7 @@ export const PAGES = {
   compare: 'Compare',
   bench: 'Bench',
   lessons: 'Lessons',
+  glossary: 'Glossary',
 };
 export type Page = keyof typeof PAGES;
 

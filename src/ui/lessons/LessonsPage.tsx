@@ -1,54 +1,44 @@
-import { Badge, Group, Stack, Text, Title } from '@mantine/core';
-import type { ReactNode } from 'react';
-import { useRoute } from '../app/route';
-import { plural } from '../shared/format';
-import { LESSONS } from './content';
-import { LessonView } from './LessonView';
-import classes from './Lessons.module.css';
-import { useFinished } from './progress';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { messageOf } from '../../core/errors';
+import { isEmbedded, useRoute } from '../app/route';
+import { stepAddress } from './address';
+import { placeIn } from './keeping/progress';
+import { findLesson, ownLesson, shelve, unpack, type Shelved } from './keeping/shelf';
+import { useStored } from './keeping/stored';
+import { LessonList } from './LessonList';
+import { StepView } from './StepView';
+
+function lookUp(name?: string, packed?: string | null): { found?: Shelved; fault?: string } {
+  if (!name) return {};
+  try {
+    const found = packed ? ownLesson(unpack(packed)) : findLesson(name);
+    return found ? { found } : { fault: `There is no lesson “${name}”. Choose one below.` };
+  } catch (error) {
+    return { fault: `The lesson in this link was not opened. ${messageOf(error)}` };
+  }
+}
+
+/** A lesson's bare address leads to the step that was last open. */
+function ToPlace({ shelved, embedded }: { shelved: Shelved; embedded: boolean }): ReactNode {
+  const [place] = useState(() => placeIn(useStored.getState(), shelved.name));
+  useEffect(
+    () => location.replace(stepAddress(shelved, shelved.lesson.steps[place] ? place : 0, embedded)),
+    [shelved, place, embedded],
+  );
+  return null;
+}
 
 export default function LessonsPage(): ReactNode {
-  const item = useRoute((route) => route.item);
-  const finished = useFinished();
-  const lesson = LESSONS.get(item ?? '');
-  if (lesson) return <LessonView key={item} name={item!} lesson={lesson} />;
+  const route = useRoute();
+  const packed = new URLSearchParams(route.query).get('file');
+  const { found, fault } = useMemo(() => lookUp(route.item, packed), [route.item, packed]);
+  useEffect(() => void (found?.isOwn && shelve(found)), [found]);
+  if (!found) return <LessonList fault={fault} />;
+  if (!route.part) return <ToPlace key={found.name} shelved={found} embedded={isEmbedded(route)} />;
+  const index = Number(route.part) - 1;
+  if (!found.lesson.steps[index])
+    return <LessonList fault={`“${found.lesson.title}” has no step ${route.part}. Choose a lesson below.`} />;
   return (
-    <Stack className="page" maw="68rem" pt="xl">
-      <div>
-        <Title order={1} size="h2">
-          Lessons
-        </Title>
-        <Text c="dimmed">
-          Predict, run, explain. Each step trains live, and every number in its explanation comes from your
-          run.
-        </Text>
-        {item && (
-          <Text c="var(--bad)" role="alert">
-            There is no lesson “{item}”. Choose one below.
-          </Text>
-        )}
-      </div>
-      <div className="chart-grid">
-        {[...LESSONS].map(([name, { title, summary, topic, steps }], index) => (
-          <a key={name} href={`#/lessons/${name}`} className={`card ${classes.lesson}`}>
-            <Text size="xs" c="dimmed" fw={600}>
-              {index + 1} · {topic}
-            </Text>
-            <Title order={2} size="h4">
-              {title}
-            </Title>
-            <Text size="sm" flex={1}>
-              {summary}
-            </Text>
-            <Group justify="space-between" mih="1.25rem">
-              <Text size="xs" c="dimmed">
-                {plural(steps.length, 'step')}
-              </Text>
-              {finished[name] && <Badge variant="default">✓ Finished</Badge>}
-            </Group>
-          </a>
-        ))}
-      </div>
-    </Stack>
+    <StepView key={`${found.name} ${index}`} shelved={found} index={index} embedded={isEmbedded(route)} />
   );
 }
