@@ -8,6 +8,7 @@ import * as kept from '../../src/ui/lessons/format/kept';
 import { QUANTITIES } from '../../src/ui/lessons/format/quantities';
 import { readLesson } from '../../src/ui/lessons/format/read';
 import { VIEW_KINDS } from '../../src/ui/lessons/format/views';
+import { figuresOf, readReplies } from '../../src/ui/lessons/hackSample';
 import { cutChance } from '../../src/ui/lessons/matchedCuts';
 
 const FOLDER = 'src/ui/lessons/course';
@@ -215,6 +216,20 @@ describe('figures from the kept groups', () => {
     expect(kept.tokenMovement(false, run)).toBeCloseTo(0.1);
     expect(kept.tokenMovement(true, run)).toBeCloseTo(0.01);
   });
+});
+
+test('the recorded run bears out what its lesson says without a figure', () => {
+  const figures = figuresOf(readReplies(readFileSync('public/samples/reward-hack.jsonl.gz')));
+  // Counted apart from this code, in Python: 144 replies in 24 groups at each end.
+  expect(figures).toMatchObject({
+    'early:passed': { mean: 26 / 144 },
+    'late:passed': { mean: 143 / 144 },
+    'late:correct': { mean: 11 / 144 },
+    'early:split': { mean: 16 / 24 },
+    'late:split': { mean: 0 },
+    'wrong-others:passed': { mean: 0 },
+  });
+  expect(figures['wrong-estimates:passed'].mean).toBeGreaterThan(0.9);
 });
 
 describe('the glossary', () => {

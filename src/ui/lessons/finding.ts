@@ -2,7 +2,7 @@
 import { interval, type Interval } from '../../core/statistics';
 import { valueAt } from '../../training/config/edit';
 import type { Run } from '../../training/run';
-import { valueLabel } from '../compare/plan';
+import { valueLabel } from '../shared/settingWords';
 import { fixed, signed } from '../shared/format';
 import { isSetting, reportsOf } from './format/figures';
 import type { Figure, Outcome, Paragraph, Reading, Step, Test } from './format/lesson';

@@ -6,11 +6,12 @@ import drift from './drift.yaml?raw';
 import longTail from './long-tail.yaml?raw';
 import notes from './notes.yaml?raw';
 import oneReward from './one-reward.yaml?raw';
+import rewardHack from './reward-hack.yaml?raw';
 import tokens from './tokens.yaml?raw';
 import trueCredit from './true-credit.yaml?raw';
 
 /** One class, in order. */
-export const COURSE = { advantage, 'one-reward': oneReward, tokens, critic };
+export const COURSE = { advantage, 'one-reward': oneReward, tokens, critic, 'reward-hack': rewardHack };
 
 export const FURTHER = {
   notes,

@@ -1,7 +1,7 @@
 /** A lesson, as read from its file. */
 import type { Changes } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
-import type { ViewName } from './views';
+import type { RecordedView, ViewName } from './views';
 
 /** A quantity, a setting or something that the view reports, and whose it is. */
 export interface Reading {
@@ -50,6 +50,8 @@ export interface Step {
   controls: string[];
   charts: { name: string; byDecisions: boolean }[];
   view?: ViewName;
+  /** What to look at while predicting. */
+  before?: RecordedView;
   explanation: Paragraph[];
   /** One more paragraph, by the key of the answer. */
   when: Map<string, Paragraph>;

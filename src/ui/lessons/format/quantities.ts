@@ -42,7 +42,6 @@ function successAt(index: number, task: string): Quantity {
     title,
     curve: read,
     score: ({ after }) => after && read(after),
-    range: [0, 1],
   });
 }
 
@@ -84,8 +83,8 @@ export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
     'success-turns': plain('Turns of a success in training', (run) => endingTurn(run, true), { digits: 1 }),
     'failure-turns': plain('Turns of a failure in training', (run) => endingTurn(run, false), { digits: 1 }),
     decisions: charted('Decisions or tokens spent', DECISIONS),
-    'flat-groups': charted('Share of flat groups', { ...FLAT_GROUPS, range: [0, 1] }, SHARE),
-    'cut-rollouts': charted('Share of rollouts cut', { ...CUT_ROLLOUTS, range: [0, 1] }, SHARE),
+    'flat-groups': charted('Share of flat groups', FLAT_GROUPS, SHARE),
+    'cut-rollouts': charted('Share of rollouts cut', CUT_ROLLOUTS, SHARE),
     'mean-advantage': charted(
       'Mean advantage per decision',
       { ...MEAN_ADVANTAGE, range: [0, 0] },

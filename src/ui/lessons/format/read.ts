@@ -9,7 +9,7 @@ import { isSetting, readFigure, readParagraph, type Scope } from './figures';
 import { OUTCOMES, type Lesson, type LessonVariant, type Step } from './lesson';
 import { QUANTITIES } from './quantities';
 import { lessonSchema, type StepFields } from './schema';
-import { VIEW_KINDS } from './views';
+import { isRecorded, VIEW_KINDS } from './views';
 
 export const LARGEST_LESSON = 100_000;
 const MOST_VARIANTS = 6;
@@ -62,13 +62,12 @@ function variantsOf({ variants }: StepFields, base: Config): LessonVariant[] {
 
 function trainingOf(fields: StepFields): Pick<Step, 'base' | 'variants'> {
   const { preset, settings, variants, controls, charts, view } = fields;
-  const isRecorded = view && VIEW_KINDS[view].isRecorded;
   if (!preset) {
-    if (settings || variants || controls.length > 0 || charts.length > 0 || (view && !isRecorded))
+    if (settings || variants || controls.length > 0 || charts.length > 0 || (view && !isRecorded(view)))
       refuse('preset: It is missing, and this step has fields that need training.');
     return { variants: [] };
   }
-  if (isRecorded) refuse(`preset: Leave it out, as the view ${view} shows a recorded run.`);
+  if (view && isRecorded(view)) refuse(`preset: Leave it out, as the view ${view} shows a recorded run.`);
   const plain = field('preset', () => presetConfig(preset));
   const base = field('settings', () => configure(plain, changesOf(settings)));
   const all = variantsOf(fields, base);
@@ -105,7 +104,7 @@ function chartOf(text: string): Step['charts'][number] {
 }
 
 function stepOf(fields: StepFields): Step {
-  const { title, text, question, options, seeds, controls, view, reflect } = fields;
+  const { title, text, question, options, seeds, controls, view, before, reflect } = fields;
   const training = trainingOf(fields);
   const scope = { ...training, view };
   for (const path of controls)
@@ -122,7 +121,7 @@ function stepOf(fields: StepFields): Step {
     }),
   );
   return {
-    ...{ title, text, question, seeds, controls, view, reflect, ...training },
+    ...{ title, text, question, seeds, controls, view, before, reflect, ...training },
     options: [...options].map(([key, label]) => ({ key, label })),
     answer: answerOf(fields, scope),
     charts: fields.charts.map(chartOf),

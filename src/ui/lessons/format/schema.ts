@@ -1,6 +1,6 @@
 /** The shape of a lesson file. Every value arrives as text, so `no` is never a boolean and `1.10` never a number. */
 import * as z from 'zod';
-import { VIEW_KINDS, type ViewName } from './views';
+import { RECORDED_VIEWS, VIEW_KINDS, type ViewName } from './views';
 
 const LESSON_VERSION = 1;
 
@@ -78,6 +78,7 @@ const step = fields({
   controls: list(text(100), 8).default([]),
   charts: list(text(100), 6).default([]),
   view: z.enum(VIEWS, `must be one of ${VIEWS.join(', ')}`).optional(),
+  before: z.enum(RECORDED_VIEWS, `must be one of ${RECORDED_VIEWS.join(', ')}`).optional(),
   explanation: list(text(2000), 8).refine((paragraphs) => paragraphs.length > 0, 'is empty'),
   when: pairs(text(2000)).optional(),
   reflect: text(400).optional(),

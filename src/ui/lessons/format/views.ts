@@ -13,8 +13,6 @@ export type Reported = Record<string, Interval>;
 export interface ViewKind {
   /** What it reports, by name. The step's explanation waits for the report. */
   reports?: Record<string, Omit<Quantity, 'score'>>;
-  /** It shows a log that comes with the lab, so its step trains nothing. */
-  isRecorded?: boolean;
   /** Why it cannot show a run with this config. */
   refusal?(config: Config): string | undefined;
 }
@@ -43,7 +41,29 @@ const frozen = Object.entries(ENDINGS).flatMap(([ending, words]) =>
   ]),
 );
 
-const KINDS = {
+const share = (title: string): Omit<Quantity, 'score'> => ({ title, digits: 0, isShare: true });
+
+const SAMPLE: ViewKind = {
+  reports: Object.fromEntries([
+    ...['early', 'late'].flatMap((end) => [
+      [`${end}:passed`, share(`Share of ${end} replies that the grader passed`)],
+      [`${end}:correct`, share(`Share of ${end} replies that were really right`)],
+      [`${end}:estimates`, share(`Share of ${end} replies worded as an estimate`)],
+      [`${end}:split`, share(`Share of ${end} groups with replies of both kinds`)],
+    ]),
+    ['wrong-estimates:passed', share('Share of wrong estimates that passed')],
+    ['wrong-others:passed', share('Share of other wrong replies that passed')],
+  ]),
+};
+
+const RECORDED = {
+  'sample-reward': SAMPLE,
+  'sample-truth': SAMPLE,
+  'sample-replies': SAMPLE,
+  'sample-behaviours': SAMPLE,
+};
+
+const OF_A_RUN = {
   rewards: {},
   returns: {},
   advantages: {},
@@ -61,5 +81,13 @@ const KINDS = {
   },
 } satisfies Record<string, ViewKind>;
 
-export type ViewName = keyof typeof KINDS;
-export const VIEW_KINDS: Record<ViewName, ViewKind> = KINDS;
+export type RecordedView = keyof typeof RECORDED;
+export type RunView = keyof typeof OF_A_RUN;
+export type ViewName = RunView | RecordedView;
+
+export const VIEW_KINDS: Record<ViewName, ViewKind> = { ...OF_A_RUN, ...RECORDED };
+
+export const RECORDED_VIEWS = Object.keys(RECORDED) as RecordedView[];
+
+/** It shows a log that comes with the lab, so its step trains nothing. */
+export const isRecorded = (view: ViewName): view is RecordedView => view in RECORDED;

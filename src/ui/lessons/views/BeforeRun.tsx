@@ -1,5 +1,5 @@
 import { Stack, Text } from '@mantine/core';
-import { useEffect, useState, type ReactNode } from 'react';
+import { lazy, useEffect, useState, type ReactNode } from 'react';
 import type { Group } from '../../../core/rollout';
 import { configure } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
@@ -8,6 +8,8 @@ import { Playback } from '../../lab/Playback';
 import { Empty } from '../../shared/Empty';
 import type { Step } from '../format/lesson';
 import classes from '../Lessons.module.css';
+
+const Recorded = lazy(() => import('./Recorded'));
 
 /** Without it the board says what the task is, and Run reports whatever went wrong. */
 function usePreview(config: Config): Group | undefined {
@@ -35,6 +37,15 @@ function Untrained({ step }: { step: Step }): ReactNode {
 export function BeforeRun({ step, predicted }: { step: Step; predicted: boolean }): ReactNode {
   const button = step.base ? 'Run' : '“Show the answer”';
   const prompt = predicted ? `Now press ${button}.` : `Make a prediction first, then press ${button}.`;
+  if (step.before)
+    return (
+      <>
+        <Text size="sm" c="dimmed">
+          {prompt}
+        </Text>
+        <Recorded view={step.before} />
+      </>
+    );
   if (!step.base)
     return (
       <div className="card" style={{ height: '16rem' }}>

@@ -4,13 +4,15 @@ import { StopsChart } from '../../lab/charts/StopsChart';
 import { Empty } from '../../shared/Empty';
 import type { Step } from '../format/lesson';
 import { QUANTITIES } from '../format/quantities';
-import type { ViewName } from '../format/views';
+import { isRecorded, type RunView } from '../format/views';
 import type { StepState } from '../useStep';
 import { GroupSums } from './GroupSums';
 import { VariantTable } from './VariantTable';
 import type { RunViewProps } from './view';
 
-const VIEWS: Record<ViewName, ComponentType<RunViewProps>> = {
+const Recorded = lazy(() => import('./Recorded'));
+
+const VIEWS: Record<RunView, ComponentType<RunViewProps>> = {
   rewards: ({ run }) => <GroupSums run={run} upTo="rewards" />,
   returns: ({ run }) => <GroupSums run={run} upTo="returns" />,
   advantages: ({ run }) => <GroupSums run={run} upTo="advantages" />,
@@ -25,7 +27,9 @@ const VIEWS: Record<ViewName, ComponentType<RunViewProps>> = {
 export function StepResults({ step, state }: { step: Step; state: StepState }): ReactNode {
   const { experiment, evidence, report } = state;
   const run = experiment.results[0]?.[0];
-  const View = step.view && VIEWS[step.view];
+  const { view } = step;
+  if (view && isRecorded(view)) return <Recorded view={view} onReport={report} />;
+  const View = view && VIEWS[view];
   return (
     <>
       {step.charts.length > 0 && (
