@@ -1,13 +1,13 @@
 import { expectAccessible } from './axe';
 import { tsImport } from 'tsx/esm/api';
 import { ENVIRONMENTS } from '../src/envs/registry';
-import { presetConfig } from '../src/training/presets';
 import { failure, startServer } from '../test/llm/scriptedServer';
 import { button, chart, currentRun, downloaded, expect, status, test as labTest } from './lab';
 import { alert, choosePlayer, connect, creditRows, modelFields, openAs, playTo, setLimits } from './llm';
 
-// Playwright's own loader cannot import the environments' JSON data.
+// Playwright's own loader cannot import the environments' and the base models' JSON data.
 const { NOTE, solutions, winner } = await tsImport('../test/llm/winner.ts', import.meta.url);
+const { presetConfig } = await tsImport('../src/training/presets/index.ts', import.meta.url);
 
 const KEY = 'sk-test-0123456789abcdef';
 const ONE_BATCH = { updates: 1, 'batch.groups': 1 };
@@ -33,8 +33,10 @@ test('a model wins every environment through its text', async ({ page, serve }) 
   const server = await serve(() => '', { key: KEY });
   const settings = { 'sequence.tasks': 1 };
   await openWithModel(page, server, 'cod-lake', settings, { 'Rollouts per group': 1 });
-  expect(Object.keys(ENVIRONMENTS)).toHaveLength(9);
-  for (const environment of Object.keys(ENVIRONMENTS)) {
+  // A probe's best play need not win.
+  const environments = Object.keys(ENVIRONMENTS).filter((name) => !ENVIRONMENTS[name].isProbe);
+  expect(environments).toHaveLength(9);
+  for (const environment of environments) {
     await page.getByLabel('Environment', { exact: true }).selectOption(environment);
     server.script = await winner(presetConfig('cod-lake', { ...ONE_BATCH, ...settings, environment }));
     await playTo(page, 'Finished');
