@@ -40,7 +40,7 @@ export async function loadQuestions(
   }
   const files = await Promise.all([questions, corpus ?? []].flat().map(open));
   const { content, warnings } = await readQuestionFiles(files).catch((error: unknown) => {
-    if (error instanceof MissingCorpusError && !corpus) error.message += ' Name it with --corpus.';
+    if (error instanceof MissingCorpusError && !corpus) error.message += ' Name the corpus with --corpus.';
     throw error;
   });
   const reach = reachOf(content);

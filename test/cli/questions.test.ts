@@ -26,7 +26,7 @@ test('--questions and --corpus make a dataset, and what was skipped or is out of
 });
 
 test.each([
-  ['no corpus', { questions }, 'spader-search', 'Name it with --corpus'],
+  ['no corpus', { questions }, 'spader-search', 'Name the corpus with --corpus'],
   ['a corpus alone', { corpus }, 'spader-search', '--corpus needs --questions'],
   ['a missing file', { questions: `${questions}.gone` }, 'spader-search', 'there is no such file'],
   ['another environment', { questions, corpus }, 'cod-lake', 'Try the preset spader-search'],

@@ -171,3 +171,27 @@ describe('bad input', () => {
     await expect(readQuestionFiles([huge])).rejects.toThrow('has 899 MB, and the limit is 50 MB');
   });
 });
+
+describe('a corpus from a spreadsheet', () => {
+  const withCorpus = (content) =>
+    readQuestionFiles([file(lines(ask('Moons?'))), file(content, 'corpus.csv')]);
+
+  test.each([',', ';', '\t', '|'])('has headers in any case, with "%s" between them', async (separator) => {
+    const { content } = await withCorpus(`Title${separator}TEXT\r\nIo${separator}A moon.\r\n`);
+    expect(content.passages).toEqual([{ title: 'Io', text: 'A moon.' }]);
+  });
+
+  test('is refused with cause and remedy if it is not UTF-8', async () => {
+    await expect(withCorpus(Buffer.from('title,text\nIo,Né en 1610.\n', 'latin1'))).rejects.toThrow(
+      /corpus\.csv\. It is not UTF-8 text\. Save it again as UTF-8/,
+    );
+  });
+
+  test('says why none of its rows was taken', async () => {
+    await expect(withCorpus('title,body\nIo,A moon.\n')).rejects.toThrow(/Skipped line 2 of corpus\.csv/);
+  });
+});
+
+test('a question file has keys in any case', async () => {
+  expect(namesOf(await read({ Question: 'Moons?', ANSWERS: ['Io'] }))).toEqual([[['Io']]]);
+});

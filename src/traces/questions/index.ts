@@ -133,7 +133,7 @@ export async function readQuestionFiles(files: File[]): Promise<LoadedQuestions>
     throw new InputError(`There is no question in ${names}. ${skipped[0] ?? ''}`.trim());
   if (passages.size === 0) {
     throw new MissingCorpusError(
-      `There are no passages to search in ${names}. Add a corpus file with one {"title", "text"} a line.`,
+      `There are no passages to search in ${names}. Add a corpus file with one {"title", "text"} a line. ${skipped[0] ?? ''}`.trim(),
     );
   }
   const questions = withSplits(drafts);
