@@ -51,6 +51,10 @@ for (const name of NAMES) {
       }
       await expect(explanation(page)).toContainText(/you predicted.*\d/, { timeout: 170_000 });
       await expect(explanation(page)).not.toContainText(/NaN|undefined|Infinity|\{\{/);
+      if (view === 'sample-behaviours')
+        await expect(page.getByRole('table', { name: 'Behaviours' }).getByRole('row').nth(1)).toContainText(
+          'roughly',
+        );
       await button(page, index + 1 < steps.length ? 'Next step' : 'Finish the lesson').click();
     }
     await expect(page.getByRole('link', { name: title })).toContainText('Finished');

@@ -8,7 +8,7 @@ steps:
     text: >
       This is the log of a real run. SmolLM2, a language model of 135 million weights, was trained with GRPO
       on small multiplication problems. A grader passed or failed each reply, and that was most of its reward.
-      The log also records whether the answer was really right, which the model was never told.
+      The log also records whether each answer was really right.
     question: By the end, how many of the model's answers are right?
     options:
       higher: Most of them
