@@ -119,9 +119,9 @@ test("a log's text stays text in the report", async () => {
 });
 
 describe('changes', () => {
-  const stepsOf = (valueAt) => {
+  const stepsOf = (valueAt, steps = 100) => {
     const rng = new Rng(1);
-    const points = range(100).map((step) => ({
+    const points = range(steps).map((step) => ({
       step,
       value: valueAt(step) + 0.03 * rng.normal(),
       count: 64,
@@ -134,6 +134,15 @@ describe('changes', () => {
     expect(stepsOf((step) => (step < 40 ? 0.8 : 0.4))).toMatchObject([
       { step: 40, before: expect.closeTo(0.8, 1), after: expect.closeTo(0.4, 1), isBad: true },
     ]);
+  });
+
+  test.each([
+    [655, 25],
+    [655, 301],
+    [3000, 1203],
+    [3000, 2990],
+  ])('in a run of %i steps, a fall at %i is placed exactly', (steps, fall) => {
+    expect(stepsOf((step) => (step < fall ? 0.6 : 0.3), steps).map(({ step }) => step)).toEqual([fall]);
   });
 
   test('steady learning is none, and a steady decline is one', () => {

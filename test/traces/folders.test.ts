@@ -1,6 +1,9 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
+import { range } from '../../src/core/math';
 import { turnsOf } from '../../src/core/rollout';
-import { agent, read, rewardsOf, user } from './logFiles';
+import { agent, lines, open, read, rewardsOf, user } from './logFiles';
 
 test("prime-rl's folder counts each rollout once, and leaves evaluation out", async () => {
   const trace = (reward) => ({
@@ -66,4 +69,18 @@ test('the advice for an unknown format works, with a path into a list', async ()
   expect(rewardsOf(await read(files, { reward: { 'events.-1.value': 1 }, group: 'jobs.0' }))).toEqual([
     [3, 5],
   ]);
+});
+
+test('an open log holds none of its text', async () => {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  const heap = () => (collect(), process.memoryUsage().heapUsed);
+  const file = lines(
+    range(20).map((reward) => ({ messages: [user('q'), agent(`${reward} `.repeat(20_000))], reward })),
+  );
+  const before = heap();
+  const log = await open(Object.fromEntries(range(40).map((step) => [`${step}.jsonl`, file])));
+  // The files have 40 MB of it.
+  expect(heap() - before).toBeLessThan(8e6);
+  expect(log.groups).toHaveLength(40);
 });

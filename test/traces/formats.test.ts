@@ -98,7 +98,7 @@ describe('TRL', () => {
       'step,prompt,completion,x,y,advantage\r\n1,a,"two\nlines, quoted",0.5,0.5,0.707\r\n1,a,b,0,,-0.707\r\n1,a,c,NaN,,0\r\n';
     const log = await read({ 'table.csv': csv });
     expect(rewardsOf(log)).toEqual([[1, 0, null]]);
-    expect(log.warnings).toEqual([]);
+    expect(log.warnings).toEqual([expect.stringContaining('other weights reproduce')]);
     expect(firstTurns(log)[0].action).toBe('two\nlines, quoted');
     const semicolons =
       'My run\n\nStep;Prompt;Completion;x;Advantage\r\n1;a ;b, c, d;1,5;0,707\n1;a;e;0,5;-0,707\n';

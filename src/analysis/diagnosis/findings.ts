@@ -58,8 +58,11 @@ const flat: Check = (groups) => {
       ? ` Every reward in the log is ${figure(lowest)}: check that the reward function reads the answers.`
       : at(lowest, 'lowest', 'try easier tasks, partial credit or larger groups') +
         at(highest, 'highest', 'those tasks are too easy, so filter them out');
+  // A run that learns well solves some tasks every time, which is no alarm until they are half of them.
+  const unsolved = rewards.filter((reward) => reward < highest || lowest === highest).length;
+  const severity = severityOf(unsolved / groups.length);
   return {
-    severity: severityOf(found.length / groups.length),
+    severity: severity === 'note' && 2 * found.length >= groups.length ? 'warning' : severity,
     title: `Flat rewards: ${outOf(found.length, groups.length, 'group')}`,
     detail: `Where all rollouts of a group get the same reward, a group baseline gives them all advantage 0, and they teach nothing.${advice}`,
     rollouts: where(groups, (_, group) => group.flat),

@@ -1,4 +1,5 @@
 /** Cuts a series into level stretches and straight slopes, as few as its noise allows. */
+import { bestFirst } from '../../core/lists';
 import { mean, range, sum } from '../../core/math';
 import type { Point } from './measures';
 
@@ -94,6 +95,17 @@ export class Segmenter {
     }
     const cuts: number[] = [];
     for (let end = places.length - 1; end >= 0; end = best[end].previous) cuts.unshift(places[end]);
+    // A jump between two of those places gets a cut on either side of it, where one will do.
+    for (let at = 1; at < cuts.length - 2; at++) {
+      const [start, first, second, end] = cuts.slice(at - 1, at + 3);
+      if (second - first > stride + SHORTEST) continue;
+      const single = (cut: number): number => cost(start, cut) + cost(cut, end);
+      const [cut] = bestFirst(
+        range(second - first + 1).map((shift) => first + shift),
+        (own) => -single(own),
+      );
+      if (single(cut) < cost(start, first) + cost(first, second) + cost(second, end)) cuts.splice(at, 2, cut);
+    }
     for (let at = 1; at < cuts.length - 1; at++) {
       const around = (cut: number): number => cost(cuts[at - 1], cut) + cost(cut, cuts[at + 1]);
       for (const cut of range(2 * stride - 1).map((shift) => cuts[at] + shift - stride + 1))

@@ -15,6 +15,7 @@ import { turnNumberOf } from './usual';
 import { hashOf, picked, toName, toNumbers, toText, weightedScore, type Row } from './values';
 
 const SAMPLE_ROWS = 1000;
+const ENOUGH_ROWS = 100;
 const SAMPLE_BATCHES = 4;
 export const MAX_LISTED = 100;
 /** Records that lie this close are read at one go. */
@@ -108,7 +109,7 @@ export class FileReading {
   private async detect(batches: AsyncGenerator<Batch>, wantsFields: boolean): Promise<Batch[]> {
     const ahead: Batch[] = [];
     let rows: Row[] = [];
-    while (rows.length === 0 || (rows.length < SAMPLE_ROWS && ahead.length < SAMPLE_BATCHES)) {
+    while (rows.length === 0 || (rows.length < ENOUGH_ROWS && ahead.length < SAMPLE_BATCHES)) {
       const { value, done } = await batches.next();
       if (done || ahead.length > 16 * SAMPLE_BATCHES) break;
       ahead.push(value);
@@ -142,7 +143,8 @@ export class FileReading {
       chose: (chosen) => void Object.assign(this.chosen, chosen),
     };
     this.reader = format.open(this.source);
-    this.source.sample = [];
+    // The reader's closures hold these lists, which would keep the start of every file in memory.
+    sample.length = rows.length = 0;
     this.format = format;
     return ahead;
   }
