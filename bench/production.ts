@@ -92,6 +92,31 @@ async function trainOnce(
   return { ready: readyAt - openedAt, target: reached?.at ?? NaN, end, task: maximum(longTasks, 0) };
 }
 
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  /** The thread's own processor time, in microseconds. */
+  tdur?: number;
+  args: { name?: string };
+}
+
+/** A task's length on the clock also counts its waits for a core, which training's workers keep busy. This does not. */
+async function longestTaskWork(browser: Browser, site: string): Promise<number> {
+  const page = await newVisit(browser);
+  await page.goto(site);
+  await untilStatus(page, 'Ready');
+  await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] });
+  await trainButton(page).click();
+  await untilStatus(page, 'Finished');
+  const events: TraceEvent[] = JSON.parse(String(await browser.stopTracing())).traceEvents;
+  await page.close();
+  const threadOf = ({ pid, tid }: TraceEvent): string => `${pid} ${tid}`;
+  const main = new Set(events.filter(({ args }) => args.name === 'CrRendererMain').map(threadOf));
+  const tasks = events.filter((event) => event.name === 'RunTask' && main.has(threadOf(event)));
+  return maximum(tasks.map(({ tdur = 0 }) => tdur)) / 1000;
+}
+
 const VISITS = 3;
 
 export async function benchPage(browser: Browser, site: string): Promise<void> {
@@ -117,6 +142,11 @@ export async function benchPage(browser: Browser, site: string): Promise<void> {
       [`From Train to ${LAKE_TARGET.label}`, seconds('target'), '3 s'],
       ['From Train to Finished', seconds('end'), '15 s'],
       ['Longest main-thread task while training', longest ? figure(longest, ' ms') : 'under 50 ms', '100 ms'],
+      [
+        'The same in processor time, on a traced visit',
+        figure(await longestTaskWork(browser, site), ' ms'),
+        '–',
+      ],
     ],
   );
 }

@@ -63,6 +63,7 @@ export function StepForm({ step, workKey, base, started, busy, onRun }: Props): 
                 key={path}
                 path={path}
                 value={valueAt(base, path)}
+                scope={changes}
                 onChange={(value) => refusalOf(() => change({ [path]: value }))}
               />
             ))}

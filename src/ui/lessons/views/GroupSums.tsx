@@ -1,4 +1,5 @@
 import { Text } from '@mantine/core';
+import { useMediaQuery } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { maximum, sum } from '../../../core/math';
 import { turnReward } from '../../../core/rollout';
@@ -14,8 +15,7 @@ import { clearestSample } from './clearest';
 const CAPTIONS = {
   rewards: 'Each box is a turn, and holds its reward.',
   returns: 'Each box is a turn, and holds its return: its own reward and all the later ones.',
-  advantages:
-    "Each box is a turn, and holds its reward. The baseline and the advantage are the first turn's, as trained.",
+  advantages: "The return, baseline and advantage are those of each rollout's first turn.",
 };
 
 function Boxes({ values }: { values: number[] }): ReactNode {
@@ -32,6 +32,8 @@ function Boxes({ values }: { values: number[] }): ReactNode {
 
 /** One group as plain arithmetic, for someone who has not yet met the credit map. */
 export function GroupSums({ run, upTo }: { run: Run; upTo: keyof typeof CAPTIONS }): ReactNode {
+  const isNarrow = useMediaQuery('(max-width: 36em)');
+  const showsTurns = upTo !== 'advantages' || !isNarrow;
   const sample = clearestSample(run);
   if (!sample) return <Empty>This run has no group to show. Give it one update or more.</Empty>;
   const reach = maximum(sample.credit.map(([first]) => Math.abs(first.advantage)));
@@ -52,11 +54,14 @@ export function GroupSums({ run, upTo }: { run: Run; upTo: keyof typeof CAPTIONS
     ];
     return [
       row + 1,
-      <Boxes key="turns" values={upTo === 'returns' ? returns : rewards} />,
+      ...(showsTurns ? [<Boxes key="turns" values={upTo === 'returns' ? returns : rewards} />] : []),
       ...(upTo === 'advantages' ? working : []),
     ];
   });
-  const head = ['Rollout', upTo === 'returns' ? 'Return of each turn' : 'Reward of each turn'];
+  const head = [
+    'Rollout',
+    ...(showsTurns ? [upTo === 'returns' ? 'Return of each turn' : 'Reward of each turn'] : []),
+  ];
   return (
     <div className="card">
       <Text size="sm" c="dimmed">

@@ -27,6 +27,7 @@ export function VariantTable({ step, evidence }: { step: Step; evidence: Evidenc
   return (
     <div className="card">
       <DataTable
+        stacks
         label="Variants"
         head={['Variant', ...names.map((name) => QUANTITIES.get(name)!.title), 'Seeds']}
         rows={rows}
