@@ -1,6 +1,6 @@
 /** Made-up training logs in which known things go wrong. */
 import { clamp, range } from '../../src/core/math';
-import { Rng } from '../../src/core/rng';
+import { deriveSeed, Rng } from '../../src/core/rng';
 
 /** The thresholds were set on the first three. The others were run only afterwards. */
 export const DOMAINS = {
@@ -64,7 +64,7 @@ const [STEPS, GROUPS, SIZE, TASKS] = [120, 6, 6, 64];
  */
 export function plant(domain, seed, { isHealthy = false, tellsOutcome = true } = {}) {
   const { field, tools, check, hacks, outages, ...text } = DOMAINS[domain];
-  const rng = new Rng(seed);
+  const rng = new Rng(deriveSeed(seed, domain));
   const [words, things] = [text.words.split(' '), text.things.split(' ')];
   const say = (count) =>
     range(rng.integer(count, 2 * count))

@@ -18,8 +18,8 @@ export interface Change {
   windows: [[number, number], [number, number]];
 }
 
-/** Many places and measures are tried, so this is far above the usual 2. */
-const SURE = 5;
+/** In standard errors. Many places and measures are tried, so both are far above the usual 2. */
+const SURE = { harmful: 4, other: 5 };
 const LEAST_SIZE = 0.22;
 const LEVEL_WINDOW = 20;
 const TREND_WINDOW = 40;
@@ -36,7 +36,7 @@ export function changesIn(measure: string, { points, spread }: Series, harmful =
     const difference = right.at(index) - left.at(index);
     // A short series says little of its own noise, so it must be clearer.
     const needed =
-      SURE *
+      (harmful * difference > 0 ? SURE.harmful : SURE.other) *
       (1 + 4 / points.length) *
       Math.sqrt(segmenter.variance(left, index) + segmenter.variance(right, index));
     return { difference, isSure: Math.abs(difference) > needed && matters(difference) };

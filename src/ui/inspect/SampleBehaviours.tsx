@@ -29,7 +29,6 @@ export function SampleBehaviours(): ReactNode {
   });
   useEffect(() => {
     const worker = openWorker<typeof InspectRole>('inspect');
-    // eslint-disable-next-line react-hooks/set-state-in-effect -- the worker lives as long as this effect
     setOpened({ opened: openSample(worker) });
     return worker.close;
   }, []);
