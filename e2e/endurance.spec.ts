@@ -76,11 +76,11 @@ test('a lost GPU is replaced once, and then by wasm', async ({ page }) => {
 test('updates on a GPU with a broken shader are discarded, and training ends on wasm', async ({ page }) => {
   const settings = { ...SHORT, updates: 3, 'policy.imitationSteps': 0 };
   const expected = await unbrokenOutcome(page, settings);
-  // In every worker from now on, the shader that multiplies matrices does not compile.
+  // In every worker from now on, a shader that takes exponentials does not compile.
   const sabotage = () => {
     const { createShaderModule } = GPUDevice.prototype;
     GPUDevice.prototype.createShaderModule = function ({ code, label }) {
-      return createShaderModule.call(this, { code: /MatMul/.test(label) ? 'broken' : code, label });
+      return createShaderModule.call(this, { code: /exp\(/.test(code) ? 'broken' : code, label });
     };
     // Only the adapter that tfjs asks for bears its true name.
     const { requestAdapter } = GPU.prototype;
