@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { toCsv } from '../../src/traces/csv';
 import { downsample, roundTicks, seriesTable } from '../../src/ui/charts/series';
-import { fixed, signed } from '../../src/ui/shared/format';
+import { fixed, metricTitle, signed } from '../../src/ui/shared/format';
 
 test('downsampling keeps the ends and the spikes, within the limit', () => {
   const points = Array.from({ length: 5000 }, (_, x) => ({ x, y: { 1234: 9, 4321: -9 }[x] ?? Math.sin(x) }));
@@ -42,4 +42,8 @@ test('what rounds to zero has no sign', () => {
     '+0.25',
     '−12,346',
   ]);
+});
+
+test("a metric's name becomes words", () => {
+  expect(['headRecall', 'f1', 'retrievedF1'].map(metricTitle)).toEqual(['Head recall', 'F1', 'Retrieved F1']);
 });
