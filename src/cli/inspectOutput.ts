@@ -113,7 +113,7 @@ export function printInspectionJson(
     format,
     warnings: [
       ...warnings,
-      ...summary.findings.filter(({ kind }) => ABOUT_THE_FILE.includes(kind)).map(({ title }) => `${title}.`),
+      ...insight.findings.filter(({ kind }) => ABOUT_THE_FILE.includes(kind)).map(({ title }) => `${title}.`),
     ],
     columns,
     counts: { rollouts, groups, turns, meanReward: reward },

@@ -12,19 +12,18 @@ import { bucketed } from '../core/lists';
 /** The rollouts stay here, and the page asks for them by `id`. */
 export type Told<Found> = Omit<Found, 'rollouts'> & { id: string; count: number };
 
-export interface Overview extends Omit<Summary, 'findings'> {
-  findings: Told<Finding>[];
+export interface Overview extends Summary {
   rows: GroupRow[];
   /** How many groups the whole log has. */
   groups: number;
   catalogue: Named[];
-  /** What the filter finds. */
-  searched?: Told<Behaviour>;
 }
 
 export interface ToldInsight extends Pick<Insight, 'changes' | 'sampled'> {
   findings: Told<Finding>[];
   behaviours: Told<Behaviour>[];
+  /** What the filter finds. */
+  searched?: Told<Behaviour>;
 }
 
 export interface Evidence {
@@ -55,8 +54,8 @@ export class Answers {
   isWanted = true;
   onProgress?: (share: number) => unknown;
   private resumed = performance.now();
-  private scoped?: Promise<{ scope: Scope; summary: Summary; searched?: Behaviour }>;
-  private mined?: Promise<Insight>;
+  private scoped?: Promise<{ scope: Scope; summary: Summary }>;
+  private mined?: Promise<Insight & { searched?: Behaviour }>;
 
   constructor(
     readonly inspector: Inspector,
@@ -77,35 +76,38 @@ export class Answers {
     return (this.scoped ??= inspector.scope(question, this.pause).then((scope) => ({
       scope,
       summary: inspector.summary(scope, question),
-      searched: inspector.searched(scope, question),
     })));
   }
 
-  private deep(): Promise<Insight> {
-    return (this.mined ??= this.quick().then(({ scope, summary }) =>
-      this.inspector.insight(scope, this.question, summary.findings, this.pause),
-    ));
+  private deep(): NonNullable<Answers['mined']> {
+    return (this.mined ??= this.quick().then(async ({ scope }) => ({
+      ...(await this.inspector.insight(scope, this.question, this.pause)),
+      searched: this.inspector.searched(scope, this.question),
+    })));
   }
 
   async overview(): Promise<Overview> {
-    const { scope, summary, searched } = await this.quick();
+    const { scope, summary } = await this.quick();
     return {
       ...summary,
-      findings: summary.findings.map(told),
       rows: scope.groups.map((group) => rowOf(group, this.inspector.log.keys[group.index])),
       groups: scope.all.length,
       catalogue: scope.catalogue,
-      searched: searched && told(searched),
     };
   }
 
   async insight(): Promise<ToldInsight> {
-    const insight = await this.deep();
-    return { ...insight, findings: insight.findings.map(told), behaviours: insight.behaviours.map(told) };
+    const { findings, behaviours, searched, ...rest } = await this.deep();
+    return {
+      ...rest,
+      findings: findings.map(told),
+      behaviours: behaviours.map(told),
+      searched: searched && told(searched),
+    };
   }
 
   async evidence(id: string): Promise<Evidence | undefined> {
-    const [{ scope, searched }, { findings, behaviours }] = [await this.quick(), await this.deep()];
+    const [{ scope }, { findings, behaviours, searched }] = [await this.quick(), await this.deep()];
     const found = [...findings, ...behaviours, searched ?? []].flat().find((one) => idOf(one) === id);
     if (!found) return undefined;
     const pairs = 'kind' in found ? await this.inspector.evidence(scope, found) : found.rollouts;

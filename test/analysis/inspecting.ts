@@ -10,7 +10,7 @@ export async function inspect(log, side = DEFAULT_SCORING, more = {}) {
   await inspector.facts(question, undefined, ({ index, credit }) => (credits[index] = credit));
   const scope = await inspector.scope(question);
   const summary = inspector.summary(scope, question);
-  const insight = await inspector.insight(scope, question, summary.findings);
+  const insight = await inspector.insight(scope, question);
   const finding = (kind) => insight.findings.find((one) => one.kind === kind);
   return {
     inspector,

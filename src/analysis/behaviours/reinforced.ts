@@ -44,6 +44,8 @@ export class Peers {
   private readonly centred: Float64Array;
   private readonly sizes: number[];
   private readonly variances: number[];
+  /** The usual size of an advantage, which differs by estimator. */
+  readonly scale: number;
   /** The steps in order, and each rollout's place among them. */
   private readonly steps: number[];
   private readonly rankOf: Int32Array;
@@ -61,14 +63,10 @@ export class Peers {
     });
     this.sizes = groups.map(({ length }) => length);
     this.variances = groups.map((peers) => mean(peers.map((own) => this.centred[own] ** 2)));
+    this.scale = Math.sqrt(mean(this.variances.filter(Boolean))) || 1;
     this.steps = [...new Set(rollouts.flatMap(({ group }) => group.step ?? []))].sort((a, b) => a - b);
     const ranks = new Map(this.steps.map((step, rank) => [step, rank]));
     this.rankOf = Int32Array.from(rollouts, ({ group }) => ranks.get(group.step!) ?? -1);
-  }
-
-  /** The usual size of an advantage, which differs by estimator. */
-  get scale(): number {
-    return Math.sqrt(mean(this.variances.filter(Boolean))) || 1;
   }
 
   /** The group is the unit. The error is the larger of what the groups show, and what shuffling within them would give. */

@@ -1,5 +1,5 @@
 /** What diagnosis and the charts over time need to know of each rollout. */
-import { ratio, sum } from '../../core/math';
+import { ratio } from '../../core/math';
 import {
   isFlat,
   rolloutReward,
@@ -111,22 +111,29 @@ export interface Totals {
 }
 
 export function totalsOf(groups: GroupFacts[]): Totals {
-  const rollouts = groups.flatMap((group) => group.rollouts);
-  const scored = rollouts.filter(({ reward }) => reward !== null);
-  const total = (name: 'reward' | 'length' | 'push' | 'turns', among: RolloutFacts[]): number =>
-    sum(among.map((rollout) => rollout[name]!));
+  let [rollouts, scored, turns, reward, length, scoredLength, push, cut] = [0, 0, 0, 0, 0, 0, 0, 0];
+  for (const group of groups) {
+    for (const rollout of group.rollouts) {
+      rollouts++;
+      turns += rollout.turns;
+      length += rollout.length;
+      if (rollout.truncated || rollout.outOfTurns) cut++;
+      if (rollout.reward === null) continue;
+      scored++;
+      reward += rollout.reward;
+      scoredLength += rollout.length;
+      push += rollout.push;
+    }
+  }
   return {
     groups: groups.length,
-    rollouts: rollouts.length,
-    turns: total('turns', rollouts),
-    reward: scored.length > 0 ? total('reward', scored) / scored.length : null,
-    length: ratio(total('length', rollouts), rollouts.length),
-    meanAdvantage: ratio(total('push', scored), total('length', scored)),
+    rollouts,
+    turns,
+    reward: scored > 0 ? reward / scored : null,
+    length: ratio(length, rollouts),
+    meanAdvantage: ratio(push, scoredLength),
     flatShare: ratio(groups.filter(({ flat }) => flat).length, groups.length),
-    truncatedShare: ratio(
-      rollouts.filter(({ truncated, outOfTurns }) => truncated || outOfTurns).length,
-      rollouts.length,
-    ),
-    unscoredShare: ratio(rollouts.length - scored.length, rollouts.length),
+    truncatedShare: ratio(cut, rollouts),
+    unscoredShare: ratio(rollouts - scored, rollouts),
   };
 }

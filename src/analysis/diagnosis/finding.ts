@@ -30,11 +30,10 @@ export function where(
   groups: GroupFacts[],
   test: (rollout: RolloutFacts, group: GroupFacts) => boolean,
 ): Finding['rollouts'] {
-  return groups.flatMap((group) =>
-    group.rollouts.flatMap((rollout, r): Finding['rollouts'] =>
-      test(rollout, group) ? [[group.index, r]] : [],
-    ),
-  );
+  const found: Finding['rollouts'] = [];
+  for (const group of groups)
+    group.rollouts.forEach((rollout, place) => test(rollout, group) && found.push([group.index, place]));
+  return found;
 }
 
 export function outOf(count: number, all: number, noun: string): string {

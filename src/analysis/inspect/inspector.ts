@@ -51,11 +51,9 @@ export interface Summary {
   totals: Totals;
   /** In order. Groups with no step are left out. */
   steps: (Totals & { step: number })[];
-  findings: Finding[];
 }
 
 export interface Insight {
-  /** The summary's, and those that need text or time. */
   findings: Finding[];
   changes: Explained[];
   behaviours: Behaviour[];
@@ -166,7 +164,7 @@ export class Inspector {
     };
   }
 
-  summary({ groups, matching }: Scope, { steps }: Question): Summary {
+  summary({ matching }: Scope, { steps }: Question): Summary {
     const byStep = bucketed(
       matching.filter(({ step }) => step !== undefined),
       ({ step }) => step,
@@ -174,7 +172,6 @@ export class Inspector {
     return {
       totals: totalsOf(steps ? matching.filter(({ step }) => isWithin(step, steps)) : matching),
       steps: byStep.map((own) => ({ step: own[0].step!, ...totalsOf(own) })).sort((a, b) => a.step - b.step),
-      findings: diagnose(groups),
     };
   }
 
@@ -211,7 +208,6 @@ export class Inspector {
   async insight(
     { all, groups, matching, catalogue }: Scope,
     { side, steps }: Question,
-    quick: Finding[],
     pause?: Pause,
   ): Promise<Insight> {
     const { log } = this;
@@ -229,7 +225,7 @@ export class Inspector {
       ...changeFindings(changes, groups),
       spreading(behaviours),
       ...deep,
-      ...withStretches(quick, changes, groups),
+      ...withStretches(diagnose(groups), changes, groups),
     ];
     return {
       findings: gravestFirst(findings.filter((finding) => finding !== undefined)),

@@ -125,7 +125,7 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
   await inspector.facts(question, progressOf('Scoring'), advantages && keepAdvantages);
   const scope = await inspector.scope(question, progressOf('Filtering'));
   const summary = inspector.summary(scope, question);
-  const insight = await inspector.insight(scope, question, summary.findings);
+  const insight = await inspector.insight(scope, question);
   const found = {
     name: paths.map((path) => basename(resolve(path))).join(', '),
     question,

@@ -52,15 +52,14 @@ function Curves({ behaviour: { curve, advantage } }: { behaviour: Told<Behaviour
 
 interface Props {
   insight: Answer<ToldInsight>;
-  /** What the filter finds, which comes first. */
-  searched?: Told<Behaviour>;
   onRead(id: string): void;
   onFilter?(filter: string): void;
 }
 
 /** What goes with a higher or lower advantage, most worth a look first, and the chosen one over the steps. */
-export function Behaviours({ insight, searched, onRead, onFilter }: Props): ReactNode {
+export function Behaviours({ insight, onRead, onFilter }: Props): ReactNode {
   const [id, choose] = useState<string>();
+  const searched = insight.value?.searched;
   const mined = (insight.value?.behaviours ?? []).filter((one) => one.id !== searched?.id);
   const all = searched ? [searched, ...mined] : mined;
   const chosen = all.find((one) => one.id === id) ?? all[0];
@@ -101,6 +100,7 @@ export function Behaviours({ insight, searched, onRead, onFilter }: Props): Reac
           </tbody>
         </table>
         <Text size="xs" c="dimmed" mt="xs">
+          {insight.pending && <b>These are being worked out again. </b>}
           This is association, not cause. A rollout is held against its own group, and the intervals allow for
           how many behaviours were searched.
           {sampled < among && ` The figures are from ${whole(sampled)} of ${whole(among)} groups.`}

@@ -1,4 +1,4 @@
-import { Anchor, Loader, Text } from '@mantine/core';
+import { Anchor, Text } from '@mantine/core';
 import { IconAlertOctagon, IconAlertTriangle, IconInfoCircle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { creditOptions, ESTIMATORS } from '../../algorithms/advantages/options';
@@ -16,7 +16,7 @@ const ICONS = { problem: IconAlertOctagon, warning: IconAlertTriangle, note: Ico
 
 function Action({ onClick, children }: { onClick(): void; children: ReactNode }): ReactNode {
   return (
-    <Anchor component="button" inherit underline="always" ml="xs" onClick={onClick}>
+    <Anchor component="button" inherit underline="always" mr="xs" onClick={onClick}>
       {children}
     </Anchor>
   );
@@ -47,7 +47,7 @@ function Remedies({ session, finding }: { session: Session; finding: Told<Findin
         </Action>
       )}
       {report && (
-        <Anchor inherit underline="always" ml="xs" href={report} target="_blank" rel="noreferrer">
+        <Anchor inherit underline="always" href={report} target="_blank" rel="noreferrer">
           The public report
         </Anchor>
       )}
@@ -64,7 +64,7 @@ export function Diagnosis({
   asked: Asked;
 }): ReactNode {
   const focus = useInspect((state) => state.focus);
-  const findings = (insight.value ?? overview.value)?.findings ?? [];
+  const findings = insight.value?.findings ?? [];
   const chosen = findings.find(({ id }) => id === focus);
   const explained = chosen ?? findings[0];
   const toggle = (finding: Told<Finding>): void => {
@@ -92,12 +92,16 @@ export function Diagnosis({
             </button>
           );
         })}
-        {insight.pending && <Loader size={14} aria-hidden />}
+        {insight.pending && insight.value && (
+          <Text size="xs" c="dimmed">
+            Updating…
+          </Text>
+        )}
       </div>
       <Text size="sm" mt={6} style={{ overflowWrap: 'anywhere' }}>
         {explained ? (
           <>
-            <b>{explained.title.split(':')[0]}.</b> {explained.detail}
+            <b>{explained.title.split(':')[0]}.</b> {explained.detail}{' '}
             <Action onClick={() => toggle(explained)}>
               {chosen
                 ? 'Show all groups'

@@ -5,7 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { DataTable } from '../shared/DataTable';
 import { percent } from '../shared/format';
 import { narrow, useInspect } from './store';
-import type { Asked } from './useInspection';
+import { useSearch, type Asked } from './useInspection';
 
 const TERMS = [
   ['conftest "two words"', 'has this text, in any case'],
@@ -58,8 +58,9 @@ function StepsField(): ReactNode {
 }
 
 /** The one filter, which every view follows. */
-export function FilterBar({ asked: { overview, progress } }: { asked: Asked }): ReactNode {
+export function FilterBar({ asked: { question, overview } }: { asked: Asked }): ReactNode {
   const filter = useInspect((state) => state.filter);
+  const progress = useSearch((search) => (search.question === question ? search.share : 0));
   const [text, setText] = useDraft(filter);
   const apply = useDebouncedCallback(
     (typed: string) => typed.trim() !== filter && narrow({ filter: typed.trim() }),

@@ -8,7 +8,7 @@ import { openDropped } from './files';
 import { useHandoff } from './handoff';
 import classes from './Inspect.module.css';
 import { openLabRun } from './sources';
-import { useInspect } from './store';
+import { useInspect, useProgress } from './store';
 import { Welcome } from './Welcome';
 import { Workbench } from './Workbench';
 
@@ -33,6 +33,7 @@ function useDropping(): boolean {
 
 function Loading(): ReactNode {
   const loading = useInspect((state) => state.loading);
+  const share = useProgress();
   if (!loading) return null;
   return (
     <Group className="card" role="status" aria-label="Opening">
@@ -44,9 +45,9 @@ function Loading(): ReactNode {
       <Progress
         flex={1}
         aria-label="Progress"
-        value={100 * (loading.share || 1)}
-        color={loading.share ? undefined : 'gray'}
-        animated
+        value={100 * share}
+
+        transitionDuration={0}
       />
       <Button size="compact-sm" variant="default" onClick={loading.cancel}>
         {loading.isShown ? 'Stop here' : 'Cancel'}

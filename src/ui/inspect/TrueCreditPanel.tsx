@@ -14,14 +14,14 @@ interface Props {
   onScorecard?(rows: ScorecardRow[]): void;
 }
 
-/** It outlasts the tab, as what was measured on it does. */
-const useHeld = create<{ sample?: Sample; config?: Run['config'] }>(() => ({}));
+/** It outlasts the tab, as what was measured on it does. A run is known by its first sample, which it always keeps. */
+const useHeld = create<{ sample?: Sample; first?: Sample }>(() => ({}));
 
 /** True credit and the scorecard for one of a run's groups. The group holds still once it is chosen or measured. */
 export default function TrueCreditPanel({ run, onScorecard }: Props): ReactNode {
   const held = useHeld();
   const forkable = run.samples.filter(({ origin }) => origin);
-  const kept = held.config === run.config && forkable.length > 0 ? held.sample : undefined;
+  const kept = held.first === run.samples[0] && forkable.length > 0 ? held.sample : undefined;
   const sample = kept ?? forkable.findLast(({ group }) => !isFlat(group)) ?? forkable.at(-1);
   if (!sample)
     return (
@@ -32,7 +32,7 @@ export default function TrueCreditPanel({ run, onScorecard }: Props): ReactNode 
     );
 
   const offered = [...new Set([...forkable, sample])].sort((a, b) => a.update - b.update);
-  const hold = (chosen: Sample): void => useHeld.setState({ sample: chosen, config: run.config });
+  const hold = (chosen: Sample): void => useHeld.setState({ sample: chosen, first: run.samples[0] });
   return (
     <Truth
       key={`${sample.origin!.spec.seed} ${sample.update}`}

@@ -98,7 +98,7 @@ export function Workbench({ session }: { session: Session }): ReactNode {
           <Tabs.Panel value="behaviours">
             <Behaviours
               insight={insight}
-              searched={overview.value?.searched}
+
               onRead={(focus) => narrow({ focus, tab: 'map' })}
               onFilter={(own) => narrow({ filter: own })}
             />

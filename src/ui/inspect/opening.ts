@@ -7,7 +7,15 @@ import type * as InspectRole from '../../workers/roles/inspect';
 import type { Input, Read, Refusal } from '../../workers/roles/inspect';
 import { randomId } from '../shared/randomId';
 import { compare } from './comparison';
-import { nativeScoring, sparingEdits, UNOPENED, useInspect, type Inspection, type Session } from './store';
+import {
+  nativeScoring,
+  sparingEdits,
+  UNOPENED,
+  useInspect,
+  useProgress,
+  type Inspection,
+  type Session,
+} from './store';
 
 function firstSides(session: Session): Side[] {
   const native = nativeScoring(session);
@@ -96,17 +104,18 @@ async function load(name: string, input: Input, { isOther, ...start }: Start): P
     if (isOther) useInspect.setState({ other: session });
     else
       useInspect.setState(
-        { ...UNOPENED, ...sight, ...start, session, other: before.other, loading: before.loading },
+        { ...UNOPENED, ...sight, ...start, session, other: before.other, loading: { name, isShown, cancel } },
         true,
       );
   };
 
-  useInspect.setState({ failure: undefined, loading: { name, share: 0, isShown, cancel } });
+  useInspect.setState({ failure: undefined, loading: { name, isShown, cancel } });
+  useProgress.setState(0, true);
   let firstView: Promise<void> | undefined;
   const report = (share: number, first?: Read): void => {
     // If the start cannot be shown, the whole log will say why.
     if (first && !isOther) firstView = show(first).catch(() => undefined);
-    if (isLatest()) useInspect.setState({ loading: { name, share, isShown, cancel } });
+    if (isLatest()) useProgress.setState(share, true);
   };
   let read: Read | Refusal | undefined;
   try {

@@ -46,7 +46,7 @@ export interface Inspection extends Place {
   /** A second run, to hold against the first. */
   other?: Session;
   /** `isShown` once the start of the log is on screen. */
-  loading?: { name: string; share: number; isShown: boolean; cancel(): void };
+  loading?: { name: string; isShown: boolean; cancel(): void };
   failure?: Refusal & { name: string; input: Input; isOther?: boolean };
   /** Why a followed log is not up to date. */
   lost?: string;
@@ -62,6 +62,9 @@ export interface Inspection extends Place {
 export const UNOPENED: Inspection = { sides: [DEFAULT_SCORING], side: 0, edits: {}, tab: 'map', filter: '' };
 
 export const useInspect = create<Inspection>(() => UNOPENED);
+
+/** How much of the loading log has been read. It is kept apart, so that it redraws nothing else. */
+export const useProgress = create(() => 0);
 
 export function hasEdits(edits: Edits): boolean {
   return Object.keys(edits).length > 0;

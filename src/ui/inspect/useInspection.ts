@@ -1,6 +1,7 @@
 /** Asks the worker what the page shows of an open log. */
 import { proxy } from 'comlink';
-import { useCallback, useMemo, useState } from 'react';
+import { useCallback, useMemo } from 'react';
+import { create } from 'zustand';
 import type { Question } from '../../analysis/inspect/inspector';
 import type { Evidence, Overview, ToldInsight } from '../../workers/logAnswers';
 import { useInspect, type Session } from './store';
@@ -12,11 +13,12 @@ const DELAY = 300;
 export interface Asked {
   question: Question;
   overview: Answer<Overview>;
-  /** How much of the log has been gone through for the overview. */
-  progress: number;
   insight: Answer<ToldInsight>;
   evidence: Answer<Evidence | undefined>;
 }
+
+/** How much of the log has been gone through for a question. It is kept apart, so that it redraws nothing else. */
+export const useSearch = create<{ question?: Question; share: number }>(() => ({ share: 0 }));
 
 export function useInspection(session: Session): Asked {
   const { sides, edits, filter, steps, focus } = useInspect();
@@ -26,13 +28,13 @@ export function useInspection(session: Session): Asked {
     (): Question => ({ side, edits, filter, steps: from === undefined ? undefined : [from, to!] }),
     [side, edits, filter, from, to],
   );
-  const [progress, setProgress] = useState({ question, share: 0 });
+
   const overview = useAnswer(
     useCallback(
       () =>
         session.worker.api.overview(
           question,
-          proxy((share: number) => setProgress({ question, share })),
+          proxy((share: number) => useSearch.setState({ question, share })),
         ),
       [session, question],
     ),
@@ -52,6 +54,5 @@ export function useInspection(session: Session): Asked {
     overview,
     insight,
     evidence,
-    progress: progress.question === question ? progress.share : 0,
   };
 }

@@ -35,7 +35,7 @@ export interface Scored extends Omit<ScoredGroup, 'index'> {
 /** Tables here are small and of ever new shapes, where a GPU's readbacks and shader builds would only cost. */
 const started = startWorkerBackend('wasm');
 const FIRST_VIEW_MS = 1500;
-const PROGRESS_MS = 100;
+const PROGRESS_MS = 200;
 
 let inspector: Inspector;
 let answers: Answers | undefined;
@@ -84,6 +84,12 @@ function refusalOf(error: unknown): Refusal {
   return { refusal: error.message, fields: error instanceof UnreadableLog ? error.fields : [] };
 }
 
+/** Where reading breaks off, the last group may lack some of its rollouts. */
+function startOf(log: Opened): Opened {
+  const kept = Math.max(1, log.groups.length - 1);
+  return { ...log, groups: log.groups.slice(0, kept), keys: log.keys.slice(0, kept) };
+}
+
 class Stopped extends Error {}
 
 async function readLog(
@@ -104,7 +110,7 @@ async function readLog(
     if (performance.now() < firstViewAt || share > 0.5) return;
     firstViewAt = Infinity;
     try {
-      void onProgress(share, { ...hold(reader.log()), name });
+      void onProgress(share, { ...hold(startOf(reader.log())), name });
     } catch (error) {
       // The rest of the log may hold what its start lacks.
       if (!(error instanceof UnreadableLog)) throw error;
@@ -113,7 +119,7 @@ async function readLog(
   await reader.read(files, others, between).catch((error) => {
     if (!(error instanceof Stopped)) throw error;
   });
-  const log = reader.log();
+  const log = isStopped ? startOf(reader.log()) : reader.log();
   if (isStopped)
     log.warnings.unshift(
       `Reading was stopped at ${Math.floor(100 * done)}%, so this is only the start of the log.`,
