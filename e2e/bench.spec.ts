@@ -29,6 +29,7 @@ test('a typed estimator is ranked and shared, and elsewhere runs only after cons
       .getByRole('cell')
       .nth(1),
   ).toHaveText('0.00 ±0.00');
+  await expect(said(page, 'Your score')).toContainText(/is (0\.9\d|1\.00)\. GRPO's is 0\.[0-8]/);
   expect(`${await downloaded(page, () => button(page, 'Export CSV').click())}`).toContain('Yours: at-once');
   await expectAccessible(page);
 
@@ -71,4 +72,15 @@ test('an endless loop is stopped, a fault is placed, and the code is kept', asyn
   await expect(fault).toContainText(/line 2: ReferenceError: 'fetch' is not defined/);
   await editor(page).fill(AT_ONCE);
   await expect(fault).toContainText('It runs');
+});
+
+test('the leaderboard has an address of its own', async ({ page }) => {
+  await page.goto('#/bench/leaderboard');
+  await page.reload();
+  const board = page.getByRole('table', { name: 'Leaderboard' });
+  await expect(board.getByRole('row', { name: /^GiGPO/ }).getByTitle(/^By seed/)).toHaveCount(5);
+  await page.getByRole('tab', { name: 'Yours against the truth' }).click();
+  await expect(board).toBeHidden();
+  await page.goBack();
+  await expect(board).toBeVisible();
 });

@@ -51,6 +51,7 @@ test.each([
   expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
 });
 
-test('the estimator that the docs show is the one that is compiled and tested', () => {
+test('the estimators that the docs show are the ones in examples/', () => {
+  expect(readFileSync('docs/estimators.md', 'utf8')).toContain(readFileSync('examples/mine.mjs', 'utf8'));
   expect(readFileSync('docs/extending.md', 'utf8')).toContain(readFileSync('examples/median.ts', 'utf8'));
 });

@@ -47,7 +47,7 @@ export const LANGUAGE_PRESETS = {
     paper: 'T3',
     title: 'A language model guesses',
     summary:
-      'A transformer learns to guess what fits the feedback. T3 cuts at the first guess that was already ruled out.',
+      'A transformer learns to guess what fits the feedback. T3 cuts at the first guess that was already ruled out, and the model learns more without it.',
     departure: 'One size, 3 digits of 6 symbols, and no reasoning before a reply.',
     settings: { ...T3_RECIPE, environment: 'numbers', updates: 200, numbers: { symbols: 6 } },
   },

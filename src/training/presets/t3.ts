@@ -34,7 +34,7 @@ export const T3_PRESETS = {
     title: 'Guessing a number',
     summary:
       'GSPO learns to name the likeliest number, which is enough even after random guesses. T3 cuts at the first guess that was already ruled out, which is most rollouts.',
-    departure: `One size, 3 digits of 5 symbols. The paper mixes four sizes, which is a setting. ${FILTER} A short turn limit saves as much as T3 does.`,
+    departure: `One size, 3 digits of 5 symbols. The paper mixes four sizes, which is a setting. ${FILTER} A short turn limit saves at least as much as T3 does.`,
     settings: { ...T3_RECIPE, ...OPTIMISERS.GSPO, environment: 'numbers' },
   },
   't3-preferences': {

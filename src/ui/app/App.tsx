@@ -13,6 +13,7 @@ const VIEWS: Record<Page, ComponentType> = {
   inspect: lazy(() => import('../inspect/InspectPage')),
   compare: lazy(() => import('../compare/ComparePage')),
   bench: lazy(() => import('../bench/BenchPage')),
+  claims: lazy(() => import('../claims/ClaimsPage')),
   lessons: lazy(() => import('../lessons/LessonsPage')),
   glossary: lazy(() => import('../glossary/GlossaryPage')),
 };

@@ -6,6 +6,7 @@ export const PAGES = {
   inspect: 'Inspect',
   compare: 'Compare',
   bench: 'Bench',
+  claims: 'Claims',
   lessons: 'Lessons',
   glossary: 'Glossary',
 };

@@ -1,4 +1,5 @@
 import { Button, CopyButton, Group, NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
+import { useMediaQuery } from '@mantine/hooks';
 import { IconLink } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { SETTINGS, valueAt } from '../../training/config/edit';
@@ -19,6 +20,7 @@ export function BenchForm({ pending, error }: { pending: boolean; error?: string
   const { config } = useBench();
   const { code } = config.credit;
   const isAllowed = useIsAllowed(code);
+  const isNarrow = useMediaQuery('(max-width: 48em)');
   const [tooLong, setTooLong] = useState<string>();
   const dials = [...SETTINGS].filter(([path]) => path.startsWith(`${config.environment}.`));
   const fault = tooLong ?? error;
@@ -50,7 +52,7 @@ export function BenchForm({ pending, error }: { pending: boolean; error?: string
       </SimpleGrid>
       <OwnEditor
         code={code}
-        height={`max(16rem, 100dvh - ${isAllowed ? 17.5 : 25}rem)`}
+        height={isNarrow ? '18rem' : `max(16rem, 100dvh - ${isAllowed ? 17.5 : 25}rem)`}
         onChange={(typed) => setTooLong(changeBench({ 'credit.code': typed }))}
       />
       <Text

@@ -1,10 +1,10 @@
 import { Stack, Tabs, Text, VisuallyHidden } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
-import { create } from 'zustand';
+import type { Scorecard } from '../../analysis/truth/scorecard';
 import { ENVIRONMENTS } from '../../envs/registry';
 import type { Config } from '../../training/config/schema';
-import { currentRoute } from '../app/route';
+import { currentRoute, useRoute } from '../app/route';
 import { ScorecardView } from '../inspect/truth/ScorecardView';
 import { TruthMaps } from '../inspect/truth/TruthMaps';
 import classes from '../lab/Lab.module.css';
@@ -13,13 +13,12 @@ import { nameIn } from '../own/templates';
 import { Empty } from '../shared/Empty';
 import { BenchForm } from './BenchForm';
 import { Leaderboard } from './Leaderboard';
-import { benchAddress, readBenchAddress, useBench } from './store';
+import { Standing } from './Standing';
+import { benchAddress, LEADERBOARD, readBenchAddress, useBench } from './store';
 import { useGroup, type BenchGroup } from './useGroup';
 
 /** Browsers limit how often the address may be rewritten. */
 const ADDRESS_DELAY = 300;
-
-const useTab = create<{ tab: string }>(() => ({ tab: 'yours' }));
 
 function Measurements({ config, sample, credit, error }: { config: Config } & BenchGroup): ReactNode {
   const subject = useMemo(
@@ -32,9 +31,11 @@ function Measurements({ config, sample, credit, error }: { config: Config } & Be
       },
     [config, sample],
   );
+  const [card, setCard] = useState<Scorecard>();
   if (!sample || !subject) return <Empty>{error ?? 'The probe is being played.'}</Empty>;
   return (
-    <Stack gap="md">
+    <Stack gap="sm">
+      {credit && !error && <Standing card={card} />}
       <Text size="sm" c="dimmed">
         {ENVIRONMENTS[config.environment].summary} This is one group of the untrained policy.
       </Text>
@@ -49,19 +50,22 @@ function Measurements({ config, sample, credit, error }: { config: Config } & Be
       ) : (
         <Empty>Once your estimator runs, its credit appears here beside the truth.</Empty>
       )}
-      <ScorecardView subject={subject} startsItself />
+      <ScorecardView subject={subject} startsItself onCard={setCard} />
     </Stack>
   );
 }
 
 function Bench(): ReactNode {
   const { config } = useBench();
-  const { tab } = useTab();
+  const tab = useRoute(({ item }) => (item === LEADERBOARD ? item : 'yours'));
   const group = useGroup(config, useIsAllowed(config.credit.code));
   useWindowEvent('popstate', readBenchAddress);
   useEffect(() => {
     const write = (): void =>
-      void (currentRoute().page === 'bench' && history.replaceState(null, '', benchAddress(config)));
+      void (
+        currentRoute().page === 'bench' &&
+        history.replaceState(null, '', benchAddress(config, currentRoute().item))
+      );
     const timer = setTimeout(write, ADDRESS_DELAY);
     return () => clearTimeout(timer);
   }, [config]);
@@ -74,19 +78,19 @@ function Bench(): ReactNode {
       <div className={classes.stage}>
         <Tabs
           value={tab}
-          onChange={(value) => useTab.setState({ tab: value! })}
+          onChange={(value) => (location.hash = benchAddress(config, value!))}
           className="card"
           pt={2}
           keepMounted={false}
         >
           <Tabs.List mb="sm">
             <Tabs.Tab value="yours">Yours against the truth</Tabs.Tab>
-            <Tabs.Tab value="leaderboard">Leaderboard</Tabs.Tab>
+            <Tabs.Tab value={LEADERBOARD}>Leaderboard</Tabs.Tab>
           </Tabs.List>
           <Tabs.Panel value="yours">
             <Measurements config={config} {...group} />
           </Tabs.Panel>
-          <Tabs.Panel value="leaderboard">
+          <Tabs.Panel value={LEADERBOARD}>
             <Leaderboard />
           </Tabs.Panel>
         </Tabs>

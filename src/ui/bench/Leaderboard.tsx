@@ -1,23 +1,21 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { cellOf, ENTRANTS, type Leaderboard as Board } from '../../analysis/leaderboard';
-import measured from '../../analysis/leaderboard.data.json';
+import { cellOf, ENTRANTS, LANGUAGE_RACE, RACE_TARGETS } from '../../analysis/results/leaderboard';
+import results from '../../analysis/results/results.data.json';
 import { PRESETS } from '../../training/presets';
 import { DataTable } from '../shared/DataTable';
 
-const board: Board = measured;
-
 export function Leaderboard(): ReactNode {
-  const presets = Object.keys(board.targets);
+  const presets = Object.keys(RACE_TARGETS);
   const rows = ENTRANTS.map((entrant) => [
-    <div key="name" style={{ minWidth: '14rem' }}>
+    <div key="name" style={{ minWidth: 'clamp(9rem, 22vw, 20rem)' }}>
       {entrant.title}
       <Text size="xs" c="dimmed">
         {entrant.whenItWins}
       </Text>
     </div>,
     ...presets.map((preset) => {
-      const cell = cellOf(board, entrant, preset);
+      const cell = cellOf(results, entrant, preset);
       return (
         <Text
           key={preset}
@@ -32,14 +30,19 @@ export function Leaderboard(): ReactNode {
       );
     }),
   ]);
-  const titleOf = (preset: string): string =>
-    `${preset.startsWith('lm-') ? 'Language model on the lake' : PRESETS.get(preset)!.title}, to ${board.targets[preset]}`;
+  const titleOf = (preset: string): ReactNode => (
+    <>
+      {preset === LANGUAGE_RACE ? 'Language model' : PRESETS.get(preset)!.title}
+      <Text size="xs">to&nbsp;{RACE_TARGETS[preset]}</Text>
+    </>
+  );
   return (
     <Stack gap="xs">
       <Text size="sm" c="dimmed">
         Rollouts spent until the reward reached its target, forks included: the median of five seeds, and
-        fewer is better. On a probe each method has its best of three learning rates, chosen on other seeds.
-        The lowest median is bold, though close ones may differ by luck. Point at a figure for its seeds.
+        fewer is better. On a probe each method has its best of three learning rates, chosen on other seeds;
+        nearly all chose the highest, 0.3, so a higher one might reorder close rows. The lowest median is
+        bold, though close ones may differ by luck. Point at a figure for its seeds.
       </Text>
       <DataTable
         label="Leaderboard"

@@ -16,8 +16,10 @@ const onProbe = (preset: string, code: string): Config =>
 
 export const useBench = create<{ config: Config }>(() => ({ config: onProbe('probe-chores', draft()) }));
 
-export function benchAddress(config: Config): string {
-  return `#/bench?${writeLink({ config, hidden: [] })}`;
+export const LEADERBOARD = 'leaderboard';
+
+export function benchAddress(config: Config, tab?: string): string {
+  return `#/bench${tab === LEADERBOARD ? `/${tab}` : ''}?${writeLink({ config, hidden: [] })}`;
 }
 
 /** Returns the reason if the change is refused. */

@@ -15,7 +15,9 @@ export const TEMPLATES = {
     const meanAt = (t) =>
       returns.reduce((sum, own) => sum + (own[t] ?? 0), 0) /
       returns.length;
-    return returns.map((own) => own.map((r, t) => r - meanAt(t)));
+    return returns.map((own) =>
+      own.map((toCome, t) => toCome - meanAt(t)),
+    );
   },
 };
 `,

@@ -23,11 +23,13 @@ export function Lines({ label, lines, current, draw }: Props): ReactNode {
         >
           <small className="numeric">{label}</small>
           <div className={classes.tokens}>
-            {read.map((word, index) => (
-              <span key={`read ${index}`} className={classes.read}>
-                {word}
-              </span>
-            ))}
+            <span className={classes.prompt}>
+              {read.map((word, index) => (
+                <span key={`read ${index}`} className={classes.read}>
+                  {word}
+                </span>
+              ))}
+            </span>
             {written.map((token, index) => draw(token, turn!, index))}
           </div>
         </div>

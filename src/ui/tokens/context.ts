@@ -16,7 +16,8 @@ export function contextsOf({ episodes }: Rollout): Line[][] {
   const contexts: Line[][] = [];
   let turn = 0;
   episodes.forEach(({ kind, position, rules = '', turns }, index) => {
-    if (kind === 'solve') contexts.push([{ label: `Task ${position}`, read: wordsOf(rules), written: [] }]);
+    if (kind === 'solve')
+      contexts.push([{ label: `Task ${position + 1}`, read: wordsOf(rules), written: [] }]);
     const closing = kind === 'update' ? episodes[index - 1]?.closing : '';
     for (const { observation, written = [] } of turns)
       contexts

@@ -17,7 +17,11 @@ export default function ProbeView({ board: { horizon, status, moves } }: BoardPr
           const { action, verdict, paid } = moves[turn] ?? {};
           return (
             <li key={turn} data-verdict={verdict}>
-              {verdict && `${ACTION_NAMES[action]}${MARKS[verdict]}`}
+              {verdict ? (
+                `${ACTION_NAMES[action]}${MARKS[verdict]}`
+              ) : (
+                <small className={classes.key}>{turn + 1}</small>
+              )}
               {paid ? <small>{signed(paid)}</small> : null}
             </li>
           );

@@ -74,6 +74,8 @@ interface Props {
   subject: Subject;
   /** Rank at once, if this subject never has been. */
   startsItself?: boolean;
+  /** Hears of every change, for a summary elsewhere. */
+  onCard?(card: Scorecard | undefined): void;
   onStart?(): void;
   onScorecard?(rows: ScorecardRow[]): void;
 }
@@ -82,7 +84,7 @@ interface Props {
 const useTarget = create<number>(() => USUAL_TARGET);
 
 /** Ranks the estimators at one frozen policy. The table fills in as batches finish. */
-export function ScorecardView({ subject, startsItself, onStart, onScorecard }: Props): ReactNode {
+export function ScorecardView({ subject, startsItself, onCard, onStart, onScorecard }: Props): ReactNode {
   const { config } = subject.setup;
   const { trials, card, own, rank } = useScorecard(subject);
   const [batches, setBatches] = useState(String(trials.count || 24));
@@ -98,6 +100,8 @@ export function ScorecardView({ subject, startsItself, onStart, onScorecard }: P
   };
   const startIfNew = useEffectEvent(() => void (startsItself && trials.count === 0 && start()));
   useEffect(() => startIfNew(), [trials.start]);
+
+  useEffect(() => onCard?.(own.pending ? undefined : card), [onCard, own.pending, card]);
 
   const titleOf = (estimator: string): string => {
     const { title, options } = ESTIMATORS[estimator];
@@ -205,7 +209,7 @@ export function ScorecardView({ subject, startsItself, onStart, onScorecard }: P
             head={[
               'Estimator',
               ...COLUMNS.map(
-                (column) => `${MEASURES[column].title} ${MEASURES[column].higherIsBetter ? '↑' : '↓'}`,
+                (column) => `${MEASURES[column].title}\u00a0${MEASURES[column].higherIsBetter ? '↑' : '↓'}`,
               ),
               ...(hasRaced ? [`Rollouts to ${target} ↓`] : []),
             ]}

@@ -95,7 +95,6 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
     const truth = truthAt(at);
     if (!truth) return { blank: true, text: 'not measured' };
     return {
-      ...wrongWay(at),
       unsure: signAt(at) === 0 && truth.error > 0,
       text: exact ? 'exact' : `standard error ${fixed(truth.error, 3)}`,
     };

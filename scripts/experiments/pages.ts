@@ -1,0 +1,81 @@
+/**
+ * The parts of the README and the docs that come from the results file. Each is marked by a comment:
+ * - a block, from `<!-- table EXPERIMENT -->`, `<!-- claims PAPER -->`, `<!-- leaderboard -->` or `<!-- rule -->` to `<!-- end -->`;
+ * - a figure in a sentence, as `0.92<!-- EXPERIMENT: ARM: MEASURE -->`, which is the mean over the seeds.
+ */
+import { readdirSync } from 'node:fs';
+import { format } from 'prettier';
+import { PAPERS } from '../../src/analysis/results/claims';
+import { cellOf, ENTRANTS, RACE_TARGETS } from '../../src/analysis/results/leaderboard';
+import { formatSeries, formatValue, known, seriesOf, type Results } from '../../src/analysis/results/results';
+import { judge, POLICIES, VERDICT_RULE } from '../../src/analysis/results/verdict';
+import { mean } from '../../src/core/math';
+
+export const PAGES = [
+  'README.md',
+  ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
+
+export const BLOCK = /<!-- (table|claims|leaderboard|rule) ?([\w-]*) -->\n[^]*?<!-- end -->/g;
+export const FIGURE = /−?\d[\d.]*<!-- ([\w-]+): ([^:>]+): ([^:>]+) -->/g;
+
+const table = (head: string[], rows: string[][]): string =>
+  [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+
+function experimentTable(results: Results, name: string): string {
+  if (!results[name]) throw new Error(`The results have no experiment "${name}".`);
+  const measures = Object.keys(Object.values(results[name])[0]);
+  return table(
+    ['', ...measures],
+    Object.entries(results[name]).map(([title, arm]) => [
+      title,
+      ...measures.map((measure) => (arm[measure] ? formatSeries(arm[measure], measure) : '')),
+    ]),
+  );
+}
+
+function claims(results: Results, paper: string): string {
+  const sections = Object.values(PAPERS[paper].claims).map((claim) => {
+    const rows = claim.trials.map((trial) => {
+      const { policy, control, difference, verdict } = judge(results, claim, trial);
+      const gap = formatSeries(difference, trial.measure, true);
+      return [POLICIES[policy], trial.setting, trial.method, control, gap, verdict];
+    });
+    const head = ['Policy', 'Measured', 'Method', 'Strongest control', 'Difference', 'Verdict'];
+    return [`**${claim.text}** In the paper: ${claim.there}`, table(head, rows), claim.note ?? []];
+  });
+  return sections.flat(2).join('\n\n');
+}
+
+function leaderboard(results: Results): string {
+  const presets = Object.keys(RACE_TARGETS);
+  const rows = ENTRANTS.map((entrant) => [
+    entrant.title,
+    ...presets.map((preset) => {
+      const cell = cellOf(results, entrant, preset);
+      return cell?.isBest ? `**${cell.text}**` : (cell?.text ?? '');
+    }),
+    entrant.whenItWins,
+  ]);
+  const head = presets.map((preset) => `\`${preset}\`, to ${RACE_TARGETS[preset]}`);
+  return table(['Estimator', ...head, 'When it wins'], rows);
+}
+
+const BLOCKS: Record<string, (results: Results, name: string) => string> = {
+  table: experimentTable,
+  claims,
+  leaderboard,
+  rule: () => VERDICT_RULE,
+};
+
+export function filled(page: string, results: Results): Promise<string> {
+  const text = page
+    .replace(BLOCK, (whole, kind, name) =>
+      [whole.split('\n')[0], BLOCKS[kind](results, name), '<!-- end -->'].join('\n\n'),
+    )
+    .replace(FIGURE, (whole, experiment, arm, measure) => {
+      const value = mean(known(seriesOf(results, experiment, arm, measure)));
+      return formatValue(value, measure) + whole.slice(whole.indexOf('<!--'));
+    });
+  return format(text, { parser: 'markdown', singleQuote: true, printWidth: 110 });
+}
