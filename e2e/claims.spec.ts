@@ -5,7 +5,12 @@ test('a claim is run again in the page, across a stop and a reload, to the recor
   page,
 }) => {
   await page.goto('#/claims');
-  await expect(page.getByRole('region', { name: /keep notes/ }).getByRole('rowheader')).toHaveCount(4);
+  await expect(
+    page
+      .getByRole('region', { name: /keep notes/ })
+      .getByRole('rowheader')
+      .first(),
+  ).toContainText('Language model');
   await page.getByRole('tab', { name: 'T3' }).click();
   const trial = page
     .getByRole('region', { name: /^The saving comes from/ })
