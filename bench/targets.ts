@@ -20,13 +20,13 @@ function atLeast(name: string, level: number, read: (metrics: UpdateMetrics) => 
   };
 }
 
-export const LAKE_TARGET = atLeast('success at position 3', 0.9, (metrics) => metrics.successByPosition[3]);
+export const LAKE_TARGET = atLeast('success on task 4', 0.9, (metrics) => metrics.successByPosition[3]);
 
 export function targetOf(config: Config, { before, random }: Evaluations): Target {
   if (config.preset === 'cod-lake') return LAKE_TARGET;
   if (config.sequence.tasks > 1) {
     const level = before.successByPosition![3] + GAIN;
-    return atLeast('success at position 3', level, (metrics) => metrics.successByPosition[3]);
+    return atLeast('success on task 4', level, (metrics) => metrics.successByPosition[3]);
   }
   if (before.recall !== undefined)
     return atLeast('recall', before.recall + GAIN, ({ metrics }) => metrics.recall);

@@ -70,6 +70,28 @@ for (const [colorScheme, viewport] of [
       await finished(page);
       await check(page, 'A lesson');
     });
+
+    test('the first screen, and the pages that are mostly read', async ({ page }) => {
+      const places = {
+        '': '[data-cell]',
+        '#/glossary/advantage': 'dl',
+        '#/lessons/reward-hack/2': 'table',
+        '#/bench': '[data-cell]',
+        '#/claims': 'table',
+      };
+      for (const [address, content] of Object.entries(places)) {
+        await page.goto(address);
+        await expect(page.locator(content).first()).toBeVisible();
+        await check(page, address);
+      }
+      await page.goto('#/lessons/advantage/3');
+      await page.getByRole('radio').first().check();
+      await button(page, 'Run').click();
+      await finished(page);
+      await button(page, 'baseline').first().click();
+      await expect(page.getByRole('dialog')).toHaveCSS('opacity', '1');
+      await check(page, 'A lesson with a term open');
+    });
   });
 }
 

@@ -8,10 +8,8 @@ export async function expectAccessible(page, place = 'the page', part = 'html') 
     .include(part)
     .setLegacyMode()
     .analyze();
-  const serious = violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) =>
-      nodes.slice(0, 3).map(({ html, any }) => `${id}: ${html} ${any[0]?.message ?? ''}`),
-    );
-  expect.soft(serious, place).toEqual([]);
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.slice(0, 3).map(({ html, any }) => `${id}: ${html} ${any[0]?.message ?? ''}`),
+  );
+  expect.soft(found, place).toEqual([]);
 }

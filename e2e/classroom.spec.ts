@@ -23,13 +23,13 @@ test('Compare pairs variants on shared seeds, survives a cancel, and is kept', a
 
   await page.reload();
   await expect(experiment(page)).toHaveText('Finished: 6 of 6 runs');
-  await page.getByLabel('Measure').selectOption('Success at the last position');
+  await page.getByLabel('Measure').selectOption('Success on the last task');
   const table = page.getByRole('table', { name: 'Paired differences' });
   await expect(table.getByRole('columnheader')).toHaveText([
     'Variant',
     'Credit',
     'Seeds',
-    'Success at the last position',
+    'Success on the last task',
     'Difference from 1',
     'Verdict',
   ]);

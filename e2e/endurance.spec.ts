@@ -37,7 +37,7 @@ test('a killed rollout worker is replaced, a killed learner stops the run, and t
   await expect(
     page.getByText(/The learner worker was stopped by the browser.*last good weights are kept/),
   ).toBeVisible();
-  await expect(chart(page, 'Reward per position').locator('.recharts-line-curve[d]')).toHaveCount(4);
+  await expect(chart(page, 'Reward per task').locator('.recharts-line-curve[d]')).toHaveCount(4);
   await button(page, 'Train').click();
   await finish(page);
   expect(await outcome(page)).toEqual(expected);

@@ -20,12 +20,14 @@ const SMALL = { 'batch.groups': 2, 'evaluation.rollouts': 500 };
 
 async function openSection(page, title) {
   await button(page, 'Advanced settings').click();
-  await button(page, title).click();
+  await button(page.getByRole('region', { name: 'Setup' }), title).click();
 }
 
-test('Evaluate and Deploy work during training, and outlast a change of tab', async ({ page }) => {
+test('the tabs for other tasks and for the note work during training, and outlast a change of tab', async ({
+  page,
+}) => {
   await openLab(page, 'cod-lake', SMALL);
-  await openTab(page, 'Evaluate');
+  await openTab(page, 'Other tasks');
   const table = page.getByRole('table', { name: 'Transfer' });
   await expect(table.getByRole('columnheader')).toHaveText([/Reward/, 'Random play', 'Base policy']);
   await startSlowly(page);
@@ -34,13 +36,13 @@ test('Evaluate and Deploy work during training, and outlast a change of tab', as
   await button(page, 'Evaluate').click();
   const evaluated = await field(page, 'Weights').inputValue();
 
-  await openTab(page, 'Deploy');
+  await openTab(page, 'Edit the note');
   await button(page, 'Edit the note').click();
   await field(page, 'Add a claim').selectOption('Direction 1 moves up');
   await goTo(page, 'Compare');
   await goTo(page, 'Lab');
   await button(page, 'Replay from here').click();
-  await openTab(page, 'Evaluate');
+  await openTab(page, 'Other tasks');
   await expect(table.getByRole('row', { name: /^Lake Easy/ }).getByText('→')).toHaveCount(4);
   await expect(field(page, 'Weights')).toHaveValue(evaluated);
   await expect(page.getByText('These are not the newest weights')).toBeVisible();
@@ -53,7 +55,7 @@ test('Evaluate and Deploy work during training, and outlast a change of tab', as
     .first()
     .evaluate((row) => row.scrollIntoView({ block: 'center' }));
   await expect(trained).toBeInViewport({ ratio: 1 });
-  await openTab(page, 'Deploy');
+  await openTab(page, 'Edit the note');
   await expect(page.getByRole('insertion')).toHaveText('Direction 1 moves up');
   await button(page, 'Reset').click();
   await expect(button(page, 'Edit the note')).toBeVisible();

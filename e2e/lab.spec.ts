@@ -13,7 +13,7 @@ import {
   trainToEnd,
 } from './lab';
 
-const CHARTS = ['Reward per position', 'Mean advantage', 'Truncation events'];
+const CHARTS = ['Reward per task', 'Mean advantage', 'How episodes end'];
 const marks = (page, title) =>
   chart(page, title).locator('.recharts-line-curve[d], .recharts-bar-rectangle path');
 
@@ -86,15 +86,15 @@ test('a chart exports as SVG, PNG and CSV, and presentation mode enlarges it', a
   await openLab(page, 'cod-lake', { updates: 5 });
   await trainToEnd(page);
   const save = async (format) => {
-    await button(page, 'Export Reward per position').click();
+    await button(page, 'Export Reward per task').click();
     return downloaded(page, () => page.getByRole('menuitem', { name: format }).click());
   };
   const svg = String(await save('SVG'));
-  expect(svg).toMatch(/^<svg xmlns=.*Reward per position.*Position 3.*<path/s);
+  expect(svg).toMatch(/^<svg xmlns=.*Reward per task.*Task 4.*<path/s);
   expect(svg).not.toContain('var(--');
   expect((await save('PNG')).subarray(1, 4).toString()).toBe('PNG');
   const { history } = await currentRun(page);
-  expect(String(await save('CSV')).split('\r\n')).toContain(`Position 3,5,${history[4].rewardByPosition[3]}`);
+  expect(String(await save('CSV')).split('\r\n')).toContain(`Task 4,5,${history[4].rewardByPosition[3]}`);
 
   const line = marks(page, CHARTS[0]).first();
   const width = Number(await line.getAttribute('stroke-width'));

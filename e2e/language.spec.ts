@@ -69,9 +69,9 @@ test('a reload in mid-training resumes to the unbroken run, and every tab works 
   await button(page, 'Measure each token').click();
   await expect(page.getByRole('group', { name: 'True credit by token' }).getByText(/±/)).toHaveCount(3);
 
-  await open('Deploy');
+  await open('Edit the note');
   await expect(page.getByRole('region', { name: 'Its next move' })).toContainText('Token 2');
-  await open('Evaluate');
+  await open('Other tasks');
   await button(page, 'Evaluate').click();
   await expect(page.getByRole('row', { name: /Lake Easy/ }).getByText(/0\.\d\d → 0\.\d\d/)).toHaveCount(4);
   await expect(page.getByRole('row', { name: /Terminal/ })).toHaveCount(0);

@@ -173,10 +173,10 @@ steps: [{ title: A, text: B, question: C, options: { a: A, b: B }, answer: a, ex
 
 test('a term opens its entry in place, and leads to the glossary', async ({ page }) => {
   await page.goto('#/lessons/advantage/3');
-  await button(page, 'baseline').click();
+  await button(page, 'baseline').first().click();
   await expect(page.getByRole('dialog')).toContainText('The return that was to be expected');
   await page.keyboard.press('Escape');
-  await expect(button(page, 'baseline')).toBeFocused();
+  await expect(button(page, 'baseline').first()).toBeFocused();
   await page.keyboard.press('Enter');
   await page.getByRole('link', { name: 'Open the glossary' }).click();
   await expect(page.locator('dl [aria-current] dt')).toHaveText('Baseline');

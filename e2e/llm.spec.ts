@@ -84,7 +84,7 @@ test('turns appear as they arrive, the charts fill, and the key is nowhere', asy
   expect(rolloutsOf(run)[1].episodes[1].note).toBe(NOTE);
   expect(server.chats.at(-1).messages[0].content).toMatch(/^Be brief/);
   await expect(page.getByText(`${server.chats.length} requests ·`)).toBeVisible();
-  for (const title of ['Reward per position', 'Mean advantage', 'Truncation events']) {
+  for (const title of ['Reward per task', 'Mean advantage', 'How episodes end']) {
     await button(page, `Export ${title}`).click();
     const csv = await downloaded(page, () => page.getByRole('menuitem', { name: 'CSV' }).last().click());
     expect(csv.toString()).toMatch(/\n.*,\d/);

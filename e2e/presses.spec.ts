@@ -48,7 +48,7 @@ function look() {
     failures: texts('main .mantine-Alert-root'),
     refused: all('[aria-invalid="true"]').map((control) => control.labels[0].textContent),
     update: Number(/update (\d+)\/\d/.exec(texts('[aria-label="Training controls"]'))?.[1] ?? 0),
-    marks: all('.recharts-line-curve[d], [data-cell]').length,
+    marks: all('.recharts-line-curve[d], [data-cell]:not([data-untrained] *)').length,
   };
 }
 
@@ -61,6 +61,7 @@ function changedBetween(before, after) {
 test('200 random presses leave no error, no stale data and no untrue notice', async ({ page }) => {
   const rng = new Rng(2026);
   await openLab(page);
+  await button(page, 'Advanced settings').click();
   const pressed = new Set();
   let refused = [];
   let noticed = 0;

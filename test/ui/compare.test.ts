@@ -29,6 +29,12 @@ describe('paired differences', () => {
     expect(verdict).toBe('higher');
   });
 
+  test('call a sure difference of 0.005 too small to matter', () => {
+    expect(pairedDifference(ended([0.605, 0.705]), ended([0.61, 0.71]), REWARD).verdict).toBe(
+      'too small to matter',
+    );
+  });
+
   test('call a difference noise when its interval holds 0, and give one seed no verdict', () => {
     expect(pairedDifference(ended([0.6, 0.4, 0.7]), ended([0.5, 0.5, 0.5]), REWARD).verdict).toBe(
       'within noise',

@@ -27,7 +27,7 @@ const sequence = z.strictObject({
   }),
   repeatTask: switchSetting({
     title: 'Ralph loop',
-    help: 'The same task at every position, with only the note carried.',
+    help: 'The same task again and again, with only the note carried.',
     initial: false,
   }),
   carryNote: switchSetting({

@@ -6,16 +6,31 @@ import {
   useComputedColorScheme,
   useMantineColorScheme,
 } from '@mantine/core';
-import { IconFolder, IconMoon, IconPresentation, IconSun } from '@tabler/icons-react';
+import { IconBook, IconFolder, IconMoon, IconPresentation, IconSun } from '@tabler/icons-react';
 import { lazy, type ReactNode } from 'react';
 import { Deferred } from '../shared/Deferred';
 import { useDialog } from '../shared/useDialog';
+import { showWelcome } from '../welcome/shown';
 import classes from './App.module.css';
 import { NoticeBar } from './NoticeBar';
 import { usePreferences } from './preferences';
-import { PAGES, useRoute } from './route';
+import { goTo, PAGES, useRoute, type Page } from './route';
 
 const RunsDrawer = lazy(() => import('../runs/RunsDrawer'));
+
+const PURPOSES: Record<Exclude<Page, 'glossary'>, string> = {
+  lab: 'Train an agent, and see which turn got the credit',
+  lessons: 'A course for one class: predict, run, explain',
+  inspect: 'Open the log of your own training run',
+  compare: 'Train variants side by side, over several seeds',
+  bench: 'Write an estimator, and rank it against true credit',
+  claims: "Which of the three papers' claims hold here",
+};
+
+function welcome(): void {
+  showWelcome(true);
+  if (useRoute.getState().page !== 'lab') goTo('lab');
+}
 
 export function Header(): ReactNode {
   const current = useRoute((route) => route.page);
@@ -26,14 +41,19 @@ export function Header(): ReactNode {
   const themeLabel = dark ? 'Light theme' : 'Dark theme';
   return (
     <header className={classes.header}>
-      <span className={classes.brand}>
+      <button className={classes.brand} title="What is this?" onClick={welcome}>
         <img src="icon.svg" alt="" width={20} height={20} />
         Credit Lab
-      </span>
+      </button>
       <nav className={classes.nav} aria-label="Pages">
-        {Object.entries(PAGES).map(([page, title]) => (
-          <a key={page} href={`#/${page}`} aria-current={page === current ? 'page' : undefined}>
-            {title}
+        {Object.entries(PURPOSES).map(([page, purpose]) => (
+          <a
+            key={page}
+            href={`#/${page}`}
+            title={purpose}
+            aria-current={page === current ? 'page' : undefined}
+          >
+            {PAGES[page as Page]}
           </a>
         ))}
       </nav>
@@ -42,6 +62,18 @@ export function Header(): ReactNode {
         <Button variant="default" size="xs" leftSection={<IconFolder size={16} />} onClick={runs.open}>
           Runs
         </Button>
+        <Tooltip label="Glossary">
+          <ActionIcon
+            component="a"
+            href="#/glossary"
+            variant={current === 'glossary' ? 'filled' : 'default'}
+            size="input-xs"
+            aria-label="Glossary"
+            aria-current={current === 'glossary' ? 'page' : undefined}
+          >
+            <IconBook size={16} />
+          </ActionIcon>
+        </Tooltip>
         <Tooltip label="Presentation mode: larger type and lines">
           <ActionIcon
             variant={presenting ? 'filled' : 'default'}

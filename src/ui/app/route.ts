@@ -3,11 +3,11 @@ import { dismissOutdated } from './notices';
 
 export const PAGES = {
   lab: 'Lab',
+  lessons: 'Lessons',
   inspect: 'Inspect',
   compare: 'Compare',
   bench: 'Bench',
   claims: 'Claims',
-  lessons: 'Lessons',
   glossary: 'Glossary',
 };
 export type Page = keyof typeof PAGES;

@@ -10,6 +10,9 @@ export const theme = createTheme({
   headings: { fontWeight: '650' },
   components: {
     CloseButton: { defaultProps: { 'aria-label': 'Close' } },
+    // A dialog's <header> would count as a second banner of the page.
+    ModalHeader: { defaultProps: { role: 'none' } },
+    DrawerHeader: { defaultProps: { role: 'none' } },
     Tooltip: {
       defaultProps: { multiline: true, maw: 320, events: { hover: true, focus: true, touch: true } },
     },

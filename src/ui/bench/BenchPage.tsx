@@ -76,6 +76,7 @@ function Bench(): ReactNode {
         <BenchForm pending={group.pending} error={group.error} />
       </section>
       <div className={classes.stage}>
+        <VisuallyHidden component="h2">Measurements</VisuallyHidden>
         <Tabs
           value={tab}
           onChange={(value) => (location.hash = benchAddress(config, value!))}

@@ -2,6 +2,7 @@ import { ActionIcon, Menu, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { lazy, useRef, type ReactNode } from 'react';
 import { create } from 'zustand';
+import { WithTerms } from '../glossary/Glossed';
 import { Deferred } from '../shared/Deferred';
 import { Empty } from '../shared/Empty';
 import classes from './Chart.module.css';
@@ -32,7 +33,7 @@ export function Chart(props: ChartProps): ReactNode {
     <figure className={`card ${classes.chart} ${className}`} aria-label={title}>
       <div className={classes.heading}>
         <h2 className="card-title" style={{ flex: 1 }}>
-          {title}
+          <WithTerms text={title} />
         </h2>
         {controls}
         <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
@@ -87,7 +88,7 @@ export function Chart(props: ChartProps): ReactNode {
       </div>
       {caption && (
         <Text component="figcaption" size="xs" c="dimmed" py={2}>
-          {caption}
+          {typeof caption === 'string' ? <WithTerms text={caption} /> : caption}
         </Text>
       )}
     </figure>

@@ -139,6 +139,7 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
       <YAxis
         {...axis}
         axisLine={false}
+        minTickGap={0}
         width={
           Math.max(
             54,

@@ -5,7 +5,7 @@ import { SERIES } from '../shared/colours';
 import { DataTable } from '../shared/DataTable';
 import { signed, withMargin } from '../shared/format';
 import { valueLabel } from '../shared/settingWords';
-import { pairedDifference, scoreOverSeeds, type Measure } from './measures';
+import { pairedDifference, scoreOverSeeds, sizeThatMatters, type Measure } from './measures';
 import { differingPaths } from './plan';
 import type { Results } from './runVariants';
 
@@ -49,8 +49,8 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
         rows={rows}
       />
       <Text size="xs" c="dimmed" mt={6}>
-        {measure.title}, {measure.scope}: mean ± 95% t interval. Differences are taken seed by seed; one whose
-        interval holds 0 is within noise.
+        {measure.title}, {measure.scope}: mean ± 95% t interval. Differences are taken seed by seed. One whose
+        interval holds 0 is within noise, and one below {sizeThatMatters(measure)} is too small to matter.
       </Text>
     </div>
   );

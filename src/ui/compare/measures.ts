@@ -3,7 +3,7 @@ import { mean } from '../../core/math';
 import { interval, type Interval } from '../../core/statistics';
 import { EXPECTED_REWARD } from '../../training/rollouts/tally';
 import { rolloutsSpent, type Run } from '../../training/run';
-import { metricTitle } from '../shared/format';
+import { metricTitle, percent } from '../shared/format';
 import type { MetricOf } from './curves';
 
 /** Something to compare runs by: a curve over training, and one number per finished run. */
@@ -53,7 +53,7 @@ export function taskMeasure(name: string): Measure {
 
 export const REWARD = { ...heldOut('Reward', ({ reward }) => reward), curve: rewardAt };
 export const TURNS = { ...heldOut('Turns per task', ({ turns }) => turns), digits: 2, isShare: false };
-export const LAST_POSITION = heldOut('Success at the last position', ({ successByPosition }) =>
+export const LAST_POSITION = heldOut('Success on the last task', ({ successByPosition }) =>
   successByPosition?.at(-1),
 );
 export const MEAN_ADVANTAGE = overTraining('Mean advantage', (metrics) => metrics.reweightedMeanAdvantage, 4);
@@ -108,14 +108,23 @@ export function scoreOverSeeds(runs: Run[], { score }: Measure): Interval | unde
   return scores.length > 0 ? interval(scores) : undefined;
 }
 
-export type Verdict = 'higher' | 'lower' | 'within noise' | 'too few seeds';
+export type Verdict = 'higher' | 'lower' | 'within noise' | 'too small to matter' | 'too few seeds';
 
-/** Seed by seed, over the seeds that both have finished. It is noise unless its 95% interval leaves out 0. */
+const SIZE_OF_SHARE = 0.03;
+const SIZE_OF_OTHER = 0.1;
+
+/** The least difference that matters, in words. */
+export function sizeThatMatters({ isShare }: Measure): string {
+  return isShare ? String(SIZE_OF_SHARE) : `${percent(SIZE_OF_OTHER)} of the first variant's score`;
+}
+
+/** Seed by seed, over the seeds that both have finished. It counts if its 95% interval leaves out 0 and it is large enough to matter. */
 export function pairedDifference(
   runs: Run[],
   reference: Run[],
-  { score }: Measure,
+  measure: Measure,
 ): (Interval & { verdict: Verdict }) | undefined {
+  const { score, isShare } = measure;
   const differences = runs.flatMap((run, seed) => {
     const [own, other] = [score(run), score(reference[seed])];
     return own === undefined || other === undefined ? [] : own - other;
@@ -123,6 +132,9 @@ export function pairedDifference(
   if (differences.length === 0) return undefined;
   const difference = interval(differences);
   if (difference.margin === null) return { ...difference, verdict: 'too few seeds' };
-  const isClear = Math.abs(difference.mean) > difference.margin;
-  return { ...difference, verdict: !isClear ? 'within noise' : difference.mean > 0 ? 'higher' : 'lower' };
+  const gap = Math.abs(difference.mean);
+  if (gap <= difference.margin) return { ...difference, verdict: 'within noise' };
+  const size = isShare ? SIZE_OF_SHARE : SIZE_OF_OTHER * Math.abs(scoreOverSeeds(reference, measure)!.mean);
+  if (gap < size) return { ...difference, verdict: 'too small to matter' };
+  return { ...difference, verdict: difference.mean > 0 ? 'higher' : 'lower' };
 }

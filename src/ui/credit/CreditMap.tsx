@@ -171,7 +171,7 @@ export function CreditMap(props: CreditMapProps): ReactNode {
                 {range(length).map((index) => cellOf(episode, index, { rollout, turn: starts[at] + index }))}
                 {onCut && length > 1 && (
                   <CutHandle
-                    label={`Cut of ${rolloutName(played, rollout)}${columns.length > 1 ? `, position ${episode.position}` : ''}`}
+                    label={`Cut of ${rolloutName(played, rollout)}${columns.length > 1 ? `, task ${episode.position + 1}` : ''}`}
                     kept={lastKept(episode)}
                     length={length}
                     tabbable={focus.rollout === rollout}
@@ -233,7 +233,7 @@ export function CreditMap(props: CreditMapProps): ReactNode {
               </th>
               {columns.map(({ kind, position }, at) => (
                 <th key={at}>
-                  {kind === 'update' ? 'Note' : columns.length > 1 ? `Position ${position}` : 'Turns'}
+                  {kind === 'update' ? 'Note' : columns.length > 1 ? `Task ${position + 1}` : 'Turns'}
                 </th>
               ))}
               <th>Reward</th>

@@ -44,7 +44,7 @@ function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: 
 
   return (
     <>
-      <Group gap={6} role="group" aria-label="Positions">
+      <Group gap={6} role="group" aria-label="Tasks">
         {tasks.map(({ episode: { solved } }, index) => (
           <Button
             key={index}
@@ -54,19 +54,20 @@ function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: 
             variant="default"
             className={classes.position}
             aria-current={index === position ? 'step' : undefined}
-            aria-label={`Position ${index}: ${solved ? 'solved' : 'not solved'}${index in edits ? ', note edited' : ''}`}
+            aria-label={`Task ${index + 1}: ${solved ? 'solved' : 'not solved'}${index in edits ? ', note edited' : ''}`}
             rightSection={index in edits && <IconPencil size={14} />}
             onClick={() => goTo({ position: index, turn: -1 })}
           >
             <Box component="span" visibleFrom="lg">
-              Position&nbsp;
+              Task&nbsp;
             </Box>
-            {index}&nbsp;<b style={{ color: solved ? 'var(--good)' : 'var(--bad)' }}>{solved ? '✓' : '✗'}</b>
+            {index + 1}&nbsp;
+            <b style={{ color: solved ? 'var(--good)' : 'var(--bad)' }}>{solved ? '✓' : '✗'}</b>
           </Button>
         ))}
       </Group>
       <div className={classes.columns}>
-        <Stack component="section" gap="xs" className="card" aria-label="The deployed agent">
+        <Stack component="section" gap="xs" className="card" aria-label="The frozen agent">
           <Group gap="xs" justify="space-between">
             <Button
               size="compact-xs"
@@ -78,7 +79,7 @@ function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: 
               Back
             </Button>
             <Text size="xs" c="dimmed" role="status">
-              Position {position}, {turn < 0 ? 'at the start' : `after turn ${turn + 1}`}
+              Task {position + 1}, {turn < 0 ? 'at the start' : `after turn ${turn + 1}`}
             </Text>
             <Button
               size="compact-xs"
@@ -89,7 +90,7 @@ function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: 
               Forward
             </Button>
           </Group>
-          <div className={classes.board} tabIndex={0} role="group" aria-label="Deployed board">
+          <div className={classes.board} tabIndex={0} role="group" aria-label="Frozen agent’s board">
             <BoardView environment={environment} episode={episode} turn={turn} />
           </div>
         </Stack>
@@ -124,7 +125,7 @@ export default function DeployPanel({ run }: { run: Run }): ReactNode {
         {weightsField}
         <NativeSelect
           size="xs"
-          label="Deploy on"
+          label="Play on"
           data={TESTBEDS.map(({ title }) => title)}
           value={testbed.title}
           onChange={(event) =>

@@ -30,7 +30,7 @@ export function NoteCard({ name, task, previous, edited, onEdit }: Props): React
   const origin = edited
     ? 'Your edit, against what the agent wrote.'
     : previous
-      ? `The agent's rewrite after position ${position - 1}.`
+      ? `The agent's rewrite after task ${position}.`
       : 'The first task starts with no note.';
   const finish = (note?: readonly Claim[]): void => {
     setDraft(undefined);
@@ -41,7 +41,7 @@ export function NoteCard({ name, task, previous, edited, onEdit }: Props): React
     <Stack component="section" gap="xs" className="card" aria-label="The note for this task">
       <Group gap="xs">
         <h2 className="card-title" style={{ flex: 1 }}>
-          Note for position {position}
+          Note for task {position + 1}
         </h2>
         {edited && !editing && (
           <Button size="compact-xs" variant="default" onClick={() => onEdit(undefined)}>

@@ -1,16 +1,21 @@
 import { Anchor, Popover, Text, type TextProps } from '@mantine/core';
 import { memo, useState, type ReactNode } from 'react';
-import { ENTRIES, type Entry } from './entries';
+import type { Entry } from './entries';
 import { gloss, type Piece } from './gloss';
 import classes from './Glossary.module.css';
 
-function EntryButton({ entry, children }: { entry: Entry; children: ReactNode }): ReactNode {
+function Term({ entry, words, tabbable }: { entry: Entry; words: string; tabbable: boolean }): ReactNode {
   const [opened, setOpened] = useState(false);
   return (
     <Popover opened={opened} onChange={setOpened} width="min(20rem, 90vw)" shadow="md" trapFocus returnFocus>
       <Popover.Target>
-        <button type="button" className={classes.term} onClick={() => setOpened(!opened)}>
-          {children}
+        <button
+          type="button"
+          tabIndex={tabbable ? undefined : -1}
+          className={classes.term}
+          onClick={() => setOpened(!opened)}
+        >
+          {words}
         </button>
       </Popover.Target>
       <Popover.Dropdown p="sm">
@@ -28,30 +33,22 @@ function EntryButton({ entry, children }: { entry: Entry; children: ReactNode })
   );
 }
 
-/** Words that open the glossary's entry of this name, in place. */
-export function Term({ name, children }: { name: string; children: ReactNode }): ReactNode {
-  return <EntryButton entry={ENTRIES.find((entry) => entry.name === name)!}>{children}</EntryButton>;
-}
-
-function draw(piece: Piece, index: number): ReactNode {
-  if (typeof piece === 'string') return piece;
-  return (
-    <EntryButton key={index} entry={piece.entry}>
-      {piece.words}
-    </EntryButton>
+function draw(pieces: Piece[], tabbable: boolean): ReactNode {
+  return pieces.map((piece, index) =>
+    typeof piece === 'string' ? piece : <Term key={index} {...piece} tabbable={tabbable} />,
   );
 }
 
-/** Plain text, in which each term opens its entry. */
+/** A label or a caption, in which each term opens its entry. Tab passes over these, so that forms stay quick to fill in. */
 export const WithTerms = memo(function WithTerms({ text }: { text: string }): ReactNode {
-  return gloss([text])[0].map(draw);
+  return draw(gloss([text])[0], false);
 });
 
-/** The same for several paragraphs, which mark a term only once between them. */
+/** Paragraphs to read, which mark a term only once between them. */
 export function Glossed({ paragraphs, ...text }: { paragraphs: string[] } & TextProps): ReactNode {
   return gloss(paragraphs).map((pieces, index) => (
     <Text key={index} {...text}>
-      {pieces.map(draw)}
+      {draw(pieces, true)}
     </Text>
   ));
 }

@@ -1,8 +1,10 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
-import { memo, useEffect, useRef, type ReactNode } from 'react';
+import { memo, useEffect, useMemo, useRef, type ReactNode } from 'react';
 import type { Run } from '../../training/run';
+import type { Preview } from '../../workers/roles/learner';
 import { CreditMap } from '../credit/CreditMap';
 import { TurnDetail } from '../credit/TurnDetail';
+import { WithTerms } from '../glossary/Glossed';
 import { inspectSample } from '../inspect/handoff';
 import { Empty } from '../shared/Empty';
 import { useStaggered } from '../shared/useStaggered';
@@ -10,6 +12,7 @@ import { findStop, type Selection } from './findStop';
 
 interface Props {
   run: Run;
+  preview?: Preview;
   selection?: Selection;
   onSelect(selection: Selection | undefined): void;
 }
@@ -18,8 +21,12 @@ interface Props {
 const revealed = new WeakSet<Selection>();
 
 /** The latest sampled group. Choosing a cell holds its group still while training goes on. */
-const LatestGroup = memo(function LatestGroup({ run, selection, onSelect }: Props): ReactNode {
-  const sample = selection?.sample ?? run.samples.at(-1);
+const LatestGroup = memo(function LatestGroup({ run, preview, selection, onSelect }: Props): ReactNode {
+  const untrained = useMemo(
+    () => preview?.scored && { update: 0, group: preview.group, credit: preview.scored.credit },
+    [preview],
+  );
+  const sample = selection?.sample ?? run.samples.at(-1) ?? untrained;
   const detail = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (!selection?.isSought || revealed.has(selection)) return;
@@ -34,14 +41,18 @@ const LatestGroup = memo(function LatestGroup({ run, selection, onSelect }: Prop
         After the first update, a group's rollouts appear here, each turn coloured by the credit it got.
       </Empty>
     );
+  const isUntrained = sample.group === preview?.group;
+  const { whiten, reweight } = run.config.credit;
+  const whose = isUntrained
+    ? `One group by the base policy${whiten ? ', before whitening' : reweight ? ', before reweighting' : ''}`
+    : `One group of ${run.player ? 'batch' : 'update'} ${sample.update}`;
   const cut = findStop(run.samples, 'truncated', 0);
   const button = { variant: 'default', size: 'compact-xs' };
   return (
-    <Stack gap="sm">
+    <Stack gap="xs" data-untrained={isUntrained || undefined}>
       <Group gap="xs">
         <Text size="sm" c="dimmed" mr="auto">
-          One group of {run.player ? 'batch' : 'update'} {sample.update}. Choose a turn to see what happened
-          and how its credit was computed.
+          <WithTerms text={`${whose}. Choose a turn to see how it got its advantage.`} />
         </Text>
         {selection && (
           <Button {...button} onClick={() => onSelect(undefined)}>
@@ -53,9 +64,11 @@ const LatestGroup = memo(function LatestGroup({ run, selection, onSelect }: Prop
             Show a cut rollout
           </Button>
         )}
-        <Button {...button} onClick={() => inspectSample(sample, selection?.cell)}>
-          Open in Inspect
-        </Button>
+        {!isUntrained && (
+          <Button {...button} onClick={() => inspectSample(sample, selection?.cell)}>
+            Open in Inspect
+          </Button>
+        )}
       </Group>
       <CreditMap
         group={sample.group}
@@ -69,7 +82,7 @@ const LatestGroup = memo(function LatestGroup({ run, selection, onSelect }: Prop
             group={sample.group}
             credit={sample.credit}
             cell={selection.cell}
-            options={run.config.credit}
+            options={isUntrained ? preview.scored!.options : run.config.credit}
           />
         </div>
       )}

@@ -1,8 +1,9 @@
 import { Tabs } from '@mantine/core';
 import { lazy, memo, type ReactNode } from 'react';
 import { create } from 'zustand';
-import type { Group, StopReason } from '../../core/rollout';
+import type { StopReason } from '../../core/rollout';
 import type { Run } from '../../training/run';
+import type { Preview } from '../../workers/roles/learner';
 import { notify } from '../app/notices';
 import { Deferred } from '../shared/Deferred';
 import { STOP_LABELS } from '../shared/format';
@@ -25,8 +26,8 @@ const setTab = (title: string): void => useTab.setState(title, true);
 
 interface Props {
   run: Run;
-  /** Shown on the board while the run has no sample. */
-  preview?: Group;
+  /** Shown on the board and the credit map while the run has no sample. */
+  preview?: Preview;
   /** More updates are on their way. */
   live?: boolean;
   /** Takes the place of the animated board. */
@@ -55,7 +56,9 @@ export const Dashboard = memo(function Dashboard({ run, preview, live = false, b
   return (
     <>
       <div className={classes.instruments}>
-        <div className={classes.board}>{board ?? <Playback run={run} preview={preview} live={live} />}</div>
+        <div className={classes.board}>
+          {board ?? <Playback run={run} preview={preview?.group} live={live} />}
+        </div>
         <RewardCharts run={run} wideClassName={classes.wide} />
         <DriftChart run={run} />
         <StopsChart run={run} onPick={openStop} />
@@ -66,7 +69,7 @@ export const Dashboard = memo(function Dashboard({ run, preview, live = false, b
         className="card"
         pt={2}
       >
-        <Tabs.List mb="sm">
+        <Tabs.List mb="xs">
           {titles.map((title, index) => (
             <Tabs.Tab key={title} value={String(index)}>
               {title}
@@ -78,7 +81,7 @@ export const Dashboard = memo(function Dashboard({ run, preview, live = false, b
             {Panel ? (
               <Panel run={run} />
             ) : (
-              <CreditTab run={run} selection={selection} onSelect={setSelection} />
+              <CreditTab run={run} preview={preview} selection={selection} onSelect={setSelection} />
             )}
           </Deferred>
         </Tabs.Panel>

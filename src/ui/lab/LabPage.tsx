@@ -3,7 +3,10 @@ import { useDisclosure } from '@mantine/hooks';
 import { IconAdjustmentsHorizontal } from '@tabler/icons-react';
 import { lazy, type ComponentType, type ReactNode } from 'react';
 import { PRESETS } from '../../training/presets';
+import { usePreferences } from '../app/preferences';
 import { Deferred } from '../shared/Deferred';
+import { useWelcome } from '../welcome/shown';
+import { Welcome } from '../welcome/Welcome';
 import classes from './Lab.module.css';
 import { SetupForm } from './setup/SetupForm';
 import { useLab, type PlayerKind } from './store';
@@ -20,9 +23,13 @@ export function LabPage(): ReactNode {
   const preset = useLab((lab) => lab.run.config.preset);
   const [open, { toggle }] = useDisclosure();
   const Stage = STAGES[player];
+  // A teacher who presents, or who hid controls, has chosen what the class should see.
+  const isCurated = useLab((lab) => lab.hidden.length > 0);
+  const presenting = usePreferences((preferences) => preferences.presenting);
+  const welcomes = !useWelcome((welcome) => welcome.closed) && !isCurated && !presenting;
   return (
-    <div className={classes.lab}>
-      <VisuallyHidden component="h1">Lab</VisuallyHidden>
+    <div className={classes.lab} data-welcomes={welcomes || undefined}>
+      {welcomes ? <Welcome /> : <VisuallyHidden component="h1">Lab</VisuallyHidden>}
       <section className={classes.setup} aria-label="Setup" data-open={open}>
         <Button
           className={classes.setupToggle}

@@ -115,8 +115,8 @@ function Player({ run, group, update }: { run: Run; group: Group; update: number
         <ol className={classes.tasks} aria-label="Tasks of the sequence">
           {tasks.map(({ position, solved }) => (
             <li key={position} aria-current={position === episode.position ? 'step' : undefined}>
-              {tasks.length < 5 && 'Position '}
-              {position}
+              {tasks.length < 5 && 'Task '}
+              {position + 1}
               {(position < episode.position || (position === episode.position && ended)) && (
                 <b style={{ color: solved ? 'var(--good)' : 'var(--bad)' }}>{solved ? ' ✓' : ' ✗'}</b>
               )}

@@ -1,6 +1,5 @@
 import { create } from 'zustand';
 import { messageOf } from '../../core/errors';
-import type { Group } from '../../core/rollout';
 import type { Dataset } from '../../envs/contract';
 import type { Backend } from '../../training/backendNames';
 import { configure, differences, type Changes } from '../../training/config/edit';
@@ -9,6 +8,7 @@ import { environmentsOf, type Config } from '../../training/config/schema';
 import { withLength } from '../../training/length';
 import { presetConfig } from '../../training/presets';
 import type { Run } from '../../training/run';
+import type { Preview } from '../../workers/roles/learner';
 import { dismissOutdated, notify } from '../app/notices';
 import { randomId } from '../shared/randomId';
 import { shelve, shelved, unshelve } from './ownTasks';
@@ -34,7 +34,7 @@ export interface Lab {
   /** How many rollouts an update of this run has room for, once the learner has found out. */
   mostRollouts?: number;
   /** The policy playing, until training gives a sample. */
-  preview?: Group;
+  preview?: Preview;
   backend?: Backend;
   failure?: string;
   /** The failure was a file that did not load, so it may pass. */

@@ -26,7 +26,7 @@ export function LiveBoard({ samples }: { samples: Sample[] }): ReactNode {
       <Group gap="xs" wrap="nowrap">
         <Loader size="xs" aria-hidden />
         <Text component="h2" size="sm" fw={600} mr="auto" truncate>
-          {task ? `Rollout ${rollouts.indexOf(shown) + 1}, position ${task.position}` : 'Starting'}
+          {task ? `Rollout ${rollouts.indexOf(shown) + 1}, task ${task.position + 1}` : 'Starting'}
         </Text>
         <NativeSelect
           size="xs"

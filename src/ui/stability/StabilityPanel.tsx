@@ -115,8 +115,8 @@ export default function StabilityPanel(): ReactNode {
         rows={rows}
       />
       <Text size="xs" c="dimmed">
-        A is the advantage, ρ the ratio to the policy that played, M the one-sided clip mask, and T the
-        temperature that balances the batch.
+        A is the advantage, ρ the ratio to the policy that played, M the one-sided clip mask, and T the scale
+        in exp(A/T) that balances the batch.
       </Text>
     </Stack>
   );

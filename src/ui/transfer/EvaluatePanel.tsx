@@ -72,7 +72,7 @@ function TransferTable({ run: { config, checkpoint }, weights, onStart, children
   const series = contenders.map((contender) => ({
     name: CONTENDERS[contender],
     ...LINES[contender],
-    points: (rewards(shown, contender) ?? []).map((y, x) => ({ x, y })),
+    points: (rewards(shown, contender) ?? []).map((y, index) => ({ x: index + 1, y })),
   }));
 
   return (
@@ -111,18 +111,15 @@ function TransferTable({ run: { config, checkpoint }, weights, onStart, children
           <DataTable
             stacks
             label="Transfer"
-            head={[
-              `Reward at position 0 → ${tasks - 1}`,
-              ...contenders.map((contender) => CONTENDERS[contender]),
-            ]}
+            head={[`Reward on task 1 → ${tasks}`, ...contenders.map((contender) => CONTENDERS[contender])]}
             rows={rows}
           />
         </div>
         <Chart
-          title={`Reward by position: ${shown.title}`}
-          xLabel="Position"
+          title={`Reward by task: ${shown.title}`}
+          xLabel="Task"
           yLabel="Mean reward"
-          xDomain={[0, tasks - 1]}
+          xDomain={[1, tasks]}
           yDomain={[0, 1]}
           empty="Press Evaluate to play these weights on unseen tasks, then pick a row."
           series={series}

@@ -1,6 +1,10 @@
 /** Owns the tfjs backend, the rollout pool and the weights. The page fetches a checkpoint now and then, to recover from. */
+import { assignCredit, creditOf } from '../../algorithms/advantages/credit';
+import { OWN } from '../../algorithms/advantages/methods/own';
+import type { CreditOptions } from '../../algorithms/advantages/options';
+import { tabulate } from '../../algorithms/advantages/table';
 import { range } from '../../core/math';
-import type { Group } from '../../core/rollout';
+import type { Group, GroupCredit } from '../../core/rollout';
 import { onGpu } from '../../policies/tensors/shapes';
 import { unlessDeviceLost } from '../../training/backend';
 import type { Backend, BackendChoice } from '../../training/backendNames';
@@ -64,10 +68,26 @@ export function checkSize(): Promise<number> {
   return unlessDeviceLost(() => checkFits(workshop, current));
 }
 
-/** The first group that the next update will play. */
-export function preview(): Promise<Group> {
-  const [spec] = trainingSpecs(workshop.arena.config, current);
-  return unlessDeviceLost(() => workshop.source.replay(spec, playingNetworks(current)));
+export interface Preview {
+  group: Group;
+  /** Absent for an estimator that needs more than the group's rewards. */
+  scored?: { credit: GroupCredit; options: CreditOptions };
+}
+
+/** The first group that the next update will play, scored apart from its batch. */
+export function preview(): Promise<Preview> {
+  const { config } = workshop.arena;
+  const [spec] = trainingSpecs(config, current);
+  const options = { ...config.credit, whiten: false, reweight: false };
+  return unlessDeviceLost(async () => {
+    const group = await workshop.source.replay(spec, playingNetworks(current));
+    if (options.estimator === OWN || registry.estimators[options.estimator].needs.length > 0)
+      return { group };
+    return {
+      group,
+      scored: { credit: creditOf(group, 0, await assignCredit(tabulate([group]), options)), options },
+    };
+  });
 }
 
 export async function step(withSample: boolean): Promise<Omit<Progress, 'checkpoint'>> {

@@ -1,3 +1,4 @@
+import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { rewardAt } from '../../../analysis/race';
 import { mean, range } from '../../../core/math';
@@ -5,6 +6,7 @@ import { EXPECTED_REWARD } from '../../../training/rollouts/tally';
 import type { Run, UpdateMetrics } from '../../../training/run';
 import { Chart } from '../../charts/Chart';
 import type { Point, Series } from '../../charts/series';
+import { WithTerms } from '../../glossary/Glossed';
 import { NEUTRAL, orderedColour, SERIES } from '../../shared/colours';
 import { fixed } from '../../shared/format';
 import { historyLine, updateAxis } from './historyLine';
@@ -33,14 +35,10 @@ function verdict({ random, before, after }: Run): string | undefined {
   );
 }
 
-function meanProfile(
-  updates: UpdateMetrics[],
-  key: 'rewardByTurn' | 'rewardByPosition',
-  first: number,
-): Point[] {
+function meanProfile(updates: UpdateMetrics[], key: 'rewardByTurn' | 'rewardByPosition'): Point[] {
   const length = Math.max(0, ...updates.map((metrics) => metrics[key].length));
   return range(length).map((index) => ({
-    x: index + first,
+    x: index + 1,
     y: mean(updates.map((metrics) => metrics[key][index] ?? 0)),
   }));
 }
@@ -48,7 +46,7 @@ function meanProfile(
 export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?: string }): ReactNode {
   const { config, history, player } = run;
   const { tasks } = config.sequence;
-  const shared = { yLabel: 'Mean reward', height: 8 };
+  const shared = { yLabel: 'Mean reward', height: 7 };
   const overTime = {
     ...shared,
     ...updateAxis(run),
@@ -58,10 +56,10 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
 
   if (tasks > 1) {
     const chart = {
-      title: 'Reward per position',
+      title: 'Reward per task',
       className: wideClassName,
       empty:
-        'Once the run starts, each position of the task sequence gets a line. A useful note lifts the later ones.',
+        'Each task of the sequence will get a line, and a useful note lifts the later ones. CoD’s paper calls task 1 “position 0”.',
     };
     // A player whose weights stay fixed can only improve along the sequence.
     if (player)
@@ -69,24 +67,31 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
         <Chart
           {...chart}
           {...shared}
-          xLabel="Position"
-          xDomain={[0, tasks - 1]}
+          xLabel="Task"
+          xDomain={[1, tasks]}
           yDomain={[0, 1]}
-          series={[{ name: player, colour: SERIES[0], points: meanProfile(history, 'rewardByPosition', 0) }]}
+          series={[{ name: player, colour: SERIES[0], points: meanProfile(history, 'rewardByPosition') }]}
         />
       );
     const lines = range(tasks).map((position) => ({
-      name: `Position ${position}`,
+      name: `Task ${position + 1}`,
       colour: orderedColour(position, tasks),
       points: historyLine(run, (metrics) => metrics.rewardByPosition[position]),
     }));
-    return <Chart {...chart} {...overTime} series={[...lines, ...randomPlay(run)]} />;
+    // This chart is wide enough for the verdict to sit beside its title, which leaves the height to the lines.
+    const { caption, ...axes } = overTime;
+    const beside = caption && (
+      <Text size="xs" c="dimmed" ta="right" maw="55%">
+        <WithTerms text={caption} />
+      </Text>
+    );
+    return <Chart {...chart} {...axes} controls={beside} series={[...lines, ...randomPlay(run)]} />;
   }
 
   const byTurn = (name: string, colour: string, updates: UpdateMetrics[]): Series => ({
     name,
     colour,
-    points: meanProfile(updates, 'rewardByTurn', 1),
+    points: meanProfile(updates, 'rewardByTurn'),
   });
   const profiles =
     player || history.length <= WINDOW

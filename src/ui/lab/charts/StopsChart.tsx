@@ -37,10 +37,10 @@ export function StopsChart({ run, onPick }: Props): ReactNode {
   }));
   return (
     <Chart
-      title="Truncation events"
+      title={run.config.truncation.rule === 'none' ? 'How episodes end' : 'Truncation events'}
       xLabel="Turn"
       yLabel="% of episodes"
-      height={8}
+      height={7}
       {...(total === 0 && { xDomain: [1, 10], yDomain: [0, 100] })}
       empty="Counts how episodes end, and on which turn. Click a bar to open one."
       series={series}

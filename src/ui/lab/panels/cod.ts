@@ -10,13 +10,17 @@ function trainsWithNotes({ player, config }: Run): boolean {
 
 export const COD_PANELS: Panel[] = [
   {
-    title: 'Evaluate',
+    title: 'Other tasks',
     appliesTo: trainsWithNotes,
     component: lazy(() => import('../../transfer/EvaluatePanel')),
   },
-  { title: 'Deploy', appliesTo: trainsWithNotes, component: lazy(() => import('../../deploy/DeployPanel')) },
   {
-    title: 'Stability',
+    title: 'Edit the note',
+    appliesTo: trainsWithNotes,
+    component: lazy(() => import('../../deploy/DeployPanel')),
+  },
+  {
+    title: 'Stale batches',
     appliesTo: (run) => trainsWithNotes(run) && trains(FEATURE_POLICY)(run),
     component: lazy(() => import('../../stability/StabilityPanel')),
   },

@@ -1,12 +1,18 @@
 import { NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { LANGUAGE_POLICY } from '../../../policies/language/model';
 import { PRESETS } from '../../../training/presets';
 
-const GROUPS = [...new Set([...PRESETS.values()].map(({ paper }) => paper))].map((group) => ({
+const LANGUAGE_MODELS = 'A language model, trained in this tab';
+
+const CHOICES = [...PRESETS].map(([value, { paper, title, settings }]) => ({
+  group: settings.policy?.kind === LANGUAGE_POLICY ? LANGUAGE_MODELS : paper,
+  item: { value, label: `${paper}: ${title}` },
+}));
+
+const GROUPS = [...new Set([LANGUAGE_MODELS, ...CHOICES.map(({ group }) => group)])].map((group) => ({
   group,
-  items: [...PRESETS]
-    .filter(([, { paper }]) => paper === group)
-    .map(([value, { title }]) => ({ value, label: `${group}: ${title}` })),
+  items: CHOICES.filter((choice) => choice.group === group).map(({ item }) => item),
 }));
 
 export function PresetSelect({

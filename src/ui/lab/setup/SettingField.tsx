@@ -2,6 +2,7 @@ import { NativeSelect, Switch, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Setting, SettingValue } from '../../../core/settings';
 import { readSetting, SETTINGS } from '../../../training/config/edit';
+import { WithTerms } from '../../glossary/Glossed';
 import { OwnButton } from '../../own/OwnButton';
 import { inWords } from '../../shared/settingWords';
 
@@ -33,7 +34,7 @@ export function SettingField({
     setEdit(refused === undefined ? undefined : { from: value, scope, text, refusal: refused });
   };
   const error = refusal && `${inWords(refusal, path)}${text === undefined ? '' : ` The run keeps ${value}.`}`;
-  const shared = { label: setting.title, description: setting.help, error, size: 'xs' };
+  const shared = { label: setting.title, description: <WithTerms text={setting.help} />, error, size: 'xs' };
   const inputWrapperOrder = ['label', 'input', 'error', 'description'] as (
     'label' | 'input' | 'error' | 'description'
   )[];

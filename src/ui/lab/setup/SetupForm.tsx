@@ -1,4 +1,4 @@
-import { Anchor, Button, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import { Fragment, lazy, type ReactNode } from 'react';
@@ -6,6 +6,7 @@ import { OWN } from '../../../algorithms/advantages/methods/own';
 import { differences } from '../../../training/config/edit';
 import type { Control } from '../../../training/config/link';
 import { presetConfig, PRESETS } from '../../../training/presets';
+import { WithTerms } from '../../glossary/Glossed';
 import { Deferred } from '../../shared/Deferred';
 import { plural } from '../../shared/format';
 import { reset, useLab } from '../store';
@@ -17,6 +18,9 @@ import { PresetSelect } from './PresetSelect';
 const Advanced = lazy(() => import('./Advanced'));
 const LlmSetup = lazy(() => import('../../llm/LlmSetup'));
 
+/** The fold is at the foot of the form, where it would open out of sight. */
+const reveal = (fields: HTMLElement | null): void => fields?.scrollIntoView({ block: 'nearest' });
+
 function PresetPicker(): ReactNode {
   const config = useLab((lab) => lab.run.config);
   const { summary, departure } = PRESETS.get(config.preset)!;
@@ -26,7 +30,9 @@ function PresetPicker(): ReactNode {
   return (
     <Stack gap={6}>
       <PresetSelect value={config.preset} onChange={(name) => reset(presetConfig(name))} />
-      <Text size="xs">{summary}</Text>
+      <Text size="xs">
+        <WithTerms text={summary} />
+      </Text>
       {departure && (
         <Text component="details" size="xs" c="dimmed">
           <summary style={{ cursor: 'pointer' }}>Where it departs from the paper</summary>
@@ -52,6 +58,14 @@ export function SetupForm(): ReactNode {
   const [advancedOpen, advanced] = useDisclosure();
   const shows = (control: string): boolean => !hidden.includes(control as Control);
   const trains = player === 'trained';
+  // A link that hides the fold may still show these.
+  const folds = shows('advanced');
+  const rare = (
+    <>
+      {shows('loss') && trains && <LabField path={STAGES.loss} />}
+      {shows('seed') && <LabField path="seed" />}
+    </>
+  );
   return (
     <Stack gap={10}>
       {shows('preset') && <PresetPicker />}
@@ -64,19 +78,17 @@ export function SetupForm(): ReactNode {
       {Object.entries(STAGES).map(
         ([control, path]) =>
           shows(control) &&
-          (trains || control !== 'loss') && (
+          control !== 'loss' && (
             <Fragment key={path}>
               <LabField path={path} />
               {control === 'credit' && isOwn && <LabField path="credit.code" />}
             </Fragment>
           ),
       )}
-      <SimpleGrid cols={2} spacing="xs">
-        {shows('seed') && <LabField path="seed" />}
-        {shows('updates') && trains && <LabField path="updates" />}
-      </SimpleGrid>
-      {shows('advanced') && (
-        <div>
+      {shows('updates') && trains && <LabField path="updates" />}
+      {!folds && rare}
+      {folds && (
+        <Stack gap={10}>
           <Button
             variant="default"
             size="xs"
@@ -89,11 +101,16 @@ export function SetupForm(): ReactNode {
             Advanced settings
           </Button>
           {advancedOpen && (
+            <Stack ref={reveal} gap={10}>
+              {rare}
+            </Stack>
+          )}
+          {advancedOpen && (
             <Deferred>
               <Advanced shownAbove={[...Object.values(STAGES), 'credit.code']} />
             </Deferred>
           )}
-        </div>
+        </Stack>
       )}
       {hidden.length > 0 && (
         <Text size="xs" c="dimmed">

@@ -20,7 +20,7 @@ function usePreview(config: Config): Group | undefined {
     void trainer
       .run(setup, (learner) => learner.initial())
       .then((checkpoint) => trainer.runAt(setup, checkpoint, (learner) => learner.preview()))
-      .then(setGroup)
+      .then((played) => setGroup(played.group))
       .catch(() => undefined)
       .finally(() => trainer.close());
     return () => trainer.close();
