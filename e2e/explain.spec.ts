@@ -132,10 +132,12 @@ test('a followed folder grows, and keeps its selection through a reload', async 
   const step = (number) =>
     jsonl([0, number].map((score) => ({ input: 'q', output: `reply ${score}`, score, step: number })));
   mkdirSync(folder, { recursive: true });
-  for (const number of [2, 3]) writeFileSync(`${folder}/${number}.jsonl`, step(number));
   const server = spawn(process.execPath, ['dist/cli/main.js', 'view', folder, '--port', '0']);
   try {
     await page.goto(/http\S+/.exec(`${await once(server.stdout, 'data')}`)[0]);
+    await expect(said(page, 'Opening')).toContainText('waiting');
+    for (const number of [2, 3]) writeFileSync(`${folder}/${number}.jsonl`, step(number));
+    await expect(said(page, 'Contents')).toContainText('2 groups');
     await page.getByRole('listbox', { name: 'Groups' }).press('End');
     await expect(map(page, 'Credit map A')).toContainText('reply 3');
     await cell(page, 'Credit map A', '1 0').click();

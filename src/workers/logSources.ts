@@ -43,3 +43,14 @@ export async function filesOf(
   });
   return { name, others, files: files.map(fileOf) };
 }
+
+const WAIT_MS = 1000;
+
+/** A followed run may not have written anything yet. */
+export async function firstFilesOf(source: LogSource): ReturnType<typeof filesOf> {
+  for (;;) {
+    const found = await filesOf(source);
+    if (!('followed' in source) || found.files.some(({ blob }) => blob.size > 0)) return found;
+    await new Promise((resume) => setTimeout(resume, WAIT_MS));
+  }
+}

@@ -40,7 +40,9 @@ function Loading(): ReactNode {
       <Text size="sm">
         {loading.isShown
           ? `Still reading ${loading.name}. Below is only its start.`
-          : `Opening ${loading.name}…`}
+          : loading.waits
+            ? 'Reading the followed logs, or waiting for their first step…'
+            : `Opening ${loading.name}…`}
       </Text>
       <Progress
         flex={1}

@@ -48,7 +48,7 @@ const sourceOf = ({ input }: Session): string | undefined =>
 
 function reopen(source: string, place: Place): void {
   const { columns, ...work }: Partial<Work> = JSON.parse(sessionStorage.getItem(`inspect ${source}`) ?? '{}');
-  const { name, input } = SAMPLES[source as SampleName] ?? { name: 'The followed folder', input: FOLLOWED! };
+  const { name, input } = SAMPLES[source as SampleName] ?? { name: 'The followed run', input: FOLLOWED! };
   const { group, ...rest } = place;
   openInput(name, { ...input, columns }, { ...work, ...(group ? place : rest) });
 }

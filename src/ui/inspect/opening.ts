@@ -109,7 +109,7 @@ async function load(name: string, input: Input, { isOther, ...start }: Start): P
       );
   };
 
-  useInspect.setState({ failure: undefined, loading: { name, isShown, cancel } });
+  useInspect.setState({ failure: undefined, loading: { name, isShown, cancel, waits: 'followed' in input } });
   useProgress.setState(0, true);
   let firstView: Promise<void> | undefined;
   const report = (share: number, first?: Read): void => {

@@ -45,8 +45,8 @@ export interface Inspection extends Place {
   session?: Session;
   /** A second run, to hold against the first. */
   other?: Session;
-  /** `isShown` once the start of the log is on screen. */
-  loading?: { name: string; isShown: boolean; cancel(): void };
+  /** `isShown` once the start of the log is on screen. It `waits` if the log may not have begun. */
+  loading?: { name: string; isShown: boolean; waits?: boolean; cancel(): void };
   failure?: Refusal & { name: string; input: Input; isOther?: boolean };
   /** Why a followed log is not up to date. */
   lost?: string;

@@ -13,7 +13,7 @@ import type { Run, Sample } from '../../training/run';
 import { startWorkerBackend } from '../backend';
 import { openNestedWorker, type Connection } from '../connection';
 import { Answers, type Evidence, type Overview, type ToldInsight } from '../logAnswers';
-import { filesOf, type LogSource } from '../logSources';
+import { filesOf, firstFilesOf, type LogSource } from '../logSources';
 import { registry } from '../registry';
 import type * as FinderRole from './finder';
 
@@ -97,7 +97,7 @@ async function readLog(
   columns: Columns | undefined,
   onProgress: (share: number, first?: Read) => unknown,
 ): Promise<Read> {
-  const { files, others, name } = await filesOf(source);
+  const { files, others, name } = await firstFilesOf(source);
   const run = await runIn(files, registry);
   if (run) return { ...hold(run), name };
   const reader = new LogReader({ columns, follows: 'followed' in source });
