@@ -16,6 +16,8 @@ const ROWS: Record<string, Row[]> = {
       'Whatever chooses the actions: a small network, a language model, or you.'],
     ['policy', 'Policy', ['policy'],
       'The network that gives each possible action a probability. Training changes it. The base policy is the one before any training.'],
+    ['small-policy', 'Small policy', ['small policy', 'feature policy'],
+      'A tiny network that reads no text. Code describes each possible action to it by a few features, so it is also called the feature policy. It trains in seconds.'],
     ['environment', 'Environment', [],
       'The game that the agent plays. It takes an action, and gives back an observation and a reward.'],
     ['observation', 'Observation', ['observation', 'observations'],

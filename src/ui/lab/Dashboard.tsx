@@ -69,7 +69,7 @@ export const Dashboard = memo(function Dashboard({ run, preview, live = false, b
         className="card"
         pt={2}
       >
-        <Tabs.List mb="xs">
+        <Tabs.List mb="xs" className={classes.tabs}>
           {titles.map((title, index) => (
             <Tabs.Tab key={title} value={String(index)}>
               {title}
