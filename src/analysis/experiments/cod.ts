@@ -92,9 +92,11 @@ export const COD_EXPERIMENTS = {
   mixing: { 'Lake and alchemy': onTheLake('cod-mixed'), 'Lake alone': onTheLake('cod-lake') },
   gradients: gradients('cod-alchemy'),
   'lm-lake': credit('lm-cod-lake', BASE_MODELS),
+  'lm-alchemy': credit('lm-cod-alchemy', BASE_MODELS),
   'lm-transfer': transfer(
     'lm-cod-lake',
     { 'Lake Hard': { 'lake.level': 'hard', ...HALF }, 'Alchemy Easy': { environment: 'alchemy', ...HALF } },
     { 'Base model at temperature 0.1': 'sharpened', 'Base model': 'base' },
   ),
+  'lm-gradients': gradients('lm-cod-alchemy', { updates: 60, 'batch.groups': 4, ...HALF }),
 } satisfies Record<string, Experiment>;

@@ -2,11 +2,12 @@
 import { mean, range } from '../../core/math';
 import { initialCheckpoint } from '../../training/basePolicy';
 import type { Changes } from '../../training/config/edit';
-import { evaluate } from '../../training/evaluate';
+import { evaluate, type Evaluation } from '../../training/evaluate';
 import { trainingSpecs, trainStep } from '../../training/loop';
 import { presetConfig } from '../../training/presets';
 import { Arena } from '../../training/rollouts/arena';
 import { localWorkshop, type Workshop } from '../../training/rollouts/source';
+import { BASE_MODELS, playerArms } from './contenders';
 import type { Arm, Experiment, Figures, Memo } from './experiment';
 
 const workshopOf = async (preset: string, changes: Changes): Promise<Workshop> =>
@@ -101,7 +102,13 @@ function cuts(environment: 'numbers' | 'circuits', turns: number, updates: numbe
   };
 }
 
+const reward = ({ reward }: Evaluation): Figures => ({ Reward: reward });
+const PLAYERS = { Trained: 'trained', ...BASE_MODELS } as const;
+
 export const LANGUAGE_T3_EXPERIMENTS = {
+  'lm-numbers': playerArms('lm-t3-numbers', PLAYERS, reward),
+  'lm-circuits': playerArms('lm-t3-circuits', PLAYERS, reward),
   'lm-cuts-numbers-10': cuts('numbers', 10, 100),
+  'lm-cuts-numbers-20': cuts('numbers', 20, 100),
   'lm-cuts-circuits-20': cuts('circuits', 20, 50),
 } satisfies Record<string, Experiment>;

@@ -5,7 +5,7 @@ import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
 import { trainToOutcome, type Outcome } from '../contest';
 import { ENTRANTS, LANGUAGE_RACE, RACE_TARGETS, raceOn } from '../results/leaderboard';
-import { learningRateGrid, TUNING_SEEDS } from '../race';
+import { TUNING_SEEDS } from '../race';
 import type { Arm, Experiment, Memo } from './experiment';
 
 function race(memo: Memo, config: Config, seed: number): Promise<Outcome> {
@@ -14,9 +14,15 @@ function race(memo: Memo, config: Config, seed: number): Promise<Outcome> {
   return memo.value(['race', seeded, target], () => trainToOutcome({ config: seeded }, target, true));
 }
 
+/** Wider than Compare's grid, since a table of logits learns quickest at rates that would wreck a network. */
+const LEARNING_RATES = [0.1, 0.3, 1, 3];
+
 /** The learning rate with which the tuning seeds got there soonest. A run that never did counts double. */
 async function quickest(memo: Memo, config: Config): Promise<Config> {
-  const grid = learningRateGrid(config);
+  const grid = LEARNING_RATES.map((learningRate) => ({
+    ...config,
+    optimiser: { ...config.optimiser, learningRate },
+  }));
   const costs: number[] = [];
   for (const one of grid) {
     const outcomes: Outcome[] = [];

@@ -1,4 +1,4 @@
-/** T3 against its controls, with the feature policy. */
+/** T3 against its controls, with the small policy. */
 import type { Model } from '../../policies/contract';
 import { FEATURE_POLICY, type Network } from '../../policies/features/network';
 import { configure, type Changes } from '../../training/config/edit';

@@ -3,7 +3,7 @@ import { mean } from '../../core/math';
 import { interval } from '../../core/statistics';
 import { known, paired, seriesOf, type Results, type Series } from './results';
 
-export const POLICIES = { language: 'Language model', features: 'Feature policy' };
+export const POLICIES = { language: 'Language model', features: 'Small policy' };
 
 /** One measurement that bears on a claim. */
 export interface Trial {

@@ -2,7 +2,13 @@ import { Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { maximum } from '../../core/math';
-import type { Cell, GroupCredit, Rollout, WrittenToken } from '../../core/rollout';
+import {
+  rolloutName,
+  type Cell,
+  type GroupCredit,
+  type Rollout,
+  type WrittenToken,
+} from '../../core/rollout';
 import { COLOURINGS, shade, type Colouring, type ColouringName } from './colourings';
 import { Lines } from './Lines';
 import { contextsOf } from './context';
@@ -70,7 +76,7 @@ export default function TokenView({
       <Group gap="xs">
         <Text component="h3" size="sm" fw={600} mr="auto">
           {showsUpdate
-            ? `Rollout ${cell.rollout + 1}, before and after its update`
+            ? `${rolloutName(rollout, cell.rollout)}, before and after its update`
             : 'What the model read and wrote'}
         </Text>
         {!showsUpdate && (

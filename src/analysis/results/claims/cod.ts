@@ -4,7 +4,7 @@ const SHARPENED = ['Base model', 'Base model at temperature 0.1'];
 
 /** With both policies, in both worlds. */
 function atTask4(features: string[], language = features): Trial[] {
-  return ['lm-lake', 'lake', 'alchemy'].map((experiment) => ({
+  return ['lm-lake', 'lm-alchemy', 'lake', 'alchemy'].map((experiment) => ({
     setting: `${experiment.endsWith('lake') ? 'Lake' : 'Alchemy'}, success at task 4`,
     experiment,
     measure: 'Task 4',
@@ -30,7 +30,7 @@ const carriedByLanguage = (measure: string): Trial[] =>
   }));
 
 function gradients(measure: string, what: string, method: string, control: string): Trial[] {
-  return ['gradients'].map((experiment) => ({
+  return ['lm-gradients', 'gradients'].map((experiment) => ({
     setting: `Alchemy on stale samples, ${what}`,
     experiment,
     measure,
@@ -73,7 +73,7 @@ export const COD_CLAIMS: Record<string, Claim> = {
     there: 'Gains carry to Alchemy and to Terminal.',
     expects: 'higher',
     trials: [...carriedByLanguage('Alchemy Easy'), carried('Alchemy Easy'), carried('Terminal')],
-    note: 'The feature policy transfers by construction: code describes its choices in all three domains with the same labels, such as “the note says it helps”. The language model has no such labels, so it is the fair test.',
+    note: 'The small policy transfers by construction: code describes its choices in all three domains with the same labels, such as “the note says it helps”. The language model has no such labels, so it is the fair test.',
   },
   ralph: {
     text: 'In Terminal, notes help when one task is tried again and again.',
@@ -86,7 +86,7 @@ export const COD_CLAIMS: Record<string, Claim> = {
     there: 'The reward shows no rise with position.',
     expects: 'no higher',
     trials: [carried('Terminal', ['Trained, at task 1'])],
-    note: 'The feature policy starts out knowing no command, so a note about a few reusable forms helps it. An LLM already knows most of a shell.',
+    note: 'The small policy starts out knowing no command, so a note about a few reusable forms helps it. An LLM already knows most of a shell.',
   },
   mixing: {
     text: 'Training on two domains at once is less stable.',

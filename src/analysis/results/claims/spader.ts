@@ -16,7 +16,7 @@ export const SPADER_CLAIMS: Record<string, Claim> = {
     there: 'Recall rises while precision holds. Its tables were not available.',
     expects: 'higher',
     trials: [search('Recall', OURS, 'GRPO'), search('Recall', THEIRS, 'GRPO')],
-    note: 'The preset has no discount, and the paper has γ = 0.9. No base model has the words to search WordNet, so only the feature policy is tried.',
+    note: 'The preset has no discount, and the paper has γ = 0.9. No base model has the words to search WordNet, so only the small policy is tried.',
   },
   f1: {
     text: 'SPADER reaches a higher F1 than GRPO.',

@@ -16,6 +16,7 @@ function features(measure: string, what: string, controls: (task: string) => str
 
 const HORIZONS: [string, number][] = [
   ['Numbers', 10],
+  ['Numbers', 20],
   ['Circuits', 20],
 ];
 
@@ -53,7 +54,7 @@ export const T3_CLAIMS: Record<string, Claim> = {
     trials: features(DECISIONS, TO_TARGET, (task) =>
       task === 'Numbers' ? [...BLIND, 'A limit of 2 turns'] : BLIND,
     ),
-    note: 'A Bayes filter keeps the feature policy’s belief, so it is seldom trapped. On numbers, random guesses and then the likeliest answer already solve the task. On preferences, where T3 does beat blind cuts, its rule looks at the true weights.',
+    note: 'A Bayes filter keeps the small policy’s belief, so it is seldom trapped. On numbers, random guesses and then the likeliest answer already solve the task. On preferences, where T3 does beat blind cuts, its rule looks at the true weights.',
   },
   blind: {
     text: 'For the same tokens, T3 teaches more than blind cuts do.',

@@ -40,7 +40,7 @@ export const BASES = {
     environments: ['numbers', 'circuits'],
     scope: 'numbers with 3 digits of 5 or 6 symbols, and circuits with 2 hidden ones',
     upbringing:
-      'It imitated a careful scripted teacher, who keeps track of what is still possible, and was stopped early. So its mistakes are its own, and RL mostly sharpens what pre-training began.',
+      'It imitated a careful scripted teacher, who keeps track of what is still possible, and was stopped early. So its mistakes are its own, and RL goes on from where pre-training stopped.',
     weights: () => import('./inquiry.weights.data.json'),
   },
 } satisfies Record<string, Base>;
