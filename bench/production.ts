@@ -134,19 +134,15 @@ export async function benchPage(browser: Browser, site: string): Promise<void> {
   const longest = maximum(visits.map((visit) => visit.task));
   printTable(
     'The page',
-    ['Measure', 'Result', 'Target'],
+    ['Measure', 'Result'],
     [
-      ['Gzipped JavaScript before the page is usable', figure(usable / 1000, ' kB'), '300 kB'],
-      ['The same until Ready, with the workers and tfjs', figure(ready / 1000, ' kB'), '–'],
-      ['From opening to Ready', seconds('ready'), '–'],
-      [`From Train to ${LAKE_TARGET.label}`, seconds('target'), '3 s'],
-      ['From Train to Finished', seconds('end'), '15 s'],
-      ['Longest main-thread task while training', longest ? figure(longest, ' ms') : 'under 50 ms', '100 ms'],
-      [
-        'The same in processor time, on a traced visit',
-        figure(await longestTaskWork(browser, site), ' ms'),
-        '–',
-      ],
+      ['Gzipped JavaScript before the page is usable', figure(usable / 1000, ' kB')],
+      ['The same until Ready, with the workers and tfjs', figure(ready / 1000, ' kB')],
+      ['From opening to Ready', seconds('ready')],
+      [`From Train to ${LAKE_TARGET.label}`, seconds('target')],
+      ['From Train to Finished', seconds('end')],
+      ['Longest main-thread task while training', longest ? figure(longest, ' ms') : 'under 50 ms'],
+      ['The same in processor time, on a traced visit', figure(await longestTaskWork(browser, site), ' ms')],
     ],
   );
 }

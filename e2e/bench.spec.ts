@@ -22,7 +22,7 @@ test('a typed estimator is ranked and shared, and elsewhere runs only after cons
 }) => {
   await openBench(page);
   await editor(page).fill(AT_ONCE);
-  await expect(said(page, 'Verdict')).toHaveText('Yours: at-once wins on batch cosine.');
+  await expect(said(page, 'Verdict')).toHaveText('Yours (at-once) wins on batch cosine.');
   await expect(
     scorecard(page)
       .getByRole('row', { name: /at-once/ })
@@ -35,7 +35,7 @@ test('a typed estimator is ranked and shared, and elsewhere runs only after cons
 
   await page.getByRole('link', { name: 'Compare' }).click();
   await page.goBack();
-  await expect(said(page, 'Verdict')).toHaveText('Yours: at-once wins on batch cosine.');
+  await expect(said(page, 'Verdict')).toHaveText('Yours (at-once) wins on batch cosine.');
   await page.reload();
   await expect(editor(page)).toHaveText(AT_ONCE);
   await expect(said(page, "Your estimator's status")).toContainText('It runs');

@@ -118,7 +118,9 @@ test('the real sample shows its exploit and its tokens, and a reload keeps an ed
   await expect(transcript(page).locator('[aria-current] mark').first()).toHaveText(
     /approximately|roughly|about|around/i,
   );
-  await expect(page.getByRole('region', { name: 'Tokens' })).toContainText(/had probability \d/);
+  await expect(page.getByRole('region', { name: 'Tokens' })).toContainText(
+    /had a probability of (under )?\d/,
+  );
   await page.getByLabel('What if its reward were').fill('5');
   await expect(button(page, 'Undo all edits')).toBeVisible();
   await page.reload();

@@ -49,12 +49,12 @@ export async function benchLanguagePage(browser: Browser, site: string): Promise
   await page.close();
   printTable(
     '`lm-cod-lake` in the page',
-    ['Measure', 'Result', 'Target'],
+    ['Measure', 'Result'],
     [
-      ['From opening to Ready', figure((readyAt - openedAt) / 1000, ' s'), '–'],
-      ['From Train to the first point', figure(first / 1000, ' s'), '3 s'],
-      ['From Train to Finished, with the evaluation', figure(end / 1000, ' s'), '60 s'],
-      ['Longest main-thread task while training', longest ? figure(longest, ' ms') : 'under 50 ms', '–'],
+      ['From opening to Ready', figure((readyAt - openedAt) / 1000, ' s')],
+      ['From Train to the first point', figure(first / 1000, ' s')],
+      ['From Train to Finished, with the evaluation', figure(end / 1000, ' s')],
+      ['Longest main-thread task while training', longest ? figure(longest, ' ms') : 'under 50 ms'],
     ],
   );
 }

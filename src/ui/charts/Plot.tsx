@@ -153,6 +153,7 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
         }
         domain={ticks && [ticks[0], ticks.at(-1)!]}
         ticks={ticks}
+        niceTicks={hasBars ? 'snap125' : undefined}
         allowDataOverflow={!hasBars}
         label={side(yLabel, 'insideLeft')}
       />

@@ -2,7 +2,7 @@ import { Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { mean } from '../../core/math';
 import type { Turn } from '../../core/rollout';
-import { fixed, plural, whole } from '../shared/format';
+import { chance, fixed, plural, whole } from '../shared/format';
 import { COLOURINGS, shade } from '../tokens/colourings';
 import classes from '../tokens/Tokens.module.css';
 
@@ -13,7 +13,7 @@ export default function LoggedTokens({ turn: { logprobs = [], tokenTexts } }: { 
   const [chosen, choose] = useState(() =>
     logprobs.reduce((least, own, at) => (own < logprobs[least] ? at : least), 0),
   );
-  const chance = (at: number): string => `${fixed(100 * Math.exp(logprobs[at]), 1)}%`;
+
   const textOf = (at: number): string =>
     tokenTexts?.[at]?.replaceAll('\n', '↵').trim() || (tokenTexts ? '␣' : `${at + 1}`);
   return (
@@ -24,7 +24,7 @@ export default function LoggedTokens({ turn: { logprobs = [], tokenTexts } }: { 
             key={at}
             className={classes.written}
             style={{ background: shade(COLOURINGS.probability, Math.exp(logprob), 1) }}
-            aria-label={`${textOf(at)}, ${chance(at)}`}
+            aria-label={`${textOf(at)}, ${chance(logprob)}`}
             aria-pressed={at === chosen}
             onPointerEnter={() => choose(at)}
             onFocus={() => choose(at)}
@@ -35,8 +35,8 @@ export default function LoggedTokens({ turn: { logprobs = [], tokenTexts } }: { 
       </div>
       <Text size="xs" c="dimmed" mt={4} className="numeric">
         Token {chosen + 1}
-        {tokenTexts && `, “${textOf(chosen)}”,`} had probability {chance(chosen)}. A stronger colour is
-        likelier, and the mean log-probability of the {plural(logprobs.length, 'token')} is{' '}
+        {tokenTexts && `, “${textOf(chosen)}”,`} had a probability of {chance(logprobs[chosen])}. A stronger
+        colour is likelier, and the mean log-probability of the {plural(logprobs.length, 'token')} is{' '}
         {fixed(mean(logprobs), 3)}.
         {logprobs.length > MOST_DRAWN && ` The first ${whole(MOST_DRAWN)} are drawn.`}
         {!tokenTexts && ' The log does not hold their text.'}

@@ -138,7 +138,7 @@ export function SessionBar({ session, question, overview }: Props): ReactNode {
         </Group>
       </Group>
       {sample && (
-        <Text size="xs" c="dimmed" mt={2}>
+        <Text size="xs" c="dimmed" mt={{ base: 8, sm: 2 }}>
           {SAMPLES[sample].about}
         </Text>
       )}

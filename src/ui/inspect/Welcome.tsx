@@ -1,4 +1,4 @@
-import { Button, Code, Group, Text, Title } from '@mantine/core';
+import { Button, Code, Flex, Text, Title } from '@mantine/core';
 import { IconFileSearch } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { DataTable } from '../shared/DataTable';
@@ -38,7 +38,7 @@ export function Welcome(): ReactNode {
           wrong. Files stay on this computer, and may hold many gigabytes. To follow a run as it is written,
           use <Code>credit-lab view FOLDER</Code>.
         </Text>
-        <Group gap="xs" justify="center" mt="xs">
+        <Flex gap="xs" justify="center" mt="xs" wrap="wrap" direction={{ base: 'column', xs: 'row' }}>
           {useSources().map(({ label, icon: Icon, open }, index) => (
             <Button
               key={label}
@@ -49,7 +49,7 @@ export function Welcome(): ReactNode {
               {label}
             </Button>
           ))}
-        </Group>
+        </Flex>
       </div>
       <div className="chart-grid">
         <section className="card">

@@ -6,7 +6,7 @@ export const SAMPLES = {
   'reward-hack': {
     name: 'Sample: SmolLM2 trained by TRL',
     about:
-      "A real run: Hugging Face's SmolLM2-135M-Instruct (Apache-2.0), trained by TRL's GRPO on small sums against a flawed grader. The field “correct” says whether an answer was really right.",
+      "A real run: Hugging Face's SmolLM2-135M-Instruct (Apache-2.0), trained by TRL's GRPO on multiplications against a flawed grader. The field “correct” says whether an answer was really right.",
     input: { shipped: new URL('samples/reward-hack.jsonl.gz', document.baseURI).href },
   },
   lake: {

@@ -22,6 +22,12 @@ export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }
 
+/** A token's probability. One that was drawn is never shown as 0. */
+export function chance(logProb: number): string {
+  const share = Math.exp(logProb);
+  return share < 0.0005 ? 'under 0.1%' : `${fixed(100 * share, 1)}%`;
+}
+
 export function whole(count: number): string {
   return Math.round(count).toLocaleString('en');
 }

@@ -17,7 +17,7 @@ export function Lines({ label, lines, current, draw }: Props): ReactNode {
     <div className={classes.lines} role="group" aria-label={label}>
       {lines.map(({ turn, label, read, written }) => (
         <div
-          key={label}
+          key={turn ?? label}
           className={classes.line}
           aria-current={(turn !== undefined && turn === current) || undefined}
         >
@@ -30,7 +30,7 @@ export function Lines({ label, lines, current, draw }: Props): ReactNode {
                 </span>
               ))}
             </span>
-            {written.map((token, index) => draw(token, turn!, index))}
+            <span className={classes.reply}>{written.map((token, index) => draw(token, turn!, index))}</span>
           </div>
         </div>
       ))}

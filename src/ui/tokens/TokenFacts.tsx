@@ -2,11 +2,9 @@ import { Code, Stack } from '@mantine/core';
 import { Fragment, type ReactNode } from 'react';
 import type { WrittenToken } from '../../core/rollout';
 import { Probabilities } from '../credit/Probabilities';
-import { fixed, signed } from '../shared/format';
+import { chance, fixed, signed } from '../shared/format';
 import { alternativesOf } from './context';
 import classes from './Tokens.module.css';
-
-const chance = (logProb: number): string => `${fixed(100 * Math.exp(logProb), 1)}%`;
 
 /** One token's numbers, and what the model might have written instead. */
 export function TokenFacts({

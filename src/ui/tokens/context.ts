@@ -19,10 +19,12 @@ export function contextsOf({ episodes }: Rollout): Line[][] {
     if (kind === 'solve')
       contexts.push([{ label: `Task ${position + 1}`, read: wordsOf(rules), written: [] }]);
     const closing = kind === 'update' ? episodes[index - 1]?.closing : '';
-    for (const { observation, written = [] } of turns)
+    for (const { observation, written = [] } of turns) {
+      const label = kind === 'update' ? 'Note' : `Turn ${turn + 1}`;
       contexts
         .at(-1)
-        ?.push({ turn, label: `Turn ${++turn}`, read: wordsOf(`${closing ?? ''} ${observation}`), written });
+        ?.push({ turn: turn++, label, read: wordsOf(`${closing ?? ''} ${observation}`), written });
+    }
   });
   return contexts;
 }

@@ -188,9 +188,9 @@ export function ScorecardView({ subject, startsItself, onCard, onStart, onScorec
         <>
           <Group justify="space-between" wrap="nowrap" align="start">
             <Text size="sm" fw={600} role="status" aria-label="Verdict">
-              {trials.running && 'So far: '}
+              {trials.running && 'So far, '}
               {verdictOf(
-                card.leaders[measure].map((name) => titleOf(name).replace(/, (γ.*)/, ' ($1)')),
+                card.leaders[measure].map((name) => titleOf(name).replace(/(?:, (?=γ)|: )(.*)/, ' ($1)')),
                 MEASURES[measure].title.toLowerCase(),
               )}
             </Text>

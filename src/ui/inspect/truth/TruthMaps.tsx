@@ -145,7 +145,7 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
           <CreditMap
             {...shared}
             label="True credit"
-            quantity="Q − V"
+            quantity="true credit"
             credit={measured}
             annotate={annotateTruth}
             marks={exact ? [] : ['Hatched: sign not known']}

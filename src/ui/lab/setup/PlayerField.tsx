@@ -12,7 +12,7 @@ const PLAYERS = [
   {
     value: LANGUAGE_POLICY,
     label: 'Language model',
-    help: 'A small transformer, trained here. RL sharpens a skill that its pre-training left unreliable.',
+    help: 'A small transformer, trained here. It reads the task as text, and writes its moves and notes.',
   },
   { value: 'llm', label: 'LLM', help: 'Your own model plays. Its weights are not updated.' },
   { value: 'human', label: 'You', help: 'Play by hand, and see the credit your turns get.' },
