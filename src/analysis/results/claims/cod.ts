@@ -107,7 +107,7 @@ export const COD_CLAIMS: Record<string, Claim> = {
     there: 'With REC-OneSide-NoIS it starts negative and keeps falling.',
     expects: 'lower',
     trials: gradients('Late advantage', 'mean advantage of the last 17 updates', REC, REWEIGHTED),
-    note: 'It does start negative, because a failure takes more turns than a success. It then shrinks as failures become rare.',
+    note: 'It does start negative, because a failure takes more turns than a success. With the small policy it then shrinks, as failures become rare. With the language model it stays where it began.',
   },
   steadier: {
     text: 'Adaptive reweighting trains more steadily than GRPO.',
