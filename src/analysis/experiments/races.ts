@@ -1,11 +1,10 @@
 /** The leaderboard's runs: rollouts spent until a target, for every entrant. */
-import { sum } from '../../core/math';
+import { range } from '../../core/math';
 import { withUsual } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
 import { trainToOutcome, type Outcome } from '../contest';
 import { ENTRANTS, LANGUAGE_RACE, RACE_TARGETS, raceOn } from '../results/leaderboard';
-import { TUNING_SEEDS } from '../race';
 import type { Arm, Experiment, Memo } from './experiment';
 
 function race(memo: Memo, config: Config, seed: number): Promise<Outcome> {
@@ -15,21 +14,24 @@ function race(memo: Memo, config: Config, seed: number): Promise<Outcome> {
 }
 
 /** Wider than Compare's grid, since a table of logits learns quickest at rates that would wreck a network. */
-const LEARNING_RATES = [0.1, 0.3, 1, 3];
+const LEARNING_RATES = [3, 1, 0.3, 0.1];
+
+/** A high rate is a gamble, which a few seeds can all win. */
+const TUNING_SEEDS = range(10).map((index) => 1001 + index);
 
 /** The learning rate with which the tuning seeds got there soonest. A run that never did counts double. */
 async function quickest(memo: Memo, config: Config): Promise<Config> {
-  const grid = LEARNING_RATES.map((learningRate) => ({
-    ...config,
-    optimiser: { ...config.optimiser, learningRate },
-  }));
-  const costs: number[] = [];
-  for (const one of grid) {
-    const outcomes: Outcome[] = [];
-    for (const seed of TUNING_SEEDS) outcomes.push(await race(memo, one, seed));
-    costs.push(sum(outcomes.map(({ rolloutsToTarget, rollouts }) => rolloutsToTarget ?? 2 * rollouts)));
+  let best = { config, cost: Infinity };
+  for (const learningRate of LEARNING_RATES) {
+    const tried = { config: { ...config, optimiser: { ...config.optimiser, learningRate } }, cost: 0 };
+    for (const seed of TUNING_SEEDS) {
+      const { rolloutsToTarget, rollouts } = await race(memo, tried.config, seed);
+      tried.cost += rolloutsToTarget ?? 2 * rollouts;
+      if (tried.cost > best.cost) break;
+    }
+    if (tried.cost <= best.cost) best = tried;
   }
-  return grid[costs.indexOf(Math.min(...costs))];
+  return best.config;
 }
 
 function races(preset: string): Experiment {
