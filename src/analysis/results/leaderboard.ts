@@ -29,20 +29,22 @@ export const ENTRANTS: Entrant[] = [
     title: 'True credit (oracle)',
     estimator: 'true-credit',
     isOracle: true,
-    whenItWins: 'It is the ceiling. It knows the hidden state, so no trainer can use it.',
+    whenItWins:
+      'It is the ceiling, and one batch is enough for it. It knows the hidden state, so no trainer can use it.',
   },
   {
     title: 'GRPO',
     estimator: 'grpo',
     isMain: true,
-    whenItWins: 'It is never first and never fails. It needs two to four times the oracle’s rollouts.',
+    whenItWins: 'It is never first and never fails. It needs 6 to 18 times the oracle’s rollouts.',
   },
   { title: 'Dr. GRPO', estimator: 'dr-grpo', whenItWins: 'It is level with GRPO on every probe.' },
   { title: 'RLOO', estimator: 'rloo', whenItWins: 'It is Dr. GRPO times a constant, which Adam ignores.' },
   {
     title: 'OPO',
     estimator: 'opo',
-    whenItWins: 'It differs from Dr. GRPO only where rollouts differ in length, and ties even there.',
+    whenItWins:
+      'It differs from Dr. GRPO only where rollouts differ in length. Its lead on the locks is one batch, well within luck.',
   },
   {
     title: 'REINFORCE++',
@@ -64,7 +66,8 @@ export const ENTRANTS: Entrant[] = [
   {
     title: 'GRPO pass@k',
     estimator: 'grpo-passk',
-    whenItWins: 'It wins nowhere here, as it aims at the best of a group and not at the mean.',
+    whenItWins:
+      'It credits only the best of a group. That wins the dead tail, though one seed never gets there, and is slow elsewhere.',
   },
   {
     title: 'SPA',
@@ -76,20 +79,20 @@ export const ENTRANTS: Entrant[] = [
     estimator: 'spa',
     settings: { 'credit.gamma': 0.5 },
     whenItWins:
-      'It matches the oracle where each turn is paid at once, and is slow or fails where the reward comes late.',
+      'It matches the oracle where each turn is paid at once, and gains on the dead tail. It fails on the other two, whose reward comes late.',
   },
   {
     title: 'GiGPO',
     estimator: 'gigpo',
     isMain: true,
     whenItWins:
-      'It gains on the chores, and a little where states recur. Noise on the way to a late reward can slow it.',
+      'It gains on the chores. On the locks, where states recur, it is very quick on two seeds and fails on one.',
   },
   {
     title: 'GAE',
     estimator: 'gae',
     whenItWins:
-      'Its critic must learn first, so it trails on the chores and misses the locks on two seeds. Elsewhere it is level with GRPO.',
+      'It is quick on every seed of the dead tail, and level with GRPO on the key. Its critic must learn first, and it trails on the other two.',
   },
   {
     title: 'GAE, λ = 0.5',

@@ -40,9 +40,9 @@ export function Leaderboard(): ReactNode {
     <Stack gap="xs">
       <Text size="sm" c="dimmed">
         Rollouts spent until the reward reached its target, forks included: the median of five seeds, and
-        fewer is better. On a probe each method has its best of three learning rates, chosen on other seeds;
-        nearly all chose the highest, 0.3, so a higher one might reorder close rows. The lowest median is
-        bold, though close ones may differ by luck. Point at a figure for its seeds.
+        fewer is better. On a probe each method has its best of four learning rates, chosen on ten other
+        seeds. The lowest median is bold, though close ones may differ by luck. Point at a figure for its
+        seeds.
       </Text>
       <DataTable
         label="Leaderboard"

@@ -53,7 +53,7 @@ export const COD_CLAIMS: Record<string, Claim> = {
     there: 'The reward at task 4 rises from 0.28 to 0.76, sampled at temperature 1.',
     expects: 'higher',
     trials: atTask4(['Base policy'], SHARPENED),
-    note: 'The language model gains a great deal over its base at temperature 1. But the base does as well with no training once it is sampled at 0.1, so here RL sharpens a skill that pre-training put there.',
+    note: 'The language model gains a great deal over its base at temperature 1. But the base does about as well with no training once it is sampled at 0.1, so here RL sharpens a skill that pre-training put there.',
   },
   credit: {
     text: "CoD's credit, from the tasks still to come, beats one return for the whole sequence.",
