@@ -15,8 +15,9 @@ export function jaxGradient({ model, lesson, advantages }: Problem, gathers: boo
   const [batch, length, vocabulary] = [lengths.length, tiled(maximum(lengths) - 1, 8), words.length];
   const rows = batch * length;
 
-  // Before a context's start there is nothing to embed, so the gather takes a row of zeros past the table's end.
-  const ids = new Int32Array(rows * window).fill(window * vocabulary);
+  // Before a context's start there is nothing to embed, so the gather is masked there.
+  const ids = new Int32Array(rows * window);
+  const present = new Float32Array(rows * window);
   const hot = new Float32Array(rows * window * vocabulary);
   const slopes = new Float32Array(rows * vocabulary);
   let [token, decision] = [0, 0];
@@ -25,7 +26,7 @@ export function jaxGradient({ model, lesson, advantages }: Problem, gathers: boo
       for (let back = 0; back < window && back <= at; back++) {
         const slot = (context * length + at) * window + back;
         ids[slot] = back * vocabulary + tokens[token + at - back];
-        hot[slot * vocabulary + tokens[token + at - back]] = 1;
+        present[slot] = hot[slot * vocabulary + tokens[token + at - back]] = 1;
       }
     for (const end = decision + counts[context]; decision < end; decision++) {
       const place =
@@ -61,16 +62,14 @@ export function jaxGradient({ model, lesson, advantages }: Problem, gathers: boo
     x.ref.div(np.sqrt(np.square(x).mean(-1, { keepdims: true }).add(1e-5)));
   const byHead = (x: np.Array): np.Array =>
     x.reshape([batch, length, width / HEADS, HEADS]).transpose([0, 3, 1, 2]);
-  const loss = (weights: np.Array[], [inputs, slope, cos, sin, future]: np.Array[]): np.Array => {
+  const loss = (weights: np.Array[], [inputs, mask, slope, cos, sin, future]: np.Array[]): np.Array => {
     const rotated = (x: np.Array): np.Array => {
       const swapped = np
         .flip(x.ref.reshape([batch, length, width / 8, 2, 4]), 3)
         .reshape([batch, length, width]);
       return byHead(x.reshape([batch, length, width]).mul(cos.ref).add(swapped.mul(sin.ref)));
     };
-    let x = gathers
-      ? np.take(np.concatenate([weights[0], np.zeros([1, width])]), inputs, 0).sum(1)
-      : np.dot(inputs, weights[0]);
+    let x = gathers ? np.take(weights[0], inputs, 0).mul(mask.ref).sum(1) : np.dot(inputs, weights[0]);
     for (let layer = 0; layer < layers; layer++) {
       const [query, keyValue, output, up, down] = weights.slice(1 + 5 * layer);
       const normed = norm(x.ref);
@@ -81,7 +80,7 @@ export function jaxGradient({ model, lesson, advantages }: Problem, gathers: boo
       x = x.add(np.dot(mixed.transpose([0, 2, 3, 1]).reshape([rows, width]), output));
       x = x.ref.add(np.dot(nn.relu(np.dot(norm(x), up)), down));
     }
-    for (const constant of [cos, sin, future]) constant.dispose();
+    for (const constant of [mask, cos, sin, future]) constant.dispose();
     return nn
       .logSoftmax(np.dot(norm(x), weights.at(-1)!))
       .mul(slope)
@@ -92,6 +91,7 @@ export function jaxGradient({ model, lesson, advantages }: Problem, gathers: boo
   // The inputs are far larger than the lab's, so they are uploaded off the clock.
   const data = [
     gathers ? np.array(ids, { shape: [rows, window] }) : upload(hot, rows, window * vocabulary),
+    upload(present, rows, window, 1),
     upload(slopes, rows, vocabulary),
     ...constants,
   ];
