@@ -1,5 +1,5 @@
 /** The scorecard's arithmetic. Every figure has a jackknife error, from leaving out one batch at a time. No tfjs here. */
-import { mean, range, ratio, sum } from '../../core/math';
+import { range, ratio, sum } from '../../core/math';
 import { sampleVariance } from '../../core/statistics';
 import { clearSign, signOf, type TrueCredit } from './measures';
 
