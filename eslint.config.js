@@ -2,8 +2,8 @@ import js from '@eslint/js';
 import reactHooks from 'eslint-plugin-react-hooks';
 import tseslint from 'typescript-eslint';
 
-const ENGINE = ['core', 'envs', 'algorithms', 'policies', 'traces'];
-const LAB = [...ENGINE, 'training', 'play', 'analysis'];
+const ENGINE = ['core', 'envs', 'algorithms', 'policies'];
+const LAB = [...ENGINE, 'rollouts', 'training', 'play', 'experiments', 'logs'];
 
 /** The layers each layer may import. */
 const ARROWS = {
@@ -11,10 +11,11 @@ const ARROWS = {
   envs: ['core'],
   algorithms: ['core'],
   policies: ['core', 'envs'],
-  traces: ['core', 'envs'],
-  training: ENGINE,
-  play: [...ENGINE, 'training'],
-  analysis: [...ENGINE, 'training'],
+  rollouts: [...ENGINE, 'training'],
+  training: [...ENGINE, 'rollouts'],
+  play: [...ENGINE, 'rollouts', 'training'],
+  experiments: [...ENGINE, 'rollouts', 'training', 'logs'],
+  logs: [...ENGINE, 'rollouts', 'training'],
   workers: LAB,
   cli: LAB,
   library: LAB,

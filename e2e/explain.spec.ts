@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { plant } from '../test/analysis/planted';
+import { plant } from '../test/logs/planted';
 import { expectAccessible } from './axe';
 import { cell, drop, dropFolder, jsonl, map, openInspect, said } from './inspecting';
 import { button, chart, downloaded, expect, test } from './lab';

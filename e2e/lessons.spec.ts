@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import { expectAccessible } from './axe';
 import { button, downloaded, expect, status, test } from './lab';
 
-const FOLDER = 'src/ui/lessons/course';
+const FOLDER = 'src/ui/pages/lessons/course';
 const sourceOf = (name) => readFileSync(`${FOLDER}/${name}.yaml`, 'utf8');
 const NAMES = readdirSync(FOLDER).flatMap((file) => /^(?!template)(.*)\.yaml$/.exec(file)?.[1] ?? []);
 

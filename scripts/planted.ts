@@ -1,9 +1,9 @@
 /** How often Inspect finds planted causes, for docs/inspect.md: npx tsx scripts/planted.ts FIRST_SEED COUNT [DOMAIN...] */
 import { range } from '../src/core/math';
 import { startBackend } from '../src/training/backend';
-import { inspect } from '../test/analysis/inspecting';
-import { DOMAINS, names, plant } from '../test/analysis/planted';
-import { open } from '../test/traces/logFiles';
+import { inspect } from '../test/logs/inspecting';
+import { DOMAINS, names, plant } from '../test/logs/planted';
+import { open } from '../test/logs/logFiles';
 
 await startBackend('wasm');
 const [first, count, ...chosen] = process.argv.slice(2);

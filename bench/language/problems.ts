@@ -11,8 +11,8 @@ import { aimOf, lessonOf, type Lesson } from '../../src/training/learner/gradien
 import { shardGradients, shardsOf, sumGradients } from '../../src/training/learner/shards';
 import { trainingSpecs } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/training/rollouts/arena';
-import { playBatch } from '../../src/training/rollouts/batch';
+import { Arena } from '../../src/rollouts/arena';
+import { playBatch } from '../../src/rollouts/batch';
 
 export interface Problem {
   model: LanguageModel;

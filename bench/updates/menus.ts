@@ -1,4 +1,4 @@
-import { locateDecisions } from '../../src/training/rollouts/batch';
+import { locateDecisions } from '../../src/rollouts/batch';
 import type { Problem } from './problems';
 
 /** The decisions that have one number of candidates, as the dense arrays that autodiff needs. */

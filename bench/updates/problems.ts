@@ -7,9 +7,9 @@ import { createNetwork, type Network } from '../../src/policies/features/network
 import { initialCheckpoint } from '../../src/training/basePolicy';
 import { trainingSpecs, trainStep } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/training/rollouts/arena';
-import type { Batch } from '../../src/training/rollouts/batch';
-import { localWorkshop } from '../../src/training/rollouts/source';
+import { Arena } from '../../src/rollouts/arena';
+import type { Batch } from '../../src/rollouts/batch';
+import { localWorkshop } from '../../src/rollouts/source';
 import type { DecisionTable } from '../../src/policies/features/sampler';
 
 export interface Case {

@@ -1,7 +1,7 @@
 /** Finished work on disk, so that a stopped script resumes. */
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import type { Memo } from '../../src/analysis/experiments/experiment';
+import type { Memo } from '../../src/experiments/papers/experiment';
 import { train, type TrainedRun } from '../../src/training/loop';
 import { readRunFile, writeRunFile } from '../../src/training/runFile';
 

@@ -1,6 +1,6 @@
 /** Measures experiments into the results file: `npm run experiments -- [NAME...]`. It resumes if it is stopped. */
-import { EXPERIMENTS } from '../../src/analysis/experiments';
-import { SEEDS, stored, type Results } from '../../src/analysis/results/results';
+import { EXPERIMENTS } from '../../src/experiments/papers';
+import { SEEDS, stored, type Results } from '../../src/experiments/results/results';
 import { startBackend } from '../../src/training/backend';
 import { diskMemo } from './cache';
 import { readResults, writeResults } from './resultsFile';

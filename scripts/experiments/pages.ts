@@ -5,10 +5,16 @@
  */
 import { readdirSync } from 'node:fs';
 import { format } from 'prettier';
-import { PAPERS } from '../../src/analysis/results/claims';
-import { cellOf, ENTRANTS, RACE_TARGETS } from '../../src/analysis/results/leaderboard';
-import { formatSeries, formatValue, known, seriesOf, type Results } from '../../src/analysis/results/results';
-import { judge, POLICIES, VERDICT_RULE } from '../../src/analysis/results/verdict';
+import { PAPERS } from '../../src/experiments/results/claims';
+import { cellOf, ENTRANTS, RACE_TARGETS } from '../../src/experiments/results/leaderboard';
+import {
+  formatSeries,
+  formatValue,
+  known,
+  seriesOf,
+  type Results,
+} from '../../src/experiments/results/results';
+import { judge, POLICIES, VERDICT_RULE } from '../../src/experiments/results/verdict';
 import { mean } from '../../src/core/math';
 
 export const PAGES = [

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import type { Results } from '../../src/analysis/results/results';
+import type { Results } from '../../src/experiments/results/results';
 import { writeWhole } from './cache';
 
-const PATH = 'src/analysis/results/results.data.json';
+const PATH = 'src/experiments/results/results.data.json';
 
 export const readResults = (): Results => JSON.parse(readFileSync(PATH, 'utf8'));
 

@@ -12,7 +12,7 @@ import { startBackend } from '../../src/training/backend';
 import { trainable } from '../../src/training/learner/adam';
 import { imitate } from '../../src/training/learner/imitate';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/training/rollouts/arena';
+import { Arena } from '../../src/rollouts/arena';
 import { demonstrate, type Subject } from './demonstrations';
 import { CONTEXTS_PER_STEP, RECIPES, SEED, SIZE, type Topic } from './recipes';
 

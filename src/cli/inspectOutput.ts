@@ -1,9 +1,9 @@
 /** What `inspect` prints. */
-import { totalsOf, type GroupFacts } from '../analysis/diagnosis/facts';
-import { figure, percent } from '../analysis/diagnosis/finding';
-import type { Findings } from '../analysis/report';
+import { totalsOf, type GroupFacts } from '../logs/diagnose/facts';
+import { figure, percent } from '../logs/diagnose/finding';
+import type { Findings } from '../logs/report';
 import { bucketed } from '../core/lists';
-import type { Log } from '../traces/logs';
+import type { Log } from '../logs/read';
 import { printJson, printLine, printTable } from './output';
 
 /** Findings that may mean the log was misread, so a script gets them among the warnings too. */

@@ -1,12 +1,12 @@
 /** The work that a process of the pool can be given. The main process does the same work when there is no pool. */
-import { loadObjective } from '../analysis/truth/trueCredit';
-import type { Outcome } from '../analysis/contest';
-import type { Trial } from '../analysis/truth/scorecard';
+import { loadObjective } from '../experiments/truth/trueCredit';
+import type { Outcome } from '../experiments/outcome';
+import type { Trial } from '../experiments/truth/scorecard';
 import { turnReward, turnsOf } from '../core/rollout';
 import type { Registry } from '../training/registry';
-import { Arena } from '../training/rollouts/arena';
-import { localSource, type RolloutSource } from '../training/rollouts/source';
-import type { Setup } from '../training/rollouts/spec';
+import { Arena } from '../rollouts/arena';
+import { localSource, type RolloutSource } from '../rollouts/source';
+import type { Setup } from '../rollouts/spec';
 import type { Sample } from '../training/run';
 import { nameFile } from './ownFiles';
 
@@ -42,9 +42,9 @@ export function createJobs(registry: Registry): Jobs {
     tallies: (...args) => source.tallies(...args),
     replay: (...args) => source.replay(...args),
     gradients: (job) => source.gradients(job),
-    train: async (...args) => (await import('../analysis/contest')).trainToOutcome(...args, registry),
+    train: async (...args) => (await import('../experiments/outcome')).trainToOutcome(...args, registry),
     async trial(setup, origin, number, estimators, withText) {
-      const { replayTrial, runTrial } = await import('../analysis/truth/trial');
+      const { replayTrial, runTrial } = await import('../experiments/truth/trial');
       const own = {
         arena: await Arena.load(setup, { registry }),
         objective: await loadObjective(setup, 'task', registry),

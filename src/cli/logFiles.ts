@@ -4,8 +4,8 @@ import { open, readdir, readFile, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
 import { InputError, messageOf } from '../core/errors';
-import { keepInBlob, type Bytes, type Keep, type LogFile } from '../traces/logs/containers/content';
-import { byPath, mayBeLog } from '../traces/logs/folders';
+import { keepInBlob, type Bytes, type Keep, type LogFile } from '../logs/read/containers/content';
+import { byPath, mayBeLog } from '../logs/read/folders';
 
 /** Only its first `size` bytes are ever read, as a trainer may still be adding to it. */
 function bytesAt(path: string, size: number): Bytes {

@@ -1,6 +1,6 @@
 import { maximum } from '../core/math';
 import type { Evaluation } from '../training/evaluate';
-import { evaluationFigures } from '../analysis/figures';
+import { evaluationFigures } from '../experiments/figures';
 
 /** Control characters but the line feed and the tab, and the marks that reorder a line. */
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;

@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from 'node:fs';
 import { fileWriter, ParquetWriter, schemaFromColumnData } from 'hyparquet-writer';
-import type { TurnTable } from '../analysis/inspect/exports';
+import type { TurnTable } from '../logs/inspect/exports';
 
 /** A row group for each few megabytes of the log. The file appears only once it is whole. */
 export async function writeParquet(path: string, { columns, rows }: TurnTable): Promise<void> {

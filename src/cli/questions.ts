@@ -4,9 +4,9 @@ import { basename } from 'node:path';
 import { Option } from 'commander';
 import { InputError } from '../core/errors';
 import { describeReach, reachOf, reachWarnings } from '../envs/search/reach';
-import { MissingCorpusError, readQuestionFiles } from '../traces/questions';
+import { MissingCorpusError, readQuestionFiles } from '../logs/read/questions';
 import { environmentsOf, type Config } from '../training/config/schema';
-import type { Setup } from '../training/rollouts/spec';
+import type { Setup } from '../rollouts/spec';
 import { printAside } from './output';
 
 export interface QuestionFlags {

@@ -1,5 +1,5 @@
-import { creditGroups } from '../analysis/inspect/credit';
-import { scoringOf } from '../analysis/inspect/scoring';
+import { creditGroups } from '../logs/inspect/credit';
+import { scoringOf } from '../logs/inspect/scoring';
 import { backendReady } from './backend';
 import { fromPlain } from './plain';
 import type { Group, Setting } from './types';

@@ -1,4 +1,4 @@
-import { openFiles } from '../analysis/inspect/open';
+import { openFiles } from '../logs/inspect/open';
 import { InputError } from '../core/errors';
 import { toPlain } from './plain';
 import type { Log } from './types';

@@ -1,4 +1,4 @@
-import { evaluateContender, evaluationConfig } from '../analysis/transfer';
+import { evaluateContender, evaluationConfig } from '../experiments/transfer';
 import { InputError } from '../core/errors';
 import { withUsual } from '../training/config/edit';
 import { train as trainRun } from '../training/loop';

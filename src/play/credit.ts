@@ -1,8 +1,8 @@
 import { assignCredit, creditOf } from '../algorithms/advantages/credit';
 import { tabulate } from '../algorithms/advantages/table';
-import { summarise, tallyGroup } from '../training/rollouts/tally';
+import { summarise, tallyGroup } from '../rollouts/tally';
 import type { Group, Rollout } from '../core/rollout';
-import type { Arena } from '../training/rollouts/arena';
+import type { Arena } from '../rollouts/arena';
 import { isScored, type BatchProgress } from './plan';
 
 /** The credit that training would give these groups. The charts count the rollouts that `isCharted` picks. */

@@ -3,8 +3,8 @@ import { InputError } from '../core/errors';
 import { readConnection, type Connection } from '../policies/llm/connection';
 import { limitOptions, type Limits } from '../policies/llm/limits';
 import { checkPrompts, type Prompts } from '../policies/llm/prompts';
-import { Arena } from '../training/rollouts/arena';
-import type { Setup } from '../training/rollouts/spec';
+import { Arena } from '../rollouts/arena';
+import type { Setup } from '../rollouts/spec';
 
 export interface Job {
   policy: Connection;

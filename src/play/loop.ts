@@ -6,7 +6,7 @@ import type { Group, Rollout } from '../core/rollout';
 import { Client } from '../policies/llm/client';
 import { Gateway, sleep, type Asked } from '../policies/llm/gateway';
 import { trainingSpecs } from '../training/loop';
-import type { GroupSpec } from '../training/rollouts/spec';
+import type { GroupSpec } from '../rollouts/spec';
 import type { Run } from '../training/run';
 import { creditBatch } from './credit';
 import { loadArena, readJob, type Job } from './job';

@@ -3,9 +3,9 @@ import { turnsOf, type Rollout, type Turn } from '../core/rollout';
 import { Fault, isInterruption } from '../policies/llm/faults';
 import type { Prompts } from '../policies/llm/prompts';
 import type { Message, Reply } from '../policies/llm/reply';
-import { Arena } from '../training/rollouts/arena';
-import type { GroupSpec, Setup } from '../training/rollouts/spec';
-import { playRollout } from '../training/rollouts/runner';
+import { Arena } from '../rollouts/arena';
+import type { GroupSpec, Setup } from '../rollouts/spec';
+import { playRollout } from '../rollouts/runner';
 import { UNFINISHED } from './plan';
 import { TextPlayer, type Speaker } from '../policies/llm/textPlayer';
 

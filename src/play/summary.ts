@@ -1,4 +1,4 @@
-import { summarise, tallyGroup, type Summary } from '../training/rollouts/tally';
+import { summarise, tallyGroup, type Summary } from '../rollouts/tally';
 import type { Run } from '../training/run';
 import { isScored } from './plan';
 

@@ -5,8 +5,8 @@ import { createNetwork, featureNames } from '../policies/features/network';
 import type { Checkpoint } from './checkpoint';
 import { trainable } from './learner/adam';
 import { imitate } from './learner/imitate';
-import type { Workshop } from './rollouts/source';
-import { groupSpecs } from './rollouts/spec';
+import type { Workshop } from '../rollouts/source';
+import { groupSpecs } from '../rollouts/spec';
 
 const CRITIC_HIDDEN = 16;
 const IMITATION_GROUPS = 16;

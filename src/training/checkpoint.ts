@@ -1,7 +1,7 @@
 import type { Model } from '../policies/contract';
 import type { Network } from '../policies/features/network';
 import type { Trainable } from './learner/adam';
-import type { Networks } from './rollouts/spec';
+import type { Networks } from '../rollouts/spec';
 
 /** Enough to resume exactly. Random streams derive from the seed and `update`, so they need no state. */
 export interface Checkpoint {

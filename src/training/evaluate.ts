@@ -1,10 +1,10 @@
-import { EXPECTED_REWARD, summarise, type Tally } from './rollouts/tally';
+import { EXPECTED_REWARD, summarise, type Tally } from '../rollouts/tally';
 import type { Model } from '../policies/contract';
 import { FEATURE_POLICY, type Network } from '../policies/features/network';
-import type { Arena } from './rollouts/arena';
+import type { Arena } from '../rollouts/arena';
 import { environmentsOf, type Config } from './config/schema';
-import { groupSpecs, type GroupSpec } from './rollouts/spec';
-import type { RolloutSource } from './rollouts/source';
+import { groupSpecs, type GroupSpec } from '../rollouts/spec';
+import type { RolloutSource } from '../rollouts/source';
 
 export interface Scores {
   /** On a probe it is exact. */

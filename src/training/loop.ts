@@ -11,11 +11,11 @@ import { learn } from './learner/learn';
 import { groupFootprint, refuseTooLarge } from './learner/limits';
 import { noteTokenChanges } from './learner/tokenChanges';
 import type { Registry } from './registry';
-import { Arena } from './rollouts/arena';
-import { screenGroups } from './rollouts/dynamicSampling';
-import { localSource, type RolloutSource, type Workshop } from './rollouts/source';
-import { groupSpecs, type GroupSpec, type Setup } from './rollouts/spec';
-import { summarise, totalOf } from './rollouts/tally';
+import { Arena } from '../rollouts/arena';
+import { screenGroups } from '../rollouts/dynamicSampling';
+import { localSource, type RolloutSource, type Workshop } from '../rollouts/source';
+import { groupSpecs, type GroupSpec, type Setup } from '../rollouts/spec';
+import { summarise, totalOf } from '../rollouts/tally';
 import { rolloutsSpent, withProgress, type Progress, type Run } from './run';
 
 /** The groups that the update after this checkpoint plays. */

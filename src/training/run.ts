@@ -1,12 +1,12 @@
 /** What a run leaves behind. The page, the database and the run file all hold this one type. */
 import type { Drift } from '../algorithms/advantages/credit';
-import type { Summary } from './rollouts/tally';
+import type { Summary } from '../rollouts/tally';
 import type { Group, GroupCredit } from '../core/rollout';
 import type { Checkpoint } from './checkpoint';
 import type { Config } from './config/schema';
 import type { Evaluation } from './evaluate';
 import type { Optimisation } from './learner/learn';
-import type { GroupSpec, Networks, Setup } from './rollouts/spec';
+import type { GroupSpec, Networks, Setup } from '../rollouts/spec';
 
 /** One point of every chart. A player whose weights are not trained has no `optimisation`. */
 export interface UpdateMetrics extends Summary, Drift {

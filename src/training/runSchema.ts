@@ -4,7 +4,7 @@ import { STOP_REASONS, turnsOf, type TurnCredit } from '../core/rollout';
 import { weightCount, type Model } from '../policies/contract';
 import { FEATURE_POLICY, type Network } from '../policies/features/network';
 import type { EnvironmentName } from '../envs/registry';
-import { groupSchema } from '../traces/rolloutSchema';
+import { groupSchema } from '../core/rolloutSchema';
 import type { Registry } from './registry';
 import type { Run } from './run';
 import type { Trainable } from './learner/adam';

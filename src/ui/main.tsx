@@ -1,13 +1,13 @@
 import '@mantine/core/styles.css';
-import './app/global.css';
+import './shell/global.css';
 import { MantineProvider } from '@mantine/core';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { App } from './app/App';
-import { keepForOffline } from './app/offline';
-import { cssVariables, theme } from './app/theme';
-import { followAddress } from './lab/address';
-import { autosave } from './runs/autosave';
+import { App } from './shell/App';
+import { keepForOffline } from './shell/offline';
+import { cssVariables, theme } from './shell/theme';
+import { followAddress } from './pages/lab/address';
+import { autosave } from './shell/runs/autosave';
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>

@@ -1,12 +1,12 @@
 /** The answers to one question about an open log. Each is worked out once, in slices, and only while it is wanted. */
-import type { Behaviour } from '../analysis/behaviours/reinforced';
-import type { Finding } from '../analysis/diagnosis/finding';
-import type { Named } from '../analysis/diagnosis/measures';
-import { splitSeries } from '../analysis/diagnosis/splits';
-import type { Insight, Inspector, Question, Scope, Summary } from '../analysis/inspect/inspector';
-import type { Pause } from '../analysis/inspect/pass';
-import { rowOf, type GroupRow } from '../analysis/inspect/rows';
-import { writeReport } from '../analysis/report';
+import type { Behaviour } from '../logs/diagnose/behaviours/reinforced';
+import type { Finding } from '../logs/diagnose/finding';
+import type { Named } from '../logs/diagnose/measures';
+import { splitSeries } from '../logs/diagnose/splits';
+import type { Insight, Inspector, Question, Scope, Summary } from '../logs/inspect/inspector';
+import type { Pause } from '../logs/inspect/pass';
+import { rowOf, type GroupRow } from '../logs/inspect/rows';
+import { writeReport } from '../logs/report';
 import { bucketed } from '../core/lists';
 
 /** The rollouts stay here, and the page asks for them by `id`. */

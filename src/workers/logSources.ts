@@ -1,7 +1,7 @@
 /** Where the files of a log come from, for the worker that reads them. */
 import { InputError } from '../core/errors';
-import type { LogFile } from '../traces/logs/containers/content';
-import type { Followed } from '../traces/logs/following';
+import type { LogFile } from '../logs/read/containers/content';
+import type { Followed } from '../logs/read/following';
 
 /** Files that the user chose, one that the site holds, or those that `credit-lab view` serves. */
 export type LogSource = { files: LogFile[]; others?: string[] } | { shipped: string } | { followed: string };

@@ -1,7 +1,7 @@
 import { proxy } from 'comlink';
 import { DeviceLost, isError, LoadFailed, messageOf, WorkerDied } from '../core/errors';
 import type { Backend, BackendChoice } from '../training/backendNames';
-import type { Setup } from '../training/rollouts/spec';
+import type { Setup } from '../rollouts/spec';
 import type { Calls, Connection } from './connection';
 import { openWorker } from './open';
 import type * as LearnerRole from './roles/learner';

@@ -3,12 +3,12 @@ import { creditOptions, ESTIMATORS } from '../../src/algorithms/advantages/optio
 import { Rng } from '../../src/core/rng';
 import { turnsOf } from '../../src/core/rollout';
 import { startBackend } from '../../src/training/backend';
-import { creditGroups } from '../../src/analysis/inspect/credit';
-import { cellKey } from '../../src/ui/credit/cell';
+import { creditGroups } from '../../src/logs/inspect/credit';
+import { cellKey } from '../../src/ui/components/credit/cell';
 import { explainTurn } from '../../src/algorithms/advantages/explain';
 import { readFileSync } from 'node:fs';
 import { mean } from '../../src/core/math';
-import { workingOf } from '../../src/traces/working';
+import { workingOf } from '../../src/core/working';
 import { readRunFile } from '../../src/training/runFile';
 
 beforeAll(() => startBackend('wasm'));

@@ -8,7 +8,7 @@ import { ownEstimator } from '../../src/algorithms/advantages/methods/own';
 import { creditOptions } from '../../src/algorithms/advantages/options';
 import { tabulate } from '../../src/algorithms/advantages/table';
 import { startBackend } from '../../src/training/backend';
-import { TEMPLATES } from '../../src/ui/own/templates';
+import { TEMPLATES } from '../../src/ui/components/own/templates';
 import { sandboxed } from '../../src/workers/sandbox';
 import { creditLab } from '../cli/run';
 import { near } from '../near';

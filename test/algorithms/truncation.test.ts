@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { reasonToCut } from '../../src/algorithms/truncation/rule';
 import { TextIndex } from '../../src/algorithms/truncation/similarity';
-import { trapStart } from '../../src/analysis/beliefs/trap';
+import { trapStart } from '../../src/experiments/beliefs/trap';
 import { mean, range } from '../../src/core/math';
 import { firstCut, ruleContext } from '../envs/inquiry';
 

@@ -6,7 +6,7 @@ import { asyncBufferFromFile, parquetReadObjects } from 'hyparquet';
 import { afterAll, expect, test } from 'vitest';
 import { inspectCommand } from '../../src/cli/commands/inspect';
 import { printedBy } from './run';
-import { agent, lines, user } from '../traces/logFiles';
+import { agent, lines, user } from '../logs/logFiles';
 
 const folder = mkdtempSync(join(tmpdir(), 'inspect-'));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { logHandler } from '../../src/cli/commands/view';
-import { LogReader } from '../../src/traces/logs';
+import { LogReader } from '../../src/logs/read';
 import { filesOf } from '../../src/workers/logSources';
-import { lines, rewardsOf } from '../traces/logFiles';
+import { lines, rewardsOf } from '../logs/logFiles';
 
 const root = mkdtempSync(join(tmpdir(), 'credit-lab-'));
 const [folder, outside] = [join(root, 'run'), join(root, 'outside.jsonl')];

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Rng } from '../../src/core/rng';
 import { ENVIRONMENTS } from '../../src/envs/registry';
-import { readStories } from '../../src/traces/stories';
+import { readStories } from '../../src/logs/read/stories';
 
 const STORY = {
   surface: 'The café is shut.',

@@ -4,7 +4,7 @@ import { playPerson } from '../../src/play/person';
 import { formsIn, openForms, shortcutsOf, typedReply } from '../../src/policies/person/forms';
 import { startBackend } from '../../src/training/backend';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/training/rollouts/arena';
+import { Arena } from '../../src/rollouts/arena';
 import { trainingSpecs } from '../../src/training/loop';
 
 beforeAll(() => startBackend('cpu'));

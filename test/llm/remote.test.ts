@@ -1,6 +1,6 @@
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { rolloutReward, turnsOf } from '../../src/core/rollout';
-import { readStories } from '../../src/traces/stories';
+import { readStories } from '../../src/logs/read/stories';
 import { startBackend } from '../../src/training/backend';
 import { configure } from '../../src/training/config/edit';
 import { environmentsOf } from '../../src/training/config/schema';
@@ -16,7 +16,7 @@ import { readRunFile, writeRunFile } from '../../src/training/runFile';
 import { failure, INPUT_TOKENS, OUTPUT_TOKENS, startServer } from './scriptedServer';
 import { NOTE, solutions, winner } from './winner';
 import { trainingSpecs } from '../../src/training/loop';
-import { Arena } from '../../src/training/rollouts/arena';
+import { Arena } from '../../src/rollouts/arena';
 
 const KEY = 'sk-test-0123456789abcdef';
 const never = new AbortController().signal;

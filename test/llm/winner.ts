@@ -1,8 +1,8 @@
 import { range } from '../../src/core/math';
 import { ENVIRONMENTS } from '../../src/envs/registry';
 import type { Config } from '../../src/training/config/schema';
-import { Arena } from '../../src/training/rollouts/arena';
-import { groupSpecs } from '../../src/training/rollouts/spec';
+import { Arena } from '../../src/rollouts/arena';
+import { groupSpecs } from '../../src/rollouts/spec';
 import type { Chat } from './scriptedServer';
 
 export const NOTE = 'Mind the holes. <b>Not bold</b> {note}';

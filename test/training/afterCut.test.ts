@@ -8,13 +8,13 @@ import { createNetwork, featureNames } from '../../src/policies/features/network
 import { startBackend } from '../../src/training/backend';
 import { initialCheckpoint } from '../../src/training/basePolicy';
 import { evaluationSpecs } from '../../src/training/evaluate';
-import { probeFrozenPolicy } from '../../src/analysis/beliefs/probe';
-import { errorByPsi, errorSamples } from '../../src/analysis/beliefs/updateError';
+import { probeFrozenPolicy } from '../../src/experiments/beliefs/probe';
+import { errorByPsi, errorSamples } from '../../src/experiments/beliefs/updateError';
 import { train, trainingSpecs, trainStep } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/training/rollouts/arena';
-import { playRollout } from '../../src/training/rollouts/runner';
-import { localWorkshop } from '../../src/training/rollouts/source';
+import { Arena } from '../../src/rollouts/arena';
+import { playRollout } from '../../src/rollouts/runner';
+import { localWorkshop } from '../../src/rollouts/source';
 import { answering, asking, loadWorld, ruleContext } from '../envs/inquiry';
 
 beforeAll(() => startBackend('wasm'));

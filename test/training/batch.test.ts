@@ -5,9 +5,9 @@ import { playingNetworks } from '../../src/training/checkpoint';
 import { learn } from '../../src/training/learner/learn';
 import { trainingSpecs } from '../../src/training/loop';
 import { presetConfig, PRESETS } from '../../src/training/presets';
-import { Arena } from '../../src/training/rollouts/arena';
-import { buffersOf, joinBatches } from '../../src/training/rollouts/batch';
-import { localWorkshop } from '../../src/training/rollouts/source';
+import { Arena } from '../../src/rollouts/arena';
+import { buffersOf, joinBatches } from '../../src/rollouts/batch';
+import { localWorkshop } from '../../src/rollouts/source';
 import { POLICIES } from '../../src/policies/registry';
 
 await startBackend('wasm');

@@ -3,9 +3,9 @@ import { startBackend } from '../../src/training/backend';
 import { configure } from '../../src/training/config/edit';
 import { train, trainStep } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/training/rollouts/arena';
-import { poolSource } from '../../src/training/rollouts/pool';
-import { localSource, localWorkshop } from '../../src/training/rollouts/source';
+import { Arena } from '../../src/rollouts/arena';
+import { poolSource } from '../../src/rollouts/pool';
+import { localSource, localWorkshop } from '../../src/rollouts/source';
 import { withProgress } from '../../src/training/run';
 import { readRunFile, writeRunFile } from '../../src/training/runFile';
 

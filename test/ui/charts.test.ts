@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { toCsv } from '../../src/traces/csv';
-import { downsample, roundTicks, seriesTable } from '../../src/ui/charts/series';
-import { fixed, metricTitle, signed } from '../../src/ui/shared/format';
+import { toCsv } from '../../src/logs/report/csv';
+import { downsample, roundTicks, seriesTable } from '../../src/ui/components/charts/series';
+import { fixed, metricTitle, signed } from '../../src/ui/components/format';
 
 test('downsampling keeps the ends and the spikes, within the limit', () => {
   const points = Array.from({ length: 5000 }, (_, x) => ({ x, y: { 1234: 9, 4321: -9 }[x] ?? Math.sin(x) }));

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { interval } from '../../src/core/statistics';
 import { presetConfig } from '../../src/training/presets';
-import { asShares, meanCurve } from '../../src/ui/compare/curves';
-import { pairedDifference, REWARD } from '../../src/ui/compare/measures';
-import { planOf, variantsOf } from '../../src/ui/compare/plan';
+import { asShares, meanCurve } from '../../src/ui/pages/compare/curves';
+import { pairedDifference, REWARD } from '../../src/ui/pages/compare/measures';
+import { planOf, variantsOf } from '../../src/ui/pages/compare/plan';
 import { near } from '../near';
 
 const ended = (rewards) => rewards.map((reward) => (reward === null ? {} : { after: { reward } }));

@@ -1,17 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { ENTRIES } from '../../src/ui/glossary/entries';
-import { gloss } from '../../src/ui/glossary/gloss';
-import { findingOf, judge } from '../../src/ui/lessons/finding';
-import * as kept from '../../src/ui/lessons/format/kept';
-import { QUANTITIES } from '../../src/ui/lessons/format/quantities';
-import { readLesson } from '../../src/ui/lessons/format/read';
-import { VIEW_KINDS } from '../../src/ui/lessons/format/views';
-import { figuresOf, readReplies } from '../../src/ui/lessons/hackSample';
-import { cutChance } from '../../src/ui/lessons/matchedCuts';
+import { ENTRIES } from '../../src/ui/components/glossary/entries';
+import { gloss } from '../../src/ui/components/glossary/gloss';
+import { findingOf, judge } from '../../src/ui/pages/lessons/finding';
+import * as kept from '../../src/ui/pages/lessons/format/kept';
+import { QUANTITIES } from '../../src/ui/pages/lessons/format/quantities';
+import { readLesson } from '../../src/ui/pages/lessons/format/read';
+import { VIEW_KINDS } from '../../src/ui/pages/lessons/format/views';
+import { figuresOf, readReplies } from '../../src/ui/pages/lessons/hackSample';
+import { cutChance } from '../../src/ui/pages/lessons/matchedCuts';
 
-const FOLDER = 'src/ui/lessons/course';
+const FOLDER = 'src/ui/pages/lessons/course';
 const TEMPLATE = readFileSync(`${FOLDER}/template.yaml`, 'utf8');
 
 /** The example lesson, with these fields in its first step. Undefined removes one. */

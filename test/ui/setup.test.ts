@@ -2,11 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { refusalOf } from '../../src/core/errors';
 import { configure } from '../../src/training/config/edit';
 import { presetConfig } from '../../src/training/presets';
-import { restoredPreset } from '../../src/ui/lab/setup/controls';
-import { moveTo } from '../../src/ui/lab/setup/environment';
-import { fits } from '../../src/ui/play/peers';
-import { defaultName } from '../../src/ui/runs/names';
-import { inWords } from '../../src/ui/shared/settingWords';
+import { restoredPreset } from '../../src/ui/pages/lab/setup/controls';
+import { moveTo } from '../../src/ui/pages/lab/setup/environment';
+import { fits } from '../../src/ui/pages/lab/play/peers';
+import { defaultName } from '../../src/ui/shell/runs/names';
+import { inWords } from '../../src/ui/components/settingWords';
 
 function travel(start, ...environments) {
   let [config, wanted] = [start, presetConfig(start.preset)];

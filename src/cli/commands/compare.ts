@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { bestOf, learningRateGrid, medianRollouts, TUNING_SEEDS, USUAL_TARGET } from '../../analysis/race';
-import type { Outcome } from '../../analysis/contest';
+import { bestOf, learningRateGrid, medianRollouts, TUNING_SEEDS, USUAL_TARGET } from '../../experiments/race';
+import type { Outcome } from '../../experiments/outcome';
 import { InputError, messageOf } from '../../core/errors';
 import { range, sum } from '../../core/math';
 import { formatInterval, interval } from '../../core/statistics';
@@ -8,7 +8,7 @@ import { differences, readSetting, type Changes } from '../../training/config/ed
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
 import type { Registry } from '../../training/registry';
-import { Arena } from '../../training/rollouts/arena';
+import { Arena } from '../../rollouts/arena';
 import type { Jobs } from '../jobs';
 import { Ledger } from '../ledger';
 import {

@@ -7,7 +7,7 @@ import {
   evaluationConfig,
   unfamiliarEnvironments,
   type Contender,
-} from '../../analysis/transfer';
+} from '../../experiments/transfer';
 import { loadRun } from '../files';
 import { jsonOption, noteUnused, readChanges, setOption } from '../options';
 import { printAside, printEvaluations, printJson } from '../output';

@@ -1,15 +1,15 @@
 import { basename, resolve } from 'node:path';
 import { Command, Option } from 'commander';
-import { SEVERITIES } from '../../analysis/diagnosis/finding';
-import { parseFilter } from '../../analysis/inspect/filter';
-import type { Contents } from '../../analysis/inspect/inspector';
-import type { ScoredGroup } from '../../analysis/inspect/pass';
-import { scoringOf, type Side } from '../../analysis/inspect/scoring';
+import { SEVERITIES } from '../../logs/diagnose/finding';
+import { parseFilter } from '../../logs/inspect/filter';
+import type { Contents } from '../../logs/inspect/inspector';
+import type { ScoredGroup } from '../../logs/inspect/pass';
+import { scoringOf, type Side } from '../../logs/inspect/scoring';
 import { InputError } from '../../core/errors';
 import { turnsOf } from '../../core/rollout';
-import type { Columns } from '../../traces/logs/format';
-import { isStandIn } from '../../traces/logs/messages';
-import { toNumber } from '../../traces/logs/values';
+import type { Columns } from '../../logs/read/format';
+import { isStandIn } from '../../logs/read/messages';
+import { toNumber } from '../../logs/read/values';
 import type { Registry } from '../../training/registry';
 import { checkWritable, writeAtomically } from '../files';
 import { printInspection, printInspectionJson } from '../inspectOutput';
@@ -95,7 +95,7 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
       throw new InputError(`${output} is one of the files to be read. Write to another.`);
     await checkWritable(output);
   }
-  const { openFiles } = await import('../../analysis/inspect/open');
+  const { openFiles } = await import('../../logs/inspect/open');
   const log = await openFiles(
     files,
     { columns, others, keep: keepOnDisk(), onProgress: progressOf('Reading') },
@@ -105,7 +105,7 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
   // tfjs takes a while to load, so mistakes are reported first.
   const [{ startBackend }, { Inspector }] = await Promise.all([
     import('../../training/backend'),
-    import('../../analysis/inspect/inspector'),
+    import('../../logs/inspect/inspector'),
   ]);
   await startBackend('wasm');
   const inspector = new Inspector(log, registry);
@@ -135,13 +135,10 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
   };
 
   if (flags.report)
-    writeAtomically(
-      flags.report,
-      await (await import('../../analysis/report')).writeReport(inspector, found),
-    );
+    writeAtomically(flags.report, await (await import('../../logs/report')).writeReport(inspector, found));
   if (flags.out) {
     const [{ turnTable }, { writeParquet }] = await Promise.all([
-      import('../../analysis/inspect/exports'),
+      import('../../logs/inspect/exports'),
       import('../parquet'),
     ]);
     await writeParquet(flags.out, await turnTable(inspector, question, progressOf('Writing')));

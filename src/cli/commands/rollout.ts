@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { Command, Option } from 'commander';
 import { InputError } from '../../core/errors';
 import { isFlat, rolloutReward } from '../../core/rollout';
-import { readStories } from '../../traces/stories';
+import { readStories } from '../../logs/read/stories';
 import { configure, withUsual } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';

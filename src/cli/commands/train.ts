@@ -9,8 +9,8 @@ import { configure, differences, type Changes } from '../../training/config/edit
 import { withLength } from '../../training/length';
 import type { TrainedRun, TrainOptions } from '../../training/loop';
 import { presetConfig } from '../../training/presets';
-import { Arena } from '../../training/rollouts/arena';
-import { poolSource } from '../../training/rollouts/pool';
+import { Arena } from '../../rollouts/arena';
+import { poolSource } from '../../rollouts/pool';
 import { rolloutsSpent, type Run } from '../../training/run';
 import { checkWritable, loadRun } from '../files';
 import { Keeper, onEnding } from '../keeper';

@@ -3,8 +3,8 @@ import { rm } from 'node:fs/promises';
 import { deserialize, serialize } from 'node:v8';
 import { Command } from 'commander';
 import { OWN } from '../../algorithms/advantages/methods/own';
-import { medianRollouts, RACE_SEEDS, USUAL_TARGET } from '../../analysis/race';
-import { entrantConfig, entrantsOf, isExact, isOracle } from '../../analysis/truth/entrants';
+import { medianRollouts, RACE_SEEDS, USUAL_TARGET } from '../../experiments/race';
+import { entrantConfig, entrantsOf, isExact, isOracle } from '../../experiments/truth/entrants';
 import {
   FEWEST_TRIALS,
   MEASURES,
@@ -12,14 +12,14 @@ import {
   verdictOf,
   type Measure,
   type Scorecard,
-} from '../../analysis/truth/scorecard';
+} from '../../experiments/truth/scorecard';
 import { InputError } from '../../core/errors';
 import { range } from '../../core/math';
 import { configure, type Changes } from '../../training/config/edit';
 import { presetConfig, PRESETS } from '../../training/presets';
 import type { Registry } from '../../training/registry';
-import { Arena } from '../../training/rollouts/arena';
-import { localWorkshop } from '../../training/rollouts/source';
+import { Arena } from '../../rollouts/arena';
+import { localWorkshop } from '../../rollouts/source';
 import type { Run, Sample } from '../../training/run';
 import { checkWritable, loadRun, writeAtomically } from '../files';
 import type { TrialWithText } from '../jobs';

@@ -11,7 +11,7 @@ import type { Decisions, Learning, Model } from '../../policies/contract';
 import { prepareRows } from '../../policies/features/mlp';
 import { onGpu, padded, paddedLength, pick, type PerCell } from '../../policies/tensors/shapes';
 import { BUILT_IN } from '../registry';
-import { locateDecisions, type Batch } from '../rollouts/batch';
+import { locateDecisions, type Batch } from '../../rollouts/batch';
 import type { GradientAt } from './adam';
 
 export type PolicyStatistic = 'loss' | 'clipFraction' | 'kl' | 'entropy';

@@ -4,7 +4,7 @@ import { joined, mean, range } from '../../core/math';
 import type { Checkpoint } from '../checkpoint';
 import type { Config } from '../config/schema';
 import { BUILT_IN } from '../registry';
-import type { Batch } from '../rollouts/batch';
+import type { Batch } from '../../rollouts/batch';
 import { combined, descend, type Descended, type Trainable } from './adam';
 import {
   aimOf,

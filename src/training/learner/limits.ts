@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors';
 import { ratio, sum } from '../../core/math';
 import type { Footprint } from '../../policies/contract';
-import type { Batch } from '../rollouts/batch';
+import type { Batch } from '../../rollouts/batch';
 
 export type AdapterLimits = Pick<GPUSupportedLimits, 'maxBufferSize' | 'maxStorageBufferBindingSize'>;
 

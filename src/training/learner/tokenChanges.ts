@@ -4,7 +4,7 @@ import { rounded, sum } from '../../core/math';
 import { turnsOf, type Group } from '../../core/rollout';
 import type { Model } from '../../policies/contract';
 import { paddedLength } from '../../policies/tensors/shapes';
-import type { Batch } from '../rollouts/batch';
+import type { Batch } from '../../rollouts/batch';
 import type { Aim } from './gradients';
 import type { StepTrace } from './shards';
 

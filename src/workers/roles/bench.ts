@@ -1,12 +1,12 @@
 /** The Bench's group: the untrained policy's first, with its true credit, for the visitor's estimator to score. */
 import type { CreditOptions } from '../../algorithms/advantages/options';
-import { creditGroups } from '../../analysis/inspect/credit';
+import { creditGroups } from '../../logs/inspect/credit';
 import type { Group, GroupCredit } from '../../core/rollout';
 import { initialCheckpoint } from '../../training/basePolicy';
 import type { Config } from '../../training/config/schema';
 import { trainingSpecs } from '../../training/loop';
-import { Arena } from '../../training/rollouts/arena';
-import { localWorkshop } from '../../training/rollouts/source';
+import { Arena } from '../../rollouts/arena';
+import { localWorkshop } from '../../rollouts/source';
 import type { Sample } from '../../training/run';
 import { startWorkerBackend } from '../backend';
 import { registry } from '../registry';

@@ -7,10 +7,10 @@ import { playingNetworks, type Checkpoint } from '../../training/checkpoint';
 import type { Config } from '../../training/config/schema';
 import { learn } from '../../training/learner/learn';
 import { checkFits, trainingSpecs } from '../../training/loop';
-import { Arena } from '../../training/rollouts/arena';
-import type { Setup } from '../../training/rollouts/spec';
-import type { Batch } from '../../training/rollouts/batch';
-import { localWorkshop, type Workshop } from '../../training/rollouts/source';
+import { Arena } from '../../rollouts/arena';
+import type { Setup } from '../../rollouts/spec';
+import type { Batch } from '../../rollouts/batch';
+import { localWorkshop, type Workshop } from '../../rollouts/source';
 import { startWorkerBackend } from '../backend';
 import { registry } from '../registry';
 

@@ -1,6 +1,6 @@
 /** Plays frozen weights on other tasks. */
-import * as deployment from '../../analysis/deploy';
-import * as transfer from '../../analysis/transfer';
+import * as deployment from '../../experiments/deploy';
+import * as transfer from '../../experiments/transfer';
 import { registry } from '../registry';
 
 export const deploy: typeof deployment.deploy = (setup, policy, sequence, edits) =>

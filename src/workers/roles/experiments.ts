@@ -1,7 +1,7 @@
 /** Runs the experiments behind the results file again. They were recorded on wasm, so they run on it here. */
-import { EXPERIMENTS } from '../../analysis/experiments';
-import type { Figures } from '../../analysis/experiments/experiment';
-import { memoryMemo } from '../../analysis/experiments/memory';
+import { EXPERIMENTS } from '../../experiments/papers';
+import type { Figures } from '../../experiments/papers/experiment';
+import { memoryMemo } from '../../experiments/papers/memory';
 import { someBackend } from '../backend';
 
 const memo = memoryMemo();

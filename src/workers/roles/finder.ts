@@ -1,2 +1,2 @@
 /** Runs a user's regular expression. One that never ends costs only this worker. */
-export { findIn } from '../../analysis/inspect/filter';
+export { findIn } from '../../logs/inspect/filter';

@@ -1,4 +1,4 @@
-import { probeFrozenPolicy } from '../../analysis/beliefs/probe';
+import { probeFrozenPolicy } from '../../experiments/beliefs/probe';
 import { startWorkerBackend } from '../backend';
 
 /** Its batches are small, so wasm suits it on any device. */

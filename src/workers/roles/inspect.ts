@@ -1,14 +1,14 @@
 /** Holds one opened log, so that neither reading it nor scoring it blocks the page. */
-import { csvText, rolloutLines, turnTable } from '../../analysis/inspect/exports';
-import { Inspector, type Contents, type Question } from '../../analysis/inspect/inspector';
-import type { Finder, Matcher } from '../../analysis/inspect/matching';
-import { openRun, runIn, type Opened } from '../../analysis/inspect/open';
-import { scoreAll, type ScoredGroup } from '../../analysis/inspect/pass';
-import type { Side } from '../../analysis/inspect/scoring';
+import { csvText, rolloutLines, turnTable } from '../../logs/inspect/exports';
+import { Inspector, type Contents, type Question } from '../../logs/inspect/inspector';
+import type { Finder, Matcher } from '../../logs/inspect/matching';
+import { openRun, runIn, type Opened } from '../../logs/inspect/open';
+import { scoreAll, type ScoredGroup } from '../../logs/inspect/pass';
+import type { Side } from '../../logs/inspect/scoring';
 import { InputError } from '../../core/errors';
-import { LogReader, UnreadableLog } from '../../traces/logs';
-import type { Field } from '../../traces/logs/fields';
-import type { Columns } from '../../traces/logs/format';
+import { LogReader, UnreadableLog } from '../../logs/read';
+import type { Field } from '../../logs/read/fields';
+import type { Columns } from '../../logs/read/format';
 import type { Run, Sample } from '../../training/run';
 import { startWorkerBackend } from '../backend';
 import { openNestedWorker, type Connection } from '../connection';
@@ -138,7 +138,7 @@ export async function open(
     if ('lake' in input)
       return hold(
         openRun(
-          await (await import('../../analysis/inspect/sample')).sampleRun((share) => void onProgress(share)),
+          await (await import('../../experiments/sampleRun')).sampleRun((share) => void onProgress(share)),
         ),
       );
     return await readLog(input, input.columns, onProgress);

@@ -17,10 +17,10 @@ import {
   trainStep,
   type Evaluations,
 } from '../../training/loop';
-import { Arena } from '../../training/rollouts/arena';
-import { poolSource } from '../../training/rollouts/pool';
-import { localSource, type Workshop } from '../../training/rollouts/source';
-import type { Setup } from '../../training/rollouts/spec';
+import { Arena } from '../../rollouts/arena';
+import { poolSource } from '../../rollouts/pool';
+import { localSource, type Workshop } from '../../rollouts/source';
+import type { Setup } from '../../rollouts/spec';
 import type { Progress } from '../../training/run';
 import { startWorkerBackend } from '../backend';
 import { registry } from '../registry';

@@ -2,7 +2,7 @@
 import { loadArena, type Job } from '../../play/job';
 import type { Listener, Outcome } from '../../play/loop';
 import { mostRequests } from '../../play/plan';
-import type { Setup } from '../../training/rollouts/spec';
+import type { Setup } from '../../rollouts/spec';
 import type { Run } from '../../training/run';
 
 let stopping = new AbortController();

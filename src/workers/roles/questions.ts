@@ -1,5 +1,5 @@
 import { describeReach, reachOf, reachWarnings } from '../../envs/search/reach';
-import { MissingCorpusError, readQuestionFiles, type LoadedQuestions } from '../../traces/questions';
+import { MissingCorpusError, readQuestionFiles, type LoadedQuestions } from '../../logs/read/questions';
 
 /** Null when the questions need a corpus file: an error's class would not survive the way to the page. */
 export async function readQuestions(files: File[]): Promise<(LoadedQuestions & { reach: string }) | null> {

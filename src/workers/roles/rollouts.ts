@@ -1,9 +1,9 @@
 /** One member of the rollout pool. For the small policy it needs no tfjs. */
 import { transfer } from 'comlink';
-import { Arena } from '../../training/rollouts/arena';
-import type { Setup } from '../../training/rollouts/spec';
-import { buffersOf } from '../../training/rollouts/batch';
-import { localSource, type RolloutSource } from '../../training/rollouts/source';
+import { Arena } from '../../rollouts/arena';
+import type { Setup } from '../../rollouts/spec';
+import { buffersOf } from '../../rollouts/batch';
+import { localSource, type RolloutSource } from '../../rollouts/source';
 import { registry } from '../registry';
 
 let source: RolloutSource;

@@ -1,14 +1,14 @@
 /** Forks rollouts and runs the scorecard's trials. Several of these share a job. */
 import { InputError } from '../../core/errors';
 import { turnsOf } from '../../core/rollout';
-import { Arena } from '../../training/rollouts/arena';
-import type { Setup } from '../../training/rollouts/spec';
+import { Arena } from '../../rollouts/arena';
+import type { Setup } from '../../rollouts/spec';
 import type { Sample } from '../../training/run';
-import type { TrueReward, TrueCredit } from '../../analysis/truth/measures';
-import type { Trial } from '../../analysis/truth/scorecard';
-import type { TrialSetup } from '../../analysis/truth/trial';
+import type { TrueReward, TrueCredit } from '../../experiments/truth/measures';
+import type { Trial } from '../../experiments/truth/scorecard';
+import type { TrialSetup } from '../../experiments/truth/trial';
 import type { Config } from '../../training/config/schema';
-import { Forker, loadObjective } from '../../analysis/truth/trueCredit';
+import { Forker, loadObjective } from '../../experiments/truth/trueCredit';
 import { registry } from '../registry';
 
 export interface Subject {
@@ -60,7 +60,7 @@ async function trialSetup(): Promise<TrialSetup> {
 }
 
 export async function trial(number: number, estimators: string[]): Promise<Trial> {
-  return (await withBackend(import('../../analysis/truth/trial'))).runTrial(
+  return (await withBackend(import('../../experiments/truth/trial'))).runTrial(
     await trialSetup(),
     number,
     estimators,
@@ -73,7 +73,7 @@ export async function rescore(
   trials: number,
   estimator: string,
 ): Promise<Trial['scored'][]> {
-  const { rescoreTrial } = await withBackend(import('../../analysis/truth/trial'));
+  const { rescoreTrial } = await withBackend(import('../../experiments/truth/trial'));
   const own = {
     arena: await Arena.load(setup, { registry }),
     objective: await loadObjective(setup, reward, registry),
@@ -85,6 +85,6 @@ export async function rescore(
 }
 
 export async function race(config: Config, target: number): Promise<number | null> {
-  const { trainToOutcome } = await withBackend(import('../../analysis/contest'));
+  const { trainToOutcome } = await withBackend(import('../../experiments/outcome'));
   return (await trainToOutcome({ ...subject.setup, config }, target, true, registry)).rolloutsToTarget;
 }

@@ -13,8 +13,8 @@ import { criticGradient } from '../../../src/training/learner/gradients';
 import { learn } from '../../../src/training/learner/learn';
 import { trainingSpecs } from '../../../src/training/loop';
 import { presetConfig } from '../../../src/training/presets';
-import { Arena } from '../../../src/training/rollouts/arena';
-import { localWorkshop } from '../../../src/training/rollouts/source';
+import { Arena } from '../../../src/rollouts/arena';
+import { localWorkshop } from '../../../src/rollouts/source';
 import { evaluateAt, gradientOf, LOSS_VARIANTS, raggedProblem } from './fixtures';
 
 // The user's own runs no tensor code, and the two that fork are plain float64 too.

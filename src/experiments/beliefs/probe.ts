@@ -1,0 +1,136 @@
+/** T3's key experiment: freeze a policy, and see what a cut does to the credit of failed rollouts. */
+import { assignCredit, creditOf } from '../../algorithms/advantages/credit';
+import { tabulate } from '../../algorithms/advantages/table';
+import type { TruncationOptions } from '../../algorithms/truncation/options';
+import { maximum, mean, range } from '../../core/math';
+import type { Episode, Group } from '../../core/rollout';
+import { interval, type Interval } from '../../core/statistics';
+import type { Model } from '../../policies/contract';
+import type { Network } from '../../policies/features/network';
+import { initialCheckpoint } from '../../training/basePolicy';
+import { configure, type Changes } from '../../training/config/edit';
+import { trainable } from '../../training/learner/adam';
+import { trainStep } from '../../training/loop';
+import { Arena } from '../../rollouts/arena';
+import { groupSpecs, type Networks, type Setup } from '../../rollouts/spec';
+import { localWorkshop } from '../../rollouts/source';
+import { errorByPsi, errorSamples, type ErrorByPsi } from './updateError';
+
+export type Ending = 'uncut' | TruncationOptions['afterCut'];
+
+export interface FailureCredit {
+  /** Over the failed rollouts that reach each turn. */
+  byTurn: (Interval & { rollouts: number })[];
+  /** Over the failed rollouts that the rule cuts: the mean advantage of the turns up to the cut. */
+  beforeCut: Interval;
+  /** The same, less its value in the uncut rollout. */
+  change: Interval;
+}
+
+export interface FrozenResult {
+  rollouts: number;
+  failed: number;
+  failedAndCut: number;
+  drift: Record<Ending, FailureCredit>;
+  solvedAndCut: number;
+  /** Over the rollouts that succeed uncut and that the rule cuts: the mean advantage of the turns up to the cut. */
+  solvedBeforeCut: Record<Ending, Interval>;
+  updateError: ErrorByPsi;
+}
+
+const CRITIC_UPDATES = 30;
+const CRITIC_FITTING: Changes = {
+  'credit.lambda': 1,
+  'batch.groups': 128,
+  'batch.rollouts': 1,
+  'optimiser.learningRate': 0,
+  'optimiser.criticLearningRate': 0.02,
+  'optimiser.steps': 4,
+  'optimiser.staleness': 0,
+};
+const AFTER_CUT = ['forced-answer', 'zero-reward', 'bootstrap'] as const;
+
+function byEnding<Value>(of: (ending: Ending) => Value): Record<Ending, Value> {
+  const endings: Ending[] = ['uncut', ...AFTER_CUT];
+  return Object.fromEntries(endings.map((ending) => [ending, of(ending)])) as Record<Ending, Value>;
+}
+
+/** A fresh critic for this policy, since the run's own, if it has one, knows another γ and turn limit. */
+async function fitCritic({ config: given, dataset }: Setup, policy: Model): Promise<Network> {
+  const config = configure(given, CRITIC_FITTING);
+  const workshop = localWorkshop(await Arena.load({ config, dataset }));
+  let checkpoint = { ...(await initialCheckpoint(workshop)), policy: trainable(policy) };
+  while (checkpoint.update < CRITIC_UPDATES) ({ checkpoint } = await trainStep(workshop, checkpoint, false));
+  return checkpoint.critic!.network;
+}
+
+/** The seeds are the same on every call, so a cut rollout is its uncut twin up to the cut. */
+async function play(setup: Setup, networks: Networks, count: number, withText = false): Promise<Group[]> {
+  const arena = await Arena.load(setup);
+  const specs = groupSpecs(setup.config, 'frozen', count, { split: 'train', rollouts: 1, progress: 1 });
+  return arena.playGroups(specs, await arena.actor(networks), (group) => group, { withText });
+}
+
+const episodeOf = (group: Group): Episode => group.rollouts[0].episodes[0];
+
+/** γ, λ, whitening, the turn limit and the T3 rule's settings are those of the config. */
+export async function probeFrozenPolicy(given: Setup, policy: Model, rollouts = 1000): Promise<FrozenResult> {
+  const common = { mixWith: 'none', 'credit.estimator': 'gae', 'credit.reweight': false };
+  const setupWith = (changes: Changes): Setup => ({
+    config: configure(given.config, { ...common, ...changes }),
+    dataset: given.dataset,
+  });
+  const uncutSetup = setupWith({ 'truncation.rule': 'none' });
+  const networks = { policy, critic: await fitCritic(uncutSetup, policy) };
+
+  const credited = async (setup: Setup): Promise<{ episode: Episode; advantages: number[] }[]> => {
+    const groups = await play(setup, networks, rollouts);
+    const table = tabulate(groups);
+    const credit = await assignCredit(table, setup.config.credit);
+    return groups.map((group, index) => ({
+      episode: episodeOf(group),
+      advantages: creditOf(group, index, credit)[0].map(({ advantage }) => advantage),
+    }));
+  };
+  const played = { uncut: await credited(uncutSetup) } as Record<
+    Ending,
+    Awaited<ReturnType<typeof credited>>
+  >;
+  for (const afterCut of AFTER_CUT)
+    played[afterCut] = await credited(
+      setupWith({ 'truncation.rule': 't3', 'truncation.afterCut': afterCut }),
+    );
+
+  // Failure is judged on the uncut twin, as a rollout that ends at its cut neither fails nor succeeds.
+  const failed = range(rollouts).filter((index) => !played.uncut[index].episode.solved);
+  const cutOf = (index: number): Episode['cut'] => played['forced-answer'][index].episode.cut;
+  const failedAndCut = failed.filter(cutOf);
+  const solvedAndCut = range(rollouts).filter((index) => played.uncut[index].episode.solved && cutOf(index));
+  const upToCut = (ending: Ending, index: number): number =>
+    mean(played[ending][index].advantages.slice(0, cutOf(index)!.turn + 1));
+  const driftOf = (ending: Ending): FailureCredit => {
+    const rows = failed.map((index) => played[ending][index].advantages);
+    const columns = range(
+      maximum(
+        rows.map((row) => row.length),
+        0,
+      ),
+    ).map((turn) => rows.flatMap((row) => row[turn] ?? []));
+    return {
+      byTurn: columns.map((column) => ({ ...interval(column), rollouts: column.length })),
+      beforeCut: interval(failedAndCut.map((index) => upToCut(ending, index))),
+      change: interval(failedAndCut.map((index) => upToCut(ending, index) - upToCut('uncut', index))),
+    };
+  };
+
+  const explained = await play(uncutSetup, { policy }, Math.ceil(rollouts / 2), true);
+  return {
+    rollouts,
+    failed: failed.length,
+    failedAndCut: failedAndCut.length,
+    drift: byEnding(driftOf),
+    solvedAndCut: solvedAndCut.length,
+    solvedBeforeCut: byEnding((ending) => interval(solvedAndCut.map((index) => upToCut(ending, index)))),
+    updateError: errorByPsi(explained.map(episodeOf).flatMap(errorSamples)),
+  };
+}

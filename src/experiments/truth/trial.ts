@@ -1,0 +1,176 @@
+/** One batch of the scorecard: every estimator on the same rollouts, beside the truth. */
+import * as tf from '@tensorflow/tfjs';
+import { assignCredit } from '../../algorithms/advantages/credit';
+import { cellOf, type TurnTable } from '../../algorithms/advantages/table';
+import { lossOptions } from '../../algorithms/losses/registry';
+import { range, sum } from '../../core/math';
+import { deriveSeed, Rng } from '../../core/rng';
+import type { Group } from '../../core/rollout';
+import type { Solution } from '../../envs/probes/solve';
+import type { Model } from '../../policies/contract';
+import { aimOf, lessonOf, policyGradient } from '../../training/learner/gradients';
+import type { Registry } from '../../training/registry';
+import type { Arena } from '../../rollouts/arena';
+import { exactSolutionOf } from '../../rollouts/forks';
+import { groupSpecs, type GroupSpec, type Networks } from '../../rollouts/spec';
+import { playBatch, type Batch } from '../../rollouts/batch';
+import { creditFor } from './entrants';
+import type { Trial } from './scorecard';
+import { Forker } from './trueCredit';
+
+const GROUPS = 8;
+const REFERENCE_GROUPS = 32;
+const REFERENCE_ROLLOUTS = 8;
+const FORKED_TURNS = 12;
+const FORKS = 32;
+
+/** Σ A · ∇ log π over the batch's decisions. A mean would divide by a count that the actions decide. */
+export async function gradientSum(
+  batch: Batch,
+  advantages: Float32Array,
+  policy: Model,
+  registry?: Registry,
+): Promise<Float32Array> {
+  const aim = await aimOf(policy, lossOptions.parse({}), registry);
+  const lesson = lessonOf(batch, aim);
+  const gradient = tf.tidy(() =>
+    policyGradient(lesson, advantages, aim)(tf.tensor1d(policy.weights)).gradient.mul(-lesson.total),
+  );
+  return (await gradient.data<'float32'>().finally(() => gradient.dispose())).slice();
+}
+
+/**
+ * Reward still to come, less that of other rollouts from the same cell on. The baseline does not depend
+ * on the rollout's own actions, so the gradient is unbiased. Where a novelty premium ties a group's
+ * rewards together, the others come from the next group.
+ */
+export function unbiasedAdvantages({ shape, reward, mask }: TurnTable, entangled: boolean): Float32Array {
+  const [groups, rollouts] = shape;
+  const length = cellOf(shape, 0, 1, 0);
+  const toCome = reward.slice();
+  for (let cell = toCome.length - 2; cell >= 0; cell--)
+    if ((cell + 1) % length !== 0) toCome[cell] += toCome[cell + 1];
+  return Float32Array.from(toCome, (own, cell) => {
+    if (mask[cell] === 0) return 0;
+    const [group, rollout] = [Math.floor(cell / length / rollouts), Math.floor(cell / length) % rollouts];
+    const peers = entangled ? (group + 1) % groups : group;
+    let others = 0;
+    for (let other = 0; other < rollouts; other++)
+      if (other !== rollout) others += toCome[cellOf(shape, peers, other, 0) + (cell % length)];
+    return own - others / (rollouts - 1);
+  });
+}
+
+export interface TrialSetup {
+  /** The arena that trains, and the one whose rewards are the objective. */
+  arena: Arena;
+  objective: Arena;
+  /** The policy, and the point of the run at which it played. */
+  networks: Networks;
+  spec: GroupSpec;
+}
+
+function freshSpecs(
+  { arena, spec }: TrialSetup,
+  stream: string,
+  groups: number,
+  rollouts: number,
+): GroupSpec[] {
+  const { split, progress, threshold } = spec;
+  return groupSpecs(arena.config, stream, groups, { split, progress, threshold, rollouts });
+}
+
+/** Trial `number`'s batch, and the cells whose truth is measured. They are the same whichever estimators are asked for. */
+async function playTrial(
+  setup: TrialSetup,
+  number: number,
+  estimators: string[],
+): Promise<{ specs: GroupSpec[]; batch: Batch; cells: number[]; solution?: Solution }> {
+  const { arena, objective, networks, spec } = setup;
+  const specs = freshSpecs(setup, `scorecard ${number}`, GROUPS, spec.rollouts);
+  const needs = estimators.flatMap((name) => arena.registry.estimators[name].needs);
+  const batch = await playBatch(arena, specs, networks, { needs });
+  const solution = exactSolutionOf({ arena: objective, spec, actor: await arena.actor(networks) });
+  const played = range(batch.turns.mask.length).filter((cell) => batch.turns.mask[cell] === 1);
+  const rng = new Rng(deriveSeed(arena.config.seed, 'scorecard turns', number));
+  return { specs, batch, solution, cells: solution ? played : rng.shuffled(played).slice(0, FORKED_TURNS) };
+}
+
+async function scoreBatch(
+  { arena, networks }: TrialSetup,
+  batch: Batch,
+  cells: number[],
+  estimators: string[],
+): Promise<Trial['scored']> {
+  const { config, registry } = arena;
+  const scored: Trial['scored'] = {};
+  for (const estimator of estimators) {
+    const options = { ...creditFor(config, estimator, registry), whiten: false, reweight: false };
+    const { advantage } = await assignCredit(batch.turns, options, registry.estimators);
+    scored[estimator] = {
+      gradient: await gradientSum(batch, advantage, networks.policy, registry),
+      advantages: cells.map((cell) => advantage[cell]),
+    };
+  }
+  return scored;
+}
+
+/** More estimators for a trial that has been run. */
+export async function rescoreTrial(
+  setup: TrialSetup,
+  number: number,
+  estimators: string[],
+): Promise<Trial['scored']> {
+  const { batch, cells } = await playTrial(setup, number, estimators);
+  return scoreBatch(setup, batch, cells, estimators);
+}
+
+async function sampledReference(setup: TrialSetup, number: number): Promise<Float32Array> {
+  const { objective, networks } = setup;
+  const specs = freshSpecs(setup, `reference ${number}`, REFERENCE_GROUPS, REFERENCE_ROLLOUTS);
+  const large = await playBatch(objective, specs, networks, { needs: [] });
+  const unbiased = unbiasedAdvantages(large.turns, objective.config.rewards.novelty > 0);
+  return gradientSum(large, unbiased, networks.policy, objective.registry);
+}
+
+export async function runTrial(setup: TrialSetup, number: number, estimators: string[]): Promise<Trial> {
+  const { objective, networks, spec } = setup;
+  const { specs, batch, cells, solution } = await playTrial(setup, number, estimators);
+  const { shape, mask } = batch.turns;
+  const length = cellOf(shape, 0, 1, 0);
+  const forkers: Forker[] = [];
+  const turns: Trial['turns'] = [];
+  for (const cell of cells) {
+    const row = Math.floor(cell / length);
+    const [group, rollout, turn] = [
+      Math.floor(row / spec.rollouts),
+      row % spec.rollouts,
+      sum(mask.subarray(row * length, cell)),
+    ];
+    forkers[group] ??= await Forker.replay(objective, specs[group], networks);
+    turns.push({ group, rollout, turn, truth: await forkers[group].measure(rollout, turn, FORKS) });
+  }
+  return {
+    scored: await scoreBatch(setup, batch, cells, estimators),
+    reference: solution ? Float32Array.from(solution.gradient()) : await sampledReference(setup, number),
+    turns,
+    groups: GROUPS,
+    rollouts: GROUPS * spec.rollouts,
+    referenceRollouts: solution ? 0 : REFERENCE_GROUPS * REFERENCE_ROLLOUTS,
+  };
+}
+
+/** The groups of a trial, with their text. */
+export function replayTrial(setup: TrialSetup, number: number): Promise<Group[]> {
+  const { arena, networks, spec } = setup;
+  return arena
+    .actor(networks)
+    .then((actor) =>
+      arena.playGroups(
+        freshSpecs(setup, `scorecard ${number}`, GROUPS, spec.rollouts),
+        actor,
+        (group) => group,
+        { withText: true },
+      ),
+    );
+}

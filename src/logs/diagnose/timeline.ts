@@ -1,0 +1,174 @@
+/** A diagnosis that knows time: what changed and when, what differs around it, and what holds for a stretch only. */
+import { bestFirst } from '../../core/lists';
+import { mine, type Sample } from './behaviours/traits';
+import type { Opened } from '../inspect/open';
+import type { Pause } from '../inspect/pass';
+import { changesIn, type Change } from './changes';
+import type { GroupFacts } from './facts';
+import { figure, gravestFirst, percent, where, type Finding } from './finding';
+import { diagnose } from './findings';
+import { readingOf, seriesOf, type Named, type Reading } from './measures';
+import { isWithin, locusOf, suspectsOf, type Locus, type Suspect } from './suspects';
+
+export type Explained = Change & { suspects: Suspect[]; locus?: Locus };
+
+const AS_LOGGED = 'reward, with errors as logged';
+
+/** The lab's own measures: each one's title, and the direction that harms training. */
+const WATCHED: Record<string, [title: string, harmful: number]> = {
+  reward: ['Reward', -1],
+  [AS_LOGGED]: ['Reward, with errors as logged,', -1],
+  truncated: ['The share cut short', 1],
+  unscored: ['The share unscored', 1],
+  repeating: ['The share that repeat themselves', 1],
+  length: ['Length', 0],
+  flat: ['The share of flat groups', 0],
+};
+const MOST_FIELDS = 24;
+/** Changes this close are taken for one event. */
+const SAME_TIME = 3;
+const MOST_EVENTS = 5;
+const SUSPECT_BYTES = 6e6;
+
+const readerOf = (measure: string): Reading =>
+  measure === AS_LOGGED ? ({ reward, recorded }) => reward ?? recorded.loggedReward : readingOf(measure);
+const titleOf = (measure: string): string =>
+  Object.hasOwn(WATCHED, measure) ? WATCHED[measure][0] : measure;
+const gravity = ({ measure, isBad, size }: Change): number =>
+  (isBad ? 100 : 0) + (measure === 'reward' ? 50 : 0) + Math.min(size, 10);
+
+/** Those that happen together, with the gravest first. */
+function eventsOf<Found extends Change>(changes: Found[]): Found[][] {
+  const events: Found[][] = [];
+  for (const change of bestFirst(changes, gravity)) {
+    const event = events.find(
+      ([first]) => first.measure !== change.measure && Math.abs(first.step - change.step) <= SAME_TIME,
+    );
+    if (event) event.push(change);
+    else events.push([change]);
+  }
+  return events;
+}
+
+/** The changes in the `charted` rollouts, the gravest first. What differs around them is looked for in their whole `groups`. */
+export async function explainChanges(
+  log: Opened,
+  charted: GroupFacts[],
+  groups: GroupFacts[],
+  catalogue: Named[],
+  pause?: Pause,
+): Promise<Explained[]> {
+  const hasErrors = groups.some(({ rollouts }) =>
+    rollouts.some(({ recorded }) => recorded.loggedReward !== undefined),
+  );
+  const logged = catalogue.filter(({ numeric, isLogged }) => numeric && isLogged).slice(0, MOST_FIELDS);
+  const changes: Change[] = [];
+  for (const measure of [
+    ...Object.keys(WATCHED).filter((name) => name !== AS_LOGGED || hasErrors),
+    ...logged.map(({ name }) => name),
+  ]) {
+    changes.push(
+      ...changesIn(
+        measure,
+        seriesOf(charted, readerOf(measure)),
+        Object.hasOwn(WATCHED, measure) ? WATCHED[measure][1] : 0,
+      ),
+    );
+    await pause?.(0);
+  }
+  const explained: Explained[] = [];
+  for (const [rank, event] of eventsOf(changes).entries()) {
+    const around = groups.filter(({ step }) => event[0].windows.some((window) => isWithin(step, window)));
+    const sample: Sample | undefined =
+      rank < MOST_EVENTS ? await mine(log, around, SUSPECT_BYTES, { catalogue, pause }) : undefined;
+    for (const [place, change] of event.entries()) {
+      const read = readerOf(change.measure);
+      const suspects = sample && place < 4 ? suspectsOf(change, read, sample) : [];
+      explained.push({
+        ...change,
+        suspects,
+        locus: sample && place === 0 ? locusOf(change, read, around, catalogue) : undefined,
+      });
+    }
+  }
+  return explained;
+}
+
+function movementOf({ measure, before, after }: Change): string {
+  const write = titleOf(measure).startsWith('The share') ? percent : figure;
+  return `${after < before ? 'falls' : 'rises'} from ${write(before)} to ${write(after)}`;
+}
+
+function findingOf([change, ...others]: Explained[], groups: GroupFacts[]): Finding {
+  const { measure, step, until, isBad, size, suspects, locus, windows } = change;
+  const shift = (pair: number[]): string => pair.map(figure).join(' → ');
+  const listed = suspects
+    .slice(0, 3)
+    .map(({ behaviour, before, after }) => `${behaviour} (${percent(before)} → ${percent(after)})`);
+  const sentences = [
+    `That is steps ${windows[0].join('–')} against ${windows[1].join('–')}.`,
+    listed.length > 0
+      ? `What differs most, as a share of rollouts: ${listed.join('; ')}.`
+      : 'No behaviour or field differs clearly between them.',
+    locus &&
+      `It lies mostly where ${locus.field} is ${locus.values.join(' or ')}: ${shift(locus.inside)} there, and ${shift(locus.outside)} elsewhere.`,
+    others.length > 0 &&
+      `At the same time, ${others
+        .slice(0, 4)
+        .map(
+          (other) =>
+            `${titleOf(other.measure).replace(/^(The|Length|Reward)/, (word) => word.toLowerCase())} ${movementOf(other)}`,
+        )
+        .join('; ')}.`,
+    listed.length > 0 && 'These go with the change, and need not be its cause.',
+  ];
+  return {
+    kind: 'change',
+    severity: !isBad ? 'note' : size >= 0.5 ? 'problem' : 'warning',
+    title: `${titleOf(measure)} ${movementOf(change)} ${until === undefined ? `at step ${step}` : `over steps ${step}–${until}`}`,
+    detail: sentences.filter(Boolean).join(' '),
+    rollouts: where(groups, (_, group) => isWithin(group.step, windows[1])),
+    steps: [windows[0][0], windows[1][1]],
+    filter: suspects[0]?.filter,
+  };
+}
+
+export function changeFindings(changes: Explained[], groups: GroupFacts[]): Finding[] {
+  return eventsOf(changes)
+    .slice(0, MOST_EVENTS)
+    .map((event) => findingOf(event, groups));
+}
+
+/** By the measure whose changes bound their stretches. */
+const STRETCHED: Record<string, string[]> = {
+  flat: ['flat'],
+  truncated: ['truncation'],
+  unscored: ['unscored', 'scored-errors'],
+  repeating: ['repeating'],
+};
+
+/** A finding that is graver for a stretch than for the whole run is told of that stretch. */
+export function withStretches(findings: Finding[], changes: Change[], groups: GroupFacts[]): Finding[] {
+  const all = [...findings];
+  for (const [measure, kinds] of Object.entries(STRETCHED)) {
+    const cuts = changes
+      .filter((change) => change.measure === measure)
+      .map(({ windows }) => windows[1][0])
+      .sort((a, b) => a - b);
+    for (const [at, from] of cuts.length > 0 ? [-Infinity, ...cuts].entries() : []) {
+      const own = groups.filter(({ step }) => step! >= from && step! < (cuts[at] ?? Infinity));
+      const steps = own.map(({ step }) => step!).sort((a, b) => a - b);
+      const span: [number, number] = [steps[0], steps.at(-1)!];
+      all.push(
+        ...diagnose(own, kinds).map((found) => ({
+          ...found,
+          title: `${found.title} in steps ${span.join('–')}`,
+          steps: span,
+        })),
+      );
+    }
+  }
+  return gravestFirst(all).filter(
+    (finding, at, sorted) => sorted.findIndex(({ kind }) => kind === finding.kind) === at,
+  );
+}

@@ -1,0 +1,201 @@
+/** The lab's own rollout log: one rollout per line. docs/formats.md describes it for those who write it. */
+import type * as z from 'zod';
+import { InputError } from '../../../core/errors';
+import {
+  turnReward,
+  type Episode,
+  type Group,
+  type Reward,
+  type Rollout,
+  type Turn,
+} from '../../../core/rollout';
+import { sum } from '../../../core/math';
+import { ENDED_IN_ERROR } from '../pieces';
+import { groupSchema } from '../../../core/rolloutSchema';
+import type { Format } from '../format';
+import { ownFields } from '../fields';
+import { estimateTokens, untold } from '../messages';
+import {
+  at,
+  excerpt,
+  isBlank,
+  isRow,
+  need,
+  NO_REWARD,
+  toName,
+  toNumber,
+  toNumbers,
+  toScore,
+  toText,
+  type Row,
+  type Score,
+} from '../values';
+
+const FORMAT = 'credit-lab-rollout';
+const VERSION = 1;
+
+/** Python's None stands for a field left out. */
+function present(value: unknown, what: string): Row {
+  if (!isRow(value)) throw new InputError(`${what} is not an object`);
+  return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null));
+}
+
+function listOf(value: unknown, name: string): Row[] {
+  if (!Array.isArray(value)) throw new InputError(`"${name}" is not a list`);
+  return value.map((item) => present(item, `an item of "${name}"`));
+}
+
+function numberIn(row: Row, name: string): number | undefined {
+  const value = toNumber(row[name]);
+  if (value === undefined && !isBlank(row[name]))
+    throw new InputError(`"${name}" is "${excerpt(row[name], 30)}", which is not a number`);
+  return value;
+}
+
+/** A number, or named parts. */
+function readReward(value: unknown): Score {
+  if (!isRow(value)) return toScore(value);
+  const parts = Object.entries(value).map(([name, part]) => [name, toNumber(part)] as const);
+  const broken = parts.find(([, part]) => part === undefined);
+  return broken ? toScore(value[broken[0]]) : (Object.fromEntries(parts) as Reward);
+}
+
+function readTurn(row: Row, advantage: number | undefined): Row {
+  const action = toText(row.action);
+  const score = readReward(row.reward);
+  const logprobs = toNumbers(row.logprobs);
+  const [texts, tools] = [row.token_texts, row.tools].map((list) =>
+    Array.isArray(list) ? list.map(toText) : undefined,
+  );
+  return {
+    ...row,
+    observation: toText(row.observation),
+    action,
+    reward: typeof score === 'string' ? {} : score,
+    weight: numberIn(row, 'tokens') ?? logprobs?.length ?? estimateTokens(action),
+    logprobs,
+    tokenTexts: texts?.length === logprobs?.length ? texts : undefined,
+    calls: row.calls ?? tools?.map((name) => ({ name, arguments: '' })),
+    state: toName(row.state),
+    masked: numberIn(row, 'mask') === 0 || undefined,
+    value: numberIn(row, 'value'),
+    loggedAdvantage: numberIn(row, 'advantage') ?? advantage,
+  };
+}
+
+/** The short form: a flat list of turns, in which a change of position or kind starts an episode. */
+function episodesOf(turns: Row[]): Row[] {
+  const episodes: { kind: unknown; position: number; turns: Row[] }[] = [];
+  for (const turn of turns) {
+    const last = episodes.at(-1);
+    const [kind, position] = [turn.kind ?? 'solve', numberIn(turn, 'position') ?? last?.position ?? 0];
+    if (last?.kind === kind && last.position === position) last.turns.push(turn);
+    else episodes.push({ kind, position, turns: [turn] });
+  }
+  return episodes.length > 0 ? episodes : [{ turns: [] }];
+}
+
+/** Why the line has no reward: it says so, a reward is not a number, or none is given anywhere. */
+function unscoredReason(line: Row, turns: Row[]): string | undefined {
+  if (line.unscored !== undefined && line.unscored !== null && line.unscored !== false)
+    return toText(line.unscored);
+  const given = [line, ...turns].map(({ reward }) => reward).filter((reward) => reward !== undefined);
+  return given.length === 0 ? NO_REWARD : given.map(readReward).find((score) => typeof score === 'string');
+}
+
+function readRollout(line: Row, keepErrors = false): Rollout {
+  const listed = line.episodes
+    ? listOf(line.episodes, 'episodes')
+    : episodesOf(listOf(need(line, 'turns'), 'turns'));
+  const turns = listed.map((episode) => listOf(episode.turns, 'turns'));
+  const advantage = numberIn(line, 'advantage');
+  const episodes = listed.map((episode, index) => ({
+    kind: 'solve',
+    position: 0,
+    stop: (index === listed.length - 1 && line.stop) || 'success',
+    ...episode,
+    turns: turns[index].map((turn) => readTurn(turn, advantage)),
+  }));
+  const rollout = { episodes, label: toName(line.label), unscored: unscoredReason(line, turns.flat()) };
+  const { data, error } = groupSchema.safeParse({ id: '', rollouts: [rollout] });
+  if (error) throw new InputError(faultOf(error));
+
+  const [valid] = data.rollouts;
+  const last = valid.episodes.at(-1);
+  const final = readReward(line.reward);
+  if (!last) throw new InputError('"episodes" is empty');
+  if (typeof final !== 'string') {
+    if (last.turns.length === 0) last.turns.push(untold());
+    const { reward } = last.turns[last.turns.length - 1];
+    for (const [name, part] of Object.entries(final)) reward[name] = (toNumber(reward[name]) ?? 0) + part;
+  }
+  // Without a stated stop reason, a task that earned nothing failed.
+  valid.episodes.forEach((episode, index) => {
+    const stated = listed[index].stop ?? (episode === last && line.stop);
+    const earned = episode.turns.some((turn) => (turn.reward.outcome ?? turnReward(turn)) > 0);
+    if (!stated && episode.kind === 'solve' && !earned) episode.stop = 'failure';
+  });
+  if (valid.unscored === undefined && line.stop === 'service-error' && !keepErrors) {
+    valid.loggedReward = sum(valid.episodes.flatMap(({ turns }) => turns.map(turnReward)));
+    valid.unscored = `${ENDED_IN_ERROR}: its stop is "service-error"`;
+  }
+  if (line.logged_reward !== undefined) valid.loggedReward = numberIn(line, 'logged_reward');
+  if (isRow(line.fields)) valid.fields = ownFields(line.fields, false, true);
+  return valid;
+}
+
+function faultOf({ issues: [{ path, message }] }: z.ZodError): string {
+  return `${path
+    .slice(2)
+    .join('.')
+    .replace(/weight$/, 'tokens')} is wrong (${message})`;
+}
+
+export const own: Format = {
+  name: 'credit-lab',
+  matches: (row) => row.format === FORMAT,
+  open: (source) => (line) => {
+    if ((numberIn(line, 'version') ?? VERSION) > VERSION)
+      throw new InputError('it comes from a newer version of Credit Lab');
+    const group = toName(line.group);
+    if (group === undefined) throw new InputError('it has no "group"');
+    return {
+      group,
+      step: numberIn(line, 'step'),
+      environment: toName(line.environment),
+      task: toName(line.task ?? at(line.fields, 'task')),
+      sharesFolder: line.rank !== undefined,
+      // An export says of each rollout whether it is scored.
+      rollout: readRollout(line, source.columns.keepErrors || line.episodes !== undefined),
+    };
+  },
+};
+
+function writeTurn({ masked, loggedAdvantage, tokenTexts, ...turn }: Turn): Row {
+  return { ...turn, mask: masked ? 0 : undefined, advantage: loggedAdvantage, token_texts: tokenTexts };
+}
+
+function writeEpisode(episode: Episode): Row {
+  return { ...episode, turns: episode.turns.map(writeTurn) };
+}
+
+/** The group's lines, each with its newline and with `more`. Reading them gives the group back. */
+export function writeRolloutLines(
+  { id, step, task, environment, rollouts }: Group,
+  more: Row = {},
+): string[] {
+  return rollouts.map(({ episodes, label, unscored, fields, loggedReward }) => {
+    const line = {
+      format: FORMAT,
+      version: VERSION,
+      step,
+      group: id,
+      task,
+      environment,
+      label,
+      unscored,
+      fields,
+    };
+    return `${JSON.stringify({ ...line, logged_reward: loggedReward, ...more, episodes: episodes.map(writeEpisode) })}\n`;
+  });
+}

@@ -1,0 +1,97 @@
+import { maximum, minimum, range } from '../../../core/math';
+import type { Cell } from '../../../logs/report/csv';
+import type { ReactNode } from 'react';
+
+export interface Point {
+  x: number;
+  /** Null leaves a gap. */
+  y: number | null;
+  /** The edges of a band around the line. */
+  low?: number;
+  high?: number;
+}
+
+export interface Series {
+  name: string;
+  colour: string;
+  /** In order of x. */
+  points: Point[];
+  /** Bars stack. The default is a line. */
+  kind?: 'line' | 'bar' | 'dots';
+  dashed?: boolean;
+  /** Drawn against the right axis. */
+  right?: boolean;
+}
+
+export interface PlotProps {
+  series: Series[];
+  xLabel: string;
+  yLabel: string;
+  rightLabel?: string;
+  /** Makes the right axis logarithmic, from the first of these to the last. */
+  rightLogTicks?: number[];
+  xDomain?: [number, number];
+  /** The axis covers at least this. */
+  yDomain?: [number, number];
+  /** Vertical lines, and shaded stretches of x. */
+  marks?: { x: number; label: string }[];
+  shades?: { from: number; to: number; label: string }[];
+  /** A click on a bar. */
+  onPick?(series: string, x: number): void;
+  /** A drag across the plot, or with equal ends a click. */
+  onRange?(from: number, to: number): void;
+}
+
+/** Keeps the ends, and of each stretch between them its lowest and highest point, so that spikes survive. */
+export function downsample(points: Point[], limit: number): Point[] {
+  if (points.length <= limit) return points;
+  const inner = points.slice(1, -1);
+  const size = Math.ceil((2 * inner.length) / (limit - 3));
+  const kept = [points[0]];
+  for (let start = 0; start < inner.length; start += size) {
+    const stretch = inner.slice(start, start + size);
+    const byHeight = stretch.filter(({ y }) => y !== null).sort((a, b) => a.y! - b.y!);
+    const extremes = byHeight.length > 0 ? [byHeight[0], byHeight.at(-1)] : [stretch[0]];
+    kept.push(...stretch.filter((point) => extremes.includes(point)));
+  }
+  return [...kept, points[points.length - 1]];
+}
+
+/** About five round values that enclose all of these. */
+export function roundTicks(values: number[], wholeOnly = false): number[] {
+  if (values.length === 0) return [0, 1];
+  const [low, high] = [minimum(values), maximum(values)];
+  const rough = Math.max((high - low || Math.abs(high) || 1) / 5, wholeOnly ? 1 : 0);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step =
+    power * (wholeOnly ? [1, 2, 5, 10] : [1, 2, 2.5, 5, 10]).find((factor) => factor * power >= rough)!;
+  const first = Math.floor(low / step);
+  const count = Math.max(1, Math.ceil(high / step) - first);
+  return range(count + 1).map((index) => Number(((first + index) * step).toPrecision(12)));
+}
+
+/** Every point, one a row. */
+export function seriesTable({ series, xLabel, yLabel }: PlotProps): Cell[][] {
+  const banded = series.some(({ points }) => points.some(({ low }) => low !== undefined));
+  const rows = series.flatMap(({ name, points }) =>
+    points.map(({ x, y, low, high }) => [name, x, y, low, high]),
+  );
+  return [['series', xLabel, yLabel, 'low', 'high'], ...rows].map((row) => (banded ? row : row.slice(0, 3)));
+}
+
+export const anyPoints = (series: Series[]): boolean => series.some(({ points }) => points.length > 0);
+
+export const FORMATS = ['svg', 'png', 'csv'] as const;
+export type ChartFormat = (typeof FORMATS)[number];
+
+export interface ChartProps extends PlotProps {
+  title: string;
+  /** Shown while there are no points. */
+  empty?: string;
+  caption?: ReactNode;
+  /** The least height of the plot, in rem. It grows to fill its card. */
+  height?: number;
+  className?: string;
+  /** Controls beside the title. */
+  controls?: ReactNode;
+}

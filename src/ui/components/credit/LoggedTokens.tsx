@@ -1,0 +1,46 @@
+import { Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { mean } from '../../../core/math';
+import type { Turn } from '../../../core/rollout';
+import { chance, fixed, plural, whole } from '../format';
+import { COLOURINGS, shade } from '../tokens/colourings';
+import classes from '../tokens/Tokens.module.css';
+
+const MOST_DRAWN = 1500;
+
+/** A logged turn's tokens, coloured by their probability. Give it a key per turn. */
+export default function LoggedTokens({ turn: { logprobs = [], tokenTexts } }: { turn: Turn }): ReactNode {
+  const [chosen, choose] = useState(() =>
+    logprobs.reduce((least, own, at) => (own < logprobs[least] ? at : least), 0),
+  );
+
+  const textOf = (at: number): string =>
+    tokenTexts?.[at]?.replaceAll('\n', '↵').trim() || (tokenTexts ? '␣' : `${at + 1}`);
+  return (
+    <section aria-label="Tokens">
+      <div className={`${classes.lines} ${classes.tokens}`} style={{ maxHeight: '14rem', overflowY: 'auto' }}>
+        {logprobs.slice(0, MOST_DRAWN).map((logprob, at) => (
+          <button
+            key={at}
+            className={classes.written}
+            style={{ background: shade(COLOURINGS.probability, Math.exp(logprob), 1) }}
+            aria-label={`${textOf(at)}, ${chance(logprob)}`}
+            aria-pressed={at === chosen}
+            onPointerEnter={() => choose(at)}
+            onFocus={() => choose(at)}
+          >
+            {textOf(at)}
+          </button>
+        ))}
+      </div>
+      <Text size="xs" c="dimmed" mt={4} className="numeric">
+        Token {chosen + 1}
+        {tokenTexts && `, “${textOf(chosen)}”,`} had a probability of {chance(logprobs[chosen])}. A stronger
+        colour is likelier, and the mean log-probability of the {plural(logprobs.length, 'token')} is{' '}
+        {fixed(mean(logprobs), 3)}.
+        {logprobs.length > MOST_DRAWN && ` The first ${whole(MOST_DRAWN)} are drawn.`}
+        {!tokenTexts && ' The log does not hold their text.'}
+      </Text>
+    </section>
+  );
+}

@@ -1,0 +1,71 @@
+/** The estimator code that the visitor wrote or agreed to. Workers run that and no other. */
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import { OWN } from '../../../algorithms/advantages/methods/own';
+import { valueAt, withUsual, type Changes } from '../../../training/config/edit';
+import type { Config } from '../../../training/config/schema';
+import { presetConfig } from '../../../training/presets';
+import { allowInWorkers } from '../../../workers/open';
+import { forgivingStorage } from '../storage';
+import { TEMPLATES } from './templates';
+
+const MOST_KEPT = 20;
+/** A worker may still be scoring what was typed a moment ago. */
+const MOST_RECENT = 8;
+
+interface OwnCode {
+  /** What was typed last, newest first. The first is the draft. */
+  recent: string[];
+  /** What was agreed to, used in a run or set aside, newest first. */
+  kept: string[];
+}
+
+export const useOwnCode = create<OwnCode>()(
+  persist((): OwnCode => ({ recent: [Object.values(TEMPLATES)[0]], kept: [] }), {
+    name: 'credit-lab-estimators',
+    storage: forgivingStorage('localStorage'),
+  }),
+);
+
+const allowedIn = ({ recent, kept }: OwnCode): string[] => [...recent, ...kept, ...Object.values(TEMPLATES)];
+
+allowInWorkers(allowedIn(useOwnCode.getState()));
+useOwnCode.subscribe((state) => allowInWorkers(allowedIn(state)));
+
+export function useIsAllowed(code: string): boolean {
+  return useOwnCode((state) => code === '' || allowedIn(state).includes(code));
+}
+
+const inFront = (code: string, others: string[], most: number): string[] =>
+  [...new Set([code, ...others])].slice(0, most);
+
+export const draft = (): string => useOwnCode.getState().recent[0];
+
+export function keep(code: string): void {
+  useOwnCode.setState(({ kept }) => ({ kept: inFront(code, kept, MOST_KEPT) }));
+}
+
+/** `from` is the code that was edited. If that was not the draft, the draft is set aside and not lost. */
+export function noteTyped(code: string, from?: string): void {
+  if (from !== draft()) keep(draft());
+  useOwnCode.setState(({ recent }) => ({ recent: inFront(code, recent, MOST_RECENT) }));
+}
+
+/** What choosing an estimator in a form changes: its usual settings in place of the last one's, and for one's own, its code. */
+export function choosing(estimator: string, config: Config, preset = presetConfig(config.preset)): Changes {
+  const usualBefore = Object.entries(withUsual({ 'credit.estimator': config.credit.estimator })).filter(
+    ([path, value]) => path !== 'credit.estimator' && valueAt(config, path) === value,
+  );
+  const code = estimator === OWN ? config.credit.code || draft() : '';
+  if (estimator === OWN && !config.credit.code) keep(code);
+  return {
+    ...Object.fromEntries(usualBefore.map(([path]) => [path, valueAt(preset, path)])),
+    ...withUsual({ 'credit.estimator': estimator }),
+    'credit.code': code,
+  };
+}
+
+/** Whether the config would run code that the visitor has not agreed to. */
+export function useAwaitsConsent({ credit }: Config): boolean {
+  return !useIsAllowed(credit.estimator === OWN ? credit.code : '');
+}

@@ -1,0 +1,128 @@
+import { Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { create } from 'zustand';
+import { maximum } from '../../../core/math';
+import {
+  rolloutName,
+  type Cell,
+  type GroupCredit,
+  type Rollout,
+  type WrittenToken,
+} from '../../../core/rollout';
+import { COLOURINGS, shade, type Colouring, type ColouringName } from './colourings';
+import { Lines } from './Lines';
+import { contextsOf } from './context';
+import { TokenFacts } from './TokenFacts';
+import classes from './Tokens.module.css';
+import { UpdateEffect } from './UpdateEffect';
+
+/** It outlasts the choice of a turn. */
+const useView = create<{ colourBy: ColouringName; showsUpdate: boolean }>(() => ({
+  colourBy: 'advantage',
+  showsUpdate: false,
+}));
+
+function Scale({ colouring, reach }: { colouring: Colouring; reach: number }): ReactNode {
+  const stops = colouring.colours[0] ? [-reach, 0, reach] : [0, reach];
+  const gradient = stops.map((stop) => shade(colouring, stop, reach)).join(', ');
+  return (
+    <Text size="xs" c="dimmed">
+      <span className="numeric" style={{ whiteSpace: 'nowrap', marginRight: '0.75rem' }}>
+        {colouring.write(stops[0])}
+        <span
+          className={classes.scale}
+          style={{ background: `linear-gradient(to right in oklab, ${gradient})` }}
+        />
+        {colouring.write(reach)}
+      </span>
+      {colouring.meaning} Grey tokens were only read, and are masked.
+    </Text>
+  );
+}
+
+/** The context of a language model's turn, token by token. Give it a key per turn. */
+export default function TokenView({
+  rollout,
+  credit,
+  cell,
+}: {
+  rollout: Rollout;
+  credit: GroupCredit;
+  cell: Cell;
+}): ReactNode {
+  const view = useView();
+  const [chosen, choose] = useState({ turn: cell.turn, index: 0 });
+  const contexts = contextsOf(rollout);
+  const lines = contexts.find((context) => context.some(({ turn }) => turn === cell.turn)) ?? [];
+  const advantageOf = (turn: number): number => credit[cell.rollout][turn].advantage;
+  const token = lines.find(({ turn }) => turn === chosen.turn)?.written[chosen.index];
+  if (!token) return null;
+
+  const offered = Object.entries<Colouring>(COLOURINGS).filter(
+    ([, { valueOf }]) => valueOf(token, 0) !== undefined,
+  );
+  const [name, colouring] = offered.find(([name]) => name === view.colourBy) ?? offered[0];
+  const valueOf = (one: WrittenToken, turn: number): number => colouring.valueOf(one, advantageOf(turn)) ?? 0;
+  const values =
+    name === 'advantage'
+      ? credit.flat().map(({ advantage }) => advantage)
+      : lines.flatMap(({ turn, written }) => written.map((one) => valueOf(one, turn!)));
+  const reach = colouring.reach ?? maximum(values.map(Math.abs), 0);
+  const showsUpdate =
+    view.showsUpdate && contexts.flat().every(({ written }) => written.every(({ change }) => change));
+
+  return (
+    <section className={classes.view} aria-label="Tokens">
+      <Group gap="xs">
+        <Text component="h3" size="sm" fw={600} mr="auto">
+          {showsUpdate
+            ? `${rolloutName(rollout, cell.rollout)}, before and after its update`
+            : 'What the model read and wrote'}
+        </Text>
+        {!showsUpdate && (
+          <NativeSelect
+            size="xs"
+            aria-label="Colour tokens by"
+            data={offered.map(([value, { title }]) => ({ value, label: title }))}
+            value={name}
+            onChange={(event) => useView.setState({ colourBy: event.currentTarget.value as ColouringName })}
+          />
+        )}
+        {token.change && (
+          <Button size="xs" variant="default" onClick={() => useView.setState({ showsUpdate: !showsUpdate })}>
+            {showsUpdate ? 'Back to this turn' : 'What did this update do?'}
+          </Button>
+        )}
+      </Group>
+      {showsUpdate ? (
+        <UpdateEffect contexts={contexts} credit={credit[cell.rollout]} turn={cell.turn} />
+      ) : (
+        <>
+          <Stack gap={6}>
+            <Lines
+              label="Context"
+              lines={lines}
+              current={cell.turn}
+              draw={(one, turn, index) => (
+                <button
+                  key={index}
+                  className={classes.written}
+                  style={{ background: shade(colouring, valueOf(one, turn), reach) }}
+                  aria-label={`${one.text}, ${colouring.write(valueOf(one, turn))}`}
+                  aria-pressed={one === token}
+                  data-clipped={(name === 'ratio' && one.change?.clipped) || undefined}
+                  onPointerEnter={() => choose({ turn, index })}
+                  onFocus={() => choose({ turn, index })}
+                >
+                  {one.text}
+                </button>
+              )}
+            />
+            <Scale colouring={colouring} reach={reach} />
+          </Stack>
+          <TokenFacts token={token} turn={chosen.turn} advantage={advantageOf(chosen.turn)} />
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,111 @@
+import { Stack, Tabs, Text, VisuallyHidden } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import type { Scorecard } from '../../../experiments/truth/scorecard';
+import { ENVIRONMENTS } from '../../../envs/registry';
+import type { Config } from '../../../training/config/schema';
+import { currentRoute, useRoute } from '../../shell/route';
+import { ScorecardView } from '../inspect/truth/ScorecardView';
+import { TruthMaps } from '../inspect/truth/TruthMaps';
+import classes from '../lab/Lab.module.css';
+import { useIsAllowed } from '../../components/own/store';
+import { nameIn } from '../../components/own/templates';
+import { Empty } from '../../components/Empty';
+import { BenchForm } from './BenchForm';
+import { Leaderboard } from './Leaderboard';
+import { Standing } from './Standing';
+import { benchAddress, LEADERBOARD, readBenchAddress, useBench } from './store';
+import { useGroup, type BenchGroup } from './useGroup';
+
+/** Browsers limit how often the address may be rewritten. */
+const ADDRESS_DELAY = 300;
+
+function Measurements({ config, sample, credit, error }: { config: Config } & BenchGroup): ReactNode {
+  const subject = useMemo(
+    () =>
+      sample && {
+        setup: { config },
+        objective: 'task' as const,
+        origin: sample.origin,
+        lengths: sample.credit.map((turns) => turns.length).join(),
+      },
+    [config, sample],
+  );
+  const [card, setCard] = useState<Scorecard>();
+  if (!sample || !subject) return <Empty>{error ?? 'The probe is being played.'}</Empty>;
+  return (
+    <Stack gap="sm">
+      {credit && !error && <Standing card={card} />}
+      <Text size="sm" c="dimmed">
+        {ENVIRONMENTS[config.environment].summary} This is one group of the untrained policy.
+      </Text>
+      {credit ? (
+        <TruthMaps
+          key={JSON.stringify(config[config.environment]) + config.environment}
+          subject={subject}
+          group={sample.group}
+          credit={credit}
+          title={error ? 'Yours, as it last ran' : `Yours: ${nameIn(config.credit.code)}`}
+        />
+      ) : (
+        <Empty>Once your estimator runs, its credit appears here beside the truth.</Empty>
+      )}
+      <ScorecardView subject={subject} startsItself onCard={setCard} />
+    </Stack>
+  );
+}
+
+function Bench(): ReactNode {
+  const { config } = useBench();
+  const tab = useRoute(({ item }) => (item === LEADERBOARD ? item : 'yours'));
+  const group = useGroup(config, useIsAllowed(config.credit.code));
+  useWindowEvent('popstate', readBenchAddress);
+  useEffect(() => {
+    const write = (): void =>
+      void (
+        currentRoute().page === 'bench' &&
+        history.replaceState(null, '', benchAddress(config, currentRoute().item))
+      );
+    const timer = setTimeout(write, ADDRESS_DELAY);
+    return () => clearTimeout(timer);
+  }, [config]);
+  return (
+    <div className={`${classes.lab} ${classes.editing}`}>
+      <VisuallyHidden component="h1">Bench</VisuallyHidden>
+      <section className={classes.setup} aria-label="Setup">
+        <BenchForm pending={group.pending} error={group.error} />
+      </section>
+      <div className={classes.stage}>
+        <VisuallyHidden component="h2">Measurements</VisuallyHidden>
+        <Tabs
+          value={tab}
+          onChange={(value) => (location.hash = benchAddress(config, value!))}
+          className="card"
+          pt={2}
+          keepMounted={false}
+        >
+          <Tabs.List mb="sm">
+            <Tabs.Tab value="yours">Yours against the truth</Tabs.Tab>
+            <Tabs.Tab value={LEADERBOARD}>Leaderboard</Tabs.Tab>
+          </Tabs.List>
+          <Tabs.Panel value="yours">
+            <Measurements config={config} {...group} />
+          </Tabs.Panel>
+          <Tabs.Panel value={LEADERBOARD}>
+            <Leaderboard />
+          </Tabs.Panel>
+        </Tabs>
+      </div>
+    </div>
+  );
+}
+
+/** Write an estimator, and hold it against the true credit of a probe. */
+export default function BenchPage(): ReactNode {
+  const [hasRead, setHasRead] = useState(false);
+  useEffect(() => {
+    readBenchAddress();
+    setHasRead(true);
+  }, []);
+  return hasRead && <Bench />;
+}

@@ -1,0 +1,54 @@
+import { Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { cellOf, ENTRANTS, LANGUAGE_RACE, RACE_TARGETS } from '../../../experiments/results/leaderboard';
+import results from '../../../experiments/results/results.data.json';
+import { PRESETS } from '../../../training/presets';
+import { DataTable } from '../../components/DataTable';
+
+export function Leaderboard(): ReactNode {
+  const presets = Object.keys(RACE_TARGETS);
+  const rows = ENTRANTS.map((entrant) => [
+    <div key="name" style={{ minWidth: 'clamp(9rem, 22vw, 20rem)' }}>
+      {entrant.title}
+      <Text size="xs" c="dimmed">
+        {entrant.whenItWins}
+      </Text>
+    </div>,
+    ...presets.map((preset) => {
+      const cell = cellOf(results, entrant, preset);
+      return (
+        <Text
+          key={preset}
+          span
+          inherit
+          title={cell?.detail}
+          fw={cell?.isBest ? 700 : undefined}
+          c={entrant.isOracle ? 'dimmed' : undefined}
+        >
+          {cell?.text ?? '–'}
+        </Text>
+      );
+    }),
+  ]);
+  const titleOf = (preset: string): ReactNode => (
+    <>
+      {preset === LANGUAGE_RACE ? 'Language model' : PRESETS.get(preset)!.title}
+      <Text size="xs">to&nbsp;{RACE_TARGETS[preset]}</Text>
+    </>
+  );
+  return (
+    <Stack gap="xs">
+      <Text size="sm" c="dimmed">
+        Rollouts spent until the reward reached its target, forks included: the median of five seeds, and
+        fewer is better. On a probe each method has its best of four learning rates, chosen on ten other
+        seeds. The lowest median is bold, though close ones may differ by luck. Point at a figure for its
+        seeds.
+      </Text>
+      <DataTable
+        label="Leaderboard"
+        head={['Estimator, and when it wins', ...presets.map(titleOf)]}
+        rows={rows}
+      />
+    </Stack>
+  );
+}

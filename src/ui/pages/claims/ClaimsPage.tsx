@@ -1,0 +1,93 @@
+import { Anchor, Tabs, Text, Title, VisuallyHidden } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { PAPERS } from '../../../experiments/results/claims';
+import { VERDICT_RULE, type Claim } from '../../../experiments/results/verdict';
+import { useRoute } from '../../shell/route';
+import classes from './Claims.module.css';
+import { TrialRow } from './TrialRow';
+
+function ClaimCard({ claim }: { claim: Claim }): ReactNode {
+  return (
+    <section className={`card ${classes.claim}`} aria-label={claim.text}>
+      <div>
+        <Title order={2} size="md">
+          {claim.text}
+        </Title>
+        <Text size="sm" c="dimmed" mt={4}>
+          In the paper: {claim.there}
+        </Text>
+      </div>
+      <div>
+        <table className={classes.trials} aria-label="Measured here">
+          <thead>
+            <tr>
+              <th>Measured here</th>
+              <th>Method</th>
+              <th>Strongest control</th>
+              <th>Difference</th>
+              <th>Verdict</th>
+              <th>
+                <VisuallyHidden>Run again</VisuallyHidden>
+              </th>
+            </tr>
+          </thead>
+          {claim.trials.map((trial, index) => (
+            <TrialRow key={index} claim={claim} trial={trial} />
+          ))}
+        </table>
+        {claim.note && (
+          <Text size="sm" mt="xs">
+            {claim.note}
+          </Text>
+        )}
+      </div>
+    </section>
+  );
+}
+
+/** Each claim of the three papers, beside what the lab measures and its control. */
+export default function ClaimsPage(): ReactNode {
+  const item = useRoute((route) => route.item) ?? '';
+  const shown = Object.hasOwn(PAPERS, item) ? item : 'cod';
+  const { idea, arxiv, claims } = PAPERS[shown];
+  return (
+    <div className={classes.page}>
+      <Title order={1} size="h3">
+        Do the papers' claims hold here?
+      </Title>
+      <Text size="sm" maw="60rem">
+        The papers train models of 7 or 8 billion weights. The lab tries each claim with a language model of
+        about 100,000 weights, and with the small policy, a tiny network for which code does the reading. So a
+        claim that fails here may still be true there. Figures are means of five seeds on unseen tasks, ± half
+        the 95% interval, and the papers' own are quoted second-hand.
+      </Text>
+      <details className={classes.rule}>
+        <summary>How a verdict is reached</summary>
+        <p>
+          Each method meets the strongest of its fair controls. {VERDICT_RULE} “Run again” trains both on this
+          device.
+        </p>
+      </details>
+      <Tabs value={shown} onChange={(paper) => (location.hash = `/claims/${paper}`)}>
+        <Tabs.List aria-label="Papers">
+          {Object.entries(PAPERS).map(([paper, { title }]) => (
+            <Tabs.Tab key={paper} value={paper}>
+              {title}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <Tabs.Panel value={shown} className={classes.claims}>
+          <Text size="sm" c="dimmed">
+            {idea}{' '}
+            <Anchor inherit underline="always" href={`https://arxiv.org/abs/${arxiv}`} target="_blank">
+              arXiv {arxiv}
+            </Anchor>
+          </Text>
+          {Object.entries(claims).map(([name, claim]) => (
+            <ClaimCard key={`${shown} ${name}`} claim={claim} />
+          ))}
+        </Tabs.Panel>
+      </Tabs>
+    </div>
+  );
+}

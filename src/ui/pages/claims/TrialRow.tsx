@@ -1,0 +1,98 @@
+import { Button, Loader } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { formatSeries, SEEDS, type Series } from '../../../experiments/results/results';
+import results from '../../../experiments/results/results.data.json';
+import { judge, POLICIES, type Claim, type Judged, type Trial } from '../../../experiments/results/verdict';
+import classes from './Claims.module.css';
+import { keyOf, runAgain, stop, useReruns, type Rerun } from './reruns';
+
+function Figure({ name, series, measure }: { name: string; series: Series; measure: string }): ReactNode {
+  return (
+    <>
+      <span className="numeric" title={`By seed: ${series.map((value) => value ?? 'never').join(', ')}`}>
+        {formatSeries(series, measure)}
+      </span>
+      <small>{name}</small>
+    </>
+  );
+}
+
+function rerunReport({ ofMethod, ofControl }: Rerun, claim: Claim, trial: Trial, recorded: Judged): string {
+  const { experiment, measure, method } = trial;
+  const { control } = recorded;
+  const done = ofMethod.length;
+  const figures = `${formatSeries(ofMethod, measure)} against ${formatSeries(ofControl, measure)}`;
+  const isSame = ofMethod.every(
+    (value, seed) => value === recorded.ofMethod[seed] && ofControl[seed] === recorded.ofControl[seed],
+  );
+  const agreement = isSame
+    ? 'Each seed gave the recorded figures.'
+    : 'The figures differ from those recorded.';
+  if (done < SEEDS.length)
+    return `On this device, ${done} of ${SEEDS.length} seeds: ${figures}. ${agreement}`;
+  const own = { [experiment]: { [method]: { [measure]: ofMethod }, [control]: { [measure]: ofControl } } };
+  return `On this device: ${figures}. ${judge(own, claim, { ...trial, controls: [control] }).verdict}. ${agreement}`;
+}
+
+/** One measurement of a claim, and below it the same again, if the visitor has run it. */
+export function TrialRow({ claim, trial }: { claim: Claim; trial: Trial }): ReactNode {
+  const judged = judge(results, claim, trial);
+  const { policy, control, ofMethod, ofControl, difference, verdict } = judged;
+  const key = keyOf(trial, control);
+  const { done, running, failed } = useReruns();
+  const rerun = done[key];
+  const seeds = rerun?.ofMethod.length ?? 0;
+  const isRunning = running === key;
+  const action = isRunning ? 'Stop' : seeds > 0 && seeds < SEEDS.length ? 'Continue' : 'Run again';
+  const fault = failed?.key === key && `It stopped. ${failed.message}`;
+  const waiting =
+    isRunning && `Training seed 1.${policy === 'language' ? ' All five take some minutes.' : ''}`;
+  const report = fault || (seeds > 0 ? rerunReport(rerun, claim, trial, judged) : waiting);
+  return (
+    <tbody>
+      <tr>
+        <th scope="row">
+          {POLICIES[policy]}
+          <small>{trial.setting}</small>
+        </th>
+        <td>
+          <Figure name={trial.method} series={ofMethod} measure={trial.measure} />
+        </td>
+        <td>
+          <Figure name={control} series={ofControl} measure={trial.measure} />
+        </td>
+        <td>
+          <span className="numeric">{formatSeries(difference, trial.measure, true)}</span>
+          <small className={classes.narrow}>Difference</small>
+        </td>
+        <td>
+          <span className={classes.verdict} data-verdict={verdict}>
+            {verdict}
+          </span>
+        </td>
+        <td>
+          <Button
+            size="compact-xs"
+            variant="default"
+            disabled={running !== undefined && !isRunning}
+            aria-label={`${action}: ${POLICIES[policy]}, ${trial.setting}, ${trial.method} against ${control}`}
+            // The second click of a double-click would stop what the first began.
+            onClick={({ detail }) => detail < 2 && (isRunning ? stop() : void runAgain(trial, control))}
+          >
+            {action}
+          </Button>
+        </td>
+      </tr>
+      {report && (
+        <tr className={classes.rerun}>
+          <td colSpan={6}>
+            {isRunning && <Loader size={12} aria-hidden />}{' '}
+            <span role="status" style={{ color: fault ? 'var(--bad)' : undefined }}>
+              {report}
+            </span>
+          </td>
+        </tr>
+      )}
+    </tbody>
+  );
+}

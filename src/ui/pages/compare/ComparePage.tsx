@@ -1,0 +1,96 @@
+import { Group, NativeSelect, NumberInput, SegmentedControl, VisuallyHidden } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { USUAL_TARGET } from '../../../experiments/race';
+import classes from '../lab/Lab.module.css';
+import type { Axis } from './curves';
+import { DifferenceTable } from './DifferenceTable';
+import { ExperimentProgress } from './ExperimentProgress';
+import { MeasureChart } from './MeasureChart';
+import { measuresFor, TO_TARGET } from './measures';
+import { PlanForm } from './PlanForm';
+import { SavedComparisons } from './SavedComparisons';
+import { nameOf, useComparison } from './store';
+
+const AXES = [
+  { value: 'update', label: 'By update' },
+  { value: 'decisions', label: 'By decisions' },
+  { value: 'rollouts', label: 'By rollouts' },
+];
+
+function Outcome(): ReactNode {
+  const experiment = useComparison();
+  const [title, setTitle] = useState<string>();
+  const [axis, setAxis] = useState<Axis>('update');
+  const [target, setTarget] = useState(USUAL_TARGET);
+  const { results } = experiment;
+  const measures = measuresFor(results.flat(), target);
+  const measure = measures.find((one) => one.title === title) ?? measures[0];
+  const started = results.length > 0;
+  return (
+    <>
+      {started && <h2 className="card-title">{nameOf(experiment)}</h2>}
+      <ExperimentProgress experiment={experiment} />
+      {started && (
+        <Group gap="xs">
+          <NativeSelect
+            size="xs"
+            aria-label="Measure"
+            data={measures.map((one) => one.title)}
+            value={measure.title}
+            onChange={(event) => setTitle(event.currentTarget.value)}
+          />
+          {measure.title === TO_TARGET && (
+            <NumberInput
+              size="xs"
+              w="5.5rem"
+              aria-label="Target reward"
+              step={0.05}
+              value={target}
+              onChange={(value) => typeof value === 'number' && setTarget(value)}
+            />
+          )}
+          <SegmentedControl
+            size="xs"
+            aria-label="Horizontal axis"
+            data={AXES}
+            value={axis}
+            onChange={(value) => setAxis(value as Axis)}
+          />
+        </Group>
+      )}
+      <MeasureChart
+        experiment={experiment}
+        measure={measure.title === TO_TARGET ? measures[0] : measure}
+        axis={axis}
+        height={19}
+        empty={
+          started
+            ? experiment.tuning
+              ? 'Each variant is trying its learning rates on other seeds.'
+              : 'The first run is starting.'
+            : 'Choose what to vary and press Compare. Each variant trains on the same seeds, in the background, and a table says which differences are more than noise.'
+        }
+      />
+      {started && (
+        <div className="card">
+          <DifferenceTable results={results} measure={measure} />
+        </div>
+      )}
+    </>
+  );
+}
+
+export default function ComparePage(): ReactNode {
+  return (
+    <div className={`${classes.lab} ${classes.roomy}`}>
+      <VisuallyHidden component="h1">Compare</VisuallyHidden>
+      <section className={classes.setup} aria-label="Setup">
+        <PlanForm />
+      </section>
+      <div className={classes.stage}>
+        <Outcome />
+        <SavedComparisons />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+import { ColorSwatch, Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { SETTINGS, valueAt } from '../../../training/config/edit';
+import { SERIES } from '../../components/colours';
+import { DataTable } from '../../components/DataTable';
+import { signed, withMargin } from '../../components/format';
+import { valueLabel } from '../../components/settingWords';
+import { pairedDifference, scoreOverSeeds, sizeThatMatters, type Measure } from './measures';
+import { differingPaths } from './plan';
+import type { Results } from './runVariants';
+
+/** The settings that differ, each variant's score, and its paired difference from the first. */
+export function DifferenceTable({ results, measure }: { results: Results; measure: Measure }): ReactNode {
+  const paths = differingPaths(results.map(([run]) => run.config));
+  const rows = results.map((runs, index) => {
+    const score = scoreOverSeeds(runs, measure);
+    const difference = index > 0 ? pairedDifference(runs, results[0], measure) : undefined;
+    return [
+      <Group key="name" gap={8} wrap="nowrap">
+        <ColorSwatch color={SERIES[index]} size={10} radius={2} withShadow={false} />
+        {index + 1}
+      </Group>,
+      ...paths.map((path) => valueLabel(path, valueAt(runs[0].config, path))),
+      runs.filter((run) => run.after).length,
+      score && withMargin(score, measure.digits),
+      difference && withMargin(difference, measure.digits, signed),
+      index === 0
+        ? 'reference'
+        : difference && (
+            <Text span inherit fw={['higher', 'lower'].includes(difference.verdict) ? 650 : undefined}>
+              {difference.verdict}
+            </Text>
+          ),
+    ];
+  });
+  return (
+    <div>
+      <DataTable
+        stacks
+        label="Paired differences"
+        head={[
+          'Variant',
+          ...paths.map((path) => SETTINGS.get(path)!.title),
+          'Seeds',
+          measure.title,
+          'Difference from 1',
+          'Verdict',
+        ]}
+        rows={rows}
+      />
+      <Text size="xs" c="dimmed" mt={6}>
+        {measure.title}, {measure.scope}: mean ± 95% t interval. Differences are taken seed by seed. One whose
+        interval holds 0 is within noise, and one below {sizeThatMatters(measure)} is too small to matter.
+      </Text>
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import { Anchor, Button, Checkbox, SegmentedControl, SimpleGrid, Stack, Text } from '@mantine/core';
+import { IconPlayerPlayFilled } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { refusalOf } from '../../../core/errors';
+import { configure, differences } from '../../../training/config/edit';
+import { presetConfig } from '../../../training/presets';
+import { notify } from '../../shell/notices';
+import { PresetSelect } from '../lab/setup/PresetSelect';
+import { SettingField } from '../lab/setup/SettingField';
+import { useLab } from '../lab/store';
+import { OwnButton } from '../../components/own/OwnButton';
+import { useIsAllowed } from '../../components/own/store';
+import { plural } from '../../components/format';
+import { usesOwn, variantsOf, type Plan } from './plan';
+import { SeedsField } from './SeedsField';
+import { planFor, startComparison, usePlan } from './store';
+import { SweepEditor } from './SweepEditor';
+import { VariantsEditor } from './VariantsEditor';
+
+const MODES = [
+  { value: 'variants', label: 'Variants' },
+  { value: 'sweep', label: 'Sweep one setting' },
+];
+
+function startFromLab(): void {
+  const { config, dataset } = useLab.getState().run;
+  usePlan.setState(planFor(config));
+  if (dataset)
+    notify({ topic: 'settings', text: `Compare runs on the built-in tasks, not on ${dataset.name}.` });
+}
+
+export function PlanForm(): ReactNode {
+  const plan = usePlan();
+  const { base, mode, seeds } = plan;
+  const changed = Object.keys(differences(presetConfig(base.preset, { seed: base.seed }), base)).length;
+  const isAllowed = useIsAllowed(usesOwn(plan) ? base.credit.code : '');
+  const refusal = isAllowed ? refusalOf(() => variantsOf(plan)) : 'Read the code, and agree to it first.';
+  return (
+    <Stack gap={10} mih="100%">
+      <PresetSelect value={base.preset} onChange={(name) => usePlan.setState(planFor(presetConfig(name)))} />
+      <Text size="xs" c="dimmed" mt={-4}>
+        {changed > 0 && `${plural(changed, 'setting')} changed. `}
+        <Anchor component="button" inherit underline="always" onClick={startFromLab}>
+          Start from the Lab's settings
+        </Anchor>
+      </Text>
+      <SegmentedControl
+        size="xs"
+        aria-label="What to compare"
+        data={MODES}
+        value={mode}
+        onChange={(value) => usePlan.setState({ mode: value as Plan['mode'] })}
+      />
+      {mode === 'variants' ? <VariantsEditor /> : <SweepEditor />}
+      <SimpleGrid cols={2} spacing="xs">
+        <SeedsField value={seeds} onChange={(count) => usePlan.setState({ seeds: count })} />
+        <SettingField
+          path="updates"
+          value={base.updates}
+          onChange={(updates) => refusalOf(() => usePlan.setState({ base: configure(base, { updates }) }))}
+        />
+      </SimpleGrid>
+      {usesOwn(plan) && (
+        <OwnButton
+          code={base.credit.code}
+          onChange={(code) =>
+            refusalOf(() => usePlan.setState({ base: configure(base, { 'credit.code': code }) }))
+          }
+        />
+      )}
+      <Checkbox
+        size="xs"
+        label="Give each variant its best learning rate"
+        description="From a third of its own, its own and three times it, on two other seeds. That is six more runs a variant."
+        checked={plan.tunes}
+        onChange={(event) => usePlan.setState({ tunes: event.currentTarget.checked })}
+      />
+      {refusal && (
+        <Text size="xs" c="var(--bad)" role="alert">
+          {refusal}
+        </Text>
+      )}
+      <Button
+        pos="sticky"
+        bottom={0}
+        disabled={refusal !== undefined}
+        leftSection={<IconPlayerPlayFilled size={16} />}
+        onClick={startComparison}
+      >
+        Compare
+      </Button>
+    </Stack>
+  );
+}

@@ -1,0 +1,87 @@
+import { create, type StoreApi, type UseBoundStore } from 'zustand';
+import { areaUnder, bestOf, learningRateGrid, TUNING_SEEDS } from '../../../experiments/race';
+import { messageOf } from '../../../core/errors';
+import { runVariants, unstarted, type Results, type Variant } from './runVariants';
+
+export interface Experiment {
+  /** Of the variants, in the order of `results`. */
+  labels: string[];
+  results: Results;
+  /** While learning rates are being chosen: each variant's runs on its grid, one variant after another. */
+  tuning?: Results;
+  running: boolean;
+  failure?: string;
+  start(variants: Variant[], seeds: number[], tunes?: boolean): void;
+  /** Goes on with the runs that a cancel left unfinished. */
+  resume(): void;
+  cancel(): void;
+  /** Stops, and shows these in place of its own. */
+  load(labels: string[], results: Results): void;
+}
+
+export type ExperimentStore = UseBoundStore<StoreApi<Experiment>>;
+
+export function isComplete(results: Results): boolean {
+  return results.length > 0 && results.flat().every((run) => run.after);
+}
+
+/** The unstarted runs, each variant's with the learning rate that did best on its grid. */
+function tuned(results: Results, tuning: Results): Results {
+  const size = tuning.length / results.length;
+  return results.map((runs, variant) => {
+    const grid = tuning.slice(variant * size, (variant + 1) * size);
+    const { optimiser } = bestOf(
+      grid.map(([run]) => run.config),
+      grid.map((own) => own.map(areaUnder)),
+    );
+    return runs.map((run) => ({ ...run, config: { ...run.config, optimiser } }));
+  });
+}
+
+/** A store for variants trained on shared seeds. It goes on in the background while other pages are open. */
+export function createExperiment(withSamples = false): ExperimentStore {
+  let current: AbortController | undefined;
+  return create<Experiment>((set, get) => ({
+    labels: [],
+    results: [],
+    running: false,
+    cancel: () => current?.abort(),
+    load(labels, results) {
+      current?.abort();
+      current = undefined;
+      set({ labels, results, tuning: undefined, running: false, failure: undefined });
+    },
+    start(variants, seeds, tunes) {
+      get().load(
+        variants.map(({ label }) => label),
+        unstarted(variants, seeds),
+      );
+      const grids = variants.flatMap(({ label, config }) =>
+        learningRateGrid(config).map((one) => ({ label, config: one })),
+      );
+      if (tunes) set({ tuning: unstarted(grids, TUNING_SEEDS) });
+      get().resume();
+    },
+    resume() {
+      const own = (current = new AbortController());
+      const setIfCurrent = (state: Partial<Experiment>): void => void (current === own && set(state));
+      set({ running: true, failure: undefined });
+      const { signal } = own;
+      async function run(): Promise<void> {
+        if (get().tuning) {
+          await runVariants(get().tuning!, { signal, onProgress: (tuning) => setIfCurrent({ tuning }) });
+          if (signal.aborted) return;
+          setIfCurrent({ results: tuned(get().results, get().tuning!), tuning: undefined });
+        }
+        await runVariants(get().results, {
+          signal,
+          withSamples,
+          onProgress: (results) => setIfCurrent({ results }),
+        });
+      }
+      run()
+        .catch((error) => setIfCurrent({ failure: messageOf(error) }))
+        .finally(() => setIfCurrent({ running: false }));
+    },
+  }));
+}

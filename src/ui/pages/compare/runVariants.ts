@@ -1,0 +1,99 @@
+import { range } from '../../../core/math';
+import { configure } from '../../../training/config/edit';
+import type { Config } from '../../../training/config/schema';
+import { withProgress, type Run } from '../../../training/run';
+import { Trainer } from '../../../workers/trainer';
+import { notify } from '../../shell/notices';
+import { usePreferences } from '../../shell/preferences';
+
+export interface Variant {
+  label: string;
+  config: Config;
+}
+
+/** By variant, then by seed. A run is finished once it has `after`. */
+export type Results = Run[][];
+
+export interface VariantOptions {
+  signal: AbortSignal;
+  /** Called a few times a second, and at the end. */
+  onProgress(results: Results): void;
+  /** Keep about ten sampled groups of each variant, from its first seed. */
+  withSamples?: boolean;
+}
+
+const REPORT_EVERY = 500;
+/** Each holds its own copy of tfjs. */
+const MAX_LEARNERS = 4;
+
+export function unstarted(variants: Variant[], seeds: number[]): Results {
+  return variants.map(({ config }) =>
+    seeds.map((seed) => ({ config: configure(config, { seed }), history: [], samples: [] })),
+  );
+}
+
+export function shareDone(results: Results): number {
+  const shares = results
+    .flat()
+    .map(({ after, checkpoint, config }) => (after ? 1 : (checkpoint?.update ?? 0) / (config.updates + 1)));
+  return shares.reduce((total, share) => total + share, 0) / shares.length;
+}
+
+/**
+ * Trains every unfinished run from where it stands, several at once, each in a learner of its own.
+ * Seeds go first, so that a comparison cancelled early is still paired.
+ */
+export async function runVariants(
+  start: Results,
+  { signal, onProgress, withSamples }: VariantOptions,
+): Promise<void> {
+  const results = start.map((runs) => [...runs]);
+  const waiting = range(results[0].length)
+    .flatMap((seed) => results.map((runs) => ({ runs, seed })))
+    .filter(({ runs, seed }) => !runs[seed].after);
+  const report = (): void => onProgress(results.map((runs) => [...runs]));
+
+  async function work(trainer: Trainer): Promise<void> {
+    for (let job; (job = waiting.shift());) {
+      const { runs, seed } = job;
+      const setup = runs[seed];
+      let checkpoint = setup.checkpoint ?? (await trainer.run(setup, (learner) => learner.initial()));
+      const { updates } = setup.config;
+      await trainer.runAt(setup, checkpoint, (learner) => learner.checkSize());
+      while (checkpoint.update < updates) {
+        const due = performance.now() + REPORT_EVERY;
+        const bunch = await trainer.advance(setup, checkpoint, (update) => ({
+          withSample: withSamples === true && seed === 0 && update % Math.ceil(updates / 10) === 0,
+          isLast: update + 1 === updates || performance.now() > due,
+        }));
+        runs[seed] = bunch.reduce(withProgress, runs[seed]);
+        checkpoint = runs[seed].checkpoint!;
+      }
+      const evaluations = await trainer.runAt(setup, checkpoint, (learner) => learner.evaluate());
+      runs[seed] = { ...runs[seed], checkpoint, ...evaluations };
+    }
+  }
+
+  const { backend, workers } = usePreferences.getState();
+  const onNotice = (text: string): void => notify({ topic: 'device', text, tone: 'warning' });
+  const trainers = range(Math.min(workers, MAX_LEARNERS, waiting.length)).map(
+    () => new Trainer({ backend, workers: 0, onNotice }),
+  );
+  const closeAll = (): void => trainers.forEach((trainer) => trainer.close());
+  signal.addEventListener('abort', closeAll);
+  const timer = setInterval(report, REPORT_EVERY);
+  try {
+    await Promise.all(trainers.map(work));
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    clearInterval(timer);
+    closeAll();
+    report();
+  }
+}
+
+/** Always 1, 2, 3 and so on, so that nobody picks them. */
+export function firstSeeds(count: number): number[] {
+  return range(count).map((index) => index + 1);
+}

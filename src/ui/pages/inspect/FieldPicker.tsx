@@ -1,0 +1,161 @@
+import { Button, Checkbox, Group, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { range } from '../../../core/math';
+import type { Field } from '../../../logs/read/fields';
+import type { Columns } from '../../../logs/read/format';
+import { toNumber, totalOf, weightedScore } from '../../../logs/read/values';
+import type { LogSource } from '../../../workers/logSources';
+import type { Input } from '../../../workers/roles/inspect';
+import { DataTable } from '../../components/DataTable';
+import { fixed } from '../../components/format';
+import classes from './Inspect.module.css';
+import { openInput } from './opening';
+
+export const isLog = (input: Input): input is LogSource & { columns?: Columns } =>
+  !('run' in input || 'lake' in input);
+
+/** The reader's advice names the command line's flags too, which mean nothing here. */
+export const withoutFlags = (text: string): string => text.replace(/ \(--[^)]*\)/g, '');
+
+interface Props {
+  name: string;
+  input: LogSource & { columns?: Columns };
+  fields: Field[];
+  columns: Columns;
+  isOther?: boolean;
+  onRead?(): void;
+}
+
+/** Picks the fields that hold the reward and the group, shows what that makes of the first records, and reads again. */
+export function FieldPicker({ name, input, fields, columns, isOther, onRead }: Props): ReactNode {
+  const byPath = new Map(fields.map((field) => [field.path, field]));
+  const known = Object.entries(columns.reward ?? {}).filter(([path]) => byPath.has(path));
+  const [weights, setWeights] = useState(new Map(known.map(([path, weight]) => [path, `${weight}`])));
+  const [group, setGroup] = useState(byPath.has(columns.group ?? '') ? columns.group! : '');
+  // Only what the user chose, so that the reader's own guesses are still stated.
+  const { rollout, rowRewards, oneTurn, keepErrors } = input.columns ?? {};
+  const [rest, setRest] = useState<Columns>({ rollout, rowRewards, oneTurn, keepErrors });
+  const paths = fields.filter(({ path }) => path).map(({ path }) => ({ value: path, label: path }));
+  const setWeight = (path: string, weight?: string): void => {
+    const next = new Map(weights);
+    if (weight === undefined) next.delete(path);
+    else next.set(path, weight);
+    setWeights(next);
+  };
+  const terms = [...weights].map(([path, weight]) => [path, toNumber(weight)] as const);
+  const valid = terms.every(([, weight]) => weight !== undefined);
+  const numeric = fields.filter((field) => field.numeric);
+
+  const rows = range(fields[0].preview.length).map((record) => {
+    const valueOf = (path: string): string => byPath.get(path)!.preview[record];
+    const score = weightedScore(terms.map(([path, weight]) => [path, valueOf(path), weight ?? NaN]));
+    const reward =
+      terms.length === 0 ? '–' : typeof score === 'string' ? 'unscored' : fixed(totalOf(score), 3);
+    return [
+      record + 1,
+      group ? valueOf(group) : '–',
+      ...terms.map(([path]) => valueOf(path)),
+      <b key="reward">{reward}</b>,
+    ];
+  });
+  const read = (): void => {
+    const reward = Object.fromEntries(terms) as Record<string, number>;
+    onRead?.();
+    const chosen = Object.entries({ ...rest, group, reward: terms.length > 0 && reward }).filter(
+      ([, value]) => value,
+    );
+    openInput(name, { ...input, columns: Object.fromEntries(chosen) }, { isOther });
+  };
+
+  return (
+    <div className="chart-grid">
+      <Stack gap="sm">
+        <fieldset className={classes.fields}>
+          <legend>Reward: the sum of these fields, each times its weight</legend>
+          {numeric.map(({ path, preview }) => (
+            <Group key={path} gap="xs" wrap="nowrap" mih={30}>
+              <Checkbox
+                size="xs"
+                label={path}
+                checked={weights.has(path)}
+                onChange={(event) => setWeight(path, event.currentTarget.checked ? '1' : undefined)}
+              />
+              <Text size="xs" c="dimmed" truncate flex={1}>
+                {preview.filter(Boolean).slice(0, 3).join(', ')}
+              </Text>
+              {weights.has(path) && (
+                <TextInput
+                  size="xs"
+                  w="4.5rem"
+                  aria-label={`Weight of ${path}`}
+                  leftSection="×"
+                  value={weights.get(path)}
+                  error={toNumber(weights.get(path)) === undefined}
+                  onChange={(event) => setWeight(path, event.currentTarget.value)}
+                />
+              )}
+            </Group>
+          ))}
+          {numeric.length === 0 && <Text size="xs">No field of the first records holds a number.</Text>}
+        </fieldset>
+        <NativeSelect
+          size="xs"
+          label="Group by"
+          description="Rollouts of one step that agree in this field share a baseline."
+          data={[{ value: '', label: "The format's own rule, or the prompt" }, ...paths]}
+          value={group}
+          onChange={(event) => setGroup(event.currentTarget.value)}
+        />
+        <Group gap="xs" grow>
+          <NativeSelect
+            size="xs"
+            label="Join rows into one rollout by"
+            data={[
+              { value: '', label: 'The usual id fields' },
+              { value: 'none', label: 'Never join rows' },
+              ...paths,
+            ]}
+            value={rest.rollout ?? ''}
+            onChange={(event) => setRest({ ...rest, rollout: event.currentTarget.value })}
+          />
+          <NativeSelect
+            size="xs"
+            label="The rewards of joined rows"
+            data={[
+              { value: '', label: 'Guess from the log' },
+              { value: 'sum', label: 'Add up' },
+              { value: 'last', label: 'The last one counts' },
+            ]}
+            value={rest.rowRewards ?? ''}
+            onChange={(event) =>
+              setRest({ ...rest, rowRewards: event.currentTarget.value as Columns['rowRewards'] })
+            }
+          />
+        </Group>
+        <Checkbox
+          size="xs"
+          label="Never split a completion into turns"
+          checked={rest.oneTurn ?? false}
+          onChange={(event) => setRest({ ...rest, oneTurn: event.currentTarget.checked })}
+        />
+        <Checkbox
+          size="xs"
+          label="Count the reward that was logged for a rollout that ended in an error"
+          checked={rest.keepErrors ?? false}
+          onChange={(event) => setRest({ ...rest, keepErrors: event.currentTarget.checked })}
+        />
+        <Group>
+          <Button size="xs" disabled={!valid} onClick={read}>
+            Read with these fields
+          </Button>
+          {!valid && (
+            <Text size="xs" c="var(--bad)">
+              A weight must be a number.
+            </Text>
+          )}
+        </Group>
+      </Stack>
+      <DataTable label="Preview" head={['Record', 'Group', ...weights.keys(), 'Reward']} rows={rows} />
+    </div>
+  );
+}

@@ -1,0 +1,208 @@
+import { Button, Group, NativeSelect, SegmentedControl, Stack, Text } from '@mantine/core';
+import { useCallback, useEffect, useRef, useState, type ReactNode } from 'react';
+import { SAME_WITHIN } from '../../../logs/diagnose/finding';
+import { quoted } from '../../../logs/inspect/filter';
+import type { Question } from '../../../logs/inspect/inspector';
+import type { Side } from '../../../logs/inspect/scoring';
+import type { Evidence } from '../../../workers/logAnswers';
+import type { Scored } from '../../../workers/roles/inspect';
+import { cellKey, type Cell } from '../../components/credit/cell';
+import { CreditMap, type Annotation } from '../../components/credit/CreditMap';
+import { Marks } from '../../components/credit/Marked';
+import { TurnDetail } from '../../components/credit/TurnDetail';
+import { plural, signed } from '../../components/format';
+import { BestAndWorst } from './BestAndWorst';
+import { compare, ROLLOUT_SORTS, rolloutOrder, type Comparison } from './comparison';
+import classes from './Inspect.module.css';
+import { SIDE_NAMES, SideControls, sideTitle } from './SideControls';
+import { editRollout, hasEdits, undoEdits, useInspect, type Session } from './store';
+import { TurnEditor } from './TurnEditor';
+import { useAnswer } from './useAnswer';
+
+/** One group under each side, as the worker last answered. */
+export interface View {
+  key: string;
+  sides: Side[];
+  scored: Scored[];
+}
+
+function verdict({ flips, silenced, turns, largestGap }: Comparison): string {
+  if (largestGap <= SAME_WITHIN) return 'A and B agree on every turn.';
+  const oneSided = silenced > 0 ? `, and ${silenced} more are 0 on one side only` : '';
+  return `The sign flips on ${flips.size} of ${plural(turns, 'turn')}${oneSided}. Largest difference: ${Number(largestGap.toPrecision(3))}.`;
+}
+
+interface Props {
+  session: Session;
+  question: Question;
+  view: View;
+  /** Of the chosen finding or behaviour. */
+  evidence?: Evidence;
+}
+
+/** The credit map under one scoring or two, and the chosen turn below. */
+export function GroupView({ session, question, view, evidence }: Props): ReactNode {
+  const { sides, edits, group, cell: chosen, side: chosenSide } = useInspect();
+  const [sort, setSort] = useState('Log order');
+  const [below, setBelow] = useState('turn');
+  const { key, scored } = view;
+  const marks = evidence?.marks;
+  const found = useAnswer(
+    useCallback(
+      async () => ({ key, ...(await session.worker.api.hits(question, key, marks)) }),
+      [session, question, key, marks],
+    ),
+  );
+  const hits = found.value?.key === key && !found.error ? found.value : undefined;
+  const flagged = evidence?.rollouts.get(key) ?? hits?.matched;
+  const hit = new Set(hits?.cells?.map(([rollout, turn]) => cellKey({ rollout, turn })));
+  const comparison = scored.length > 1 ? compare(scored[0], scored[1]) : undefined;
+  const order = rolloutOrder(scored[0], sort);
+  // Until a turn is chosen, it is the first that shows what was looked for.
+  const [telling = order[0]] = flagged ?? [];
+  const first = { rollout: telling, turn: hits?.cells?.find(([rollout]) => rollout === telling)?.[1] ?? 0 };
+  // The choice may be of a group that is still on its way.
+  const cell = [key === group ? chosen : undefined, first].find(
+    (one) => one && scored[0].credit[one.rollout]?.[one.turn],
+  );
+  const detail = useRef<HTMLDivElement>(null);
+  const example = key === group && hits?.words && marks;
+  const scrolledTo = useRef<string>(undefined);
+  useEffect(() => {
+    if (example && example !== scrolledTo.current) detail.current?.scrollIntoView({ block: 'nearest' });
+    scrolledTo.current = example || scrolledTo.current;
+  }, [example]);
+  const explained = Math.min(chosenSide, scored.length - 1);
+  const explaining = view.sides[explained];
+  const editable =
+    scored[explaining === 'logged' ? view.sides.findIndex((side) => side !== 'logged') : explained];
+  const advantageAt = (side: number, { rollout, turn }: Cell): number =>
+    scored[side].credit[rollout][turn].advantage;
+  const annotate = (at: Cell): Annotation => {
+    const [marked, isHit] = [comparison?.flips.has(cellKey(at)), hit.has(cellKey(at))];
+    return { marked, isHit, text: [marked && 'sign flips', isHit && 'has a hit'].filter(Boolean).join(', ') };
+  };
+  const { id, task = id, step } = scored[0].group;
+  const followTask = (): void =>
+    useInspect.setState({ filter: `task=${quoted(task)}`, steps: undefined, focus: undefined });
+
+  return (
+    <Marks value={hits?.words}>
+      <Stack gap="xs">
+        <Group gap="xs">
+          <Text component="h3" size="sm" fw={600} truncate maw="min(20rem, 100%)">
+            Group {id}
+          </Text>
+          <Text size="sm" c="dimmed" mr="auto" className="numeric" role="status" aria-label="Comparison">
+            {comparison && verdict(comparison)}
+          </Text>
+          {step !== undefined && !session.setup && (
+            <Button size="xs" variant="default" onClick={followTask}>
+              Follow this task
+            </Button>
+          )}
+          {hasEdits(edits) && (
+            <Button size="xs" variant="default" onClick={undoEdits}>
+              Undo all edits
+            </Button>
+          )}
+          <NativeSelect
+            size="xs"
+            aria-label="Sort rollouts"
+            data={Object.keys(ROLLOUT_SORTS)}
+            value={sort}
+            onChange={(event) => setSort(event.currentTarget.value)}
+          />
+        </Group>
+        <div className={classes.sides}>
+          {SIDE_NAMES.map((name, index) => (
+            <div key={name}>
+              <SideControls session={session} index={index} side={sides[index]} other={sides[1 - index]} />
+              {scored[index] && (
+                <CreditMap
+                  label={`Credit map ${name}`}
+                  group={scored[index].group}
+                  credit={scored[index].credit}
+                  order={order}
+                  flagged={flagged && new Set(flagged)}
+                  hasPreviews={index === 0}
+                  selected={cell}
+                  onSelect={(next) => useInspect.setState({ group: key, cell: next, side: index })}
+                  annotate={annotate}
+                  marks={[
+                    comparison?.flips.size ? '◥ sign flips' : [],
+                    hit.size > 0 ? 'Underlined: a hit' : [],
+                  ].flat()}
+                  onCut={
+                    view.sides[index] === 'logged'
+                      ? undefined
+                      : (rollout, episode, kept) => editRollout(key, rollout, { cuts: { [episode]: kept } })
+                  }
+                />
+              )}
+            </div>
+          ))}
+        </div>
+        <Group gap="xs">
+          <SegmentedControl
+            size="xs"
+            aria-label="What to read"
+            value={below}
+            onChange={setBelow}
+            data={[
+              { value: 'turn', label: 'The chosen turn' },
+              { value: 'pair', label: 'Best and worst' },
+            ]}
+          />
+          <Text size="xs" c="dimmed">
+            Choose a turn to read it or to change its reward. Drag the bar at the end of a row to cut it.
+          </Text>
+        </Group>
+        <div ref={detail}>
+          {below === 'pair' && <BestAndWorst key={key} group={scored[0].group} />}
+          {below === 'turn' && cell && (
+            <TurnDetail
+              group={scored[explained].group}
+              credit={scored[explained].credit}
+              cell={cell}
+              options={explaining === 'logged' ? session.setup?.config.credit : explaining.credit}
+            >
+              {comparison && (
+                <dl className={`numeric ${classes.pair}`}>
+                  {view.sides.map((side, index) => (
+                    <div key={index}>
+                      <dt>
+                        {SIDE_NAMES[index]}: {sideTitle(side, session)}
+                      </dt>
+                      <dd>{signed(advantageAt(index, cell), 4)}</dd>
+                    </div>
+                  ))}
+                  <div>
+                    <dt>B − A</dt>
+                    <dd>{signed(advantageAt(1, cell) - advantageAt(0, cell), 4)}</dd>
+                  </div>
+                </dl>
+              )}
+              {editable && (
+                <TurnEditor
+                  key={`${key} ${cellKey(cell)}`}
+                  group={key}
+                  rollout={editable.group.rollouts[cell.rollout]}
+                  cell={cell}
+                />
+              )}
+              {editable && view.sides.includes('logged') && (
+                <Text size="xs" c="dimmed">
+                  Edits apply to {SIDE_NAMES[scored.indexOf(editable)]} alone, as{' '}
+                  {SIDE_NAMES[view.sides.indexOf('logged')]} shows what was recorded.
+                  {view.sides[0] === 'logged' &&
+                    ' The diagnosis, the charts and the exports follow A, so choose an estimator there to see them change.'}
+                </Text>
+              )}
+            </TurnDetail>
+          )}
+        </div>
+      </Stack>
+    </Marks>
+  );
+}

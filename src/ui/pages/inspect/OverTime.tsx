@@ -1,0 +1,169 @@
+import { NativeSelect, Stack, Text } from '@mantine/core';
+import { useCallback, type ReactNode } from 'react';
+import { create } from 'zustand';
+import type { Totals } from '../../../logs/diagnose/facts';
+import { MOST_POINTS } from '../../../logs/diagnose/splits';
+import { Chart } from '../../components/charts/Chart';
+import type { PlotProps } from '../../components/charts/series';
+import { SERIES } from '../../components/colours';
+import { narrow, useInspect, type Session } from './store';
+import { useAnswer } from './useAnswer';
+import type { Asked } from './useInspection';
+
+const CHARTS: {
+  title: string;
+  yLabel: string;
+  lines: Record<string, keyof Totals>;
+  /** Those whose changes are marked on it. */
+  measures: string[];
+  yDomain?: [number, number];
+}[] = [
+  { title: 'Reward', yLabel: 'Mean reward', measures: ['reward'], lines: { Reward: 'reward' } },
+  {
+    title: 'Lost signal',
+    yLabel: 'Share',
+    measures: ['flat', 'truncated', 'unscored'],
+    yDomain: [0, 1],
+    lines: {
+      'Flat groups': 'flatShare',
+      'Rollouts cut short': 'truncatedShare',
+      'Unscored rollouts': 'unscoredShare',
+    },
+  },
+  {
+    title: 'Mean advantage under A',
+    yLabel: 'Per token or decision',
+    measures: [],
+    yDomain: [0, 0],
+    lines: { 'Mean advantage': 'meanAdvantage' },
+  },
+  {
+    title: 'Length',
+    yLabel: 'Tokens or decisions',
+    measures: ['length'],
+    yDomain: [0, 1],
+    lines: { 'Mean length of a rollout': 'length' },
+  },
+];
+
+/** It outlasts the tab. */
+const useChoice = create<{ measure?: string; by?: string }>(() => ({}));
+
+interface Props {
+  session: Session;
+  asked: Asked;
+}
+
+/** What every chart here shares: the chosen steps, the changes in its measures, and the ways to pick steps. */
+function useSteps({
+  overview,
+  insight,
+}: Asked): (measures: string[]) => Omit<PlotProps, 'series' | 'yLabel'> {
+  const chosen = useInspect((state) => state.steps);
+  const hasSteps = (overview.value?.steps.length ?? 0) > 1;
+  return (measures) => ({
+    xLabel: 'Step',
+    shades: chosen && [{ from: chosen[0], to: chosen[1], label: '' }],
+    marks: [
+      ...new Set(
+        insight.value?.changes.filter(({ measure }) => measures.includes(measure)).map(({ step }) => step),
+      ),
+    ].map((x) => ({ x, label: `${x}` })),
+    onRange: hasSteps
+      ? (from, to) => narrow({ steps: [from, to], ...(from === to && { tab: 'map' }) })
+      : undefined,
+  });
+}
+
+function FieldChart({ session, asked }: Props): ReactNode {
+  const { question, overview } = asked;
+  const catalogue = overview.value?.catalogue ?? [];
+  const numeric = catalogue.filter((named) => named.numeric && named.name !== 'step');
+  const choice = useChoice();
+  const measure =
+    (numeric.find(({ name }) => name === choice.measure) ?? numeric.find(({ isLogged }) => isLogged))?.name ??
+    'reward';
+  const by = catalogue.find(({ name }) => name === choice.by)?.name;
+  const { value } = useAnswer(
+    useCallback(
+      async () => ({ measure, lines: await session.worker.api.series(question, measure, by) }),
+      [session, question, measure, by],
+    ),
+  );
+  return (
+    <Chart
+      {...useSteps(asked)([measure])}
+      title="Any field"
+      yLabel={value?.measure ?? measure}
+      height={11}
+      series={(value?.lines ?? []).map(({ name, points }, index) => ({
+        name,
+        colour: SERIES[index],
+        points: points.map(({ step, value }) => ({ x: step, y: value })),
+      }))}
+      caption={
+        by &&
+        (overview.value?.steps.length ?? 0) > MOST_POINTS &&
+        'Each point pools its step with the next few.'
+      }
+      controls={
+        <>
+          <NativeSelect
+            size="xs"
+            maw="11rem"
+            aria-label="Field to chart"
+            data={numeric.map(({ name }) => name)}
+            value={measure}
+            onChange={(event) => useChoice.setState({ measure: event.currentTarget.value })}
+          />
+          <NativeSelect
+            size="xs"
+            maw="11rem"
+            aria-label="Split by"
+            value={by ?? ''}
+            data={[
+              { value: '', label: 'Not split' },
+              ...catalogue.map(({ name }) => ({ value: name, label: `By ${name}` })),
+            ]}
+            onChange={(event) => useChoice.setState({ by: event.currentTarget.value })}
+          />
+        </>
+      }
+    />
+  );
+}
+
+export function OverTime({ session, asked }: Props): ReactNode {
+  const steps = asked.overview.value?.steps ?? [];
+  const sharedBy = useSteps(asked);
+  const charts = (steps.length > 1 ? CHARTS : []).map(({ lines, measures, ...chart }) => (
+    <Chart
+      key={chart.title}
+      {...chart}
+      {...sharedBy(measures)}
+      height={11}
+      series={Object.entries(lines).map(([name, field], index) => ({
+        name,
+        colour: SERIES[index],
+        points: steps.map((totals) => ({ x: totals.step, y: totals[field] })),
+      }))}
+    />
+  ));
+  return (
+    <Stack gap="xs">
+      <Text size="xs" c="dimmed">
+        {steps.length > 1
+          ? 'Drag across a chart to keep to those steps, or click to open one. A dashed line marks a change.'
+          : 'Open several steps of a run at once, such as its whole folder, to see them over time.'}
+      </Text>
+      <div
+        className="chart-grid"
+        style={{ gridTemplateColumns: 'repeat(auto-fit, minmax(min(100%, 30rem), 1fr))' }}
+      >
+        {charts[0]}
+        <FieldChart session={session} asked={asked} />
+        {charts.slice(1)}
+      </div>
+    </Stack>
+  );
+}

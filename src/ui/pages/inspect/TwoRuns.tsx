@@ -1,0 +1,163 @@
+import { Anchor, Button, Group, Stack, Text } from '@mantine/core';
+import { useCallback, useMemo, useState, type ReactNode } from 'react';
+import type { Question } from '../../../logs/inspect/inspector';
+import type { GroupRow } from '../../../logs/inspect/rows';
+import { sharedTasks } from '../../../logs/inspect/tasks';
+import { bucketed } from '../../../core/lists';
+import { mean } from '../../../core/math';
+import { interval } from '../../../core/statistics';
+import { Chart } from '../../components/charts/Chart';
+import type { Point } from '../../components/charts/series';
+import { SERIES } from '../../components/colours';
+import { DataTable } from '../../components/DataTable';
+import { Empty } from '../../components/Empty';
+import { fixed, plural, signed, withMargin } from '../../components/format';
+import { pick } from './files';
+import { GroupReader } from './GroupReader';
+import { closeOther } from './opening';
+import { nativeScoring, useInspect, type Session } from './store';
+import { useAnswer } from './useAnswer';
+import type { Asked } from './useInspection';
+
+const NAMES = ['Run 1', 'Run 2'];
+const LISTED = 8;
+
+function rewardByStep(rows: GroupRow[]): Point[] {
+  return bucketed(
+    rows.filter(({ step }) => step !== undefined),
+    ({ step }) => step,
+  )
+    .map((own) => ({ x: own[0].step!, y: mean(own.map(({ reward }) => reward!)) }))
+    .sort((a, b) => a.x - b.x);
+}
+
+function LastGroup({
+  title,
+  session,
+  question,
+  group,
+}: {
+  title: string;
+  session: Session;
+  question: Question;
+  group: string;
+}): ReactNode {
+  const { value } = useAnswer(
+    useCallback(() => session.worker.api.score(question, group, [question.side]), [session, question, group]),
+  );
+  return value && <GroupReader title={title} scored={value[0]} />;
+}
+
+function Pair({ sessions, asked }: { sessions: Session[]; asked: Asked }): ReactNode {
+  const [, other] = sessions;
+  const { question, overview } = asked;
+  // The edits are of the first run alone, and so are its logged advantages.
+  const theirQuestion = useMemo(
+    () => ({
+      ...question,
+      edits: {},
+      side: question.side === 'logged' ? nativeScoring(other) : question.side,
+    }),
+    [question, other],
+  );
+  const theirs = useAnswer(
+    useCallback(() => other.worker.api.overview(theirQuestion), [other, theirQuestion]),
+  );
+  const tasks = useMemo(
+    () => sharedTasks(overview.value?.rows ?? [], theirs.value?.rows ?? []),
+    [overview.value, theirs.value],
+  );
+  const [task, setTask] = useState<string>();
+  if (theirs.error) return <Empty>Run 2 cannot be shown. {theirs.error}</Empty>;
+  if (!theirs.value) return <Empty>Scoring run 2…</Empty>;
+  if (tasks.length === 0)
+    return (
+      <Empty>
+        The runs have no scored task in common here. A task is known by its id in the log, or else by its
+        prompt. Clear the filter, or pick the same group field for both.
+      </Empty>
+    );
+  const chosen = tasks.find((one) => one.task === task) ?? tasks[0];
+  return (
+    <>
+      <div className="chart-grid">
+        <Chart
+          title="Reward on the shared tasks"
+          xLabel="Step"
+          yLabel="Mean reward"
+          empty="These logs have no steps."
+          series={NAMES.map((name, run) => ({
+            name,
+            colour: SERIES[run],
+            points: rewardByStep(tasks.flatMap(({ groups }) => groups[run])),
+          }))}
+          caption={`Run 2 less run 1, over ${plural(tasks.length, 'shared task')}: ${withMargin(interval(tasks.map(({ difference }) => difference)), 3, signed)}. The 95% interval is over tasks, not over seeds.`}
+        />
+        <section className="card">
+          <DataTable
+            label="Tasks that differ most"
+            head={['Tasks that differ most', ...NAMES, 'Difference']}
+            rows={tasks.slice(0, LISTED).map((one) => [
+              <Anchor
+                key="task"
+                component="button"
+                inherit
+                ta="left"
+                lineClamp={1}
+                fw={one === chosen ? 700 : undefined}
+                aria-pressed={one === chosen}
+                onClick={() => setTask(one.task)}
+              >
+                {one.task}
+              </Anchor>,
+              ...one.rewards.map((reward) => fixed(reward)),
+              signed(one.difference),
+            ])}
+          />
+        </section>
+      </div>
+      <div className="chart-grid">
+        {sessions.map((session, run) => {
+          const { key } = chosen.groups[run].at(-1)!;
+          return (
+            <LastGroup
+              key={`${session.id} ${key}`}
+              title={NAMES[run]}
+              session={session}
+              question={run === 0 ? question : theirQuestion}
+              group={key}
+            />
+          );
+        })}
+      </div>
+    </>
+  );
+}
+
+/** The open run beside a second one, on the tasks that both have. */
+export function TwoRuns({ session, asked }: { session: Session; asked: Asked }): ReactNode {
+  const other = useInspect((state) => state.other);
+  return (
+    <Stack gap="xs">
+      <Group gap="xs" className="card">
+        <Text size="sm" mr="auto" style={{ overflowWrap: 'anywhere' }}>
+          {other
+            ? `Run 1 is “${session.name}”, and run 2 is “${other.name}”.`
+            : 'Open a second run, to see both on the tasks that they share.'}
+        </Text>
+        <Button size="xs" variant="default" onClick={() => pick('files', true)}>
+          Choose run 2's files
+        </Button>
+        <Button size="xs" variant="default" onClick={() => pick('folder', true)}>
+          Choose run 2's folder
+        </Button>
+        {other && (
+          <Button size="xs" variant="default" onClick={closeOther}>
+            Close run 2
+          </Button>
+        )}
+      </Group>
+      {other && <Pair key={other.id} sessions={[session, other]} asked={asked} />}
+    </Stack>
+  );
+}

@@ -1,0 +1,28 @@
+/** The logs that the page can open again by itself. */
+import { FOLLOWING } from '../../../logs/read/following';
+import type { Input } from '../../../workers/roles/inspect';
+
+export const SAMPLES = {
+  'reward-hack': {
+    name: 'Sample: SmolLM2 trained by TRL',
+    about:
+      "A real run: Hugging Face's SmolLM2-135M-Instruct (Apache-2.0), trained by TRL's GRPO on multiplications against a flawed grader. The field “correct” says whether an answer was really right.",
+    input: { shipped: new URL('samples/reward-hack.jsonl.gz', document.baseURI).href },
+  },
+  lake: {
+    name: 'Sample: the frozen lake',
+    about: 'CoD on sequences of two lakes, trained just now in this tab.',
+    input: { lake: true },
+  },
+} satisfies Record<string, { name: string; about: string; input: Input }>;
+
+export type SampleName = keyof typeof SAMPLES;
+
+export function sampleOf(input: Input): SampleName | undefined {
+  return 'shipped' in input ? 'reward-hack' : 'lake' in input ? 'lake' : undefined;
+}
+
+/** Where `credit-lab view` serves the page, its logs. */
+export const FOLLOWED = location.pathname.endsWith(FOLLOWING)
+  ? { followed: new URL('logs', document.baseURI).href }
+  : undefined;

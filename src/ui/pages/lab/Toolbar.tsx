@@ -1,0 +1,123 @@
+import { Button, Group, NativeSelect, Progress, Text } from '@mantine/core';
+import {
+  IconGauge,
+  IconLink,
+  IconPlayerPauseFilled,
+  IconPlayerPlayFilled,
+  IconPlayerSkipForward,
+  IconRestore,
+} from '@tabler/icons-react';
+import { lazy, type ReactNode } from 'react';
+import { ratio } from '../../../core/math';
+import { usePreferences } from '../../shell/preferences';
+import { useAwaitsConsent } from '../../components/own/store';
+import { Deferred } from '../../components/Deferred';
+import { decisionsOf, whole } from '../../components/format';
+import { useDialog } from '../../components/useDialog';
+import { BackendBadge } from './BackendBadge';
+import classes from './Lab.module.css';
+import { reset, useLab, type Lab } from './store';
+import { pause, step, train } from './training';
+
+const ShareDialog = lazy(() => import('./share/ShareDialog'));
+
+const PACES = [
+  { value: '0', label: 'Full speed' },
+  { value: '250', label: '4 a second' },
+  { value: '1000', label: '1 a second' },
+  { value: '3000', label: '1 in 3 seconds' },
+];
+
+function isFinished({ run }: Lab): boolean {
+  return run.after !== undefined && (run.checkpoint?.update ?? 0) >= run.config.updates;
+}
+
+function statusOf(lab: Lab): string {
+  if (lab.run.player) return `Played by ${lab.run.player}`;
+  if (lab.failure) return 'Stopped';
+  if (lab.evaluating) return 'Evaluating';
+  if (!lab.run.checkpoint) return 'Preparing';
+  if (lab.target !== null) return 'Training';
+  if (isFinished(lab)) return 'Finished';
+  return lab.run.history.length > 0 ? 'Paused' : 'Ready';
+}
+
+/** Nothing for a run that is nearly over, where it would only flash by. */
+function timeLeftOf({ run, target, updateTime = 0 }: Lab): string | undefined {
+  const seconds = (((target ?? 0) - (run.checkpoint?.update ?? 0)) * updateTime) / 1000;
+  if (seconds < 2) return undefined;
+  return seconds < 90 ? `${whole(seconds)} s left` : `${whole(seconds / 60)} min left`;
+}
+
+function RunProgress(): ReactNode {
+  const { config, checkpoint, player } = useLab((lab) => lab.run);
+  const status = useLab(statusOf);
+  const timeLeft = useLab(timeLeftOf);
+  const { update = 0, decisions = 0 } = checkpoint ?? {};
+  return (
+    <div className={classes.progress}>
+      <Group gap="xs" justify="space-between" mb={4} wrap="nowrap">
+        <Text size="xs" fw={600} role="status" aria-label="Run status" truncate>
+          {status}
+        </Text>
+        {!player && (
+          <Text size="xs" c="dimmed" className="numeric" truncate>
+            update {update}/{config.updates} · {timeLeft ?? `${whole(decisions)} ${decisionsOf(config)}`}
+          </Text>
+        )}
+      </Group>
+      <Progress size="sm" value={100 * ratio(update, config.updates)} aria-label="Training progress" />
+    </div>
+  );
+}
+
+export function Toolbar(): ReactNode {
+  const running = useLab((lab) => lab.target !== null);
+  const awaitsConsent = useAwaitsConsent(useLab((lab) => lab.run.config));
+  const cannotTrain = useLab((lab) => isFinished(lab) || lab.run.player !== undefined) || awaitsConsent;
+  const pace = usePreferences((preferences) => preferences.pace);
+  const share = useDialog();
+  const secondary = { variant: 'default', size: 'sm', px: 'sm' };
+  return (
+    <Group gap="xs" role="group" aria-label="Training controls">
+      <Button
+        w="6.5rem"
+        px={0}
+        disabled={cannotTrain && !running}
+        leftSection={running ? <IconPlayerPauseFilled size={16} /> : <IconPlayerPlayFilled size={16} />}
+        onClick={running ? pause : train}
+      >
+        {running ? 'Pause' : 'Train'}
+      </Button>
+      <Button
+        {...secondary}
+        disabled={cannotTrain || running}
+        leftSection={<IconPlayerSkipForward size={16} />}
+        onClick={step}
+      >
+        Step
+      </Button>
+      <Button {...secondary} leftSection={<IconRestore size={16} />} onClick={() => reset()}>
+        Reset
+      </Button>
+      <RunProgress />
+      <NativeSelect
+        aria-label="Pace"
+        size="xs"
+        leftSection={<IconGauge size={15} />}
+        data={PACES}
+        value={String(pace)}
+        onChange={(event) => usePreferences.setState({ pace: Number(event.currentTarget.value) })}
+      />
+      <BackendBadge />
+      <Button variant="default" size="xs" leftSection={<IconLink size={15} />} onClick={share.open}>
+        Share
+      </Button>
+      {share.isOpen && (
+        <Deferred fallback={null}>
+          <ShareDialog onClose={share.close} />
+        </Deferred>
+      )}
+    </Group>
+  );
+}

@@ -1,0 +1,48 @@
+import { Alert, Button } from '@mantine/core';
+import { useEffect, type ReactNode } from 'react';
+import { preloadCharts } from '../../components/charts/Chart';
+import { ConsentNotice } from '../../components/own/ConsentNotice';
+import { useAwaitsConsent } from '../../components/own/store';
+import { inWords } from '../../components/settingWords';
+import { Dashboard } from './Dashboard';
+import { useLab } from './store';
+import { Toolbar } from './Toolbar';
+import { drive, retry } from './training';
+
+function LiveDashboard(): ReactNode {
+  const run = useLab((lab) => lab.run);
+  const preview = useLab((lab) => lab.preview);
+  const live = useLab((lab) => lab.target !== null);
+  return <Dashboard run={run} preview={preview} live={live} />;
+}
+
+/** The Lab with a trainable policy as its player. */
+export function TrainingLab(): ReactNode {
+  const generation = useLab((lab) => lab.generation);
+  const failure = useLab((lab) => lab.failure);
+  const mayPass = useLab((lab) => lab.mayPass);
+  const config = useLab((lab) => lab.run.config);
+  const awaitsConsent = useAwaitsConsent(config);
+  const started = useLab((lab) => lab.run.history.length > 0);
+  const backend = useLab((lab) => lab.backend);
+  useEffect(() => void drive(), [generation]);
+  // Once the learner has loaded, the charts no longer compete with it for the network.
+  useEffect(() => backend && preloadCharts(), [backend]);
+  return (
+    <>
+      <Toolbar />
+      {awaitsConsent && <ConsentNotice code={config.credit.code} />}
+      {failure && (
+        <Alert color="red" title={started ? 'Training stopped' : 'This run cannot start'}>
+          {inWords(failure)} {started && 'The charts and the last good weights are kept.'}
+          {mayPass && (
+            <Button display="block" mt="xs" size="xs" variant="default" onClick={retry}>
+              Try again
+            </Button>
+          )}
+        </Alert>
+      )}
+      <LiveDashboard key={generation} />
+    </>
+  );
+}

@@ -1,0 +1,118 @@
+import { Alert, Button, Group, NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { messageOf } from '../../../../core/errors';
+import { ENVIRONMENTS } from '../../../../envs/registry';
+import { configure, valueAt, withChanges, type Changes } from '../../../../training/config/edit';
+import type { FrozenResult } from '../../../../experiments/beliefs/probe';
+import type { Run } from '../../../../training/run';
+import { openWorker } from '../../../../workers/open';
+import { untilNextRun, useKept } from '../kept';
+import { SettingField } from '../setup/SettingField';
+import { Empty } from '../../../components/Empty';
+import { FrozenCharts } from './FrozenCharts';
+
+type Role = typeof import('../../../../workers/roles/frozen');
+
+const POLICIES = ['Latest', 'Base'];
+const NOT_WHITENED: Changes = { 'credit.whiten': false };
+
+interface Measured {
+  result: FrozenResult;
+  conditions: string;
+}
+
+/** The paper's key experiment, on this run's policy. It leaves the run and its settings alone. */
+export default function TrapsPanel({ run }: { run: Run }): ReactNode {
+  const [changes, setChanges] = useKept('frozen settings', NOT_WHITENED);
+  const [frozen, setFrozen] = useKept('frozen policy', POLICIES[0]);
+  const [measured, setMeasured] = useKept<Measured | undefined>('frozen result', undefined);
+  const [job, setJob] = useKept<AbortController | undefined>('frozen job', undefined);
+  const [failure, setFailure] = useKept('frozen failure', '');
+  const running = job !== undefined;
+
+  const { checkpoint, dataset } = run;
+  const config = withChanges(run.config, changes);
+  const turns = `${config.environment}.turns`;
+
+  const change = (next: Changes): string | undefined => {
+    try {
+      configure(config, next);
+    } catch (error) {
+      return messageOf(error);
+    }
+    setChanges({ ...changes, ...next });
+  };
+
+  const measure = async (): Promise<void> => {
+    const { base, policy, update } = checkpoint!;
+    const { gamma, lambda, whiten } = config.credit;
+    const useBase = frozen === 'Base' || update === 0;
+    const conditions = `${useBase ? 'The base policy' : `The policy after update ${update}`}, γ = ${gamma}, λ = ${lambda}, ${valueAt(config, turns)} turns, window ${config.truncation.window || ENVIRONMENTS[config.environment].stall?.window}, ${whiten ? 'whitened' : 'not whitened'}.`;
+    const own = new AbortController();
+    const signal = AbortSignal.any([own.signal, untilNextRun()]);
+    const { api, close } = openWorker<Role>('frozen');
+    signal.addEventListener('abort', () => {
+      close();
+      setJob(undefined);
+    });
+    setJob(own);
+    setFailure('');
+    await api.probe({ config, dataset }, useBase ? base : policy.network).then(
+      (result) => setMeasured({ conditions, result }),
+      (error) => signal.aborted || setFailure(messageOf(error)),
+    );
+    own.abort();
+  };
+
+  return (
+    <Stack gap="sm">
+      <Text size="sm" c="dimmed">
+        Freeze the policy, fit a critic to it, and play the same rollouts with and without T3's cut. Does the
+        tail of a trap drag down the credit of the early turns?
+      </Text>
+      <SimpleGrid cols={{ base: 2, sm: 3, lg: 6 }} spacing="sm">
+        <NativeSelect
+          size="xs"
+          label="Policy to freeze"
+          data={POLICIES}
+          value={frozen}
+          onChange={(event) => setFrozen(event.currentTarget.value)}
+        />
+        {['credit.gamma', 'credit.lambda', turns, 'truncation.window', 'credit.whiten'].map((path) => (
+          <SettingField
+            key={path}
+            path={path}
+            value={valueAt(config, path)}
+            scope={changes}
+            onChange={(value) => change({ [path]: value })}
+          />
+        ))}
+      </SimpleGrid>
+      <Group gap="sm">
+        <Button
+          size="xs"
+          variant={running ? 'default' : 'filled'}
+          disabled={!checkpoint}
+          onClick={() => (job ? job.abort() : void measure())}
+        >
+          {running ? 'Cancel' : 'Freeze and measure'}
+        </Button>
+        <Text size="xs" c="dimmed" role="status" aria-label="Frozen policy status">
+          {running ? 'Fitting the critic and playing rollouts…' : measured?.conditions}
+        </Text>
+      </Group>
+      {failure && (
+        <Alert color="red" title="The measurement stopped">
+          {failure}
+        </Alert>
+      )}
+      {measured ? (
+        <FrozenCharts result={measured.result} />
+      ) : (
+        <Empty>
+          {checkpoint ? 'Press “Freeze and measure”.' : 'Train first, so that there is a policy to freeze.'}
+        </Empty>
+      )}
+    </Stack>
+  );
+}

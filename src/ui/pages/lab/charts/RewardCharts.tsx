@@ -1,0 +1,133 @@
+import { Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { rewardAt } from '../../../../experiments/race';
+import { mean, range } from '../../../../core/math';
+import { EXPECTED_REWARD } from '../../../../rollouts/tally';
+import type { Run, UpdateMetrics } from '../../../../training/run';
+import { Chart } from '../../../components/charts/Chart';
+import type { Point, Series } from '../../../components/charts/series';
+import { WithTerms } from '../../../components/glossary/Glossed';
+import { NEUTRAL, orderedColour, SERIES } from '../../../components/colours';
+import { fixed } from '../../../components/format';
+import { historyLine, updateAxis } from './historyLine';
+
+/** Updates averaged at each end of the run, in the chart by turn. */
+const WINDOW = 5;
+
+function randomPlay({ random, config }: Run): Series[] {
+  if (!random) return [];
+  return [
+    {
+      name: 'Random play',
+      colour: NEUTRAL,
+      dashed: true,
+      points: [0, config.updates].map((x) => ({ x, y: random.reward })),
+    },
+  ];
+}
+
+function verdict({ random, before, after }: Run): string | undefined {
+  return (
+    random &&
+    before &&
+    after &&
+    `Unseen: random ${fixed(random.reward)}, base ${fixed(before.reward)}, trained ${fixed(after.reward)}`
+  );
+}
+
+function meanProfile(updates: UpdateMetrics[], key: 'rewardByTurn' | 'rewardByPosition'): Point[] {
+  const length = Math.max(0, ...updates.map((metrics) => metrics[key].length));
+  return range(length).map((index) => ({
+    x: index + 1,
+    y: mean(updates.map((metrics) => metrics[key][index] ?? 0)),
+  }));
+}
+
+export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?: string }): ReactNode {
+  const { config, history, player } = run;
+  const { tasks } = config.sequence;
+  const shared = { yLabel: 'Mean reward', height: 7 };
+  const overTime = {
+    ...shared,
+    ...updateAxis(run),
+    yDomain: [0, 1] as [number, number],
+    caption: verdict(run),
+  };
+
+  if (tasks > 1) {
+    const chart = {
+      title: 'Reward per task',
+      className: wideClassName,
+      empty:
+        'Each task of the sequence will get a line, and a useful note lifts the later ones. CoD’s paper calls task 1 “position 0”.',
+    };
+    // A player whose weights stay fixed can only improve along the sequence.
+    if (player)
+      return (
+        <Chart
+          {...chart}
+          {...shared}
+          xLabel="Task"
+          xDomain={[1, tasks]}
+          yDomain={[0, 1]}
+          series={[{ name: player, colour: SERIES[0], points: meanProfile(history, 'rewardByPosition') }]}
+        />
+      );
+    const lines = range(tasks).map((position) => ({
+      name: `Task ${position + 1}`,
+      colour: orderedColour(position, tasks),
+      points: historyLine(run, (metrics) => metrics.rewardByPosition[position]),
+    }));
+    // This chart is wide enough for the verdict to sit beside its title, which leaves the height to the lines.
+    const { caption, ...axes } = overTime;
+    const beside = caption && (
+      <Text size="xs" c="dimmed" ta="right" maw="55%">
+        <WithTerms text={caption} />
+      </Text>
+    );
+    return <Chart {...chart} {...axes} controls={beside} series={[...lines, ...randomPlay(run)]} />;
+  }
+
+  const byTurn = (name: string, colour: string, updates: UpdateMetrics[]): Series => ({
+    name,
+    colour,
+    points: meanProfile(updates, 'rewardByTurn'),
+  });
+  const profiles =
+    player || history.length <= WINDOW
+      ? [byTurn('So far', SERIES[0], history)]
+      : [
+          byTurn(`First ${WINDOW} updates`, NEUTRAL, history.slice(0, WINDOW)),
+          byTurn(`Latest ${WINDOW}`, SERIES[0], history.slice(-WINDOW)),
+        ];
+  const curve = {
+    name: 'Training batch',
+    colour: SERIES[0],
+    points: historyLine(run, (metrics) => metrics.reward),
+  };
+  const curves =
+    history[0]?.metrics[EXPECTED_REWARD] === undefined
+      ? [curve]
+      : [
+          { ...curve, colour: SERIES[4], kind: 'dots' as const },
+          { name: 'Expected', colour: SERIES[0], points: historyLine(run, rewardAt) },
+        ];
+  return (
+    <>
+      <Chart
+        {...overTime}
+        title="Reward"
+        empty="Once the run starts, the task's score appears here."
+        series={[...curves, ...randomPlay(run)]}
+      />
+      <Chart
+        {...shared}
+        title="Reward by turn"
+        xLabel="Turn"
+        {...(history.length === 0 && { xDomain: [1, 10], yDomain: [0, 1] })}
+        empty="Shows on which turns the reward is earned."
+        series={profiles}
+      />
+    </>
+  );
+}

@@ -1,0 +1,166 @@
+import { Alert, Box, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { IconChevronLeft, IconChevronRight, IconPencil } from '@tabler/icons-react';
+import { useMemo, type ReactNode } from 'react';
+import type { Claim } from '../../../../core/rollout';
+import type { Deployment, NoteEdits } from '../../../../experiments/deploy';
+import type { Run } from '../../../../training/run';
+import { isTrainedOn, testbedConfig, TESTBEDS } from '../../../../experiments/transfer';
+import { BoardView } from '../../../components/boards/BoardView';
+import { useKept } from '../kept';
+import { Empty } from '../../../components/Empty';
+import { useWeights } from '../transfer/useWeights';
+import classes from './Deploy.module.css';
+import { NextMove } from './NextMove';
+import { NoteCard } from './NoteCard';
+import { useDeployment } from './useDeployment';
+
+const NO_EDITS: NoteEdits = {};
+
+interface SequenceProps {
+  deployment: Deployment;
+  /** Tells this sequence from the others. */
+  name: string;
+  edits: NoteEdits;
+  onEdits(edits: NoteEdits): void;
+}
+
+function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: SequenceProps): ReactNode {
+  // Turn −1 is before the first action.
+  const [wanted, goTo] = useKept(`deploy frame ${name}`, { position: 0, turn: -1 });
+  const { position } = wanted;
+  const { episode } = tasks[position];
+  const turn = Math.min(wanted.turn, episode.turns.length - 1);
+  const frames = tasks.flatMap((task, position) =>
+    [-1, ...task.episode.turns.keys()].map((turn) => ({ position, turn })),
+  );
+  const at = frames.findIndex((frame) => frame.position === position && frame.turn === turn);
+
+  // Later edits were made to notes that the replay will not write again.
+  const edit = (note: readonly Claim[] | undefined): void => {
+    const earlier = Object.entries(edits).filter(([other]) => Number(other) < position);
+    onEdits(Object.fromEntries(note ? [...earlier, [position, note]] : earlier));
+    goTo({ position, turn: -1 });
+  };
+
+  return (
+    <>
+      <Group gap={6} role="group" aria-label="Tasks">
+        {tasks.map(({ episode: { solved } }, index) => (
+          <Button
+            key={index}
+            size="compact-sm"
+            fz="xs"
+            flex="1 0 4rem"
+            variant="default"
+            className={classes.position}
+            aria-current={index === position ? 'step' : undefined}
+            aria-label={`Task ${index + 1}: ${solved ? 'solved' : 'not solved'}${index in edits ? ', note edited' : ''}`}
+            rightSection={index in edits && <IconPencil size={14} />}
+            onClick={() => goTo({ position: index, turn: -1 })}
+          >
+            <Box component="span" visibleFrom="lg">
+              Task&nbsp;
+            </Box>
+            {index + 1}&nbsp;
+            <b style={{ color: solved ? 'var(--good)' : 'var(--bad)' }}>{solved ? '✓' : '✗'}</b>
+          </Button>
+        ))}
+      </Group>
+      <div className={classes.columns}>
+        <Stack component="section" gap="xs" className="card" aria-label="The frozen agent">
+          <Group gap="xs" justify="space-between">
+            <Button
+              size="compact-xs"
+              variant="default"
+              leftSection={<IconChevronLeft size={14} />}
+              disabled={at === 0}
+              onClick={() => goTo(frames[at - 1])}
+            >
+              Back
+            </Button>
+            <Text size="xs" c="dimmed" role="status">
+              Task {position + 1}, {turn < 0 ? 'at the start' : `after turn ${turn + 1}`}
+            </Text>
+            <Button
+              size="compact-xs"
+              rightSection={<IconChevronRight size={14} />}
+              disabled={at === frames.length - 1}
+              onClick={() => goTo(frames[at + 1])}
+            >
+              Forward
+            </Button>
+          </Group>
+          <div className={classes.board} tabIndex={0} role="group" aria-label="Frozen agent’s board">
+            <BoardView environment={environment} episode={episode} turn={turn} />
+          </div>
+        </Stack>
+        <NextMove episode={episode} turn={turn} />
+        <NoteCard
+          name={`${name} ${position}`}
+          task={tasks[position]}
+          previous={tasks[position - 1]}
+          edited={position in edits}
+          onEdit={edit}
+        />
+      </div>
+    </>
+  );
+}
+
+export default function DeployPanel({ run }: { run: Run }): ReactNode {
+  const { weights, field: weightsField, hold } = useWeights(run, 'deploy');
+  const [{ testbed, sequence, edits }, setChoice] = useKept('deploy choice', {
+    testbed: TESTBEDS.find((one) => isTrainedOn(run.config, one)) ?? TESTBEDS[0],
+    sequence: 0,
+    edits: NO_EDITS,
+  });
+  const config = useMemo(() => testbedConfig(run.config, testbed), [run.config, testbed]);
+  const { deployment, failure } = useDeployment(config, weights?.network, sequence, edits);
+  if (!weights)
+    return <Empty>Press Train, then follow the frozen policy through a sequence and edit its note.</Empty>;
+
+  return (
+    <Stack gap="sm">
+      <Group align="end" gap="sm">
+        {weightsField}
+        <NativeSelect
+          size="xs"
+          label="Play on"
+          data={TESTBEDS.map(({ title }) => title)}
+          value={testbed.title}
+          onChange={(event) =>
+            setChoice({ testbed: TESTBEDS[event.currentTarget.selectedIndex], sequence, edits: {} })
+          }
+        />
+        <Button
+          size="xs"
+          variant="default"
+          onClick={() => setChoice({ testbed, sequence: sequence + 1, edits: {} })}
+        >
+          Another sequence
+        </Button>
+        <Text size="xs" c="dimmed" pb={6}>
+          Unseen sequence {sequence + 1}. The weights are frozen: all that it learns is in the note.
+        </Text>
+      </Group>
+      {failure && (
+        <Alert color="red" title="The sequence could not be played">
+          {failure} Press Another sequence to try again.
+        </Alert>
+      )}
+      {deployment ? (
+        <Sequence
+          name={`${testbed.title} ${sequence}`}
+          deployment={deployment}
+          edits={edits}
+          onEdits={(next) => {
+            hold();
+            setChoice({ testbed, sequence, edits: next });
+          }}
+        />
+      ) : (
+        !failure && <Empty>Playing the sequence…</Empty>
+      )}
+    </Stack>
+  );
+}

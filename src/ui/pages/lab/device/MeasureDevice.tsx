@@ -1,0 +1,92 @@
+import { Button, Stack, Text } from '@mantine/core';
+import { IconStopwatch } from '@tabler/icons-react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { messageOf } from '../../../../core/errors';
+import type { Connection } from '../../../../workers/connection';
+import { openWorker } from '../../../../workers/open';
+import type * as Device from '../../../../workers/roles/device';
+import { useLab } from '../store';
+import { pause } from '../training';
+import { DataTable } from '../../../components/DataTable';
+import { fixed, whole } from '../../../components/format';
+
+const PARTS = { rollouts: 'Rollouts', wasm: 'wasm', webgpu: 'WebGPU' };
+
+type Timings = Partial<Record<keyof typeof PARTS, Device.Timing>>;
+
+function milliseconds(time: number | undefined): string {
+  if (time === undefined) return '–';
+  return `${time < 10 ? fixed(time, 1) : whole(time)} ms`;
+}
+
+function verdict({ wasm, webgpu }: Timings): string {
+  if (!wasm || !webgpu) return '';
+  const lead = Math.max(wasm.later / webgpu.later, webgpu.later / wasm.later);
+  if (lead < 1.2) return 'The two backends are about as fast with these settings.';
+  return `${wasm.later < webgpu.later ? 'wasm' : 'WebGPU'} updates ${fixed(lead, 1)} times as fast with these settings.`;
+}
+
+/** Times one batch of the current settings: playing it, and learning from it on each backend. */
+export default function MeasureDevice(): ReactNode {
+  const [timings, setTimings] = useState<Timings>();
+  const [busy, setBusy] = useState(false);
+  const [failure, setFailure] = useState('');
+  const worker = useRef<Connection<typeof Device>>(undefined);
+  useEffect(() => () => worker.current?.close(), []);
+
+  async function measure(): Promise<void> {
+    if (busy) return;
+    // Training would compete for the same cores.
+    pause();
+    setBusy(true);
+    setFailure('');
+    setTimings({});
+    const { config, dataset } = useLab.getState().run;
+    const { api, close } = (worker.current = openWorker<typeof Device>('device'));
+    const found: Timings = {};
+    try {
+      found.rollouts = await api.timeRollouts({ config, dataset });
+      for (const backend of ['wasm', 'webgpu'] as const) {
+        setTimings({ ...found });
+        found[backend] = await api.timeUpdate(backend);
+      }
+    } catch (error) {
+      setFailure(messageOf(error));
+    }
+    close();
+    setTimings(found);
+    setBusy(false);
+  }
+
+  const parts = Object.entries(PARTS) as [keyof Timings, string][];
+  return (
+    <Stack gap={6}>
+      {/* Not disabled while busy, which would drop the keyboard's focus out of the popover. */}
+      <Button
+        variant="default"
+        size="xs"
+        leftSection={<IconStopwatch size={15} />}
+        aria-busy={busy}
+        onClick={measure}
+      >
+        {busy ? 'Measuring…' : 'Measure this device'}
+      </Button>
+      {timings && (
+        <DataTable
+          label="Time for one batch"
+          head={['One batch', 'First time', 'After that']}
+          rows={parts.map(([part, name]) => [
+            name,
+            milliseconds(timings[part]?.first),
+            milliseconds(timings[part]?.later),
+          ])}
+        />
+      )}
+      <Text size="xs" c={timings && !busy ? undefined : 'dimmed'} role="status" aria-label="Measurement">
+        {failure ||
+          (timings && verdict(timings)) ||
+          'Pauses training, then times rollouts on one core and an update on each backend.'}
+      </Text>
+    </Stack>
+  );
+}

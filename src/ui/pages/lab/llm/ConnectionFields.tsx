@@ -1,0 +1,129 @@
+import {
+  Autocomplete,
+  Button,
+  Loader,
+  NativeSelect,
+  PasswordInput,
+  SimpleGrid,
+  Stack,
+  Text,
+  TextInput,
+} from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { titlesOf } from '../../../../core/settings';
+import { readConnection, readServer, type Connection } from '../../../../policies/llm/connection';
+import { LIST_TIMEOUT } from '../../../../policies/llm/limits';
+import { PROVIDERS, type ProviderName } from '../../../../policies/llm/providers';
+import { plural } from '../../../components/format';
+import { Elapsed } from './Elapsed';
+import { askForLocalAccess, inWorker } from './session';
+import { blankConnection, useLlm } from './settings';
+import { useProbe, type Probe } from './useProbe';
+
+const PROVIDER_CHOICES = Object.entries(titlesOf(PROVIDERS)).map(([value, label]) => ({ value, label }));
+const MODELS_SHOWN = 50;
+
+interface Props {
+  label: string;
+  connection: Connection;
+  onChange(connection: Connection): void;
+  /** The server answered a test. */
+  onProven(): void;
+  /** The server is set elsewhere. */
+  modelOnly?: boolean;
+}
+
+export function ConnectionFields({ label, connection, onChange, onProven, modelOnly }: Props): ReactNode {
+  const { provider, baseUrl, key, model } = connection;
+  const [listed, setListed] = useState<{ baseUrl: string; models: string[] }>();
+  const limits = useLlm((settings) => settings.limits);
+  const { busy, result, start, cancel } = useProbe<'list' | 'test'>(JSON.stringify(connection));
+
+  const list: Probe = async (id, cancelled) => {
+    await askForLocalAccess(readServer(connection), cancelled);
+    const models = await inWorker((api) => api.listModels(id, connection));
+    setListed({ baseUrl, models });
+    return `The server has ${plural(models.length, 'model')}. Choose under Model, or type a name.`;
+  };
+  const test: Probe = async (id, cancelled) => {
+    await askForLocalAccess(readConnection(connection), cancelled);
+    const report = await inWorker((api) => api.testConnection(id, connection, limits));
+    onProven();
+    return report;
+  };
+  const probeButton = (kind: 'list' | 'test', label: string, probe: Probe): ReactNode => (
+    <Button
+      size="xs"
+      px={0}
+      variant="default"
+      leftSection={busy?.kind === kind && <Loader size={12} aria-hidden />}
+      onClick={({ detail }) => {
+        // The second click of a double click would land on Cancel.
+        if (detail > 1) return;
+        if (busy?.kind === kind) cancel();
+        else start(kind, probe);
+      }}
+    >
+      {busy?.kind === kind ? 'Cancel' : label}
+    </Button>
+  );
+
+  const plain = { size: 'xs', autoComplete: 'off', spellCheck: false, autoCapitalize: 'none' };
+  return (
+    <Stack gap={6} role="group" aria-label={label}>
+      {!modelOnly && (
+        <>
+          <NativeSelect
+            size="xs"
+            label="Provider"
+            data={PROVIDER_CHOICES}
+            value={provider}
+            onChange={(event) => onChange(blankConnection(event.currentTarget.value as ProviderName))}
+          />
+          <TextInput
+            {...plain}
+            label="Address"
+            inputMode="url"
+            placeholder="http://localhost:8000/v1"
+            value={baseUrl}
+            onChange={(event) => onChange({ ...connection, baseUrl: event.currentTarget.value })}
+          />
+          <PasswordInput
+            {...plain}
+            label="API key"
+            placeholder={PROVIDERS[provider].needsKey ? undefined : 'If the server wants one'}
+            description="Kept in memory, and sent to this address only."
+            inputWrapperOrder={['label', 'input', 'description']}
+            value={key}
+            onChange={(event) => onChange({ ...connection, key: event.currentTarget.value })}
+          />
+        </>
+      )}
+      <Autocomplete
+        {...plain}
+        label={modelOnly ? "Judge's model" : 'Model'}
+        data={listed?.baseUrl === baseUrl ? listed.models : []}
+        limit={MODELS_SHOWN}
+        value={model}
+        onChange={(name) => onChange({ ...connection, model: name })}
+      />
+      <SimpleGrid cols={2} spacing="xs" mt={2}>
+        {probeButton('list', 'List models', list)}
+        {probeButton('test', 'Test connection', test)}
+      </SimpleGrid>
+      {busy && (
+        <Text size="xs" c="dimmed">
+          <Elapsed since={busy.since} timeout={busy.kind === 'list' ? LIST_TIMEOUT : limits.timeout} />
+        </Text>
+      )}
+      <Text
+        size="xs"
+        role="status"
+        c={result?.failed ? 'var(--bad)' : 'var(--good)'}
+        style={{ overflowWrap: 'anywhere' }}
+      >
+        {result?.text}
+      </Text>
+    </Stack>
+  );
+}

@@ -1,0 +1,31 @@
+import { NativeSelect, Stack } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { Run } from '../../../../training/run';
+import type { Cell } from '../../../components/credit/cell';
+import CreditTab from '../CreditTab';
+
+/** A model's or a person's run keeps every group, so any of them can be opened. */
+export default function GroupsPanel({ run }: { run: Run }): ReactNode {
+  const [{ index, cell }, choose] = useState<{ index: number; cell?: Cell }>({ index: 0 });
+  const sample = run.samples[index];
+  return (
+    <Stack gap="sm">
+      <NativeSelect
+        size="xs"
+        maw="16rem"
+        label="Group"
+        data={run.samples.map(({ update }, at) => ({
+          value: `${at}`,
+          label: `Group ${at + 1}, of batch ${update}`,
+        }))}
+        value={`${index}`}
+        onChange={(event) => choose({ index: Number(event.currentTarget.value) })}
+      />
+      <CreditTab
+        run={{ ...run, samples: [sample] }}
+        selection={cell && { sample, cell }}
+        onSelect={(selection) => choose({ index, cell: selection?.cell })}
+      />
+    </Stack>
+  );
+}

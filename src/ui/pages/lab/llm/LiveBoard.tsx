@@ -1,0 +1,59 @@
+import { Group, Loader, NativeSelect, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { UNFINISHED } from '../../../../play/plan';
+import type { Sample } from '../../../../training/run';
+import { BoardView } from '../../../components/boards/BoardView';
+import classes from '../Playback.module.css';
+import { Elapsed } from './Elapsed';
+import { useSession } from './session';
+import { Transcript } from './Transcript';
+
+/** One rollout of the batch being played, as its turns arrive. */
+export function LiveBoard({ samples }: { samples: Sample[] }): ReactNode {
+  const [chosen, setChosen] = useState('');
+  const waiting = useSession((session) => session.waiting);
+  const rollouts = samples.flatMap(({ group }) =>
+    group.rollouts.map((rollout) => ({ ...rollout, environment: group.environment })),
+  );
+  const shown =
+    rollouts[Number(chosen) - 1] ??
+    rollouts.find(({ unscored }) => unscored === UNFINISHED) ??
+    rollouts.at(-1);
+  const task = shown?.episodes.findLast(({ kind }) => kind === 'solve');
+  const latest = shown?.episodes.findLast(({ turns }) => turns.length > 0);
+  return (
+    <section className={`card ${classes.playback}`} aria-label="The model playing">
+      <Group gap="xs" wrap="nowrap">
+        <Loader size="xs" aria-hidden />
+        <Text component="h2" size="sm" fw={600} mr="auto" truncate>
+          {task ? `Rollout ${rollouts.indexOf(shown) + 1}, task ${task.position + 1}` : 'Starting'}
+        </Text>
+        <NativeSelect
+          size="xs"
+          aria-label="Rollout shown"
+          data={[
+            { value: '', label: 'Follow' },
+            ...rollouts.map((_, index) => ({ value: `${index + 1}`, label: `Rollout ${index + 1}` })),
+          ]}
+          value={chosen}
+          onChange={(event) => setChosen(event.currentTarget.value)}
+        />
+      </Group>
+      <Text size="xs" c="dimmed" mih="1lh">
+        {waiting && <Elapsed {...waiting} />}
+      </Text>
+      {task && (
+        <div className={classes.view} style={{ flex: 1.5 }} tabIndex={0} role="group" aria-label="Board">
+          <BoardView environment={shown.environment} episode={task} turn={task.turns.length - 1} />
+        </div>
+      )}
+      {latest ? (
+        <Transcript episode={latest} />
+      ) : (
+        <Text size="xs" c="dimmed" flex={1}>
+          Waiting for the first reply.
+        </Text>
+      )}
+    </section>
+  );
+}

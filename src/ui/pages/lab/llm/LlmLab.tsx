@@ -1,0 +1,118 @@
+import { Alert, Text } from '@mantine/core';
+import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from 'react';
+import { messageOf } from '../../../../core/errors';
+import { faultsOf, NO_CRITIC, withoutCritic, NOT_TRAINED, spendingOf } from '../../../../play/plan';
+import type { Setup } from '../../../../rollouts/spec';
+import { preloadCharts } from '../../../components/charts/Chart';
+import { Dashboard } from '../Dashboard';
+import { useLab } from '../store';
+import { Empty } from '../../../components/Empty';
+import { plural, whole } from '../../../components/format';
+import { LiveBoard } from './LiveBoard';
+import { LlmToolbar } from './LlmToolbar';
+import { inWorker, playedConfig, useSession } from './session';
+import { judgeOf, useLlm } from './settings';
+
+/** The most requests that the run can take, or the reason it cannot be played. Neither while it is being worked out. */
+function useBound(setup: Setup, judged: boolean): { requests?: number; refusal?: string } {
+  const [bound, setBound] = useState<{ of: unknown; requests?: number; refusal?: string }>();
+  const question = useMemo(() => ({ setup, judged }), [setup, judged]);
+  useEffect(() => {
+    let current = true;
+    void inWorker((api) => api.requestBound(question.setup, question.judged))
+      .then(
+        (requests) => ({ requests }),
+        (error) => ({ refusal: messageOf(error) }),
+      )
+      .then((answer) => current && setBound({ of: question, ...answer }));
+    return () => void (current = false);
+  }, [question]);
+  return bound?.of === question ? bound : {};
+}
+
+function Faults({ refusal }: { refusal?: string }): ReactNode {
+  const run = useLab((lab) => lab.run);
+  const { halt, retry, warnings } = useSession();
+  const faults = faultsOf(run);
+  const lines = [
+    ...faults.map(({ message, rollouts }) => `${message} This left ${plural(rollouts, 'rollout')} unscored.`),
+    ...[refusal ?? halt ?? []].flat().filter((reason) => !faults.some(({ message }) => message === reason)),
+  ];
+  const begun = run.samples.length > 0;
+  const serious = faults.length > 0 || !begun;
+  return (
+    <>
+      {lines.length > 0 && (
+        <Alert color={serious ? 'red' : 'yellow'} py="xs" style={{ overflowWrap: 'anywhere' }}>
+          {lines.map((line) => (
+            <div key={line}>{line}</div>
+          ))}
+          {faults.length > 0 && (
+            <Text size="xs" mt={4}>
+              Unscored rollouts stay out of every baseline. All turns so far are kept, and Resume goes on from
+              them.
+            </Text>
+          )}
+        </Alert>
+      )}
+      {[...warnings, retry ?? []].flat().map((text) => (
+        <Alert key={text} color="yellow" py="xs" style={{ overflowWrap: 'anywhere' }}>
+          {text}
+        </Alert>
+      ))}
+    </>
+  );
+}
+
+const FIRST_STEPS = (
+  <div className="card" style={{ height: '100%' }}>
+    <Empty>
+      Give your server and model in the setup, test the connection, then press Start. The model's turns appear
+      here as they arrive.
+    </Empty>
+  </div>
+);
+
+function LiveDashboard(): ReactNode {
+  const run = useDeferredValue(useLab((lab) => lab.run));
+  const playing = useLab((lab) => lab.target !== null);
+  const update = useSession((session) => session.update);
+  // A blank run has no player yet, and must not get the small policy's charts and tabs.
+  const shown = useMemo(() => ({ player: 'LLM', ...run }), [run]);
+  const samples = run.samples.filter((sample) => sample.update === update);
+  const board = playing ? (
+    <LiveBoard samples={samples} />
+  ) : run.samples.length === 0 ? (
+    FIRST_STEPS
+  ) : undefined;
+  useEffect(preloadCharts, []);
+  return <Dashboard run={shown} live={playing} board={board} />;
+}
+
+/** The Lab with a remote model as its player. */
+export default function LlmLab(): ReactNode {
+  const { config, dataset, player } = useLab((lab) => lab.run);
+  const estimated = useLab((lab) => spendingOf(lab.run).estimatedReplies > 0);
+  const generation = useLab((lab) => lab.generation);
+  const { size, limits } = useLlm();
+  const judged = useLlm((settings) => judgeOf(settings, config) !== undefined);
+  const setup = useMemo(
+    () => ({ config: playedConfig({ config, player }, size), dataset }),
+    [config, player, size, dataset],
+  );
+  const { requests, refusal } = useBound(setup, judged);
+  return (
+    <>
+      <LlmToolbar canStart={requests !== undefined} />
+      <Text size="xs" mt={-4} mb={-4}>
+        <b>{NOT_TRAINED}</b> At most {requests === undefined ? '…' : whole(requests)} requests, plus retries;
+        the budget stops the run at {whole(limits.maxRequests)} requests or {whole(limits.maxTokens)} tokens.
+        {withoutCritic(config) !== config && ` ${NO_CRITIC}`}
+        {estimated &&
+          ' The server reported no token counts, so they are estimated from the length of the text.'}
+      </Text>
+      <Faults refusal={refusal} />
+      <LiveDashboard key={generation} />
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { evaluationFigures } from '../../../../experiments/figures';
+import { EXPECTED_REWARD } from '../../../../rollouts/tally';
+import type { Run } from '../../../../training/run';
+import { Chart } from '../../../components/charts/Chart';
+import { SERIES } from '../../../components/colours';
+import { DataTable } from '../../../components/DataTable';
+import { Empty } from '../../../components/Empty';
+import { decisionsOf, fixed, metricTitle, whole } from '../../../components/format';
+
+export default function ResultsPanel({ run }: { run: Run }): ReactNode {
+  const { random, before, after, history, config } = run;
+  const columns = random && before && after && [random, before, after].map(evaluationFigures);
+  return (
+    <div className="chart-grid">
+      {columns ? (
+        <Stack gap={4}>
+          <DataTable
+            label="Results on unseen tasks"
+            head={['Unseen tasks', 'Random play', 'Base policy', 'Trained']}
+            rows={Object.keys(columns[2]).map((name) => [
+              metricTitle(name),
+              ...columns.map((column) => (name in column ? fixed(column[name], 3) : '')),
+            ])}
+          />
+          <Text size="xs" c="dimmed">
+            {whole(config.evaluation.rollouts)} sampled rollouts each, on the same tasks, with no truncation.
+            {EXPECTED_REWARD in after!.metrics && ' The reward is not sampled, but exact.'}
+          </Text>
+        </Stack>
+      ) : (
+        <Empty>
+          When training finishes, the policy is evaluated on unseen tasks, beside the base policy and random
+          play.
+        </Empty>
+      )}
+      <Chart
+        title={`Reward against ${decisionsOf(config)} spent`}
+        xLabel={decisionsOf(config) === 'tokens' ? 'Tokens written' : 'Decisions'}
+        yLabel="Mean reward"
+        yDomain={[0, 1]}
+        empty="Press Train to see what the learning costs."
+        series={[
+          {
+            name: 'Training batch',
+            colour: SERIES[0],
+            points: history.map(({ decisions, reward }) => ({ x: decisions, y: reward })),
+          },
+        ]}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import { Alert, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { IconPlayerPlayFilled, IconRestore, IconX } from '@tabler/icons-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { ENVIRONMENTS } from '../../../../envs/registry';
+import { canBeJudged, NO_CRITIC, withoutCritic } from '../../../../play/plan';
+import type { Run } from '../../../../training/run';
+import { Dashboard } from '../Dashboard';
+import { Playback } from '../Playback';
+import { reset, useLab } from '../store';
+import { StoriesField } from '../llm/StoriesField';
+import { fits, trainedRuns, type Peer } from './peers';
+import { PlayTable } from './PlayTable';
+import { leaveRound, playRound, useRound } from './round';
+import { RoundResult } from './RoundResult';
+
+/** So that the board replays the person, and not the peers. */
+function ownRollout(run: Run): Run {
+  const samples = run.samples.slice(-1).map((sample) => ({
+    ...sample,
+    group: { ...sample.group, rollouts: sample.group.rollouts.slice(0, 1) },
+  }));
+  return { ...run, samples };
+}
+
+/** The Lab with a person as its player. */
+export default function PlayLab(): ReactNode {
+  const run = useLab((lab) => lab.run);
+  const { playing, question, failure } = useRound();
+  const [chosen, setChosen] = useState('');
+  const [trained, setTrained] = useState<Peer[]>([]);
+  // Without storage, the base policy is the only peer on offer.
+  useEffect(() => void trainedRuns().then(setTrained, () => {}), []);
+  const { config } = run;
+  const offered = trained.filter((peer) => fits(peer, config)).map(({ id, label }) => ({ value: id, label }));
+  const peers = offered.some(({ value }) => value === chosen) ? chosen : '';
+  const latest = run.samples.at(-1);
+  const { title, summary } = ENVIRONMENTS[config.environment];
+
+  return (
+    <>
+      <Group gap="xs" role="group" aria-label="Play controls">
+        <Button
+          variant={playing ? 'default' : 'filled'}
+          loading={playing && !question}
+          leftSection={playing ? <IconX size={16} /> : <IconPlayerPlayFilled size={16} />}
+          onClick={playing ? leaveRound : () => void playRound(peers)}
+        >
+          {playing ? 'Give up' : latest ? 'Play again' : 'Play'}
+        </Button>
+        <Button variant="default" px="sm" leftSection={<IconRestore size={16} />} onClick={() => reset()}>
+          Reset
+        </Button>
+        <NativeSelect
+          size="xs"
+          ml="auto"
+          maw="min(100%, 26rem)"
+          aria-label="Peers"
+          display={playing ? 'none' : undefined}
+          data={[{ value: '', label: 'Peers: the untrained base policy' }, ...offered]}
+          value={peers}
+          onChange={(event) => setChosen(event.currentTarget.value)}
+        />
+      </Group>
+      {failure && (
+        <Alert color="red" py="xs">
+          {failure}
+        </Alert>
+      )}
+      {question ? (
+        <PlayTable question={question} tasks={config.sequence.tasks} />
+      ) : latest ? (
+        <>
+          <RoundResult key={latest.update} sample={latest} options={config.credit} />
+          <h2 className="card-title">All your rounds</h2>
+          <Dashboard run={run} board={<Playback run={ownRollout(run)} live={false} />} />
+        </>
+      ) : (
+        <Stack component="section" className="card" gap="xs" p="lg" aria-label="How to play">
+          <h2 className="card-title">{title}</h2>
+          <Text size="sm" maw="44rem">
+            {summary}
+          </Text>
+          <Text size="sm" c="dimmed" maw="44rem">
+            Press Play. You get the text that a model would get, and reply by click, with the digit keys or by
+            typing. A policy in training then plays the same tasks, and your turns are scored within that
+            group.
+            {withoutCritic(config) !== config && ` ${NO_CRITIC}`}
+          </Text>
+          {canBeJudged(config) && <StoriesField />}
+        </Stack>
+      )}
+    </>
+  );
+}

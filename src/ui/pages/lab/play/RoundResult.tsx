@@ -1,0 +1,34 @@
+import { Stack, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { CreditOptions } from '../../../../algorithms/advantages/options';
+import { mean } from '../../../../core/math';
+import { rolloutReward } from '../../../../core/rollout';
+import type { Sample } from '../../../../training/run';
+import { CreditMap } from '../../../components/credit/CreditMap';
+import { TurnDetail } from '../../../components/credit/TurnDetail';
+import { fixed, plural } from '../../../components/format';
+
+/** The person's rollout is the first of its group. */
+export function RoundResult({ sample, options }: { sample: Sample; options: CreditOptions }): ReactNode {
+  const { group, credit, update } = sample;
+  const [cell, setCell] = useState({ rollout: 0, turn: credit[0].length - 1 });
+  const [own, ...peers] = group.rollouts.map((rollout) => rolloutReward(rollout) ?? 0);
+  const tasks = group.rollouts[0].episodes.filter(({ kind }) => kind === 'solve');
+  return (
+    <Stack component="section" gap="sm" className="card" aria-label="Your result">
+      <div>
+        <h2 className="card-title">Round {update}</h2>
+        <Text size="sm" role="status">
+          {tasks.length === 1
+            ? tasks[0].closing
+            : `You solved ${tasks.filter(({ solved }) => solved).length} of ${tasks.length} tasks.`}{' '}
+          Your reward is <b>{fixed(own)}</b>. On the same tasks, the policy's{' '}
+          {plural(peers.length, 'rollout')} average <b>{fixed(mean(peers))}</b>. Choose a turn to see how its
+          credit was computed.
+        </Text>
+      </div>
+      <CreditMap group={group} credit={credit} selected={cell} onSelect={setCell} />
+      <TurnDetail group={group} credit={credit} cell={cell} options={options} />
+    </Stack>
+  );
+}

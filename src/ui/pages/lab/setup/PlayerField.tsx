@@ -1,0 +1,69 @@
+import { Input, SegmentedControl } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { FEATURE_POLICY } from '../../../../policies/features/network';
+import { LANGUAGE_POLICY } from '../../../../policies/language/model';
+import { TABLE_POLICY } from '../../../../policies/table/model';
+import type { Config } from '../../../../training/config/schema';
+import { presetConfig, PRESETS } from '../../../../training/presets';
+import { setPlayer, useLab } from '../store';
+
+const PLAYERS = [
+  { value: FEATURE_POLICY, label: 'Small policy', help: "A tiny stand-in for the papers' 7-8B models." },
+  {
+    value: LANGUAGE_POLICY,
+    label: 'Language model',
+    help: 'A small transformer, trained here. It reads the task as text, and writes its moves and notes.',
+  },
+  { value: 'llm', label: 'LLM', help: 'Your own model plays. Its weights are not updated.' },
+  { value: 'human', label: 'You', help: 'Play by hand, and see the credit your turns get.' },
+];
+
+/** A probe's table is a small policy too. */
+const choiceOf = ({ policy }: Config): string =>
+  policy.kind === LANGUAGE_POLICY ? LANGUAGE_POLICY : FEATURE_POLICY;
+
+/** The two policies need different batches and step sizes, so a change of policy is a change of preset. */
+function configFor(kind: string, config: Config): Config {
+  if (kind === choiceOf(config)) return config;
+  const presets = [...PRESETS.keys()]
+    .map((name) => presetConfig(name, { seed: config.seed }))
+    .filter(({ policy }) => policy.kind === kind);
+  return presets.find(({ environment }) => environment === config.environment) ?? presets[0];
+}
+
+function choose(value: string): void {
+  if (value === 'llm' || value === 'human') setPlayer(value);
+  else setPlayer('trained', configFor(value, useLab.getState().run.config));
+}
+
+export function PlayerField(): ReactNode {
+  const chosen = useLab(({ player, run }) => (player === 'trained' ? choiceOf(run.config) : player));
+  const isTable = useLab(
+    ({ player, run }) => player === 'trained' && run.config.policy.kind === TABLE_POLICY,
+  );
+  return (
+    <Input.Wrapper
+      size="xs"
+      label="Player"
+      labelElement="div"
+      description={
+        isTable
+          ? 'On a probe it is a table of logits, which sees only its state.'
+          : PLAYERS.find(({ value }) => value === chosen)!.help
+      }
+      inputWrapperOrder={['label', 'input', 'description']}
+    >
+      <SegmentedControl
+        size="xs"
+        mb={5}
+        display="grid"
+        style={{ gridTemplateColumns: '1fr 1fr' }}
+        withItemsBorders={false}
+        aria-label="Player"
+        data={PLAYERS}
+        value={chosen}
+        onChange={choose}
+      />
+    </Input.Wrapper>
+  );
+}

@@ -1,0 +1,130 @@
+import { Anchor, Button, Stack, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
+import { Fragment, lazy, type ReactNode } from 'react';
+import { OWN } from '../../../../algorithms/advantages/methods/own';
+import { differences } from '../../../../training/config/edit';
+import type { Control } from '../../../../training/config/link';
+import { presetConfig, PRESETS } from '../../../../training/presets';
+import { WithTerms } from '../../../components/glossary/Glossed';
+import { Deferred } from '../../../components/Deferred';
+import { plural } from '../../../components/format';
+import { reset, useLab } from '../store';
+import { restoredPreset, STAGES } from './controls';
+import { LabField } from './LabField';
+import { PlayerField } from './PlayerField';
+import { PresetSelect } from './PresetSelect';
+
+const Advanced = lazy(() => import('./Advanced'));
+const LlmSetup = lazy(() => import('../llm/LlmSetup'));
+
+/** The fold is at the foot of the form, where it would open out of sight. */
+const reveal = (fields: HTMLElement | null): void => fields?.scrollIntoView({ block: 'nearest' });
+
+function PresetPicker(): ReactNode {
+  const config = useLab((lab) => lab.run.config);
+  const { summary, departure } = PRESETS.get(config.preset)!;
+  const hidden = useLab((lab) => lab.hidden);
+  const original = restoredPreset(config, hidden);
+  const changed = Object.keys(differences(original, config)).length;
+  return (
+    <Stack gap={6}>
+      <PresetSelect value={config.preset} onChange={(name) => reset(presetConfig(name))} />
+      <Text size="xs">
+        <WithTerms text={summary} />
+      </Text>
+      {departure && (
+        <Text component="details" size="xs" c="dimmed">
+          <summary style={{ cursor: 'pointer' }}>Where it departs from the paper</summary>
+          {departure}
+        </Text>
+      )}
+      {changed > 0 && (
+        <Text size="xs" c="dimmed">
+          {plural(changed, 'setting')} changed.{' '}
+          <Anchor component="button" inherit underline="always" onClick={() => reset(original)}>
+            Restore the preset
+          </Anchor>
+        </Text>
+      )}
+    </Stack>
+  );
+}
+
+export function SetupForm(): ReactNode {
+  const hidden = useLab((lab) => lab.hidden);
+  const player = useLab((lab) => lab.player);
+  const isOwn = useLab((lab) => lab.run.config.credit.estimator === OWN);
+  const [advancedOpen, advanced] = useDisclosure();
+  const shows = (control: string): boolean => !hidden.includes(control as Control);
+  const trains = player === 'trained';
+  // A link that hides the fold may still show these.
+  const folds = shows('advanced');
+  const rare = (
+    <>
+      {shows('loss') && trains && <LabField path={STAGES.loss} />}
+      {shows('seed') && <LabField path="seed" />}
+    </>
+  );
+  return (
+    <Stack gap={10}>
+      {shows('preset') && <PresetPicker />}
+      {shows('player') && <PlayerField />}
+      {player === 'llm' && (
+        <Deferred>
+          <LlmSetup />
+        </Deferred>
+      )}
+      {Object.entries(STAGES).map(
+        ([control, path]) =>
+          shows(control) &&
+          control !== 'loss' && (
+            <Fragment key={path}>
+              <LabField path={path} />
+              {control === 'credit' && isOwn && <LabField path="credit.code" />}
+            </Fragment>
+          ),
+      )}
+      {shows('updates') && trains && <LabField path="updates" />}
+      {!folds && rare}
+      {folds && (
+        <Stack gap={10}>
+          <Button
+            variant="default"
+            size="xs"
+            fullWidth
+            justify="space-between"
+            aria-expanded={advancedOpen}
+            rightSection={advancedOpen ? <IconChevronDown size={15} /> : <IconChevronRight size={15} />}
+            onClick={advanced.toggle}
+          >
+            Advanced settings
+          </Button>
+          {advancedOpen && (
+            <Stack ref={reveal} gap={10}>
+              {rare}
+            </Stack>
+          )}
+          {advancedOpen && (
+            <Deferred>
+              <Advanced shownAbove={[...Object.values(STAGES), 'credit.code']} />
+            </Deferred>
+          )}
+        </Stack>
+      )}
+      {hidden.length > 0 && (
+        <Text size="xs" c="dimmed">
+          This link hides some controls.{' '}
+          <Anchor
+            component="button"
+            inherit
+            underline="always"
+            onClick={() => useLab.setState({ hidden: [] })}
+          >
+            Show them
+          </Anchor>
+        </Text>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,123 @@
+import { Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { messageOf } from '../../../../core/errors';
+import { range } from '../../../../core/math';
+import type { SettingValue } from '../../../../core/settings';
+import { formatInterval, interval } from '../../../../core/statistics';
+import type { Changes } from '../../../../training/config/edit';
+import {
+  GRADIENT_ESTIMATORS,
+  STABILITY_FIGURES,
+  stabilityConfig,
+  STALE_SAMPLES,
+  type GradientEstimator,
+} from '../../../../experiments/stability';
+import { Chart } from '../../../components/charts/Chart';
+import type { Series } from '../../../components/charts/series';
+import { asShares, variantSeries, type MetricOf } from '../../compare/curves';
+import { createExperiment } from '../../compare/experiment';
+import { ExperimentProgress } from '../../compare/ExperimentProgress';
+import { SettingField } from '../setup/SettingField';
+import { DataTable } from '../../../components/DataTable';
+
+const NAMES = Object.keys(GRADIENT_ESTIMATORS) as GradientEstimator[];
+
+const useExperiment = createExperiment();
+const useForm = create<{ changes: Changes; seeds: number }>(() => ({ changes: STALE_SAMPLES, seeds: 1 }));
+
+function change(path: string, value: SettingValue): string | undefined {
+  const changes = { ...useForm.getState().changes, [path]: value };
+  try {
+    stabilityConfig('adaptive', changes);
+  } catch (error) {
+    return messageOf(error);
+  }
+  useForm.setState({ changes });
+}
+
+export default function StabilityPanel(): ReactNode {
+  const experiment = useExperiment();
+  const { changes, seeds } = useForm();
+  const start = (): void =>
+    experiment.start(
+      NAMES.map((name) => ({
+        label: GRADIENT_ESTIMATORS[name].title,
+        config: stabilityConfig(name, changes),
+      })),
+      range(seeds).map((index) => index + 1),
+    );
+  const chart = {
+    xLabel: 'Update',
+    xDomain: [0, experiment.results[0]?.[0].config.updates ?? 0] as [number, number],
+    empty: 'Press “Train all three”.',
+  };
+  // GRPO and REC start out the same, so dashes let the one beneath show.
+  const curves = (read: MetricOf): Series[] =>
+    variantSeries(experiment, read).map((series, index) => ({ ...series, dashed: index === 1 }));
+  const rows = NAMES.map((name, index) => {
+    const finished = experiment.results[index]?.filter((run) => run.after) ?? [];
+    const figures = Object.values(STABILITY_FIGURES).map((figure) =>
+      finished.length > 0 ? formatInterval(interval(finished.map(figure)), 3).replace('-', '−') : '–',
+    );
+    return [GRADIENT_ESTIMATORS[name].title, GRADIENT_ESTIMATORS[name].weight, ...figures];
+  });
+
+  return (
+    <Stack gap="sm">
+      <Text size="sm" maw="56rem">
+        CoD's ablation: three gradient estimators train on Alchemy with the same credit and stale samples.
+        Failures there run longer than successes, so the mean advantage per decision is negative. The paper
+        finds adaptive reweighting, which takes that bias out, the steadiest.
+      </Text>
+      <Group align="start" gap="sm">
+        {Object.entries(changes).map(([path, value]) => (
+          <div key={path} style={{ flex: '1 1 9rem' }}>
+            <SettingField path={path} value={value} scope={changes} onChange={(next) => change(path, next)} />
+          </div>
+        ))}
+        <Group align="end" gap="sm">
+          <NativeSelect
+            size="xs"
+            label="Seeds"
+            data={['1', '3', '5']}
+            value={seeds}
+            onChange={(event) => useForm.setState({ seeds: Number(event.currentTarget.value) })}
+          />
+          <Button size="xs" onClick={start}>
+            Train all three
+          </Button>
+        </Group>
+      </Group>
+      <ExperimentProgress experiment={experiment} />
+      <div className="chart-grid">
+        <Chart
+          {...chart}
+          title="Mean advantage by estimator"
+          yLabel="Per decision"
+          yDomain={[0, 0]}
+          caption="As the loss sees it, after any reweighting."
+          series={curves((metrics) => metrics.reweightedMeanAdvantage)}
+        />
+        <Chart
+          {...chart}
+          title="Reward by estimator"
+          yLabel="Mean reward"
+          yDomain={[0, 1]}
+          caption="Of each training batch. With several seeds, bands are 95% intervals."
+          series={asShares(curves((metrics) => metrics.reward))}
+        />
+      </div>
+      <DataTable
+        stacks
+        label="Stability"
+        head={['Estimator', 'Weight on ∇log π', ...Object.keys(STABILITY_FIGURES)]}
+        rows={rows}
+      />
+      <Text size="xs" c="dimmed">
+        A is the advantage, ρ the ratio to the policy that played, M the one-sided clip mask, and T the scale
+        in exp(A/T) that balances the batch.
+      </Text>
+    </Stack>
+  );
+}

@@ -1,0 +1,148 @@
+import { Alert, Badge, Button, Group, NativeSelect, Progress, Radio, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { LANGUAGE_POLICY } from '../../../../policies/language/model';
+import type { Run } from '../../../../training/run';
+import {
+  CONTENDERS,
+  isTrainedOn,
+  TESTBED_ROLLOUTS,
+  TESTBED_TASKS,
+  TESTBEDS,
+  type Contender,
+  type Weights,
+} from '../../../../experiments/transfer';
+import { Chart } from '../../../components/charts/Chart';
+import { useKept } from '../kept';
+import { NEUTRAL, SERIES } from '../../../components/colours';
+import { DataTable } from '../../../components/DataTable';
+import { Empty } from '../../../components/Empty';
+import { fixed } from '../../../components/format';
+import classes from './Transfer.module.css';
+import { useTransfer } from './useTransfer';
+import { useWeights } from './useWeights';
+
+const LINES: Record<Contender, { colour: string; dashed?: boolean }> = {
+  random: { colour: NEUTRAL, dashed: true },
+  base: { colour: SERIES[3] },
+  trained: { colour: SERIES[0] },
+  emptyNote: { colour: SERIES[1], dashed: true },
+};
+
+interface TableProps {
+  run: Run;
+  weights: Weights;
+  onStart(): void;
+  children: ReactNode;
+}
+
+function TransferTable({ run: { config, checkpoint }, weights, onStart, children }: TableProps): ReactNode {
+  const [tasks, setTasks] = useKept('transfer tasks', TESTBED_TASKS);
+  const [shown, show] = useKept('transfer testbed', TESTBEDS[0]);
+  const transfer = useTransfer(config, checkpoint!.base, weights, tasks);
+  const { testbeds, contenders, rewards, progress, running, failure } = transfer;
+  const start = (): void => {
+    onStart();
+    transfer.start();
+  };
+
+  const rows = testbeds.map((testbed) => [
+    <Group key={testbed.title} gap="xs" wrap="nowrap">
+      <Radio
+        size="xs"
+        name="testbed"
+        label={testbed.title}
+        checked={testbed === shown}
+        onChange={() => show(testbed)}
+      />
+      {isTrainedOn(config, testbed) && (
+        <Badge size="xs" variant="default" tt="none" flex="none">
+          trained on
+        </Badge>
+      )}
+    </Group>,
+    ...contenders.map((contender) => {
+      const values = rewards(testbed, contender);
+      return (
+        <Text key={contender} size="xs" fw={contender === 'trained' ? 600 : undefined}>
+          {values ? `${fixed(values[0])} → ${fixed(values[tasks - 1])}` : '–'}
+        </Text>
+      );
+    }),
+  ]);
+  const series = contenders.map((contender) => ({
+    name: CONTENDERS[contender],
+    ...LINES[contender],
+    points: (rewards(shown, contender) ?? []).map((y, index) => ({ x: index + 1, y })),
+  }));
+
+  return (
+    <Stack gap="sm">
+      <Group align="end" gap="sm">
+        {children}
+        <NativeSelect
+          size="xs"
+          label="Tasks in a sequence"
+          data={['4', '8']}
+          value={tasks}
+          onChange={(event) => setTasks(Number(event.currentTarget.value))}
+        />
+        <Button
+          size="xs"
+          variant={running ? 'default' : 'filled'}
+          disabled={progress === 1 || testbeds.length === 0}
+          onClick={running ? transfer.stop : start}
+        >
+          {running ? 'Stop' : 'Evaluate'}
+        </Button>
+        {running && <Progress value={100 * progress} aria-label="Evaluation" flex="0 1 12rem" mb="xs" />}
+        {weights.update < checkpoint!.update && (
+          <Text size="xs" c="dimmed" pb={6}>
+            These are not the newest weights: the run is at update {checkpoint!.update}.
+          </Text>
+        )}
+      </Group>
+      {failure && (
+        <Alert color="red" title="The evaluation stopped">
+          {failure} Press Evaluate to carry on.
+        </Alert>
+      )}
+      <div className={classes.split}>
+        <div className={classes.table}>
+          <DataTable
+            stacks
+            label="Transfer"
+            head={[`Reward on task 1 → ${tasks}`, ...contenders.map((contender) => CONTENDERS[contender])]}
+            rows={rows}
+          />
+        </div>
+        <Chart
+          title={`Reward by task: ${shown.title}`}
+          xLabel="Task"
+          yLabel="Mean reward"
+          xDomain={[1, tasks]}
+          yDomain={[0, 1]}
+          empty="Press Evaluate to play these weights on unseen tasks, then pick a row."
+          series={series}
+        />
+      </div>
+      <Text size="xs" c="dimmed">
+        Each cell is {TESTBED_ROLLOUTS} unseen sequences. A Ralph loop repeats one task, with only the note
+        carried.{' '}
+        {config.policy.kind === LANGUAGE_POLICY
+          ? 'Only tasks that the base model has words for are listed. It was pre-trained on both environments, but they share no features or labels: what RL on one does for the other passes through the weights alone.'
+          : 'Transfer here runs through shared features: all three environments describe an action in the same terms, such as “the note says it helps”, so the network never has to read a new domain as an LLM would.'}
+      </Text>
+    </Stack>
+  );
+}
+
+export default function EvaluatePanel({ run }: { run: Run }): ReactNode {
+  const { weights, field, hold } = useWeights(run, 'transfer');
+  if (!weights || !run.checkpoint)
+    return <Empty>Press Train, then try the policy on harder tasks and other domains.</Empty>;
+  return (
+    <TransferTable run={run} weights={weights} onStart={hold}>
+      {field}
+    </TransferTable>
+  );
+}

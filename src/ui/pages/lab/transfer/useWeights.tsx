@@ -1,0 +1,47 @@
+import { NativeSelect } from '@mantine/core';
+import { useThrottledValue } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import type { Run } from '../../../../training/run';
+import { weightsOf, type Weights } from '../../../../experiments/transfer';
+import { useKept } from '../kept';
+import { useLab } from '../store';
+
+/** While training runs, newer weights are taken up this often, in ms. */
+const FOLLOW_EVERY = 3000;
+
+interface Choice {
+  weights?: Weights;
+  field: ReactNode;
+  /** Keeps to these weights while training goes on. */
+  hold(): void;
+}
+
+/** One of the run's checkpoints, the newest until another is picked or held, and the field that picks it. */
+export function useWeights(run: Run, tab: string): Choice {
+  const isTraining = useLab((lab) => lab.target !== null);
+  const followed = useThrottledValue(run, FOLLOW_EVERY);
+  const [picked, pick] = useKept<Weights | undefined>(`${tab} weights`, undefined);
+  const kept = weightsOf(isTraining && followed.checkpoint ? followed : run);
+  // A run thins out its samples, which must not take away the weights in use.
+  const all = !picked || kept.some(({ update }) => update === picked.update) ? kept : [...kept, picked];
+  const weights = picked ?? all[0];
+  const field = weights && (
+    <NativeSelect
+      size="xs"
+      label="Weights"
+      value={weights.update}
+      data={all.map(({ update }) => ({
+        value: String(update),
+        label: update === 0 ? 'Base policy' : `After update ${update}`,
+      }))}
+      onChange={({ currentTarget: { selectedIndex } }) =>
+        pick(selectedIndex === 0 ? undefined : all[selectedIndex])
+      }
+    />
+  );
+  const hold = (): void => {
+    // A look at the base policy before Train must not hide what is trained afterwards.
+    if (isTraining || weights.update > 0) pick(weights);
+  };
+  return { weights, field, hold };
+}

@@ -1,0 +1,161 @@
+import { Alert, Anchor, Badge, Button, FileButton, Group, Stack, Text, Title } from '@mantine/core';
+import { IconDownload, IconFileUpload } from '@tabler/icons-react';
+import { useRef, useState, type ReactNode } from 'react';
+import { messageOf } from '../../../core/errors';
+import { sum } from '../../../core/math';
+import { download } from '../../components/download';
+import { plural } from '../../components/format';
+import { stepAddress } from './address';
+import { answerRows, downloadAnswers } from './answers';
+import template from './course/template.yaml?raw';
+import { isFinished, stepKey, workIn } from './keeping/progress';
+import { courseLessons, furtherLessons, ownLessons, readLessonFile, type Shelved } from './keeping/shelf';
+import { useStored } from './keeping/stored';
+import classes from './Lessons.module.css';
+
+function Card({ shelved, number }: { shelved: Shelved; number?: number }): ReactNode {
+  const { name, lesson } = shelved;
+  const { title, summary, topic, minutes, steps } = lesson;
+  const finished = useStored((stored) => isFinished(stored, name));
+  const done = useStored(
+    (stored) => steps.filter((_, index) => workIn(stored, stepKey(name, index)).result).length,
+  );
+  return (
+    <a href={`#/lessons/${name}`} className={`card ${classes.lesson}`}>
+      <Text size="xs" c="dimmed" fw={600}>
+        {[number, topic].filter(Boolean).join(' · ')}
+      </Text>
+      <Title order={3} size="h4">
+        {title}
+      </Title>
+      <Text size="sm" flex={1}>
+        {summary}
+      </Text>
+      <Group justify="space-between" mih="1.25rem">
+        <Text size="xs" c="dimmed">
+          {plural(steps.length, 'step')}
+          {minutes && ` · ${plural(minutes, 'minute')}`}
+        </Text>
+        {(finished || done > 0) && (
+          <Badge variant="default">{finished ? '✓ Finished' : `${done} done`}</Badge>
+        )}
+      </Group>
+    </a>
+  );
+}
+
+interface ShelfProps {
+  title: string;
+  lessons: Shelved[];
+  numbered?: boolean;
+  children?: ReactNode;
+}
+
+function Shelf({ title, lessons, numbered, children }: ShelfProps): ReactNode {
+  return (
+    <Stack component="section" gap="xs" aria-label={title}>
+      <Title order={2} size="h4">
+        {title}
+      </Title>
+      {children}
+      <div className={classes.shelf}>
+        {lessons.map((shelved, index) => (
+          <Card key={shelved.name} shelved={shelved} number={numbered ? index + 1 : undefined} />
+        ))}
+      </div>
+    </Stack>
+  );
+}
+
+function OpenFile(): ReactNode {
+  const [refusal, setRefusal] = useState<{ file: string; reason: string }>();
+  const forgetChoice = useRef<() => void>(null);
+  const open = async (file: File | null): Promise<void> => {
+    if (!file) return;
+    try {
+      location.hash = stepAddress(await readLessonFile(file), 0);
+    } catch (error) {
+      setRefusal({ file: file.name, reason: messageOf(error) });
+    }
+    // Or the mended file could not be chosen again.
+    forgetChoice.current?.();
+  };
+  return (
+    <>
+      <Text size="sm" c="dimmed">
+        A lesson is a text file. Edit the example, open it here, and share a link to any of its steps.
+      </Text>
+      <Group gap="xs">
+        <FileButton
+          resetRef={forgetChoice}
+          onChange={(file) => void open(file)}
+          inputProps={{ 'aria-label': 'Lesson file' }}
+        >
+          {(props) => (
+            <Button {...props} size="xs" variant="default" leftSection={<IconFileUpload size={15} />}>
+              Open a lesson file
+            </Button>
+          )}
+        </FileButton>
+        <Button
+          size="xs"
+          variant="default"
+          leftSection={<IconDownload size={15} />}
+          onClick={() => download('my-lesson.yaml', template)}
+        >
+          Download an example
+        </Button>
+      </Group>
+      {refusal && (
+        <Alert color="red" title={`${refusal.file} was not opened`}>
+          {refusal.reason}
+        </Alert>
+      )}
+    </>
+  );
+}
+
+export function LessonList({ fault }: { fault?: string }): ReactNode {
+  const stored = useStored();
+  const [course, further, own] = [courseLessons(), furtherLessons(), ownLessons(stored)];
+  const all = [...course, ...further, ...own];
+  return (
+    <Stack className="page" maw="72rem" py="lg" gap="lg">
+      <Group justify="space-between" align="start">
+        <div>
+          <Title order={1} size="h2">
+            Lessons
+          </Title>
+          <Text c="dimmed">
+            Predict, run, explain. Every number in an explanation comes from a real run, and every term is in
+            the{' '}
+            <Anchor href="#/glossary" underline="always">
+              glossary
+            </Anchor>
+            .
+          </Text>
+        </div>
+        {answerRows(all, stored).length > 0 && (
+          <Button
+            size="xs"
+            variant="default"
+            leftSection={<IconDownload size={15} />}
+            onClick={() => void downloadAnswers(all)}
+          >
+            Download my answers
+          </Button>
+        )}
+      </Group>
+      {fault && <Alert color="red">{fault}</Alert>}
+      <Shelf
+        title={`A class in ${sum(course.map(({ lesson }) => lesson.minutes ?? 0))} minutes`}
+        lessons={course}
+        numbered
+      />
+      <Shelf title="The three papers, and true credit" lessons={further} />
+      <Shelf title="Your own lessons" lessons={own}>
+        <OpenFile />
+      </Shelf>
+    </Stack>
+  );
+}

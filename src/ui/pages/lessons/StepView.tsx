@@ -1,0 +1,101 @@
+import { Anchor, Button, Group, Stack } from '@mantine/core';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { writeLink } from '../../../training/config/link';
+import { goTo } from '../../shell/route';
+import { ExperimentProgress } from '../compare/ExperimentProgress';
+import { Glossed } from '../../components/glossary/Glossed';
+import layout from '../lab/Lab.module.css';
+import { Deferred } from '../../components/Deferred';
+import { stepAddress } from './address';
+import { Explanation } from './Explanation';
+import { keepPlace, markFinished, stepKey, useWork } from './keeping/progress';
+import classes from './Lessons.module.css';
+import { StepForm } from './StepForm';
+import { StepHeading, type StepProps } from './StepHeading';
+import { useStep } from './useStep';
+import { BeforeRun } from './views/BeforeRun';
+import { StepResults } from './views/StepResults';
+
+export function StepView({ shelved, index, embedded }: StepProps): ReactNode {
+  const { name, lesson } = shelved;
+  const step = lesson.steps[index];
+  const key = stepKey(name, index);
+  const state = useStep(key, step);
+  const { experiment, base, loaded, started, finding } = state;
+  const { prediction } = useWork(key);
+  useEffect(() => keepPlace(name, index), [name, index]);
+
+  // The result of a Run takes the focus, unless the learner has gone on to type something.
+  const explanation = useRef<HTMLElement>(null);
+  const awaitsResult = useRef(false);
+  useEffect(() => {
+    if (!finding || !awaitsResult.current) return;
+    awaitsResult.current = false;
+    if (!document.activeElement?.matches('input[inputmode], textarea')) explanation.current?.focus();
+  }, [finding]);
+  const run = (): void => {
+    awaitsResult.current = true;
+    state.run();
+  };
+
+  const isLast = index + 1 === lesson.steps.length;
+  const moveTo = (to: number): void => void (location.hash = stepAddress(shelved, to, embedded));
+  const finish = (): void => {
+    markFinished(name);
+    goTo('lessons');
+  };
+  const shown = experiment.results.at(-1)?.[0].config;
+
+  return (
+    <div className={`${layout.lab} ${layout.reading}`}>
+      <Stack component="section" aria-label="Lesson" className={layout.setup} gap="sm" p="md">
+        <StepHeading shelved={shelved} index={index} embedded={embedded} />
+        <Glossed paragraphs={[step.text]} size="sm" className={classes.prose} />
+        <StepForm
+          step={step}
+          workKey={key}
+          base={base}
+          started={started}
+          busy={experiment.running || !loaded}
+          onRun={run}
+        />
+      </Stack>
+      <div className={layout.stage}>
+        {started && <ExperimentProgress experiment={experiment} />}
+        {finding && (
+          <Explanation ref={explanation} step={step} workKey={key} finding={finding}>
+            <Group gap="xs">
+              {!(isLast && embedded) && (
+                <Button size="xs" onClick={isLast ? finish : () => moveTo(index + 1)}>
+                  {isLast ? 'Finish the lesson' : 'Next step'}
+                </Button>
+              )}
+              {index > 0 && (
+                <Button size="xs" variant="default" onClick={() => moveTo(index - 1)}>
+                  Previous step
+                </Button>
+              )}
+              {shown && (
+                <Anchor
+                  size="sm"
+                  ml="xs"
+                  href={`#/lab?${writeLink({ config: shown, hidden: [] })}`}
+                  target={embedded ? '_blank' : undefined}
+                >
+                  Open this setup in the Lab
+                </Anchor>
+              )}
+            </Group>
+          </Explanation>
+        )}
+        <Deferred>
+          {started ? (
+            <StepResults step={step} state={state} />
+          ) : (
+            loaded && <BeforeRun step={step} predicted={prediction !== undefined} />
+          )}
+        </Deferred>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+/** A lesson, as read from its file. */
+import type { Changes } from '../../../../training/config/edit';
+import type { Config } from '../../../../training/config/schema';
+import type { RecordedView, ViewName } from './views';
+
+/** A quantity, a setting or something that the view reports, and whose it is. */
+export interface Reading {
+  name: string;
+  variant?: string;
+}
+
+/** One reading, or the first less the second. */
+export type Figure = [Reading] | [Reading, Reading];
+
+/** Text, with the figures that a run fills in. */
+export type Paragraph = (string | Figure)[];
+
+export const OUTCOMES = ['higher', 'lower', 'same'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** The run decides the answer, by holding a figure against a number. */
+export interface Test {
+  figure: Figure;
+  against: number;
+  /** The smallest gap that counts. */
+  matters: number;
+}
+
+export interface LessonVariant {
+  label: string;
+  changes: Changes;
+  /** It cuts at random, as often as the variant with this label did. */
+  cutsLike?: string;
+}
+
+/** Predict, run, explain. */
+export interface Step {
+  title: string;
+  text: string;
+  question: string;
+  options: { key: string; label: string }[];
+  /** A test, or the key of the right option. */
+  answer: Test | string;
+  /** Absent if the step trains nothing. */
+  base?: Config;
+  /** Those that copy another's rate of cuts come last, as they must wait for it. */
+  variants: LessonVariant[];
+  seeds: number;
+  /** The settings that the learner may change. */
+  controls: string[];
+  charts: { name: string; byDecisions: boolean }[];
+  view?: ViewName;
+  /** What to look at while predicting. */
+  before?: RecordedView;
+  explanation: Paragraph[];
+  /** One more paragraph, by the key of the answer. */
+  when: Map<string, Paragraph>;
+  /** A question to answer in writing. */
+  reflect?: string;
+}
+
+export interface Lesson {
+  title: string;
+  summary: string;
+  topic: string;
+  minutes?: number;
+  steps: Step[];
+}

@@ -1,0 +1,114 @@
+/** A step's runs. They go on while another page is open, and are saved as each finishes, so that a reload finds them. */
+import Dexie, { type Table } from 'dexie';
+import { create, type StoreApi, type UseBoundStore } from 'zustand';
+import { configure } from '../../../../training/config/edit';
+import type { Config } from '../../../../training/config/schema';
+import type { Run } from '../../../../training/run';
+import { restoreRun, storedRun } from '../../../../training/runFile';
+import { createExperiment, isComplete, type ExperimentStore } from '../../compare/experiment';
+import { firstSeeds, unstarted, type Results } from '../../compare/runVariants';
+import type { Step } from '../format/lesson';
+import { cutChance } from '../matchedCuts';
+import { warnUnsaved } from './stored';
+
+interface SavedStep {
+  key: string;
+  labels: string[];
+  /** By variant, then by seed: each a run file's content. */
+  results: unknown[][];
+  base: Config;
+}
+
+const database = new Dexie('credit-lab-lessons') as Dexie & { steps: Table<SavedStep, string> };
+database.version(1).stores({ steps: 'key' });
+
+export interface Session {
+  useExperiment: ExperimentStore;
+  /** Whether the saved runs have been looked for. */
+  useLoaded: UseBoundStore<StoreApi<boolean>>;
+  start(base: Config, seeds: number): void;
+}
+
+const sessions = new Map<string, Session>();
+
+/** A config always gives the same run, so one that another step has finished is not trained twice. */
+function reused(run: Run): Run {
+  const wanted = JSON.stringify(run.config);
+  const known = [...sessions.values()].flatMap(({ useExperiment }) =>
+    useExperiment.getState().results.flat(),
+  );
+  return known.find(({ after, config }) => after && JSON.stringify(config) === wanted) ?? run;
+}
+
+const countFinished = (results: Results): number => results.flat().filter((run) => run.after).length;
+
+function createSession(key: string, { variants }: Step): Session {
+  const useExperiment = createExperiment(true);
+  const useLoaded = create(() => false);
+  let base: Config;
+
+  function save(): void {
+    const { labels, results } = useExperiment.getState();
+    database.steps
+      .put({ key, labels, results: results.map((runs) => runs.map(storedRun)), base })
+      .catch(warnUnsaved);
+  }
+
+  /** Adds the variants that need nothing more than what is `done`, and trains them. */
+  function extend(done: Results, seeds: number): void {
+    const ready = variants.slice(done.length).filter(({ cutsLike }) => !cutsLike || done.length > 0);
+    const next = ready.map(({ label, changes, cutsLike }) => {
+      const model = done[variants.findIndex((other) => other.label === cutsLike)];
+      const matched = model && { 'truncation.probability': cutChance(model) };
+      return { label, config: configure(base, { ...changes, ...matched }) };
+    });
+    const results = [...done, ...unstarted(next, firstSeeds(seeds)).map((runs) => runs.map(reused))];
+    const { load, resume } = useExperiment.getState();
+    load(
+      variants.slice(0, results.length).map(({ label }) => label),
+      results,
+    );
+    save();
+    resume();
+  }
+
+  useExperiment.subscribe(({ labels, results, running }, before) => {
+    if (labels !== before.labels || !before.running) return;
+    if (!running && isComplete(results) && results.length < variants.length)
+      extend(results, results[0].length);
+    else if (!running || countFinished(results) > countFinished(before.results)) save();
+  });
+
+  async function restore(): Promise<void> {
+    const saved = await database.steps.get(key);
+    // A newer release may have rewritten the step.
+    if (!saved?.labels.every((label, index) => label === variants[index]?.label)) return;
+    const results = saved.results.map((runs) => runs.map((run) => restoreRun(run)));
+    base = saved.base;
+    useExperiment.getState().load(saved.labels, results);
+    if (isComplete(results) && results.length < variants.length) extend(results, results[0].length);
+  }
+  // Without its saved runs the step still works: it only has to be run again.
+  void restore()
+    .catch(() => undefined)
+    .then(() => useLoaded.setState(true, true));
+
+  return {
+    useExperiment,
+    useLoaded,
+    start(chosen, seeds) {
+      base = chosen;
+      extend([], seeds);
+    },
+  };
+}
+
+export function sessionFor(key: string, step: Step): Session {
+  if (!sessions.has(key)) sessions.set(key, createSession(key, step));
+  return sessions.get(key)!;
+}
+
+export function forgetRuns(keys: string[]): void {
+  for (const key of keys) sessions.get(key)?.useExperiment.getState().load([], []);
+  database.steps.bulkDelete(keys).catch(() => undefined);
+}

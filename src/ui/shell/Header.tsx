@@ -1,0 +1,106 @@
+import {
+  ActionIcon,
+  Button,
+  Group,
+  Tooltip,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from '@mantine/core';
+import { IconBook, IconFolder, IconMoon, IconPresentation, IconSun } from '@tabler/icons-react';
+import { lazy, type ReactNode } from 'react';
+import { Deferred } from '../components/Deferred';
+import { useDialog } from '../components/useDialog';
+import { showWelcome } from './welcome/shown';
+import classes from './App.module.css';
+import { NoticeBar } from './NoticeBar';
+import { usePreferences } from './preferences';
+import { goTo, PAGES, useRoute, type Page } from './route';
+
+const RunsDrawer = lazy(() => import('./runs/RunsDrawer'));
+
+const PURPOSES: Record<Exclude<Page, 'glossary'>, string> = {
+  lab: 'Train an agent, and see which turn got the credit',
+  lessons: 'A course for one class: predict, run, explain',
+  inspect: 'Open the log of your own training run',
+  compare: 'Train variants side by side, over several seeds',
+  bench: 'Write an estimator, and rank it against true credit',
+  claims: "Which of the three papers' claims hold here",
+};
+
+function welcome(): void {
+  showWelcome(true);
+  if (useRoute.getState().page !== 'lab') goTo('lab');
+}
+
+export function Header(): ReactNode {
+  const current = useRoute((route) => route.page);
+  const presenting = usePreferences((preferences) => preferences.presenting);
+  const { setColorScheme } = useMantineColorScheme();
+  const dark = useComputedColorScheme('light', { getInitialValueInEffect: false }) === 'dark';
+  const runs = useDialog();
+  const themeLabel = dark ? 'Light theme' : 'Dark theme';
+  return (
+    <header className={classes.header}>
+      <button className={classes.brand} title="What is this?" onClick={welcome}>
+        <img src="icon.svg" alt="" width={20} height={20} />
+        Credit Lab
+      </button>
+      <nav className={classes.nav} aria-label="Pages">
+        {Object.entries(PURPOSES).map(([page, purpose]) => (
+          <a
+            key={page}
+            href={`#/${page}`}
+            title={purpose}
+            aria-current={page === current ? 'page' : undefined}
+          >
+            {PAGES[page as Page]}
+          </a>
+        ))}
+      </nav>
+      <NoticeBar />
+      <Group gap={6} ml="auto">
+        <Button variant="default" size="xs" leftSection={<IconFolder size={16} />} onClick={runs.open}>
+          Runs
+        </Button>
+        <Tooltip label="Glossary">
+          <ActionIcon
+            component="a"
+            href="#/glossary"
+            variant={current === 'glossary' ? 'filled' : 'default'}
+            size="input-xs"
+            aria-label="Glossary"
+            aria-current={current === 'glossary' ? 'page' : undefined}
+          >
+            <IconBook size={16} />
+          </ActionIcon>
+        </Tooltip>
+        <Tooltip label="Presentation mode: larger type and lines">
+          <ActionIcon
+            variant={presenting ? 'filled' : 'default'}
+            size="input-xs"
+            aria-label="Presentation mode"
+            aria-pressed={presenting}
+            onClick={() => usePreferences.setState({ presenting: !presenting })}
+          >
+            <IconPresentation size={16} />
+          </ActionIcon>
+        </Tooltip>
+        <Tooltip label={themeLabel}>
+          <ActionIcon
+            variant="default"
+            size="input-xs"
+            aria-label={themeLabel}
+            onClick={() => setColorScheme(dark ? 'light' : 'dark')}
+          >
+            {dark ? <IconSun size={16} /> : <IconMoon size={16} />}
+          </ActionIcon>
+        </Tooltip>
+      </Group>
+      {runs.isOpen && (
+        <Deferred fallback={null}>
+          <RunsDrawer onClose={runs.close} />
+        </Deferred>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,119 @@
+import { Alert, Button, Drawer, FileButton, Group, Stack, Text } from '@mantine/core';
+import { IconDownload, IconUpload } from '@tabler/icons-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { messageOf } from '../../../core/errors';
+import { decodeText } from '../../../core/text';
+import { hasResults, type Run } from '../../../training/run';
+import { checkRunFileSize, readRunFile } from '../../../training/runFile';
+import { currentRoute, goTo } from '../route';
+import { beginRun, reset, updateRun, useLab } from '../../pages/lab/store';
+import { train } from '../../pages/lab/training';
+import { Empty } from '../../components/Empty';
+import { savedRun, saveNow } from './autosave';
+import { database, deleteRun, type RunEntry } from './database';
+import { downloadRun } from './downloadRun';
+import { RunRow } from './RunRow';
+import { useLiveQuery } from './useLiveQuery';
+
+const newestFirst = (): Promise<RunEntry[]> => database.runs.orderBy('savedAt').reverse().toArray();
+
+export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode {
+  const { rows: entries, unavailable } = useLiveQuery(newestFirst);
+  const [problem, setProblem] = useState<string>();
+  const currentId = useLab((lab) => lab.id);
+  const hasRun = useLab((lab) => hasResults(lab.run));
+
+  const currentName = entries?.find(({ id }) => id === currentId)?.name;
+
+  useEffect(() => void saveNow(), []);
+
+  const attempt = (work: () => Promise<unknown>): void => {
+    setProblem(undefined);
+    work().catch((error) => setProblem(messageOf(error)));
+  };
+  const showLab = (): void => {
+    if (currentRoute().page !== 'lab') goTo('lab');
+    onClose();
+  };
+  const put = (run: Run, id?: string): number => {
+    useLab.setState({ player: 'trained' });
+    return beginRun(run, id);
+  };
+  const open = async (id: string, resume: boolean): Promise<void> => {
+    if (id !== currentId) put(await savedRun(id), id);
+    if (resume) train();
+    showLab();
+  };
+  const openFile = async (file: File): Promise<void> => {
+    checkRunFileSize(file.size);
+    // Touching the run has it saved in this browser too.
+    updateRun(put(readRunFile(decodeText(await file.arrayBuffer()))), (run) => ({ ...run }));
+    showLab();
+  };
+  const remove = async (id: string): Promise<void> => {
+    if (id === currentId) reset();
+    await saveNow();
+    await deleteRun(id);
+  };
+
+  return (
+    <Drawer
+      opened
+      onClose={onClose}
+      position="right"
+      title="Saved runs"
+      closeButtonProps={{ 'aria-label': 'Close' }}
+    >
+      <Stack gap="sm">
+        <Text size="sm" c="dimmed">
+          Runs save themselves in this browser. A run file takes one to another browser or to the command
+          line.
+        </Text>
+        <Group gap="xs">
+          <FileButton
+            accept=".json"
+            inputProps={{ 'aria-label': 'Run file', onClick: (event) => (event.currentTarget.value = '') }}
+            onChange={(file) => file && attempt(() => openFile(file))}
+          >
+            {(props) => (
+              <Button {...props} variant="default" size="xs" leftSection={<IconUpload size={15} />}>
+                Open a run file
+              </Button>
+            )}
+          </FileButton>
+          <Button
+            variant="default"
+            size="xs"
+            leftSection={<IconDownload size={15} />}
+            disabled={!hasRun}
+            onClick={() => attempt(() => downloadRun(useLab.getState().run, currentName))}
+          >
+            Download current run
+          </Button>
+        </Group>
+        {unavailable && (
+          <Alert color="yellow">
+            This browser's storage is not available, so runs are not saved. Run files still work.
+          </Alert>
+        )}
+        {problem && <Alert color="red">{problem}</Alert>}
+        {entries?.length === 0 && (
+          <Empty>No runs yet. Press Train in the Lab, and the run appears here.</Empty>
+        )}
+        <Stack component="ul" gap="xs" p={0} m={0}>
+          {entries?.map((entry) => (
+            <RunRow
+              key={entry.id}
+              entry={entry}
+              isCurrent={entry.id === currentId}
+              onOpen={(resume) => attempt(() => open(entry.id, resume))}
+              onRename={(name) => attempt(() => database.runs.update(entry.id, { name }))}
+              onDownload={() => attempt(async () => downloadRun(await savedRun(entry.id, false), entry.name))}
+              onDelete={() => attempt(() => remove(entry.id))}
+            />
+          ))}
+        </Stack>
+      </Stack>
+    </Drawer>
+  );
+}

@@ -1,0 +1,115 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { BLOCK, FIGURE, filled, PAGES } from '../../scripts/experiments/pages';
+import { EXPERIMENTS } from '../../src/experiments/papers';
+import { decisionsTo, matchingChance, matchingLimit } from '../../src/experiments/papers/followed';
+import { memoryMemo } from '../../src/experiments/papers/memory';
+import { formatSeries, SEEDS } from '../../src/experiments/results/results';
+import results from '../../src/experiments/results/results.data.json';
+import { judge, verdictOn } from '../../src/experiments/results/verdict';
+import { startBackend } from '../../src/training/backend';
+
+describe('the results file', () => {
+  test('holds every arm of every experiment, on every seed', () => {
+    const armsOf = (all) =>
+      Object.fromEntries(Object.keys(all).map((name) => [name, Object.keys(all[name])]));
+    expect(armsOf(results)).toEqual(armsOf(EXPERIMENTS));
+    const series = Object.values(results).flatMap(Object.values).flatMap(Object.values);
+    expect(new Set(series.map(({ length }) => length))).toEqual(new Set([SEEDS.length]));
+  });
+
+  test.each([
+    ['cuts-numbers', 'A limit of 2 turns'],
+    ['race-probe-locks', 'True credit (oracle)'],
+  ])('is what today’s code measures for %s: %s', { timeout: 120_000 }, async (experiment, arm) => {
+    await startBackend('wasm');
+    const figures = await EXPERIMENTS[experiment][arm](1, memoryMemo());
+    for (const [measure, [recorded]] of Object.entries<number[]>(results[experiment][arm]))
+      expect(figures[measure], measure).toBeCloseTo(recorded, 1);
+  });
+});
+
+describe('the README and the docs', () => {
+  test.each(PAGES)('%s agrees with the results file (else: npm run experiments:docs)', async (path) => {
+    const page = readFileSync(path, 'utf8');
+    expect(page).toBe(await filled(page, results));
+  });
+
+  const unmarked = (path: string): string =>
+    readFileSync(path, 'utf8').replace(BLOCK, '').replace(FIGURE, '');
+
+  test('quote no result that is not marked as coming from it', () => {
+    expect(unmarked('README.md').match(/\b[01]\.\d\d\b/g)).toBeNull();
+    const pages = PAGES.filter((path) => readFileSync(path, 'utf8').search(BLOCK) >= 0);
+    expect(pages.length).toBeGreaterThan(4);
+    expect(pages.filter((path) => /\d ± \d/.test(unmarked(path)))).toEqual([]);
+  });
+
+  test('are rewritten where a figure or a table differs', async () => {
+    const own = { walk: { Fast: { Reward: [0.1, 0.2, 0.3] } } };
+    const page = 'It earns 0.99<!-- walk: Fast: Reward -->.\n\n<!-- table walk -->\nstale\n<!-- end -->\n';
+    const rewritten = await filled(page, own);
+    expect(rewritten).toContain('It earns 0.20<!--');
+    // 4.303 × 0.1 / √3
+    expect(rewritten).toContain('| Fast | 0.20 ± 0.25 |');
+    expect(rewritten).not.toContain('stale');
+    expect(() => filled('1<!-- walk: Slow: Reward -->', own)).toThrow('no "Reward" for "Slow"');
+  });
+});
+
+describe('a verdict', () => {
+  test.each([
+    [[0.1, 0.11, 0.12], 'Holds'],
+    [[-0.1, -0.11, -0.12], 'Reversed'],
+    [[0.004, 0.005, 0.006], 'Does not hold'],
+    [[-0.01, 0, 0.01], 'Does not hold'],
+    [[-0.1, 0.1, 0.3], 'Unclear'],
+    [[0.1, null, 0.1], 'Unclear'],
+  ])('on gains of %j, where 0.03 matters, is "%s"', (gains, verdict) => {
+    expect(verdictOn(gains, 0.03)).toBe(verdict);
+  });
+
+  const measure = 'Decisions to target (k)';
+  const race = { Ours: [10, 11, 12], Slow: [20, 21, 22], Quick: [10.2, 11.2, 12.2], Lucky: [1, null, null] };
+  const own = {
+    race: Object.fromEntries(Object.entries(race).map(([arm, all]) => [arm, { [measure]: all }])),
+  };
+  const against = (expects, ...controls: string[]) =>
+    judge(own, { expects }, { setting: '', experiment: 'race', measure, method: 'Ours', controls });
+
+  test('is against the strongest control, and a saving under a tenth does not count', () => {
+    expect(against('lower', 'Lucky', 'Slow')).toMatchObject({ control: 'Slow', verdict: 'Holds' });
+    expect(against('lower', 'Slow', 'Quick')).toMatchObject({ control: 'Quick', verdict: 'Does not hold' });
+  });
+
+  test('on a claim of no gain holds where there is none', () => {
+    expect(against('no higher', 'Quick').verdict).toBe('Holds');
+  });
+
+  test('says how many seeds reached a target', () => {
+    expect([race.Lucky, [null, null]].map((series) => formatSeries(series, measure))).toEqual([
+      '1.0 (1 of 3)',
+      'never',
+    ]);
+  });
+});
+
+describe("T3's controls are matched", () => {
+  // Ten rollouts, all of which end on the fifth turn of five.
+  const endings = [0, 0, 0, 0, 10];
+
+  test('by the chance that cuts the same share', () => {
+    // Three turns may be cut, and 1 − 0.5³ = 0.875.
+    expect(matchingChance(endings, 0.875, 5)).toBe(0.5);
+  });
+
+  test('by the limit that gives the nearest length', () => {
+    expect([4.9, 3.2, 1].map((turns) => matchingLimit(endings, turns, 5))).toEqual([5, 3, 2]);
+  });
+
+  test('and raced to a target between checks', () => {
+    const checks = [0, 0.5, 0.9].map((reward, at) => ({ reward, decisions: 100 * at }));
+    expect(decisionsTo({ checks }, 0.8)).toBeCloseTo(175);
+    expect(decisionsTo({ checks }, 0.95)).toBeNull();
+  });
+});
