@@ -34,7 +34,7 @@ export async function deploy(
   const arena = await Arena.load(setup, { registry });
   const spec = evaluationSpecs(setup.config, sequence + 1)[sequence];
   const { world, tasks } = arena.plan(spec, 0);
-  const actor = await arena.actor({ policy });
+  const actor = await arena.actor({ policy }, false, spec.split);
   const [{ episodes }] = await actor.play([arena.seat(spec, 0, { withText: true, noteEdits })]);
   return {
     environment: spec.environment,

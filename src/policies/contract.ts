@@ -61,7 +61,8 @@ export interface Actor<D extends Decisions = Decisions> {
 }
 
 export interface Playing<M extends Model = Model, D extends Decisions = Decisions> {
-  actor(model: M, options: { record: boolean; critic?: Valuer }): Actor<D>;
+  /** It samples from softmax(logits / temperature), and the temperature is above 0. */
+  actor(model: M, options: { record: boolean; critic?: Valuer; temperature: number }): Actor<D>;
   /** Gives what one actor would have recorded, had it played all the parts. */
   join(parts: D[]): D;
 }

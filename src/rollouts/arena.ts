@@ -4,7 +4,7 @@ import { InputError } from '../core/errors';
 import { maximum, range } from '../core/math';
 import { deriveSeed, Rng } from '../core/rng';
 import type { Group, Note, Rollout } from '../core/rollout';
-import type { Resources, World } from '../envs/contract';
+import type { Resources, Split, World } from '../envs/contract';
 import type { Actor, Course, Seat } from '../policies/contract';
 import { createCritic } from '../policies/features/critic';
 import type { PolicyOptions } from '../policies/registry';
@@ -12,6 +12,9 @@ import { environmentsOf, type Config } from '../training/config/schema';
 import { BUILT_IN, type Registry } from '../training/registry';
 import { playRollout, type Fork, type RolloutPlan } from './runner';
 import type { GroupSpec, Networks, Setup } from './spec';
+
+/** Stands in for a temperature of 0, which cannot be divided by. */
+const COLDEST = 1e-9;
 
 export interface PlayOptions {
   withText?: boolean;
@@ -78,12 +81,17 @@ export class Arena {
     return this.registry.policies[kind].refusal?.(this.course);
   }
 
-  async actor({ policy: model, critic: network }: Networks, record = false): Promise<Actor> {
+  async actor(
+    { policy: model, critic: network }: Networks,
+    record = false,
+    split: Split = 'train',
+  ): Promise<Actor> {
     const refusal = this.refusal(model.kind);
     if (refusal) throw new InputError(refusal);
     const policy = this.registry.policies[model.kind];
     const critic = network && createCritic(network, policy.stateFeatures!(model));
-    return (await policy.loadPlaying()).actor(model, { record, critic });
+    const temperature = split === 'test' ? Math.max(this.config.evaluation.temperature, COLDEST) : 1;
+    return (await policy.loadPlaying()).actor(model, { record, critic, temperature });
   }
 
   /** The plan for one rollout of a group. */

@@ -79,7 +79,7 @@ export async function playBatch(
 }
 
 export async function playTallies(arena: Arena, specs: GroupSpec[], { policy }: Networks): Promise<Tally[]> {
-  const actor = await arena.actor({ policy });
+  const actor = await arena.actor({ policy }, false, specs[0].split);
   return arena.playGroups(specs, actor, (group, spec) => tallyOf(group, { arena, spec, actor }), {
     needs: [],
   });

@@ -1,27 +1,57 @@
-/** Changing the length of a run that is under way. */
+/** When a run ends, and changing that while it is under way. */
 import { queryCost } from '../algorithms/rewards/settle';
 import { range } from '../core/math';
+import type { Checkpoint } from './checkpoint';
+import type { Config } from './config/schema';
 import type { Run } from './run';
 
+/** The settings that say when a run ends. They alone may change once it has begun. */
+export const LENGTH_SETTINGS = ['updates', 'maxTokens'];
+
+export type Length = Pick<Config, 'updates' | 'maxTokens'>;
+type Position = Pick<Checkpoint, 'update' | 'decisions'>;
+
+export const START: Position = { update: 0, decisions: 0 };
+
+export function isOver({ updates, maxTokens }: Length, { update, decisions } = START): boolean {
+  return update >= updates || (maxTokens > 0 && decisions >= maxTokens);
+}
+
+/** From 0 to 1, by whichever limit is nearer. */
+export function shareDone({ updates, maxTokens }: Length, { update, decisions } = START): number {
+  return Math.min(1, Math.max(update / Math.max(1, updates), maxTokens > 0 ? decisions / maxTokens : 0));
+}
+
+/** Whether a run passed one of `count` evenly spaced marks between two positions. */
+export function passesMark(length: Length, count: number, before: Position, after: Position): boolean {
+  const marks = (at: Position): number => Math.floor(count * shareDone(length, at) + 1e-9);
+  return marks(after) > marks(before);
+}
+
 /**
- * The run, to go on to so many updates. An unbroken run of its config has the same past.
+ * The run, to go on to another length. An unbroken run of its config has the same past.
  * The cost warm-up is a share of the run, so where a new length would have priced that past
- * differently, the share changes to end the warm-up at the same update.
+ * differently, the share changes to end the warm-up at the same point.
  */
-export function withLength(run: Run, updates: number): Run {
-  const { config, checkpoint } = run;
+export function withLength(run: Run, { updates, maxTokens }: Length): Run {
+  const { config, checkpoint = START } = run;
   const { rewards } = config;
-  const hasSamePast = range(checkpoint?.update ?? 0).every(
-    (done) => queryCost(done / config.updates, rewards) === queryCost(done / updates, rewards),
-  );
-  if (hasSamePast) return { ...run, config: { ...config, updates } };
-  const costWarmup = Math.min(1, (rewards.costWarmup * config.updates) / updates);
-  // A kept group is replayed at its share of the run, which must go with the new warm-up.
+  const longer = { ...config, updates, maxTokens };
+  const past = range(checkpoint.update).map((update) => ({
+    update,
+    decisions: (checkpoint.decisions * update) / checkpoint.update,
+  }));
+  const costAt = (length: Length, at: Position): number => queryCost(shareDone(length, at), rewards);
+  if (past.every((at) => costAt(config, at) === costAt(longer, at))) return { ...run, config: longer };
+
+  const stretch = shareDone(longer, checkpoint) / shareDone(config, checkpoint);
+  const costWarmup = Math.min(1, rewards.costWarmup * stretch);
+  // A kept group is forked at its share of the run, which must go with the new warm-up.
   const samples = run.samples.map(({ origin, ...sample }) => ({
     ...sample,
     ...(origin && {
-      origin: { ...origin, spec: { ...origin.spec, progress: (sample.update - 1) / updates } },
+      origin: { ...origin, spec: { ...origin.spec, progress: origin.spec.progress * stretch } },
     }),
   }));
-  return { ...run, config: { ...config, updates, rewards: { ...rewards, costWarmup } }, samples };
+  return { ...run, config: { ...longer, rewards: { ...rewards, costWarmup } }, samples };
 }

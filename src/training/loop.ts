@@ -6,6 +6,7 @@ import { initialCheckpoint } from './basePolicy';
 import { playingNetworks, type Checkpoint } from './checkpoint';
 import type { Config } from './config/schema';
 import { evaluate, randomModel } from './evaluate';
+import { isOver, shareDone } from './length';
 import { aimOf } from './learner/gradients';
 import { learn } from './learner/learn';
 import { groupFootprint, refuseTooLarge } from './learner/limits';
@@ -21,11 +22,11 @@ import { rolloutsSpent, withProgress, type Progress, type Run } from './run';
 /** The groups that the update after this checkpoint plays. */
 export function trainingSpecs(
   config: Config,
-  { update, threshold }: Pick<Checkpoint, 'update' | 'threshold'>,
+  { update, decisions = 0, threshold }: Pick<Checkpoint, 'update'> & Partial<Checkpoint>,
   round = 0,
 ): GroupSpec[] {
   const { groups, rollouts } = config.batch;
-  const progress = update / Math.max(1, config.updates);
+  const progress = shareDone(config, { update, decisions });
   return groupSpecs(config, `update ${update + 1}${round > 0 ? `, round ${round + 1}` : ''}`, groups, {
     split: 'train',
     rollouts,
@@ -137,7 +138,7 @@ export async function train(start: Setup | Run, options: TrainOptions = {}): Pro
   let run: Run = { history: [], samples: [], ...start };
   let checkpoint = run.checkpoint ?? (await unlessDeviceLost(() => initialCheckpoint(workshop)));
   await checkFits(workshop, checkpoint);
-  while (checkpoint.update < config.updates) {
+  while (!isOver(config, checkpoint)) {
     const withSample =
       options.sampleEvery !== undefined && (checkpoint.update + 1) % options.sampleEvery === 0;
     const progress = await unlessDeviceLost(() => trainStep(workshop, checkpoint, withSample));

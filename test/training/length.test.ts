@@ -13,7 +13,8 @@ test.each([
   ['cod-lake', 60, 120, 0.25],
 ])('%s at update %i goes on to %i with a warm-up of %f', (preset, update, updates, costWarmup) => {
   const config = presetConfig(preset);
-  expect(withLength({ config, checkpoint: { update }, samples: [] }, updates).config).toEqual(
+  const run = { config, checkpoint: { update, decisions: 100 * update }, samples: [] };
+  expect(withLength(run, { updates, maxTokens: 0 }).config).toEqual(
     configure(config, { updates, 'rewards.costWarmup': costWarmup }),
   );
 });

@@ -6,7 +6,7 @@ import { BASES } from '../../policies/language/bases';
 import { LANGUAGE_POLICY } from '../../policies/language/model';
 import { BACKEND_CHOICES, type BackendChoice } from '../../training/backendNames';
 import { configure, differences, type Changes } from '../../training/config/edit';
-import { withLength } from '../../training/length';
+import { isOver, LENGTH_SETTINGS, withLength } from '../../training/length';
 import type { TrainedRun, TrainOptions } from '../../training/loop';
 import { presetConfig } from '../../training/presets';
 import { Arena } from '../../rollouts/arena';
@@ -51,16 +51,20 @@ async function startingRun(
   const run = await loadRun(resume, registry);
   if (!run.checkpoint) throw new InputError(`${resume} holds no weights to train.`);
   const config = configure(run.config, changes, registry);
-  const changed = Object.keys(differences(run.config, config, registry)).find((path) => path !== 'updates');
+  const changed = Object.keys(differences(run.config, config, registry)).find(
+    (path) => !LENGTH_SETTINGS.includes(path),
+  );
   if (changed || (preset ?? config.preset) !== config.preset) {
-    throw new InputError(`A resumed run keeps its ${changed ?? 'preset'}. Only --updates may change.`);
+    throw new InputError(
+      `A resumed run keeps its ${changed ?? 'preset'}. Only --updates and maxTokens may change.`,
+    );
   }
   const done = run.checkpoint.update;
   if (config.updates < done)
     throw new InputError(
       `${resume} has done ${done} updates. --updates is the total, so it must be at least ${done}.`,
     );
-  const resumed = withLength(run, config.updates);
+  const resumed = withLength(run, config);
   const { costWarmup } = resumed.config.rewards;
   if (costWarmup !== config.rewards.costWarmup)
     printAside(
@@ -90,7 +94,7 @@ async function trainSaving(
       process.kill(process.pid, signal);
     });
     keeper.keep(soFar);
-    const isLast = checkpoint.update === soFar.config.updates;
+    const isLast = isOver(soFar.config, checkpoint);
     if (isLast) keeper.flush();
     // Training on wasm never returns to the event loop by itself, and signals and timers wait there.
     await nextTurn();

@@ -1,5 +1,4 @@
 /** A preset's run, evaluated again: on other tasks, or with another player. */
-import { shapesOf, type LanguageModel } from '../../policies/language/model';
 import type { Changes } from '../../training/config/edit';
 import type { Evaluation } from '../../training/evaluate';
 import { presetConfig } from '../../training/presets';
@@ -7,13 +6,6 @@ import { evaluateContender, evaluationConfig, type Contender } from '../transfer
 import { mapValues, type Arm, type Experiment, type Figures, type Memo } from './experiment';
 
 export type Player = Contender | 'sharpened';
-
-/** The same model at a tenth of the temperature: what sharpening alone gives, with no learning. */
-function sharpened(model: LanguageModel): LanguageModel {
-  const [rows, columns] = shapesOf(model).head;
-  const head = model.weights.length - rows * columns;
-  return { ...model, weights: model.weights.map((weight, at) => (at < head ? weight : 10 * weight)) };
-}
 
 export function evaluation(
   memo: Memo,
@@ -26,10 +18,10 @@ export function evaluation(
     const { config, checkpoint, random, before, after } = await memo.run(presetConfig(preset, { seed }));
     const known: Partial<Record<Player, Evaluation>> = { random, base: before, trained: after };
     if (Object.keys(changes).length === 0 && known[player]) return known[player];
-    const setup = { config: evaluationConfig(config, changes) };
-    const { base, policy } = checkpoint;
-    if (player !== 'sharpened') return evaluateContender(player, setup, { base, trained: policy.network });
-    return evaluateContender('trained', setup, { base, trained: sharpened(base as LanguageModel) });
+    const cooled: Changes = player === 'sharpened' ? { 'evaluation.temperature': 0.1 } : {};
+    const setup = { config: evaluationConfig(config, { ...changes, ...cooled }) };
+    const policies = { base: checkpoint.base, trained: checkpoint.policy.network };
+    return evaluateContender(player === 'sharpened' ? 'base' : player, setup, policies);
   });
 }
 

@@ -37,8 +37,8 @@ function joinDecisions(tables: DecisionTable[]): DecisionTable {
 }
 
 export const playing: Playing<Network, DecisionTable> = {
-  actor(network, { record, critic }) {
-    const sampler = new Sampler(network, record);
+  actor(network, { record, critic, temperature }) {
+    const sampler = new Sampler(network, record, temperature);
     const bench: Bench = {
       sampler,
       critic,

@@ -37,6 +37,7 @@ export class Sampler {
   constructor(
     network: Network,
     private readonly recording: boolean,
+    private readonly temperature = 1,
   ) {
     this.scorer = new RowScorer(network);
   }
@@ -61,7 +62,8 @@ export class Sampler {
       best = Math.max(best, odds[index]);
     }
     let total = 0;
-    for (let index = 0; index < count; index++) total += odds[index] = Math.exp(odds[index] - best);
+    for (let index = 0; index < count; index++)
+      total += odds[index] = Math.exp((odds[index] - best) / this.temperature);
 
     const choice = rng.weighted(odds, count);
     if (this.recording) {

@@ -36,6 +36,7 @@ export class LanguagePlayer implements Player {
     private readonly seat: Seat,
     private readonly tokenizer: Tokenizer,
     private readonly ask: (question: Omit<Question, 'slot'>) => Promise<Answer>,
+    private readonly temperature: number,
     private readonly critic?: Valuer,
   ) {
     this.brief = seat.world.brief!;
@@ -102,7 +103,7 @@ export class LanguagePlayer implements Player {
         this.turnRows.push(assessed.row);
         value = assessed.value;
       }
-      const draw = drawToken(logits, seat.rng);
+      const draw = drawToken(logits, seat.rng, this.temperature);
       context.written.push(context.tokens.length);
       context.tokens.push(draw.token);
       context.logProbs.push(draw.logProb);

@@ -11,7 +11,7 @@ import { LanguagePlayer, longestContext } from './player';
 import { Tokenizer } from './tokenizer';
 
 export const playing: Playing<LanguageModel, Contexts> = {
-  actor(model, { record, critic }) {
+  actor(model, { record, critic, temperature }) {
     // A GPU waits for a readback after each token, so it takes as many rollouts as it can.
     const together = onGpu() ? 1024 : 128;
     const tokenizer = new Tokenizer(model.words);
@@ -28,6 +28,7 @@ export const playing: Playing<LanguageModel, Contexts> = {
             seat,
             tokenizer,
             (question) => ask({ slot, ...question }),
+            temperature,
             critic,
           );
           return seat.play(players[slot]);

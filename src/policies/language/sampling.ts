@@ -10,16 +10,16 @@ export interface Draw {
   probabilities: Float64Array;
 }
 
-/** From the whole vocabulary, at temperature 1, with one number from `rng`. */
-export function drawToken(logits: Float32Array, rng: Rng): Draw {
+/** From the whole vocabulary, with one number from `rng`. */
+export function drawToken(logits: Float32Array, rng: Rng, temperature = 1): Draw {
   const top = maximum(logits);
   const probabilities = new Float64Array(logits.length);
   let total = 0;
   for (let word = 0; word < logits.length; word++)
-    total += probabilities[word] = Math.exp(logits[word] - top);
+    total += probabilities[word] = Math.exp((logits[word] - top) / temperature);
   for (let word = 0; word < logits.length; word++) probabilities[word] /= total;
   const token = rng.weighted(probabilities);
-  return { token, logProb: logits[token] - top - Math.log(total), probabilities };
+  return { token, logProb: (logits[token] - top) / temperature - Math.log(total), probabilities };
 }
 
 export function describeDraw({ token, logProb, probabilities }: Draw, words: string[]): WrittenToken {

@@ -15,12 +15,12 @@ export interface Picks extends Decisions {
 }
 
 /** The softmax of each row. */
-export function probabilitiesOf({ weights, actions }: Table): Float64Array {
+export function probabilitiesOf({ weights, actions }: Table, temperature = 1): Float64Array {
   const probabilities = Float64Array.from(weights);
   for (let start = 0; start < weights.length; start += actions) {
     const row = probabilities.subarray(start, start + actions);
     const top = maximum(row);
-    const odds = row.map((logit) => Math.exp(logit - top));
+    const odds = row.map((logit) => Math.exp((logit - top) / temperature));
     const total = sum(odds);
     row.set(odds.map((share) => share / total));
   }

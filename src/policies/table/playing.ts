@@ -17,9 +17,9 @@ function checkFits({ states, actions }: Table, { probe }: World): void {
 }
 
 export const playing: Playing<Table, Picks> = {
-  actor(table, { record, critic }) {
+  actor(table, { record, critic, temperature }) {
     const { states, actions } = table;
-    const probabilities = probabilitiesOf(table);
+    const probabilities = probabilitiesOf(table, temperature);
     const rows = Array.from({ length: states }, (_, state) =>
       probabilities.subarray(state * actions, (state + 1) * actions),
     );

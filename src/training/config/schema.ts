@@ -121,6 +121,13 @@ const evaluation = z.strictObject({
     max: 16,
     initial: 0,
   }),
+  temperature: numberSetting({
+    title: 'Evaluation temperature',
+    help: 'Below 1, the policy takes its likeliest choices more often, and at 0 always. Training samples at 1.',
+    min: 0,
+    max: 2,
+    initial: 1,
+  }),
 });
 
 const general = z.strictObject({
@@ -139,6 +146,13 @@ const general = z.strictObject({
     min: 0,
     max: 1_000_000,
     initial: 80,
+  }),
+  maxTokens: integerSetting({
+    title: 'Token budget',
+    help: 'Training also stops after the update in which it has generated this many tokens. 0 is no limit.',
+    min: 0,
+    max: 2_000_000_000,
+    initial: 0,
   }),
   textStyle: choiceSetting({
     title: 'Text style',

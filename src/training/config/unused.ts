@@ -10,7 +10,7 @@ const IDLE: Record<Purpose, { sections: string[]; because: string }> = {
   training: { sections: [], because: '' },
   credit: { sections: ['policy', 'loss', 'optimiser', 'evaluation'], because: 'no weights are trained' },
   evaluation: {
-    sections: ['updates', 'batch', 'credit', 'loss', 'truncation', 'optimiser'],
+    sections: ['updates', 'maxTokens', 'batch', 'credit', 'loss', 'truncation', 'optimiser'],
     because: 'only training reads it',
   },
 };

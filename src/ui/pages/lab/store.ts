@@ -5,7 +5,7 @@ import type { Backend } from '../../../training/backendNames';
 import { configure, differences, type Changes } from '../../../training/config/edit';
 import type { Control } from '../../../training/config/link';
 import { environmentsOf, type Config } from '../../../training/config/schema';
-import { withLength } from '../../../training/length';
+import { LENGTH_SETTINGS, withLength } from '../../../training/length';
 import { presetConfig } from '../../../training/presets';
 import type { Run } from '../../../training/run';
 import type { Preview } from '../../../workers/roles/learner';
@@ -125,7 +125,7 @@ export function changeSettings(changes: Changes): string | undefined {
   }
   const changed = Object.keys(differences(run.config, config));
   if (changed.length === 0) return undefined;
-  if (changed.some((path) => path !== 'updates')) {
+  if (changed.some((path) => !LENGTH_SETTINGS.includes(path))) {
     const refusal = sizeRefusal(config, changed);
     if (!refusal) reset(config);
     return refusal;
@@ -133,5 +133,5 @@ export function changeSettings(changes: Changes): string | undefined {
   const done = run.checkpoint?.update ?? 0;
   if (config.updates < done)
     return 'updates cannot be fewer than are done. For a shorter run, press Reset first.';
-  useLab.setState({ run: withLength(run, config.updates), target: target && config.updates });
+  useLab.setState({ run: withLength(run, config), target: target && config.updates });
 }
