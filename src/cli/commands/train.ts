@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { InputError } from '../../core/errors';
 import { mean } from '../../core/math';
 import { BASES } from '../../policies/language/bases';
+import { describeBase } from '../../policies/language/bases/base';
 import { LANGUAGE_POLICY } from '../../policies/language/model';
 import { BACKEND_CHOICES, type BackendChoice } from '../../training/backendNames';
 import { configure, differences, type Changes } from '../../training/config/edit';
@@ -174,7 +175,7 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
   );
   printEvaluations({ random, before, after });
   if (config.policy.kind === LANGUAGE_POLICY)
-    printLine(`\nThe base model is "${config.policy.base}". ${BASES[config.policy.base].upbringing}`);
+    printLine(`\nThe base model is "${config.policy.base}". ${describeBase(BASES[config.policy.base])}`);
 }
 
 export const trainCommand = (registry: Registry): Command =>

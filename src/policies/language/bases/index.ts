@@ -1,29 +1,12 @@
 /** The base models. A released one never changes: a better one gets a new name. */
 import * as z from 'zod';
 import { LoadFailed, messageOf } from '../../../core/errors';
-import { LANGUAGE_POLICY, type Architecture, type LanguageModel } from '../model';
+import { LANGUAGE_POLICY, type LanguageModel } from '../model';
+import type { Base } from './base';
 import inquiry from './inquiry.card.data.json';
 import notes from './notes.card.data.json';
 
-/** What `npm run pretrain` writes beside the weights. */
-export interface Card {
-  architecture: Architecture;
-  /** Of the weights, as little-endian float32. */
-  sha256: string;
-  /** How many tokens it was trained on. */
-  tokens: number;
-}
-
-export interface Base extends Card {
-  title: string;
-  /** The environments, and the settings of theirs, that it has words for. */
-  environments: string[];
-  scope: string;
-  /** Its data and its teacher, and so what is its own and what is not. */
-  upbringing: string;
-  weights(): Promise<{ default: string }>;
-}
-
+/** The first base that knows an environment is its default. */
 export const BASES = {
   notes: {
     ...notes,

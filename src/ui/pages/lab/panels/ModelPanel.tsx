@@ -2,18 +2,20 @@ import { Code, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { weightCount } from '../../../../policies/contract';
 import { BASES } from '../../../../policies/language/bases';
+import { describeBase } from '../../../../policies/language/bases/base';
 import { HEADS, shapesOf } from '../../../../policies/language/model';
 import type { Run } from '../../../../training/run';
 import { whole } from '../../../components/format';
 
 /** The card of the run's base model. */
 export default function ModelPanel({ run: { config } }: { run: Run }): ReactNode {
-  const { architecture, title, scope, upbringing, tokens, sha256 } = BASES[config.policy.base];
+  const base = BASES[config.policy.base];
+  const { architecture, title, scope, tokens, sha256 } = base;
   const { layers, width, window, context, words } = architecture;
   const facts = {
     'Base model': `${title}. It has words for ${scope}.`,
     Shape: `A decoder-only transformer of ${whole(weightCount(shapesOf(architecture)))} weights: ${layers} layers of width ${width}, with ${HEADS} heads and a context of ${context} tokens. Each position's input embeds its own token and the ${window - 1} before it.`,
-    'Pre-training': `${(tokens / 1e6).toFixed(1)} million tokens of play. ${upbringing} The Results tab shows what it could already do.`,
+    'Pre-training': `${(tokens / 1e6).toFixed(1)} million tokens of play. ${describeBase(base)} The Results tab shows what it could already do.`,
     'What it gets':
       'Text alone: no features, no list of legal moves and no search. It samples from its whole vocabulary, and the environment reads the reply. Each task is a new context, so only the note passes between tasks.',
     'SHA-256': sha256,

@@ -1,25 +1,10 @@
-/** How each base model was made. A released recipe is as fixed as its weights. */
-import type { Changes } from '../../src/training/config/edit';
-import { alchemyTeacher } from './alchemy';
-import type { Manner, Subject } from './demonstrations';
-import { circuitsTeacher, numbersTeacher } from './inquiry';
-import { lakeTeacher } from './lake';
+/** The bases `notes` and `inquiry`, each of which knows two environments. */
+import { alchemyTeacher } from '../alchemy';
+import { circuitsTeacher, numbersTeacher } from '../inquiry';
+import { lakeTeacher } from '../lake';
+import type { Recipe, Topic } from './recipe';
 
-/** A preset with changes, and its teacher. */
-export type Topic = [string, Changes, Subject['createTeacher']];
-
-export interface Phase {
-  /** They take turns. */
-  topics: Topic[];
-  steps: number;
-  /** It falls in a straight line from the first to the second. */
-  learningRate: [number, number];
-  manner: Manner;
-}
-
-export const SEED = 1;
-export const SIZE = { width: 48, window: 5 };
-export const CONTEXTS_PER_STEP = 64;
+const SIZE = { layers: 2, width: 48, window: 5 };
 
 const NOTE_TOPICS: Topic[] = [
   ['lm-cod-lake', {}, lakeTeacher],
@@ -36,10 +21,9 @@ const circuits = (pool: number, turns: number): Topic => [
 
 const ERRING = { reply: 0.3, entry: 0, imitatesMistakes: false };
 
-export const RECIPES: Record<string, { layers: number; context: number; phases: Phase[] }> = {
+export const GENERAL_RECIPES: Record<string, Recipe> = {
   notes: {
-    layers: 2,
-    context: 128,
+    from: { ...SIZE, context: 128 },
     phases: [
       {
         topics: NOTE_TOPICS,
@@ -56,8 +40,7 @@ export const RECIPES: Record<string, { layers: number; context: number; phases: 
     ],
   },
   inquiry: {
-    layers: 2,
-    context: 160,
+    from: { ...SIZE, context: 160 },
     phases: [
       // From pools of 10 alone it does not learn what the formulas mean, or even to name one of the pool.
       {

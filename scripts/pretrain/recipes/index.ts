@@ -1,0 +1,7 @@
+/** How each base model was made. A released recipe is as fixed as its weights. */
+import { GENERAL_RECIPES } from './general';
+import type { Recipe } from './recipe';
+
+export const RECIPES: Record<string, Recipe> = {
+  ...GENERAL_RECIPES,
+};
