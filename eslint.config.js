@@ -23,7 +23,10 @@ const ARROWS = {
 };
 const BROWSER_LAYERS = ['ui', 'workers'];
 
-function layerRules([layer, allowed]) {
+const PAGES = ['lab', 'inspect', 'compare', 'bench', 'lessons', 'claims'];
+
+function layerPatterns(layer) {
+  const allowed = ARROWS[layer];
   const forbidden = Object.keys(ARROWS).filter((other) => other !== layer && !allowed.includes(other));
   const patterns = [
     {
@@ -32,11 +35,29 @@ function layerRules([layer, allowed]) {
     },
   ];
   if (layer === 'ui') patterns.push({ regex: '^@tensorflow/', message: 'tfjs runs in workers only.' });
+  return patterns;
+}
+
+function layerRules(layer) {
   return {
     files: [`src/${layer}/**`],
     rules: {
-      'no-restricted-imports': ['error', { patterns }],
+      'no-restricted-imports': ['error', { patterns: layerPatterns(layer) }],
       'no-restricted-globals': BROWSER_LAYERS.includes(layer) ? 'off' : ['error', 'window', 'document'],
+    },
+  };
+}
+
+/** Bars these files from the paths that `regex` matches, in `import()` too. */
+function pageRules(files, regex, ignores = []) {
+  const message = 'Only shell/App.tsx imports a page. Move what is shared to components/ or shell/.';
+  const selector = `ImportExpression > Literal[value=/${regex.replaceAll('/', '\\x2F')}/]`;
+  return {
+    files: [files],
+    ignores,
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [...layerPatterns('ui'), { regex, message }] }],
+      'no-restricted-syntax': ['error', { selector, message }],
     },
   };
 }
@@ -58,5 +79,12 @@ export default tseslint.config(
     plugins: { 'react-hooks': reactHooks },
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
-  Object.entries(ARROWS).map(layerRules),
+  Object.keys(ARROWS).map(layerRules),
+  pageRules('src/ui/**', '/pages/', ['src/ui/shell/App.tsx']),
+  PAGES.map((page) =>
+    pageRules(
+      `src/ui/pages/${page}/**`,
+      `^(\\.\\./)+(pages/)?(${PAGES.filter((other) => other !== page).join('|')})/`,
+    ),
+  ),
 );

@@ -6,7 +6,7 @@ import { createRoot } from 'react-dom/client';
 import { App } from './shell/App';
 import { keepForOffline } from './shell/offline';
 import { cssVariables, theme } from './shell/theme';
-import { followAddress } from './pages/lab/address';
+import { followAddress } from './shell/currentRun/address';
 import { autosave } from './shell/runs/autosave';
 
 createRoot(document.getElementById('root')!).render(

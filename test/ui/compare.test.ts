@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { interval } from '../../src/core/statistics';
 import { presetConfig } from '../../src/training/presets';
-import { asShares, meanCurve } from '../../src/ui/pages/compare/curves';
-import { pairedDifference, REWARD } from '../../src/ui/pages/compare/measures';
+import { asShares, meanCurve } from '../../src/ui/components/comparison/curves';
+import { pairedDifference, REWARD } from '../../src/ui/components/comparison/measures';
 import { planOf, variantsOf } from '../../src/ui/pages/compare/plan';
 import { near } from '../near';
 

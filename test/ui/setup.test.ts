@@ -2,11 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { refusalOf } from '../../src/core/errors';
 import { configure } from '../../src/training/config/edit';
 import { presetConfig } from '../../src/training/presets';
-import { restoredPreset } from '../../src/ui/pages/lab/setup/controls';
+import { restoredPreset } from '../../src/ui/components/settings/controls';
 import { moveTo } from '../../src/ui/pages/lab/setup/environment';
 import { fits } from '../../src/ui/pages/lab/play/peers';
 import { defaultName } from '../../src/ui/shell/runs/names';
-import { inWords } from '../../src/ui/components/settingWords';
+import { inWords } from '../../src/ui/components/settings/words';
 
 function travel(start, ...environments) {
   let [config, wanted] = [start, presetConfig(start.preset)];

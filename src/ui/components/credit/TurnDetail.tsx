@@ -13,7 +13,7 @@ import classes from './TurnDetail.module.css';
 const Formula = lazy(() => import('./Formula'));
 const TokenView = lazy(() => import('../tokens/TokenView'));
 const LoggedTokens = lazy(() => import('./LoggedTokens'));
-const BeliefChart = lazy(() => import('../../pages/lab/belief/BeliefChart'));
+const BeliefChart = lazy(() => import('./BeliefChart'));
 
 export interface TurnDetailProps {
   group: Group;

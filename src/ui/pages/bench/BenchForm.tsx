@@ -5,9 +5,8 @@ import { useState, type ReactNode } from 'react';
 import { SETTINGS, valueAt } from '../../../training/config/edit';
 import { writeLink } from '../../../training/config/link';
 import { PROBE_PRESETS } from '../../../training/presets/probes';
-import { goTo } from '../../shell/route';
-import { planFor, usePlan } from '../compare/store';
-import { SettingField } from '../lab/setup/SettingField';
+import { compareFrom } from '../../shell/handoff';
+import { SettingField } from '../../components/settings/SettingField';
 import { OwnEditor } from '../../components/own/OwnEditor';
 import { keep, useIsAllowed } from '../../components/own/store';
 import { download, fileStem } from '../../components/download';
@@ -77,13 +76,7 @@ export function BenchForm({ pending, error }: { pending: boolean; error?: string
         >
           Train it in the Lab
         </Button>
-        <Button
-          {...secondary}
-          onClick={leaveFor(() => {
-            usePlan.setState({ ...planFor(config), mode: 'variants' });
-            goTo('compare');
-          })}
-        >
+        <Button {...secondary} onClick={leaveFor(() => compareFrom(config))}>
           Compare it
         </Button>
         <CopyButton value={`${location.origin}${location.pathname}${benchAddress(config)}`}>

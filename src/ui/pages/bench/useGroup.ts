@@ -5,7 +5,7 @@ import type { Sample } from '../../../training/run';
 import type { Connection } from '../../../workers/connection';
 import { openWorker } from '../../../workers/open';
 import type * as BenchRole from '../../../workers/roles/bench';
-import { useAnswer } from '../inspect/useAnswer';
+import { useAnswer } from '../../components/useAnswer';
 
 const TYPING_DELAY = 200;
 

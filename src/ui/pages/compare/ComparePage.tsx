@@ -1,12 +1,12 @@
 import { Group, NativeSelect, NumberInput, SegmentedControl, VisuallyHidden } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { USUAL_TARGET } from '../../../experiments/race';
-import classes from '../lab/Lab.module.css';
-import type { Axis } from './curves';
+import classes from '../../components/Layout.module.css';
+import type { Axis } from '../../components/comparison/curves';
 import { DifferenceTable } from './DifferenceTable';
-import { ExperimentProgress } from './ExperimentProgress';
-import { MeasureChart } from './MeasureChart';
-import { measuresFor, TO_TARGET } from './measures';
+import { ExperimentProgress } from '../../components/comparison/ExperimentProgress';
+import { MeasureChart } from '../../components/comparison/MeasureChart';
+import { measuresFor, TO_TARGET } from '../../components/comparison/measures';
 import { PlanForm } from './PlanForm';
 import { SavedComparisons } from './SavedComparisons';
 import { nameOf, useComparison } from './store';

@@ -4,10 +4,15 @@ import { SETTINGS, valueAt } from '../../../training/config/edit';
 import { SERIES } from '../../components/colours';
 import { DataTable } from '../../components/DataTable';
 import { signed, withMargin } from '../../components/format';
-import { valueLabel } from '../../components/settingWords';
-import { pairedDifference, scoreOverSeeds, sizeThatMatters, type Measure } from './measures';
+import { valueLabel } from '../../components/settings/words';
+import {
+  pairedDifference,
+  scoreOverSeeds,
+  sizeThatMatters,
+  type Measure,
+} from '../../components/comparison/measures';
 import { differingPaths } from './plan';
-import type { Results } from './runVariants';
+import type { Results } from '../../components/comparison/runVariants';
 
 /** The settings that differ, each variant's score, and its paired difference from the first. */
 export function DifferenceTable({ results, measure }: { results: Results; measure: Measure }): ReactNode {

@@ -3,7 +3,7 @@ import { IconPlus } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { refusalOf } from '../../../core/errors';
 import { SETTINGS, valueAt, type Changes } from '../../../training/config/edit';
-import { SettingField } from '../lab/setup/SettingField';
+import { SettingField } from '../../components/settings/SettingField';
 import { SERIES } from '../../components/colours';
 import { applyVariant, MAX_VARIANTS, MIN_VARIANTS } from './plan';
 import { SettingPicker } from './SettingPicker';

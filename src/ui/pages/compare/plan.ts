@@ -13,9 +13,9 @@ import type { Config } from '../../../training/config/schema';
 import { whyUnused } from '../../../training/config/unused';
 import { presetConfig } from '../../../training/presets';
 import { BUILT_IN } from '../../../training/registry';
-import { sectionsOf, type Section } from '../lab/setup/sections';
-import { inWords, labelOf, titleOf } from '../../components/settingWords';
-import type { Results, Variant } from './runVariants';
+import { sectionsOf, type Section } from '../../components/settings/sections';
+import { inWords, labelOf, titleOf } from '../../components/settings/words';
+import type { Results, Variant } from '../../components/comparison/runVariants';
 
 export const MIN_VARIANTS = 2;
 export const MAX_VARIANTS = 6;

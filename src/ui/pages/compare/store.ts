@@ -6,14 +6,15 @@ import { parseConfig, withChanges } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
 import { presetConfig, PRESETS } from '../../../training/presets';
 import { restoreRun, storedRun } from '../../../training/runFile';
+import { useCompareHandoff } from '../../shell/handoff';
 import { notify } from '../../shell/notices';
 import { draft, keep } from '../../components/own/store';
 import { database, type SavedComparison } from '../../shell/runs/database';
 import { randomId } from '../../components/randomId';
 import { forgivingStorage } from '../../components/storage';
-import { createExperiment, type Experiment } from './experiment';
+import { createExperiment, type Experiment } from '../../components/comparison/experiment';
 import { offeredFor, planOf, variantsOf, type Plan } from './plan';
-import { firstSeeds } from './runVariants';
+import { firstSeeds } from '../../components/comparison/runVariants';
 
 /** The comparison that each paper's claim rests on. */
 const CLASSIC = {
@@ -64,6 +65,15 @@ export const usePlan = create<Plan>()(
 usePlan.subscribe(({ base, sweep }) => {
   if (sweepFor(base, sweep) !== sweep) usePlan.setState({ sweep: FIRST_SWEEP });
 });
+
+function takeHandoff({ base }: { base?: Config }): void {
+  if (!base) return;
+  usePlan.setState({ ...planFor(base), mode: 'variants' });
+  useCompareHandoff.setState({ base: undefined });
+}
+
+takeHandoff(useCompareHandoff.getState());
+useCompareHandoff.subscribe(takeHandoff);
 
 export const useComparison = createExperiment();
 

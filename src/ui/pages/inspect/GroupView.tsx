@@ -13,11 +13,12 @@ import { TurnDetail } from '../../components/credit/TurnDetail';
 import { plural, signed } from '../../components/format';
 import { BestAndWorst } from './BestAndWorst';
 import { compare, ROLLOUT_SORTS, rolloutOrder, type Comparison } from './comparison';
+import layout from '../../components/Layout.module.css';
 import classes from './Inspect.module.css';
 import { SIDE_NAMES, SideControls, sideTitle } from './SideControls';
 import { editRollout, hasEdits, undoEdits, useInspect, type Session } from './store';
 import { TurnEditor } from './TurnEditor';
-import { useAnswer } from './useAnswer';
+import { useAnswer } from '../../components/useAnswer';
 
 /** One group under each side, as the worker last answered. */
 export interface View {
@@ -114,7 +115,7 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
             onChange={(event) => setSort(event.currentTarget.value)}
           />
         </Group>
-        <div className={classes.sides}>
+        <div className={layout.sides}>
           {SIDE_NAMES.map((name, index) => (
             <div key={name}>
               <SideControls session={session} index={index} side={sides[index]} other={sides[1 - index]} />

@@ -1,11 +1,11 @@
 import { Alert, Button, Group, Modal, Progress, Text, VisuallyHidden } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { useEffect, useState, type ReactNode } from 'react';
-import { useLab } from '../lab/store';
+import { useLab } from '../../shell/currentRun/store';
 import { useAddress } from './address';
 import { FieldPicker, isLog, withoutFlags } from './FieldPicker';
 import { openDropped } from './files';
-import { useHandoff } from './handoff';
+import { useHandoff } from '../../shell/handoff';
 import classes from './Inspect.module.css';
 import { openLabRun } from './sources';
 import { useInspect, useProgress } from './store';

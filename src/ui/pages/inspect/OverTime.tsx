@@ -7,7 +7,7 @@ import { Chart } from '../../components/charts/Chart';
 import type { PlotProps } from '../../components/charts/series';
 import { SERIES } from '../../components/colours';
 import { narrow, useInspect, type Session } from './store';
-import { useAnswer } from './useAnswer';
+import { useAnswer } from '../../components/useAnswer';
 import type { Asked } from './useInspection';
 
 const CHARTS: {

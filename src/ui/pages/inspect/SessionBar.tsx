@@ -9,7 +9,7 @@ import { download, fileStem } from '../../components/download';
 import { fixed, plural } from '../../components/format';
 import { FieldPicker, isLog, withoutFlags } from './FieldPicker';
 import { closeSession } from './opening';
-import { sampleOf, SAMPLES } from './samples';
+import { sampleOf, SAMPLES } from '../../components/logs/samples';
 import { useSources } from './sources';
 import { useInspect, type Session } from './store';
 

@@ -8,7 +8,7 @@ import type { SettingValue } from '../../../core/settings';
 import { DEFAULT_SCORING, type Scoring, type Side } from '../../../logs/inspect/scoring';
 import { withChanges } from '../../../training/config/edit';
 import { defaultConfig, type Config } from '../../../training/config/schema';
-import { SettingField } from '../lab/setup/SettingField';
+import { SettingField } from '../../components/settings/SettingField';
 import { OwnButton } from '../../components/own/OwnButton';
 import { choosing } from '../../components/own/store';
 import classes from './Inspect.module.css';

@@ -13,10 +13,10 @@ import { DataTable } from '../../components/DataTable';
 import { Empty } from '../../components/Empty';
 import { fixed, plural, signed, withMargin } from '../../components/format';
 import { pick } from './files';
-import { GroupReader } from './GroupReader';
+import { GroupReader } from '../../components/logs/GroupReader';
 import { closeOther } from './opening';
 import { nativeScoring, useInspect, type Session } from './store';
-import { useAnswer } from './useAnswer';
+import { useAnswer } from '../../components/useAnswer';
 import type { Asked } from './useInspection';
 
 const NAMES = ['Run 1', 'Run 2'];

@@ -2,7 +2,7 @@ import { Alert, Tabs } from '@mantine/core';
 import { lazy, useCallback, useEffect, type ReactNode } from 'react';
 import { Deferred } from '../../components/Deferred';
 import { Empty } from '../../components/Empty';
-import { Behaviours } from './Behaviours';
+import { Behaviours } from '../../components/logs/Behaviours';
 import { Diagnosis } from './Diagnosis';
 import { FilterBar } from './FilterBar';
 import { GroupList } from './GroupList';
@@ -13,10 +13,10 @@ import { SessionBar } from './SessionBar';
 import { sideTitle } from './SideControls';
 import { narrow, showGroup, TABS, useInspect, type Place, type Session } from './store';
 import { TwoRuns } from './TwoRuns';
-import { useAnswer } from './useAnswer';
+import { useAnswer } from '../../components/useAnswer';
 import { useInspection } from './useInspection';
 
-const Truth = lazy(() => import('./truth/Truth'));
+const Truth = lazy(() => import('../../components/truth/Truth'));
 
 function TruthTab({ session, view }: { session: Session; view: View }): ReactNode {
   const [{ group, credit, origin }] = view.scored;

@@ -4,7 +4,7 @@ import { useEffect } from 'react';
 import type { Columns } from '../../../logs/read/format';
 import { currentRoute } from '../../shell/route';
 import { openInput } from './opening';
-import { FOLLOWED, sampleOf, SAMPLES, type SampleName } from './samples';
+import { FOLLOWED, sampleOf, SAMPLES, type SampleName } from '../../components/logs/samples';
 import { hasEdits, TABS, useInspect, type Inspection, type Place, type Session } from './store';
 
 function pairOf(text: string | null): [number, number] | undefined {

@@ -1,10 +1,10 @@
 import { IconFile, IconFlask, IconFolder, IconSnowflake, IconSparkles, type Icon } from '@tabler/icons-react';
 import type { Run, Sample } from '../../../training/run';
 import type { Cell } from '../../components/credit/cell';
-import { useLab } from '../lab/store';
+import { useLab } from '../../shell/currentRun/store';
 import { pick } from './files';
 import { openInput } from './opening';
-import { SAMPLES, type SampleName } from './samples';
+import { SAMPLES, type SampleName } from '../../components/logs/samples';
 
 /** Training may have thinned `sample` out of the run since it was chosen, so it is put back. */
 export function openLabRun(run: Run, sample = run.samples.at(-1)!, cell?: Cell): void {

@@ -5,7 +5,7 @@ import { create } from 'zustand';
 import type { Question } from '../../../logs/inspect/inspector';
 import type { Evidence, Overview, ToldInsight } from '../../../workers/logAnswers';
 import { useInspect, type Session } from './store';
-import { useAnswer, type Answer } from './useAnswer';
+import { useAnswer, type Answer } from '../../components/useAnswer';
 
 /** Mining waits for a pause in the typing or dragging, and for the quicker answers. */
 const DELAY = 300;

@@ -5,7 +5,7 @@ import { range } from '../../../core/math';
 import { BACKEND_CHOICES, type BackendChoice } from '../../../training/backendNames';
 import { MAX_WORKERS, usePreferences } from '../../shell/preferences';
 import { Deferred } from '../../components/Deferred';
-import { useLab } from './store';
+import { useLab } from '../../shell/currentRun/store';
 
 const MeasureDevice = lazy(() => import('./device/MeasureDevice'));
 

@@ -5,7 +5,7 @@ import type { Preview } from '../../../workers/roles/learner';
 import { CreditMap } from '../../components/credit/CreditMap';
 import { TurnDetail } from '../../components/credit/TurnDetail';
 import { WithTerms } from '../../components/glossary/Glossed';
-import { inspectSample } from '../inspect/handoff';
+import { inspectSample } from '../../shell/handoff';
 import { Empty } from '../../components/Empty';
 import { useStaggered } from '../../components/useStaggered';
 import { findStop, type Selection } from './findStop';

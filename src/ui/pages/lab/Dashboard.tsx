@@ -9,12 +9,12 @@ import { Deferred } from '../../components/Deferred';
 import { STOP_LABELS } from '../../components/format';
 import { DriftChart } from './charts/DriftChart';
 import { RewardCharts } from './charts/RewardCharts';
-import { StopsChart } from './charts/StopsChart';
+import { StopsChart } from '../../components/charts/StopsChart';
 import { findStop, type Selection } from './findStop';
 import { useKept } from './kept';
-import classes from './Lab.module.css';
+import classes from '../../components/Layout.module.css';
 import { PANELS } from './panels';
-import { Playback } from './Playback';
+import { Playback } from '../../components/boards/Playback';
 
 const CreditTab = lazy(() => import('./CreditTab'));
 

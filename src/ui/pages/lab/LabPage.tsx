@@ -7,9 +7,9 @@ import { usePreferences } from '../../shell/preferences';
 import { Deferred } from '../../components/Deferred';
 import { useWelcome } from '../../shell/welcome/shown';
 import { Welcome } from '../../shell/welcome/Welcome';
-import classes from './Lab.module.css';
+import classes from '../../components/Layout.module.css';
 import { SetupForm } from './setup/SetupForm';
-import { useLab, type PlayerKind } from './store';
+import { useLab, type PlayerKind } from '../../shell/currentRun/store';
 import { TrainingLab } from './TrainingLab';
 
 const STAGES: Record<PlayerKind, ComponentType> = {

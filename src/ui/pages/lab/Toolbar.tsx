@@ -15,9 +15,9 @@ import { Deferred } from '../../components/Deferred';
 import { decisionsOf, whole } from '../../components/format';
 import { useDialog } from '../../components/useDialog';
 import { BackendBadge } from './BackendBadge';
-import classes from './Lab.module.css';
-import { reset, useLab, type Lab } from './store';
-import { pause, step, train } from './training';
+import classes from '../../components/Layout.module.css';
+import { reset, useLab, type Lab } from '../../shell/currentRun/store';
+import { pause, step, train } from '../../shell/currentRun/training';
 
 const ShareDialog = lazy(() => import('./share/ShareDialog'));
 

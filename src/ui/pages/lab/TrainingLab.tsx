@@ -1,13 +1,13 @@
 import { Alert, Button } from '@mantine/core';
 import { useEffect, type ReactNode } from 'react';
 import { preloadCharts } from '../../components/charts/Chart';
-import { ConsentNotice } from '../../components/own/ConsentNotice';
+import { ConsentNotice } from './ConsentNotice';
 import { useAwaitsConsent } from '../../components/own/store';
-import { inWords } from '../../components/settingWords';
+import { inWords } from '../../components/settings/words';
 import { Dashboard } from './Dashboard';
-import { useLab } from './store';
+import { useLab } from '../../shell/currentRun/store';
 import { Toolbar } from './Toolbar';
-import { drive, retry } from './training';
+import { drive, retry } from '../../shell/currentRun/training';
 
 function LiveDashboard(): ReactNode {
   const run = useLab((lab) => lab.run);

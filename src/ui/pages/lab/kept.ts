@@ -1,6 +1,6 @@
 /** What the tabs have worked out about the Lab's run. It outlasts a change of tab or page, and ends with the run. */
 import { create } from 'zustand';
-import { useLab } from './store';
+import { useLab } from '../../shell/currentRun/store';
 
 const useValues = create<Record<string, unknown>>(() => ({}));
 let ending = new AbortController();

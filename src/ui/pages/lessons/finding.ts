@@ -2,7 +2,7 @@
 import { interval, type Interval } from '../../../core/statistics';
 import { valueAt } from '../../../training/config/edit';
 import type { Run } from '../../../training/run';
-import { valueLabel } from '../../components/settingWords';
+import { valueLabel } from '../../components/settings/words';
 import { fixed, signed } from '../../components/format';
 import { isSetting, reportsOf } from './format/figures';
 import type { Figure, Outcome, Paragraph, Reading, Step, Test } from './format/lesson';

@@ -3,7 +3,7 @@ import { refusalOf } from '../../../core/errors';
 import { deriveSeed } from '../../../core/rng';
 import { configure, valueAt } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
-import { isComplete, type Experiment } from '../compare/experiment';
+import { isComplete, type Experiment } from '../../components/comparison/experiment';
 import { findingOf, type Evidence, type Finding } from './finding';
 import type { Step } from './format/lesson';
 import { VIEW_KINDS, type Reported } from './format/views';

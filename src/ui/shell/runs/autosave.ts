@@ -1,7 +1,7 @@
 import { messageOf } from '../../../core/errors';
 import { hasResults, type Run } from '../../../training/run';
 import { dismiss, notify } from '../notices';
-import { useLab } from '../../pages/lab/store';
+import { useLab } from '../currentRun/store';
 import { downloadRun } from './downloadRun';
 
 const SAVE_EVERY = 1000;

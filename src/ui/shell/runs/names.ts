@@ -1,8 +1,8 @@
 import { differences, withUsual } from '../../../training/config/edit';
 import { presetConfig, PRESETS } from '../../../training/presets';
 import type { Run } from '../../../training/run';
-import { STAGES } from '../../pages/lab/setup/controls';
-import { labelOf } from '../../components/settingWords';
+import { STAGES } from '../../components/settings/controls';
+import { labelOf } from '../../components/settings/words';
 
 const MOST_SETTINGS = 3;
 

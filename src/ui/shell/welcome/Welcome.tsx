@@ -2,8 +2,8 @@ import { Anchor, Button, CloseButton, Text } from '@mantine/core';
 import { IconFileSearch, IconPlayerPlayFilled, IconSchool } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { presetConfig } from '../../../training/presets';
-import { setPlayer, useLab } from '../../pages/lab/store';
-import { train } from '../../pages/lab/training';
+import { setPlayer, useLab } from '../currentRun/store';
+import { train } from '../currentRun/training';
 import { showWelcome } from './shown';
 import classes from './Welcome.module.css';
 

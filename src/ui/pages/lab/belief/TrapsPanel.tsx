@@ -7,7 +7,7 @@ import type { FrozenResult } from '../../../../experiments/beliefs/probe';
 import type { Run } from '../../../../training/run';
 import { openWorker } from '../../../../workers/open';
 import { untilNextRun, useKept } from '../kept';
-import { SettingField } from '../setup/SettingField';
+import { SettingField } from '../../../components/settings/SettingField';
 import { Empty } from '../../../components/Empty';
 import { FrozenCharts } from './FrozenCharts';
 

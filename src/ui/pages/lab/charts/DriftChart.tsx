@@ -3,7 +3,7 @@ import type { Run } from '../../../../training/run';
 import { Chart } from '../../../components/charts/Chart';
 import type { Series } from '../../../components/charts/series';
 import { NEUTRAL, SERIES } from '../../../components/colours';
-import { HUMAN } from '../store';
+import { HUMAN } from '../../../shell/currentRun/store';
 import { historyLine, updateAxis } from './historyLine';
 
 export function DriftChart({ run, height = 7 }: { run: Run; height?: number }): ReactNode {

@@ -5,8 +5,8 @@ import { messageOf } from '../../../../core/errors';
 import type { Connection } from '../../../../workers/connection';
 import { openWorker } from '../../../../workers/open';
 import type * as Device from '../../../../workers/roles/device';
-import { useLab } from '../store';
-import { pause } from '../training';
+import { useLab } from '../../../shell/currentRun/store';
+import { pause } from '../../../shell/currentRun/training';
 import { DataTable } from '../../../components/DataTable';
 import { fixed, whole } from '../../../components/format';
 

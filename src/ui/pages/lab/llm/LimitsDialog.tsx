@@ -5,8 +5,8 @@ import { describeSetting, integerSetting, type SettingValue } from '../../../../
 import { limitOptions, type Limits } from '../../../../policies/llm/limits';
 import { valueAt } from '../../../../training/config/edit';
 import type { Size } from '../../../../play/plan';
-import { SettingField } from '../setup/SettingField';
-import { useLab } from '../store';
+import { SettingField } from '../../../components/settings/SettingField';
+import { useLab } from '../../../shell/currentRun/store';
 import { playedConfig } from './session';
 import { useLlm } from './settings';
 

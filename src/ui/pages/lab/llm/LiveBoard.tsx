@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { UNFINISHED } from '../../../../play/plan';
 import type { Sample } from '../../../../training/run';
 import { BoardView } from '../../../components/boards/BoardView';
-import classes from '../Playback.module.css';
+import classes from '../../../components/boards/Playback.module.css';
 import { Elapsed } from './Elapsed';
 import { useSession } from './session';
 import { Transcript } from './Transcript';

@@ -5,7 +5,7 @@ import { faultsOf, NO_CRITIC, withoutCritic, NOT_TRAINED, spendingOf } from '../
 import type { Setup } from '../../../../rollouts/spec';
 import { preloadCharts } from '../../../components/charts/Chart';
 import { Dashboard } from '../Dashboard';
-import { useLab } from '../store';
+import { useLab } from '../../../shell/currentRun/store';
 import { Empty } from '../../../components/Empty';
 import { plural, whole } from '../../../components/format';
 import { LiveBoard } from './LiveBoard';

@@ -1,7 +1,7 @@
 import { Divider, NativeSelect, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { canBeJudged } from '../../../../play/plan';
-import { useLab } from '../store';
+import { useLab } from '../../../shell/currentRun/store';
 import { ConnectionFields } from './ConnectionFields';
 import { judgeOf, JUDGES, remember, useLlm, type LlmSettings } from './settings';
 import { StoriesField } from './StoriesField';

@@ -5,7 +5,7 @@ import type { Config } from '../../../../training/config/schema';
 import { presetConfig } from '../../../../training/presets';
 import { remoteSize, rolloutsOf } from '../../../../play/plan';
 import type { Run } from '../../../../training/run';
-import { beginRun, changeSettings, HUMAN, useLab } from '../store';
+import { beginRun, changeSettings, HUMAN, useLab } from '../../../shell/currentRun/store';
 
 let lent: { config: Config; own: Changes } | undefined;
 

@@ -18,7 +18,7 @@ import {
 import type { Run } from '../../../../training/run';
 import type { Calls, Connection as WorkerConnection } from '../../../../workers/connection';
 import { openWorker } from '../../../../workers/open';
-import { updateRun, useLab } from '../store';
+import { updateRun, useLab } from '../../../shell/currentRun/store';
 import { lendRun } from './borrow';
 import { jobOf, remember, useLlm } from './settings';
 

@@ -5,6 +5,6 @@ export const INSPECT_PANELS: Panel[] = [
   {
     title: 'True credit',
     appliesTo: (run) => run.player === undefined,
-    component: lazy(() => import('../../inspect/TrueCreditPanel')),
+    component: lazy(() => import('../../../components/truth/TrueCreditPanel')),
   },
 ];

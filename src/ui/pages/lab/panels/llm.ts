@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import { HUMAN } from '../store';
+import { HUMAN } from '../../../shell/currentRun/store';
 import type { Panel } from './panel';
 
 export const LLM_PANELS: Panel[] = [

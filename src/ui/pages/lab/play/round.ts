@@ -6,7 +6,7 @@ import type { Question } from '../../../../play/person';
 import { withBatch, withoutCritic } from '../../../../play/plan';
 import type { Connection } from '../../../../workers/connection';
 import { openWorker } from '../../../../workers/open';
-import { HUMAN, updateRun, useLab } from '../store';
+import { HUMAN, updateRun, useLab } from '../../../shell/currentRun/store';
 import { lendRun } from '../llm/borrow';
 import { savedRun } from '../../../shell/runs/autosave';
 

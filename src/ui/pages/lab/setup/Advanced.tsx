@@ -1,8 +1,8 @@
 import { Accordion, Stack } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { useLab } from '../store';
+import { useLab } from '../../../shell/currentRun/store';
 import { LabField } from './LabField';
-import { sectionsOf } from './sections';
+import { sectionsOf } from '../../../components/settings/sections';
 
 /** An item's value becomes part of an element id, which must hold no spaces. */
 const idOf = (title: string): string => title.replaceAll(' ', '-');

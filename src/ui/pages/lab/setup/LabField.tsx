@@ -5,10 +5,10 @@ import type { Config } from '../../../../training/config/schema';
 import { presetConfig } from '../../../../training/presets';
 import { notify } from '../../../shell/notices';
 import { choosing } from '../../../components/own/store';
-import { titleOf, valueLabel } from '../../../components/settingWords';
-import { changeSettings, useLab } from '../store';
+import { titleOf, valueLabel } from '../../../components/settings/words';
+import { changeSettings, useLab } from '../../../shell/currentRun/store';
 import { moveTo } from './environment';
-import { SettingField } from './SettingField';
+import { SettingField } from '../../../components/settings/SettingField';
 
 let lastMove: { to: string; wanted: Config } | undefined;
 

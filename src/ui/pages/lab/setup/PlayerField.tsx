@@ -5,7 +5,7 @@ import { LANGUAGE_POLICY } from '../../../../policies/language/model';
 import { TABLE_POLICY } from '../../../../policies/table/model';
 import type { Config } from '../../../../training/config/schema';
 import { presetConfig, PRESETS } from '../../../../training/presets';
-import { setPlayer, useLab } from '../store';
+import { setPlayer, useLab } from '../../../shell/currentRun/store';
 
 const PLAYERS = [
   { value: FEATURE_POLICY, label: 'Small policy', help: "A tiny stand-in for the papers' 7-8B models." },

@@ -9,11 +9,11 @@ import { presetConfig, PRESETS } from '../../../../training/presets';
 import { WithTerms } from '../../../components/glossary/Glossed';
 import { Deferred } from '../../../components/Deferred';
 import { plural } from '../../../components/format';
-import { reset, useLab } from '../store';
-import { restoredPreset, STAGES } from './controls';
+import { reset, useLab } from '../../../shell/currentRun/store';
+import { restoredPreset, STAGES } from '../../../components/settings/controls';
 import { LabField } from './LabField';
 import { PlayerField } from './PlayerField';
-import { PresetSelect } from './PresetSelect';
+import { PresetSelect } from '../../../components/settings/PresetSelect';
 
 const Advanced = lazy(() => import('./Advanced'));
 const LlmSetup = lazy(() => import('../llm/LlmSetup'));

@@ -14,7 +14,7 @@ import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { HIDEABLE, writeLink, type Control } from '../../../../training/config/link';
-import { useLab } from '../store';
+import { useLab } from '../../../shell/currentRun/store';
 import { forgivingStorage } from '../../../components/storage';
 
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;

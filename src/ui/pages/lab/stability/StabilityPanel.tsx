@@ -15,10 +15,10 @@ import {
 } from '../../../../experiments/stability';
 import { Chart } from '../../../components/charts/Chart';
 import type { Series } from '../../../components/charts/series';
-import { asShares, variantSeries, type MetricOf } from '../../compare/curves';
-import { createExperiment } from '../../compare/experiment';
-import { ExperimentProgress } from '../../compare/ExperimentProgress';
-import { SettingField } from '../setup/SettingField';
+import { asShares, variantSeries, type MetricOf } from '../../../components/comparison/curves';
+import { createExperiment } from '../../../components/comparison/experiment';
+import { ExperimentProgress } from '../../../components/comparison/ExperimentProgress';
+import { SettingField } from '../../../components/settings/SettingField';
 import { DataTable } from '../../../components/DataTable';
 
 const NAMES = Object.keys(GRADIENT_ESTIMATORS) as GradientEstimator[];

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { Run } from '../../../../training/run';
 import { weightsOf, type Weights } from '../../../../experiments/transfer';
 import { useKept } from '../kept';
-import { useLab } from '../store';
+import { useLab } from '../../../shell/currentRun/store';
 
 /** While training runs, newer weights are taken up this often, in ms. */
 const FOLLOW_EVERY = 3000;

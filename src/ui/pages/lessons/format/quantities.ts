@@ -1,7 +1,7 @@
 /** The numbers that a lesson file can name. docs/lessons.md lists them, and a test holds it to this table. */
 import { mean, ratio, sum } from '../../../../core/math';
 import type { Run } from '../../../../training/run';
-import type { MetricOf } from '../../compare/curves';
+import type { MetricOf } from '../../../components/comparison/curves';
 import {
   CUT_ROLLOUTS,
   DECISIONS,
@@ -13,7 +13,7 @@ import {
   taskMeasure,
   TURNS,
   type Measure,
-} from '../../compare/measures';
+} from '../../../components/comparison/measures';
 import * as kept from './kept';
 
 export interface Quantity {

@@ -5,8 +5,12 @@ import { configure } from '../../../../training/config/edit';
 import type { Config } from '../../../../training/config/schema';
 import type { Run } from '../../../../training/run';
 import { restoreRun, storedRun } from '../../../../training/runFile';
-import { createExperiment, isComplete, type ExperimentStore } from '../../compare/experiment';
-import { firstSeeds, unstarted, type Results } from '../../compare/runVariants';
+import {
+  createExperiment,
+  isComplete,
+  type ExperimentStore,
+} from '../../../components/comparison/experiment';
+import { firstSeeds, unstarted, type Results } from '../../../components/comparison/runVariants';
 import type { Step } from '../format/lesson';
 import { cutChance } from '../matchedCuts';
 import { warnUnsaved } from './stored';

@@ -4,7 +4,7 @@ import type { Group } from '../../../../core/rollout';
 import { configure } from '../../../../training/config/edit';
 import type { Config } from '../../../../training/config/schema';
 import { Trainer } from '../../../../workers/trainer';
-import { Playback } from '../../lab/Playback';
+import { Playback } from '../../../components/boards/Playback';
 import { Empty } from '../../../components/Empty';
 import type { Step } from '../format/lesson';
 import classes from '../Lessons.module.css';

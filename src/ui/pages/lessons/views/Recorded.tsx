@@ -2,8 +2,8 @@ import { Alert, Anchor, Pagination, Stack, Text } from '@mantine/core';
 import { lazy, useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { Chart } from '../../../components/charts/Chart';
 import type { Series } from '../../../components/charts/series';
-import { SAMPLES } from '../../inspect/samples';
-import { useAnswer } from '../../inspect/useAnswer';
+import { SAMPLES } from '../../../components/logs/samples';
+import { useAnswer } from '../../../components/useAnswer';
 import { SERIES } from '../../../components/colours';
 import { DataTable } from '../../../components/DataTable';
 import { Empty } from '../../../components/Empty';
@@ -11,7 +11,7 @@ import type { RecordedView, Reported } from '../format/views';
 import { figuresOf, groupsOf, readReplies, shareOf, type Reply } from '../hackSample';
 
 const SampleBehaviours = lazy(async () => ({
-  default: (await import('../../inspect/SampleBehaviours')).SampleBehaviours,
+  default: (await import('../../../components/logs/SampleBehaviours')).SampleBehaviours,
 }));
 
 const GROUPS_OFFERED = 5;

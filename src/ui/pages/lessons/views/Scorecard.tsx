@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { ScorecardRow } from '../../../../experiments/truth/scorecard';
-import TrueCreditPanel from '../../inspect/TrueCreditPanel';
+import TrueCreditPanel from '../../../components/truth/TrueCreditPanel';
 import type { Reported } from '../format/views';
 import type { RunViewProps } from './view';
 

@@ -1,6 +1,6 @@
 import { lazy, type ComponentType, type ReactNode } from 'react';
-import { MeasureChart } from '../../compare/MeasureChart';
-import { StopsChart } from '../../lab/charts/StopsChart';
+import { MeasureChart } from '../../../components/comparison/MeasureChart';
+import { StopsChart } from '../../../components/charts/StopsChart';
 import { Empty } from '../../../components/Empty';
 import type { Step } from '../format/lesson';
 import { QUANTITIES } from '../format/quantities';

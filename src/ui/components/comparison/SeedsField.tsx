@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import { describeSetting, integerSetting } from '../../../core/settings';
+import { SettingField } from '../settings/SettingField';
+
+const SEEDS = integerSetting({
+  title: 'Seeds',
+  help: 'Each variant runs on seeds 1 to this.',
+  min: 2,
+  max: 20,
+  initial: 5,
+});
+
+export function SeedsField({ value, onChange }: { value: number; onChange(count: number): void }): ReactNode {
+  return (
+    <SettingField
+      path="seeds"
+      setting={describeSetting(SEEDS)}
+      value={value}
+      onChange={(typed) => {
+        const { data, error } = SEEDS.safeParse(typed);
+        if (data) onChange(data);
+        return error && `seeds ${error.issues[0].message}.`;
+      }}
+    />
+  );
+}

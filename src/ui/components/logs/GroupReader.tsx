@@ -1,0 +1,59 @@
+import { Stack, Text } from '@mantine/core';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import type { Scored } from '../../../workers/roles/inspect';
+import { locate } from '../credit/cell';
+import { CreditMap } from '../credit/CreditMap';
+import { Marks } from '../credit/Marked';
+import { Transcript } from '../credit/Transcript';
+
+interface Props {
+  title: string;
+  scored: Scored;
+  /** The rollout to show first, and the words to mark. */
+  rollout?: number;
+  words?: string[];
+  isScrolledTo?: boolean;
+}
+
+/** A group's map and a transcript, to read and not to edit. Give it a key per group. */
+export function GroupReader({
+  title,
+  scored: { group, credit },
+  rollout = 0,
+  words,
+  isScrolledTo,
+}: Props): ReactNode {
+  const [cell, setCell] = useState({ rollout, turn: 0 });
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (isScrolledTo) card.current!.scrollIntoView({ block: 'nearest' });
+  }, [isScrolledTo]);
+  const { episode, index } = locate(group.rollouts[cell.rollout], cell.turn);
+  return (
+    <section ref={card} className="card" aria-label={title}>
+      <Marks value={words}>
+        <Stack gap="xs">
+          <Text component="h3" size="sm" fw={600} truncate>
+            {title}
+            {group.step !== undefined && `, step ${group.step}`}
+          </Text>
+          <CreditMap
+            label={`Credit map of ${title}`}
+            group={group}
+            credit={credit}
+            selected={cell}
+            onSelect={setCell}
+            hasPreviews
+          />
+          <Transcript
+            key={cell.rollout}
+            label={`Transcript of ${title}`}
+            episode={episode}
+            index={index}
+            start={cell.turn - index}
+          />
+        </Stack>
+      </Marks>
+    </section>
+  );
+}

@@ -1,0 +1,77 @@
+import { NativeSelect, Switch, TextInput } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { Setting, SettingValue } from '../../../core/settings';
+import { readSetting, SETTINGS } from '../../../training/config/edit';
+import { WithTerms } from '../glossary/Glossed';
+import { OwnButton } from '../own/OwnButton';
+import { inWords } from './words';
+
+interface Props {
+  path: string;
+  /** For a setting that is not part of the config. */
+  setting?: Setting;
+  value: SettingValue;
+  /** Whatever else the value is checked against. A refusal ends when this changes. */
+  scope?: unknown;
+  /** Returns the reason if the value is refused. */
+  onChange(value: SettingValue): string | undefined;
+}
+
+/** The field for any setting, derived from its schema. A number counts once it is entered or left. */
+export function SettingField({
+  path,
+  setting = SETTINGS.get(path)!,
+  value,
+  scope,
+  onChange,
+}: Props): ReactNode {
+  // An edit belongs to the value and the scope that it began in, and does not come back with them.
+  const [edit, setEdit] = useState<{ from: SettingValue; scope: unknown; text?: string; refusal?: string }>();
+  if (edit && (edit.from !== value || edit.scope !== scope)) setEdit(undefined);
+  const { text, refusal } = edit ?? {};
+  const commit = (next: SettingValue): void => {
+    const refused = onChange(next);
+    setEdit(refused === undefined ? undefined : { from: value, scope, text, refusal: refused });
+  };
+  const error = refusal && `${inWords(refusal, path)}${text === undefined ? '' : ` The run keeps ${value}.`}`;
+  const shared = { label: setting.title, description: <WithTerms text={setting.help} />, error, size: 'xs' };
+  const inputWrapperOrder = ['label', 'input', 'error', 'description'] as (
+    'label' | 'input' | 'error' | 'description'
+  )[];
+
+  if (setting.kind === 'code') return <OwnButton code={String(value)} onChange={onChange} />;
+  if (setting.kind === 'switch')
+    return (
+      <Switch
+        {...shared}
+        checked={value === true}
+        onChange={(event) => commit(event.currentTarget.checked)}
+      />
+    );
+  if (setting.kind === 'choice') {
+    const data = Object.entries(setting.choices).map(([value, label]) => ({ value, label }));
+    return (
+      <NativeSelect
+        {...shared}
+        inputWrapperOrder={inputWrapperOrder}
+        data={data}
+        value={String(value)}
+        onChange={(event) => commit(event.currentTarget.value)}
+      />
+    );
+  }
+  const commitText = (): void => {
+    if (text !== undefined) commit(readSetting(path, text));
+  };
+  return (
+    <TextInput
+      {...shared}
+      inputWrapperOrder={inputWrapperOrder}
+      inputMode={({ integer: 'numeric', number: 'decimal', text: 'text' } as const)[setting.kind]}
+      value={text ?? String(value)}
+      onChange={(event) => setEdit({ from: value, scope, text: event.currentTarget.value })}
+      onBlur={commitText}
+      onKeyDown={(event) => event.key === 'Enter' && commitText()}
+    />
+  );
+}

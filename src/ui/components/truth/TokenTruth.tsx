@@ -1,0 +1,71 @@
+import { Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { clearSign, type TrueCredit } from '../../../experiments/truth/measures';
+import { maximum } from '../../../core/math';
+import type { Cell, Rollout } from '../../../core/rollout';
+import type { Subject } from '../../../workers/roles/truth';
+import { fixed, signed } from '../format';
+import { COLOURINGS, shade } from '../tokens/colourings';
+import { contextsOf } from '../tokens/context';
+import { Lines } from '../tokens/Lines';
+import classes from '../tokens/Tokens.module.css';
+import { JobBar } from './JobBar';
+import { keyOf, useJobs } from './useJobs';
+
+interface Props {
+  subject: Subject;
+  rollout: Rollout;
+  cell: Cell;
+  forks: number;
+  onStart?(): void;
+}
+
+/** The true credit of each token of one turn. Give it a key per turn. */
+export function TokenTruth({ subject, rollout, cell, forks, onStart }: Props): ReactNode {
+  const jobs = useJobs<TrueCredit>('tokens', keyOf(subject), cell.rollout, cell.turn);
+  const lines = contextsOf(rollout).find((context) => context.some(({ turn }) => turn === cell.turn))!;
+  const { written } = lines.find(({ turn }) => turn === cell.turn)!;
+  const reach = maximum(
+    jobs.results.flatMap((truth) => Math.abs(truth?.credit ?? 0)),
+    0.1,
+  );
+  const start = (): void => {
+    onStart?.();
+    void jobs.start(subject, written.length, (worker, token) =>
+      worker.measureToken(cell.rollout, cell.turn, token, forks),
+    );
+  };
+  return (
+    <Stack gap="xs">
+      <JobBar jobs={jobs} action="Measure each token" unit="tokens" onStart={start} />
+      <Lines
+        label="True credit by token"
+        lines={lines}
+        current={cell.turn}
+        draw={({ text }, turn, index) => {
+          const truth = turn === cell.turn ? jobs.results[index] : undefined;
+          const background = shade(
+            COLOURINGS.advantage,
+            truth && clearSign(truth) !== 0 ? truth.credit : 0,
+            reach,
+          );
+          return (
+            <span key={index} className={classes.written} style={{ background }}>
+              {text}
+              {truth && (
+                <small className="numeric">
+                  {signed(truth.credit)} ± {fixed(truth.error)}
+                </small>
+              )}
+            </span>
+          );
+        }}
+      />
+      <Text size="xs" c="dimmed">
+        A token's true credit is the mean return of forks that keep it, less that of forks that draw it again.
+        With the same number of forks, a turn's tokens add up to the turn's own. ± is one standard error, and
+        a token is coloured only if its sign is clear.
+      </Text>
+    </Stack>
+  );
+}

@@ -1,0 +1,63 @@
+import { Divider, NativeSelect, Stack, Text } from '@mantine/core';
+import { useMemo, type ReactNode } from 'react';
+import { create } from 'zustand';
+import { rewardOptions } from '../../../algorithms/rewards/options';
+import type { Setup } from '../../../rollouts/spec';
+import type { Sample } from '../../../training/run';
+import { isExact } from '../../../experiments/truth/entrants';
+import { TRUE_REWARDS, type TrueReward } from '../../../experiments/truth/measures';
+import type { ScorecardRow } from '../../../experiments/truth/scorecard';
+import { ScorecardView } from './ScorecardView';
+import { TruthMaps } from './TruthMaps';
+
+interface Props {
+  setup: Setup;
+  sample: Required<Omit<Sample, 'update'>>;
+  /** The name of the estimate in `sample`. */
+  title: string;
+  /** More controls for the bar. */
+  children?: ReactNode;
+  onStart?(): void;
+  onScorecard?(rows: ScorecardRow[]): void;
+}
+
+/** Measurements are kept by objective, so the choice outlasts the tab as they do. */
+const useObjective = create<TrueReward>(() => 'task');
+
+/** True credit for one group, and the scorecard at its policy. Give it a key per group. */
+export default function Truth({ setup, sample, title, children, onStart, onScorecard }: Props): ReactNode {
+  const { config, dataset } = setup;
+  const { group, credit, origin } = sample;
+  const shaped = JSON.stringify(config.rewards) !== JSON.stringify(rewardOptions.parse({}));
+  const objective = useObjective((chosen) => (shaped ? chosen : 'task'));
+  const lengths = credit.map((turns) => turns.length).join();
+  const subject = useMemo(
+    () => ({ setup: { config, dataset }, objective, origin, lengths }),
+    [config, dataset, objective, origin, lengths],
+  );
+  return (
+    <Stack gap="sm" key={objective}>
+      <Text size="sm" c="dimmed">
+        True credit is Q − V: how much this action changed {TRUE_REWARDS[objective].meaning}.{' '}
+        {isExact(config)
+          ? 'A probe is solved by dynamic programming, so it is exact. It knows the hidden state'
+          : `Each turn is forked and played on under the frozen policy${config.truncation.rule === 'none' ? '' : " and the run's truncation rule"}, as it was recorded. The forks share the hidden state`}
+        , so a lucky guess earns true credit too.
+      </Text>
+      <TruthMaps subject={subject} group={group} credit={credit} title={title} onStart={onStart}>
+        {children}
+        {shaped && (
+          <NativeSelect
+            size="xs"
+            label="Objective"
+            data={Object.entries(TRUE_REWARDS).map(([value, { title: label }]) => ({ value, label }))}
+            value={objective}
+            onChange={(event) => useObjective.setState(event.currentTarget.value as TrueReward, true)}
+          />
+        )}
+      </TruthMaps>
+      <Divider />
+      <ScorecardView subject={subject} onStart={onStart} onScorecard={onScorecard} />
+    </Stack>
+  );
+}

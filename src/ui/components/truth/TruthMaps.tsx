@@ -1,0 +1,182 @@
+import { Group as Row, NativeSelect, Stack, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { turnsOf, type Group, type GroupCredit } from '../../../core/rollout';
+import { isExact } from '../../../experiments/truth/entrants';
+import { clearSign, marginOf, signOf, type TrueCredit } from '../../../experiments/truth/measures';
+import type { Subject } from '../../../workers/roles/truth';
+import { locate, type Cell } from '../credit/cell';
+import { CreditMap, type Annotation } from '../credit/CreditMap';
+import { Probabilities } from '../credit/Probabilities';
+import { Transcript } from '../credit/Transcript';
+import { fixed, plural, signed } from '../format';
+import classes from '../Layout.module.css';
+import { JobBar } from './JobBar';
+import { TokenTruth } from './TokenTruth';
+import { keyOf, useJobs } from './useJobs';
+
+const FORKS = ['32', '128', '512', '2048'];
+
+function Working({ truth, estimate }: { truth?: TrueCredit; estimate: number }): ReactNode {
+  if (!truth) return <Text size="sm">This turn has not been measured yet.</Text>;
+  const { q, v, credit, error, forks } = truth;
+  const sign = clearSign(truth);
+  const worth =
+    error === 0 && sign === 0
+      ? `${forks > 0 ? 'Every fork ended alike, so as far as they show, this' : 'This'} action made no difference`
+      : sign === 0
+        ? 'The 95% interval holds 0, so its sign is not known'
+        : `This action was ${sign > 0 ? 'better' : 'worse'} than the policy's average here`;
+  return (
+    <Stack gap={4} className="numeric" role="group" aria-label="True credit of the turn">
+      <Text fw={600}>
+        Q − V = {fixed(q, 3)} − {fixed(v, 3)} = {signed(credit, 3)}
+        {forks > 0 && ` ± ${fixed(error, 3)}`}
+      </Text>
+      <Text size="xs" c="dimmed">
+        {forks === 0
+          ? 'Q is the expected reward to come if this action is kept, and V if it is drawn again. Both are exact.'
+          : `Q is the mean of ${forks} forks that keep this action, and V of ${forks} that draw it again. ± is one standard error; the 95% interval is ${signed(credit - marginOf(truth), 3)} to ${signed(credit + marginOf(truth), 3)}.`}
+      </Text>
+      <Text size="sm">
+        {worth}. The estimate gave it {signed(estimate, 3)}
+        {sign * signOf(estimate) < 0 ? ', the wrong way' : ''}.
+      </Text>
+    </Stack>
+  );
+}
+
+/** A probe's groups come with their true credit. */
+function exactTruths({ setup }: Subject, { rollouts }: Group): TrueCredit[][] | undefined {
+  const turns = rollouts.map(turnsOf);
+  if (!isExact(setup.config) || turns.flat().some(({ measured }) => measured?.q === undefined))
+    return undefined;
+  return turns.map((own) =>
+    own.map(({ measured }) => ({
+      q: measured!.q,
+      v: measured!.v,
+      credit: measured!.q - measured!.v,
+      error: 0,
+      forks: 0,
+    })),
+  );
+}
+
+interface Props {
+  subject: Subject;
+  group: Group;
+  credit: GroupCredit;
+  /** The estimate's name. */
+  title: string;
+  /** More controls for the bar. */
+  children?: ReactNode;
+  onStart?(): void;
+}
+
+/** An estimator's credit map beside the measured one, which fills in as the forks finish. */
+export function TruthMaps({ subject, group, credit, title, children, onStart }: Props): ReactNode {
+  const jobs = useJobs<TrueCredit>('turns', keyOf(subject));
+  const exact = exactTruths(subject, group);
+  // A language model's forks cost far more.
+  const [forks, setForks] = useState(turnsOf(group.rollouts[0])[0]?.written ? '32' : '128');
+  const [cell, setCell] = useState<Cell>();
+  const cells = credit.flatMap((turns, rollout) => turns.map((_, turn) => ({ rollout, turn })));
+  let counted = 0;
+  const truths = exact ?? credit.map((turns) => turns.map(() => jobs.results[counted++]));
+  const truthAt = ({ rollout, turn }: Cell): TrueCredit | undefined => truths[rollout][turn];
+  const estimateAt = ({ rollout, turn }: Cell): number => credit[rollout][turn].advantage;
+  const signAt = (at: Cell): number => (truthAt(at) ? clearSign(truthAt(at)!) : 0);
+  const measured = truths.map((turns) =>
+    turns.map((truth) => ({ advantage: truth?.credit ?? 0, terms: {} })),
+  );
+
+  const wrongWay = (at: Cell): Annotation =>
+    signAt(at) * signOf(estimateAt(at)) < 0 ? { marked: true, text: 'wrong sign' } : {};
+  const annotateTruth = (at: Cell): Annotation => {
+    const truth = truthAt(at);
+    if (!truth) return { blank: true, text: 'not measured' };
+    return {
+      unsure: signAt(at) === 0 && truth.error > 0,
+      text: exact ? 'exact' : `standard error ${fixed(truth.error, 3)}`,
+    };
+  };
+  const clear = cells.filter((at) => signAt(at) !== 0);
+  const count = (product: number): number =>
+    clear.filter((at) => signAt(at) * signOf(estimateAt(at)) === product).length;
+  const start = (): void => {
+    onStart?.();
+    void jobs.start(subject, cells.length, (worker, index) =>
+      worker.measure(cells[index].rollout, cells[index].turn, Number(forks)),
+    );
+  };
+  const chosen = cell && locate(group.rollouts[cell.rollout], cell.turn);
+  const decisions = cell && turnsOf(group.rollouts[cell.rollout])[cell.turn].decisions;
+  const shared = { group, selected: cell, onSelect: setCell };
+
+  return (
+    <Stack gap="xs">
+      {exact ? (
+        children && <Row gap="xs">{children}</Row>
+      ) : (
+        <JobBar jobs={jobs} action="Measure true credit" unit="turns" onStart={start}>
+          {children}
+          <NativeSelect
+            size="xs"
+            label="Forks per turn"
+            data={FORKS}
+            value={forks}
+            disabled={jobs.running}
+            onChange={(event) => setForks(event.currentTarget.value)}
+          />
+        </JobBar>
+      )}
+      <div className={classes.sides}>
+        <div>
+          <h3 className="card-title">{title}</h3>
+          <CreditMap
+            {...shared}
+            label="Estimated credit"
+            credit={credit}
+            annotate={wrongWay}
+            marks={count(-1) > 0 ? ['◥ wrong sign'] : []}
+          />
+        </div>
+        <div>
+          <h3 className="card-title">True credit</h3>
+          <CreditMap
+            {...shared}
+            label="True credit"
+            quantity="true credit"
+            credit={measured}
+            annotate={annotateTruth}
+            marks={exact ? [] : ['Hatched: sign not known']}
+          />
+        </div>
+      </div>
+      <Text size="sm" role="status" aria-label="Agreement" className="numeric" fw={500}>
+        {(exact || (jobs.done > 0 && !jobs.running)) &&
+          `Of ${plural(exact ? cells.length : jobs.done, 'turn')}, ${clear.length} have a clear true sign. The estimate gets ${count(1)} of those right and ${count(-1)} wrong` +
+            `${count(0) > 0 ? `, and gives ${count(0)} no credit` : ''}. Choose a turn for its numbers.`}
+      </Text>
+      {cell && chosen && (
+        <div className="chart-grid">
+          <Stack gap="xs">
+            <Working truth={truthAt(cell)} estimate={estimateAt(cell)} />
+            {decisions && <Probabilities decisions={decisions} />}
+          </Stack>
+          {chosen.episode.turns[chosen.index].written ? (
+            <TokenTruth
+              key={`${cell.rollout} ${cell.turn}`}
+              subject={subject}
+              rollout={group.rollouts[cell.rollout]}
+              cell={cell}
+              forks={Number(forks)}
+              onStart={onStart}
+            />
+          ) : (
+            <Transcript key={cell.rollout} {...chosen} start={cell.turn - chosen.index} />
+          )}
+        </div>
+      )}
+    </Stack>
+  );
+}

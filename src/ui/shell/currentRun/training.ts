@@ -1,0 +1,132 @@
+/** Drives the learner for the run on the page. Worker messages pace it, so it goes on in a hidden tab. */
+import { isError, LoadFailed, messageOf } from '../../../core/errors';
+import { withProgress, type Run } from '../../../training/run';
+import { Trainer, type Learner, type NextUpdate } from '../../../workers/trainer';
+import { notify } from '../notices';
+import { usePreferences } from '../preferences';
+import { updateRun, useLab } from './store';
+
+/** Updates reach the page in bunches this many milliseconds apart, each with one sampled group and a checkpoint. */
+const REDRAW_EVERY = 300;
+
+let trainer: Trainer | undefined;
+let driving: { generation: number; trainer: Trainer } | undefined;
+
+function startTrainer(): Trainer {
+  const { backend, workers } = usePreferences.getState();
+  return new Trainer({
+    backend,
+    workers,
+    onBackend: (started) => useLab.setState({ backend: started }),
+    onNotice: (text) => notify({ topic: 'device', text, tone: 'warning' }),
+  });
+}
+
+function wantsUpdate(update: number): boolean {
+  return update < (useLab.getState().target ?? 0);
+}
+
+/** A running mean, so that the time left does not jump about. */
+function noteUpdateTime(latest: number): void {
+  useLab.setState(({ updateTime = latest }) => ({ updateTime: 0.7 * updateTime + 0.3 * latest }));
+}
+
+/** Brings the run to where the controls want it: a base policy, then updates, then the evaluation. */
+export async function drive(): Promise<void> {
+  const { generation, run: start } = useLab.getState();
+  if (start.player || driving?.generation === generation) return;
+  const job = (driving = { generation, trainer: (trainer ??= startTrainer()) });
+  const isCurrent = (): boolean => driving === job && useLab.getState().generation === generation;
+  /** Jobs queue up, so one may be out of date by the time that it ends. */
+  const stillWanted = async <Result>(work: Promise<Result>): Promise<Result> => {
+    const result = await work;
+    if (!isCurrent()) throw new Error('Another run took its place.');
+    return result;
+  };
+  const setup = (): Run => useLab.getState().run;
+
+  try {
+    let checkpoint =
+      start.checkpoint ??
+      (await stillWanted(
+        job.trainer.run(setup(), async (learner) => (isCurrent() ? learner.initial() : undefined)),
+      ))!;
+    const ask = <Result>(work: (learner: Learner) => Promise<Result>): Promise<Result> =>
+      stillWanted(job.trainer.runAt(setup(), checkpoint, work));
+    const mostGroups = await ask((learner) => learner.checkSize());
+    useLab.setState({ mostRollouts: mostGroups * start.config.batch.rollouts });
+    if (!start.checkpoint) updateRun(generation, (run) => ({ ...run, checkpoint }));
+    if (start.samples.length === 0 && !useLab.getState().preview)
+      useLab.setState({ preview: await ask((learner) => learner.preview()) });
+
+    let shownAt = -Infinity;
+    const next = (update: number): NextUpdate | undefined => {
+      if (!isCurrent() || !wantsUpdate(update)) return undefined;
+      const isLast =
+        !wantsUpdate(update + 1) ||
+        usePreferences.getState().pace > 0 ||
+        performance.now() - shownAt > REDRAW_EVERY;
+      return { isLast, withSample: isLast };
+    };
+    while (isCurrent() && useLab.getState().target !== null) {
+      const startedAt = performance.now();
+      if (wantsUpdate(checkpoint.update)) {
+        const bunch = await stillWanted(job.trainer.advance(setup(), checkpoint, next));
+        checkpoint = bunch.at(-1)?.checkpoint ?? checkpoint;
+        updateRun(generation, (run) => bunch.reduce(withProgress, run));
+        shownAt = performance.now();
+        const rest = startedAt + usePreferences.getState().pace - performance.now();
+        if (rest > 0 && wantsUpdate(checkpoint.update))
+          await new Promise((resume) => setTimeout(resume, rest));
+        if (bunch.length > 0 && isCurrent()) noteUpdateTime((performance.now() - startedAt) / bunch.length);
+      } else if (checkpoint.update >= setup().config.updates) {
+        useLab.setState({ evaluating: true });
+        const evaluations = await ask((learner) => learner.evaluate());
+        updateRun(generation, (run) => ({ ...run, ...evaluations }));
+        useLab.setState({ evaluating: false, ...(!wantsUpdate(checkpoint.update) && { target: null }) });
+      } else useLab.setState({ target: null });
+    }
+  } catch (error) {
+    if (isCurrent())
+      useLab.setState({
+        failure: messageOf(error),
+        mayPass: isError(error, LoadFailed),
+        target: null,
+        evaluating: false,
+      });
+  }
+  if (driving === job) driving = undefined;
+}
+
+/** Tries again to get a run that could not start ready, without training it. */
+export function retry(): void {
+  useLab.setState({ failure: undefined });
+  void drive();
+}
+
+function trainTo(target: number): void {
+  useLab.setState({ target, failure: undefined });
+  void drive();
+}
+
+export function train(): void {
+  trainTo(useLab.getState().run.config.updates);
+}
+
+export function step(): void {
+  const { config, checkpoint } = useLab.getState().run;
+  trainTo(Math.min(config.updates, (checkpoint?.update ?? 0) + 1));
+}
+
+export function pause(): void {
+  useLab.setState({ target: null });
+}
+
+// The page holds a recent checkpoint, so a run moves to another backend or pool where it stands.
+usePreferences.subscribe((now, before) => {
+  if (!trainer || (now.backend === before.backend && now.workers === before.workers)) return;
+  trainer.close();
+  trainer = driving = undefined;
+  useLab.setState({ backend: undefined, failure: undefined, evaluating: false });
+  void drive();
+});
