@@ -148,9 +148,16 @@ describe('a frozen policy', { timeout: 120_000 }, () => {
   };
 
   test('at γ = λ = 1, ending a failed rollout early changes no advantage unless the cut bootstraps', async () => {
-    const { drift, failed, failedAndCut } = await probe({});
+    const { drift, failedAndCut } = await probe({});
     expect(failedAndCut).toBeGreaterThan(30);
-    expect(drift.uncut.byTurn[0].rollouts).toBe(failed);
+    // The chart and the table hold the same turns. A cut moves all of a rollout's alike here, and each has a first.
+    for (const { byTurn, change } of Object.values(drift)) {
+      expect(byTurn.map(({ rollouts }) => rollouts)).toEqual(
+        drift.uncut.byTurn.map(({ rollouts }) => rollouts),
+      );
+      expect(byTurn[0].rollouts).toBe(failedAndCut);
+      expect(byTurn[0].mean - drift.uncut.byTurn[0].mean).toBeCloseTo(change.mean, 5);
+    }
     // A = R − V with R = 0, and this policy's value is its one chance in ten.
     expect(Math.abs(drift.uncut.byTurn[0].mean + 0.1)).toBeLessThan(0.05);
     expect(drift['zero-reward'].change.mean).toBeCloseTo(0, 6);
@@ -167,7 +174,6 @@ describe('a frozen policy', { timeout: 120_000 }, () => {
 
   test('with λ < 1, a zero reward at the cut brings the blame closer to the early turns', async () => {
     const { drift } = await probe({ 'credit.lambda': 0.5, 'circuits.turns': 15 });
-    expect(drift.uncut.byTurn).toHaveLength(15);
     expect(drift['zero-reward'].change.mean).toBeLessThan(-0.01);
   });
 });

@@ -18,10 +18,11 @@ import { errorByPsi, errorSamples, type ErrorByPsi } from './updateError';
 
 export type Ending = 'uncut' | TruncationOptions['afterCut'];
 
+/** The advantages of the turns up to the cut, in the failed rollouts that the rule cuts: the same turns under every ending. */
 export interface FailureCredit {
-  /** Over the failed rollouts that reach each turn. */
+  /** Their mean at each turn, over the rollouts that were not cut before it. */
   byTurn: (Interval & { rollouts: number })[];
-  /** Over the failed rollouts that the rule cuts: the mean advantage of the turns up to the cut. */
+  /** Their mean in a rollout, over the rollouts. */
   beforeCut: Interval;
   /** The same, less its value in the uncut rollout. */
   change: Interval;
@@ -106,10 +107,11 @@ export async function probeFrozenPolicy(given: Setup, policy: Model, rollouts = 
   const cutOf = (index: number): Episode['cut'] => played['forced-answer'][index].episode.cut;
   const failedAndCut = failed.filter(cutOf);
   const solvedAndCut = range(rollouts).filter((index) => played.uncut[index].episode.solved && cutOf(index));
-  const upToCut = (ending: Ending, index: number): number =>
-    mean(played[ending][index].advantages.slice(0, cutOf(index)!.turn + 1));
+  const keptOf = (ending: Ending, index: number): number[] =>
+    played[ending][index].advantages.slice(0, cutOf(index)!.turn + 1);
+  const upToCut = (ending: Ending, index: number): number => mean(keptOf(ending, index));
   const driftOf = (ending: Ending): FailureCredit => {
-    const rows = failed.map((index) => played[ending][index].advantages);
+    const rows = failedAndCut.map((index) => keptOf(ending, index));
     const columns = range(
       maximum(
         rows.map((row) => row.length),

@@ -53,10 +53,10 @@ export function FrozenCharts({ result }: { result: FrozenResult }): ReactNode {
           title="Mean advantage of failed rollouts"
           xLabel="Turn"
           yLabel="GAE advantage"
-          xDomain={[1, drift.uncut.byTurn.length]}
-          empty={`Only ${whole(failed)} of ${whole(rollouts)} rollouts failed. Lower the turn limit, or freeze the base policy.`}
+          xDomain={[1, Math.max(2, curve(drift.uncut).length)]}
+          empty={`Only ${whole(failedAndCut)} of ${whole(rollouts)} rollouts failed and were cut. Lower the turn limit, or freeze the base policy.`}
           series={ENDINGS.map(({ ending, ...look }) => ({ ...look, points: curve(drift[ending]) }))}
-          caption={`The ${whole(failed)} of ${whole(rollouts)} rollouts that fail when left uncut, replayed with each ending. A turn averages those that reach it, with a 95% band.`}
+          caption={`Of ${whole(rollouts)} rollouts, ${whole(failed)} fail when left uncut, and T3 cuts ${whole(failedAndCut)} of those. Every line averages their turns up to the cut, as the table does, with a 95% band.`}
         />
         <Chart
           title="Belief-update error against Ψ"
