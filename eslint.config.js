@@ -3,7 +3,7 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import tseslint from 'typescript-eslint';
 
 const ENGINE = ['core', 'envs', 'algorithms', 'policies'];
-const LAB = [...ENGINE, 'rollouts', 'training', 'play', 'experiments', 'logs'];
+const LAB = [...ENGINE, 'rollouts', 'training', 'experiments', 'logs'];
 
 /** The layers each layer may import. */
 const ARROWS = {
@@ -13,7 +13,6 @@ const ARROWS = {
   policies: ['core', 'envs'],
   rollouts: [...ENGINE, 'training'],
   training: [...ENGINE, 'rollouts'],
-  play: [...ENGINE, 'rollouts', 'training'],
   experiments: [...ENGINE, 'rollouts', 'training', 'logs'],
   logs: [...ENGINE, 'rollouts', 'training'],
   workers: LAB,

@@ -4,7 +4,7 @@ import { quantile } from '../src/core/statistics';
 import { playingNetworks } from '../src/training/checkpoint';
 import { presetConfig } from '../src/training/presets';
 import { groupSpecs } from '../src/rollouts/spec';
-import { poolSource } from '../src/rollouts/pool';
+import { poolSource } from '../src/training/pool';
 import type { UpdateMetrics } from '../src/training/run';
 import { openWorker } from '../src/workers/open';
 import type * as Rollouts from '../src/workers/roles/rollouts';

@@ -26,9 +26,9 @@ const playing: Playing<Table, Picks> = {
     const picks: { turn: number; action: number; logProb: number }[] = [];
     return {
       together: 1,
-      async play(seats) {
+      async play(pending) {
         const rollouts: Rollout[] = [];
-        for (const { world, rng, play } of seats) {
+        for (const { world, rng, play } of pending) {
           const rollout = await play({
             begin() {},
             act({ turn }, _, observation) {

@@ -9,9 +9,9 @@ const upload = (values: Float32Array, ...shape: number[]): np.Array =>
   np.array(values as Float32Array<ArrayBuffer>, { shape });
 
 /** Tokens can be embedded by a gather or by a product with one-hot rows. Which is faster depends on the backend. */
-export function jaxGradient({ model, lesson, advantages }: Problem, gathers: boolean): Gradient {
+export function jaxGradient({ model, minibatch, advantages }: Problem, gathers: boolean): Gradient {
   const { words, width, window, layers } = model;
-  const { tokens, lengths, counts, written } = lesson.decisions;
+  const { tokens, lengths, counts, written } = minibatch.decisions;
   const [batch, length, vocabulary] = [lengths.length, tiled(maximum(lengths) - 1, 8), words.length];
   const rows = batch * length;
 
@@ -31,7 +31,7 @@ export function jaxGradient({ model, lesson, advantages }: Problem, gathers: boo
     for (const end = decision + counts[context]; decision < end; decision++) {
       const place =
         (context * length + written[decision] - 1) * vocabulary + tokens[token + written[decision]];
-      slopes[place] = -advantages[lesson.cell[decision]] * lesson.share[decision];
+      slopes[place] = -advantages[minibatch.cell[decision]] * minibatch.share[decision];
     }
     token += size;
   });

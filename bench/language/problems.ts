@@ -7,16 +7,16 @@ import { loadBase } from '../../src/policies/language/bases';
 import { packContexts, type Contexts } from '../../src/policies/language/contexts';
 import { randomWeights, type LanguageModel } from '../../src/policies/language/model';
 import { preparePass } from '../../src/policies/language/pass';
-import { aimOf, lessonOf, type Lesson } from '../../src/training/learner/gradients';
+import { lossSettingsOf, wholeBatch, type Minibatch } from '../../src/training/learner/gradients';
 import { shardGradients, shardsOf, sumGradients } from '../../src/training/learner/shards';
 import { trainingSpecs } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/rollouts/arena';
+import { Runner } from '../../src/rollouts/runner';
 import { playBatch } from '../../src/rollouts/batch';
 
 export interface Problem {
   model: LanguageModel;
-  lesson: Lesson & { decisions: Contexts };
+  minibatch: Minibatch & { decisions: Contexts };
   advantages: Float32Array;
 }
 
@@ -44,7 +44,7 @@ export async function denseProblem(size: number): Promise<Problem> {
   const cell = new Int32Array(total).map((_, decision) => decision / 48);
   return {
     model,
-    lesson: { decisions, cell, rollout: cell, share: new Float32Array(total).fill(1 / total), total },
+    minibatch: { decisions, cell, rollout: cell, share: new Float32Array(total).fill(1 / total), total },
     advantages: new Float32Array(64 * size).map(() => rng.normal()),
   };
 }
@@ -53,17 +53,17 @@ export async function denseProblem(size: number): Promise<Problem> {
 export async function playedProblem(): Promise<Problem> {
   const config = presetConfig('lm-cod-lake');
   const model = await loadBase('notes');
-  const batch = await playBatch(await Arena.load({ config }), trainingSpecs(config, { update: 0 }), {
+  const batch = await playBatch(await Runner.load({ config }), trainingSpecs(config, { update: 0 }), {
     policy: model,
   });
-  const lesson = lessonOf(batch, await aimOf(model, LOSS)) as Problem['lesson'];
-  return { model, lesson, advantages: (await assignCredit(batch.turns, config.credit)).advantage };
+  const minibatch = wholeBatch(batch, await lossSettingsOf(model, LOSS)) as Problem['minibatch'];
+  return { model, minibatch, advantages: (await assignCredit(batch.turns, config.credit)).advantage };
 }
 
 /** On one thread. It cuts its shards, lays them out and works out PPO's loss and statistics on the clock. */
-export function labGradient({ model, lesson, advantages }: Problem): Gradient {
+export function labGradient({ model, minibatch, advantages }: Problem): Gradient {
   return async () => {
-    const shards = shardsOf(lesson, await aimOf(model, LOSS));
+    const shards = shardsOf(minibatch, await lossSettingsOf(model, LOSS));
     return sumGradients(
       await shardGradients({ shards, advantages, weights: model.weights, base: model, options: LOSS }),
     );

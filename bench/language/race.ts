@@ -56,7 +56,13 @@ export async function raceLanguage(backend: 'wasm' | 'webgpu'): Promise<Row[]> {
       disagreement = Math.max(disagreement, maximum(gaps) / maximum(own.map(Math.abs)));
     }
     if (!(disagreement < TOLERANCE)) throw new Error(`The gradients differ by ${disagreement} on ${batch}.`);
-    rows.push({ batch, tokens: problem.lesson.decisions.tokens.length, labMs: NaN, peakBytes, disagreement });
+    rows.push({
+      batch,
+      tokens: problem.minibatch.decisions.tokens.length,
+      labMs: NaN,
+      peakBytes,
+      disagreement,
+    });
   }
   const times = contenders.map((gradients) => gradients.map((): number[] => []));
   for (const heat of range(ROUNDS).flatMap(() => range(heats.length)))

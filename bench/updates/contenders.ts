@@ -8,7 +8,7 @@ import { LOSSES, lossOptions } from '../../src/algorithms/losses/registry';
 import { withOwnRows } from '../../src/policies/features/sampler';
 import { descend, trainable } from '../../src/training/learner/adam';
 import { learning } from '../../src/policies/features/learning';
-import { lessonOf, policyGradient } from '../../src/training/learner/gradients';
+import { wholeBatch, policyGradient } from '../../src/training/learner/gradients';
 import { sortMenus, tiled } from './menus';
 import type { Problem } from './problems';
 
@@ -21,10 +21,10 @@ const LOSS = lossOptions.parse({});
 
 export function compacted({ network, batch, advantages }: Problem): Update {
   const start = trainable(network);
-  const aim = { learning, base: network, loss: LOSSES.clipped, options: LOSS };
+  const settings = { learning, base: network, loss: LOSSES.clipped, options: LOSS };
   return async () => {
     const { state } = await descend(start, DESCENT, () =>
-      policyGradient(lessonOf(batch, aim), advantages, aim),
+      policyGradient(wholeBatch(batch, settings), advantages, settings),
     );
     return state.momentum;
   };

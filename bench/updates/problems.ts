@@ -7,9 +7,9 @@ import { createNetwork, type Network } from '../../src/policies/features/network
 import { initialCheckpoint } from '../../src/training/basePolicy';
 import { trainingSpecs, trainStep } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/rollouts/arena';
+import { Runner } from '../../src/rollouts/runner';
 import type { Batch } from '../../src/rollouts/batch';
-import { localWorkshop } from '../../src/rollouts/source';
+import { localWorkshop } from '../../src/training/source';
 import type { DecisionTable } from '../../src/policies/features/sampler';
 
 export interface Case {
@@ -55,7 +55,7 @@ const RECORDED_AFTER = 10;
 /** What the preset plays early in its training, with the advantages that its own estimator gives. */
 async function recordedProblem({ batch: preset, size, hidden }: Case): Promise<Problem> {
   const config = presetConfig(preset, { 'policy.hidden': hidden });
-  const workshop = localWorkshop(await Arena.load({ config }));
+  const workshop = localWorkshop(await Runner.load({ config }));
   const { source } = workshop;
   let checkpoint = await initialCheckpoint(workshop);
   while (checkpoint.update < RECORDED_AFTER) ({ checkpoint } = await trainStep(workshop, checkpoint, false));

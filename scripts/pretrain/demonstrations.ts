@@ -5,7 +5,7 @@ import { NOTE } from '../../src/envs/brief';
 import type { World } from '../../src/envs/contract';
 import type { Context } from '../../src/policies/language/contexts';
 import { END, type Tokenizer } from '../../src/policies/language/tokenizer';
-import { playRollout } from '../../src/rollouts/runner';
+import { playRollout } from '../../src/rollouts/play';
 import type { CreateTeacher, Teacher } from './teacher';
 
 export interface Manner {

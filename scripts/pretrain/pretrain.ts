@@ -5,7 +5,7 @@ import { packContexts, type Context, type Contexts } from '../../src/policies/la
 import { learning } from '../../src/policies/language/learning';
 import { LANGUAGE_POLICY, randomWeights, type Architecture } from '../../src/policies/language/model';
 import { Tokenizer, vocabularyOf } from '../../src/policies/language/tokenizer';
-import { Arena } from '../../src/rollouts/arena';
+import { Runner } from '../../src/rollouts/runner';
 import { trainable } from '../../src/training/learner/adam';
 import { imitate } from '../../src/training/learner/imitate';
 import { presetConfig } from '../../src/training/presets';
@@ -23,8 +23,8 @@ export interface Pretrained {
 }
 
 async function subjectOf([preset, changes, createTeacher]: Topic): Promise<Subject> {
-  const { course } = await Arena.load({ config: presetConfig(preset, changes) });
-  return { world: course.environments[0].world, tasks: course.tasks, createTeacher };
+  const { environmentSet } = await Runner.load({ config: presetConfig(preset, changes) });
+  return { world: environmentSet.environments[0].world, tasks: environmentSet.tasks, createTeacher };
 }
 
 /** Each call of the result gives one step's examples. */

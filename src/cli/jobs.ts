@@ -4,8 +4,8 @@ import type { Outcome } from '../experiments/outcome';
 import type { Trial } from '../experiments/truth/scorecard';
 import { turnReward, turnsOf } from '../core/rollout';
 import type { Registry } from '../training/registry';
-import { Arena } from '../rollouts/arena';
-import { localSource, type RolloutSource } from '../rollouts/source';
+import { Runner } from '../rollouts/runner';
+import { localSource, type RolloutSource } from '../training/source';
 import type { Setup } from '../rollouts/spec';
 import type { Sample } from '../training/run';
 import { nameFile } from './ownFiles';
@@ -37,7 +37,7 @@ export function createJobs(registry: Registry): Jobs {
       for (const file of files) await nameFile(file);
       await (await import('../training/backend')).startBackend('wasm');
     },
-    load: async (setup) => void (source = localSource(await Arena.load(setup, { registry }))),
+    load: async (setup) => void (source = localSource(await Runner.load(setup, { registry }))),
     batch: (...args) => source.batch(...args),
     tallies: (...args) => source.tallies(...args),
     replay: (...args) => source.replay(...args),
@@ -46,7 +46,7 @@ export function createJobs(registry: Registry): Jobs {
     async trial(setup, origin, number, estimators, withText) {
       const { replayTrial, runTrial } = await import('../experiments/truth/trial');
       const own = {
-        arena: await Arena.load(setup, { registry }),
+        runner: await Runner.load(setup, { registry }),
         objective: await loadObjective(setup, 'task', registry),
         ...origin,
       };

@@ -1,7 +1,7 @@
 /** Keeps a run on disk while it goes on, so that no way of ending the command loses it. */
 import { existsSync, rmSync } from 'node:fs';
 import { messageOf } from '../core/errors';
-import { isScored, rolloutsOf, spendingOf } from '../play/plan';
+import { isScored, rolloutsOf, spendingOf } from '../training/players/llmRun';
 import type { Run } from '../training/run';
 import { writeRunFile } from '../training/runFile';
 import { isStream, statusOf, writeAtomically } from './files';

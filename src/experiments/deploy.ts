@@ -4,7 +4,7 @@ import type { EnvironmentName } from '../envs/registry';
 import type { Model } from '../policies/contract';
 import { evaluationSpecs } from '../training/evaluate';
 import type { Registry } from '../training/registry';
-import { Arena } from '../rollouts/arena';
+import { Runner } from '../rollouts/runner';
 import type { Setup } from '../rollouts/spec';
 
 /** Notes to use instead of the agent's own, by position. */
@@ -31,11 +31,11 @@ export async function deploy(
   noteEdits: NoteEdits,
   registry?: Registry,
 ): Promise<Deployment> {
-  const arena = await Arena.load(setup, { registry });
+  const runner = await Runner.load(setup, { registry });
   const spec = evaluationSpecs(setup.config, sequence + 1)[sequence];
-  const { world, tasks } = arena.plan(spec, 0);
-  const actor = await arena.actor({ policy }, false, spec.split);
-  const [{ episodes }] = await actor.play([arena.seat(spec, 0, { withText: true, noteEdits })]);
+  const { world, tasks } = runner.plan(spec, 0);
+  const actor = await runner.actor({ policy }, false, spec.split);
+  const [{ episodes }] = await actor.play([runner.pending(spec, 0, { withText: true, noteEdits })]);
   return {
     environment: spec.environment,
     tasks: tasks.map((task, position) => ({

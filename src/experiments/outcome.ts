@@ -5,8 +5,8 @@ import { evaluate, type Evaluation } from '../training/evaluate';
 import { isOver } from '../training/length';
 import { checkFits, trainStep } from '../training/loop';
 import type { Registry } from '../training/registry';
-import { Arena } from '../rollouts/arena';
-import { localWorkshop } from '../rollouts/source';
+import { Runner } from '../rollouts/runner';
+import { localWorkshop } from '../training/source';
 import type { Setup } from '../rollouts/spec';
 import type { Config } from '../training/config/schema';
 import { rolloutsSpent, type UpdateMetrics } from '../training/run';
@@ -39,7 +39,7 @@ export async function trainToOutcome(
   judged: Config = setup.config,
 ): Promise<Outcome> {
   const { config } = setup;
-  const workshop = localWorkshop(await Arena.load(setup, { registry }));
+  const workshop = localWorkshop(await Runner.load(setup, { registry }));
   let checkpoint = await initialCheckpoint(workshop);
   await checkFits(workshop, checkpoint);
   const history: UpdateMetrics[] = [];
@@ -51,7 +51,7 @@ export async function trainToOutcome(
     checkpoint = progress.checkpoint;
     history.push(progress.metrics);
   }
-  const judge = localWorkshop(await Arena.load({ ...setup, config: judged }, { registry }));
+  const judge = localWorkshop(await Runner.load({ ...setup, config: judged }, { registry }));
   const after = await evaluate(checkpoint.policy.network, judged, judge.source);
   return {
     after,

@@ -3,8 +3,8 @@ import { initialCheckpoint } from '../training/basePolicy';
 import { playingNetworks } from '../training/checkpoint';
 import { trainingSpecs, trainStep } from '../training/loop';
 import { presetConfig } from '../training/presets';
-import { Arena } from '../rollouts/arena';
-import { localWorkshop } from '../rollouts/source';
+import { Runner } from '../rollouts/runner';
+import { localWorkshop } from '../training/source';
 import type { Run, Sample } from '../training/run';
 import { creditGroups } from '../logs/inspect/credit';
 
@@ -21,7 +21,7 @@ const CHANGES = {
 
 export async function sampleRun(onProgress?: (share: number) => void): Promise<Run> {
   const config = presetConfig('cod-lake', CHANGES);
-  const workshop = localWorkshop(await Arena.load({ config }));
+  const workshop = localWorkshop(await Runner.load({ config }));
   let checkpoint = await initialCheckpoint(workshop);
   const samples: Sample[] = [];
   while (checkpoint.update < config.updates) {

@@ -6,9 +6,9 @@ import { BUILT_IN } from '../training/registry';
 import type { Network } from '../policies/features/network';
 import { defaultConfig, environmentsOf, type Config } from '../training/config/schema';
 import { evaluate, randomModel, type Evaluation } from '../training/evaluate';
-import { Arena } from '../rollouts/arena';
+import { Runner } from '../rollouts/runner';
 import type { Setup } from '../rollouts/spec';
-import { localSource } from '../rollouts/source';
+import { localSource } from '../training/source';
 import type { Run } from '../training/run';
 
 /**
@@ -68,9 +68,9 @@ export async function evaluateContender(
     contender === 'emptyNote'
       ? configure(setup.config, { 'sequence.carryNote': false }, registry)
       : setup.config;
-  const arena = await Arena.load({ ...setup, config }, { registry });
-  const policy = { random: randomModel(base, arena), base, trained, emptyNote: trained }[contender];
-  return evaluate(policy, config, localSource(arena));
+  const runner = await Runner.load({ ...setup, config }, { registry });
+  const policy = { random: randomModel(base, runner), base, trained, emptyNote: trained }[contender];
+  return evaluate(policy, config, localSource(runner));
 }
 
 export interface Testbed {
@@ -125,7 +125,7 @@ export async function playableTestbeds(trained: Config): Promise<Testbed[]> {
   const playable: Testbed[] = [];
   for (const testbed of TESTBEDS) {
     if (refusalOf(() => testbedConfig(trained, testbed))) continue;
-    if (!(await Arena.load({ config: testbedConfig(trained, testbed) })).refusal()) playable.push(testbed);
+    if (!(await Runner.load({ config: testbedConfig(trained, testbed) })).refusal()) playable.push(testbed);
   }
   return playable;
 }

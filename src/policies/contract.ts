@@ -27,7 +27,7 @@ export interface Decisions {
 }
 
 /** One rollout that waits for its player. All its randomness must come from `rng`, so that it can be replayed and forked. */
-export interface Seat {
+export interface PendingRollout {
   world: World;
   rng: Rng;
   /** Somebody will look at it, so the player should say what it could have done instead. */
@@ -53,7 +53,7 @@ export interface Actor<D extends Decisions = Decisions> {
   /** How many rollouts it would like to be given at once. */
   together: number;
   /** It may play them in turn, or in lock-step. A rollout must not depend on which others come with it. */
-  play(seats: Seat[]): Promise<Rollout[]>;
+  play(pending: PendingRollout[]): Promise<Rollout[]>;
   /** What its actions are worth on a probe, exactly. The gradient is by its own weights. */
   solve?(probe: Probe): Solution;
   /** Of all that it has played, if it was asked to record. */
@@ -90,7 +90,7 @@ export interface Footprint {
 }
 
 /** What a run is to be played on. */
-export interface Course<Options> {
+export interface EnvironmentSet<Options> {
   options: Options;
   environments: { name: string; environment: Environment; world: World }[];
   /** The length of a sequence. */
@@ -104,7 +104,7 @@ export interface Descent {
 }
 
 /** What a policy may use to make its base model. */
-export interface Nursery<M extends Model, D extends Decisions> {
+export interface BaseTools<M extends Model, D extends Decisions> {
   rng: Rng;
   play(model: M): Promise<D>;
   /** Raises the likelihood of the recorded choices. */
@@ -113,7 +113,7 @@ export interface Nursery<M extends Model, D extends Decisions> {
 
 export interface Learning<M extends Model = Model, D extends Decisions = Decisions, Options = unknown> {
   /** The model that training starts from. */
-  base(course: Course<Options>, nursery: Nursery<M, D>): Promise<M>;
+  base(environmentSet: EnvironmentSet<Options>, tools: BaseTools<M, D>): Promise<M>;
   /** Uploads the decisions once, and returns the pass over them. It is called inside `tf.tidy`, with flat weights. */
   prepare(decisions: D, model: M, compaction: Compaction): (weights: Tensor) => Pass;
   /** An upper estimate of what that pass holds at once. */
@@ -147,7 +147,7 @@ export interface Policy<
   /** What its critic sees. Without this it cannot have one. */
   stateFeatures?(model: M): FeatureSet;
   /** Why it cannot play there, if it cannot. */
-  refusal?(course: Course<z.output<z.ZodObject<Options>>>): string | undefined;
+  refusal?(environmentSet: EnvironmentSet<z.output<z.ZodObject<Options>>>): string | undefined;
   loadPlaying(): Promise<Playing<M, D>>;
   loadLearning(): Promise<Learning<M, D, z.output<z.ZodObject<Options>>>>;
 }

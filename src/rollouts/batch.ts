@@ -12,7 +12,7 @@ import { movesOf } from '../algorithms/truncation/adaptive';
 import { joined } from '../core/math';
 import type { Group } from '../core/rollout';
 import type { Decisions, Playing, Recording } from '../policies/contract';
-import type { Arena, PlayOptions } from './arena';
+import type { Runner, PlayOptions } from './runner';
 import { exactSolutionOf, measureTurns, solutionOf, type Played } from './forks';
 import type { GroupSpec, Networks } from './spec';
 import { EXPECTED_REWARD, tallyGroup, type Tally } from './tally';
@@ -36,18 +36,18 @@ function tallyOf(group: Group, played: Omit<Played, 'rollouts'>): Tally {
 }
 
 export async function playBatch(
-  arena: Arena,
+  runner: Runner,
   specs: GroupSpec[],
   networks: Networks,
   options?: PlayOptions,
 ): Promise<Batch> {
-  const { needs = arena.needs } = options ?? {};
-  const actor = await arena.actor(networks, true);
+  const { needs = runner.needs } = options ?? {};
+  const actor = await runner.actor(networks, true);
   // Forks must not be recorded, so they get an actor of their own.
-  const forking = usesForks({ needs }) && (await arena.actor({ policy: networks.policy }));
-  const { sequence, truncation } = arena.config;
+  const forking = usesForks({ needs }) && (await runner.actor({ policy: networks.policy }));
+  const { sequence, truncation } = runner.config;
   // The shape depends on the config alone, so that parts join and shaders compile once.
-  const shape: TableShape = [1, specs[0].rollouts, 2 * sequence.tasks - 1, arena.stepLimit];
+  const shape: TableShape = [1, specs[0].rollouts, 2 * sequence.tasks - 1, runner.stepLimit];
   const boilDown = (
     group: Group,
     spec: GroupSpec,
@@ -55,16 +55,16 @@ export async function playBatch(
   ): { table: TurnTable; tally: Tally; moves: number[] } => {
     const table = tabulate([group], shape);
     if (!needs.includes('actions')) table.groups = undefined;
-    const tally = tallyOf(group, { arena, spec, actor });
+    const tally = tallyOf(group, { runner, spec, actor });
     tally.forks = [forks];
     return { table, tally, moves: truncation.signal === 'adaptive' ? movesOf(group) : [] };
   };
-  const groups = await arena.playGroups(
+  const groups = await runner.playGroups(
     specs,
     actor,
     (group, spec) =>
       forking
-        ? measureTurns(group, { arena, spec, actor: forking }, needs).then((forks) =>
+        ? measureTurns(group, { runner, spec, actor: forking }, needs).then((forks) =>
             boilDown(group, spec, forks),
           )
         : boilDown(group, spec),
@@ -78,27 +78,31 @@ export async function playBatch(
   };
 }
 
-export async function playTallies(arena: Arena, specs: GroupSpec[], { policy }: Networks): Promise<Tally[]> {
-  const actor = await arena.actor({ policy }, false, specs[0].split);
-  return arena.playGroups(specs, actor, (group, spec) => tallyOf(group, { arena, spec, actor }), {
+export async function playTallies(
+  runner: Runner,
+  specs: GroupSpec[],
+  { policy }: Networks,
+): Promise<Tally[]> {
+  const actor = await runner.actor({ policy }, false, specs[0].split);
+  return runner.playGroups(specs, actor, (group, spec) => tallyOf(group, { runner, spec, actor }), {
     needs: [],
   });
 }
 
 /** One group with its text, and all that its estimator needs. A probe's true credit costs nothing, so it comes too. */
 export async function replayGroup(
-  arena: Arena,
+  runner: Runner,
   spec: GroupSpec,
   networks: Networks,
   options?: PlayOptions,
 ): Promise<Group> {
-  const actor = await arena.actor(networks);
-  const group = await arena.playGroup(spec, actor, { ...options, withText: true });
+  const actor = await runner.actor(networks);
+  const group = await runner.playGroup(spec, actor, { ...options, withText: true });
   const needs: Need[] = [
-    ...(options?.needs ?? arena.needs),
-    ...(exactSolutionOf({ arena, spec, actor }) ? ['truth' as const] : []),
+    ...(options?.needs ?? runner.needs),
+    ...(exactSolutionOf({ runner, spec, actor }) ? ['truth' as const] : []),
   ];
-  if (usesForks({ needs })) await measureTurns(group, { arena, spec, actor }, needs);
+  if (usesForks({ needs })) await measureTurns(group, { runner, spec, actor }, needs);
   return group;
 }
 

@@ -5,13 +5,13 @@ import { deriveSeed } from '../core/rng';
 import { turnReward, turnsOf, type Group, type Rollout } from '../core/rollout';
 import type { Solution } from '../envs/probes/solve';
 import type { Actor } from '../policies/contract';
-import type { Arena } from './arena';
-import type { Fork } from './runner';
+import type { Runner } from './runner';
+import type { Fork } from './play';
 import type { GroupSpec } from './spec';
 
 /** A group as it was played, and an actor with the same policy that records nothing. */
 export interface Played {
-  arena: Arena;
+  runner: Runner;
   spec: GroupSpec;
   rollouts: Rollout[];
   actor: Actor;
@@ -19,7 +19,7 @@ export interface Played {
 
 /** The reward from the fork's turn to the end of rollout `index`, in each of `count` continuations. Streams are independent. */
 export async function forkReturns(
-  { arena, spec, rollouts, actor }: Played,
+  { runner, spec, rollouts, actor }: Played,
   index: number,
   fork: Omit<Fork, 'seed'>,
   count: number,
@@ -27,28 +27,28 @@ export async function forkReturns(
 ): Promise<number[]> {
   const { turn, keepAction, keepTokens } = fork;
   const kept = keepTokens ? `${keepTokens} tokens` : Number(keepAction);
-  const seats = range(count).map((number) =>
-    arena.seat(spec, index, {
+  const pending = range(count).map((number) =>
+    runner.pending(spec, index, {
       fork: { ...fork, seed: deriveSeed(spec.seed, stream, index, turn, kept, number) },
     }),
   );
   // A novelty premium depends on the other rollouts, and settling writes to them, so they are copied for it.
-  const others = arena.config.rewards.novelty > 0 ? structuredClone(rollouts) : undefined;
-  return (await actor.play(seats)).map((rollout) => {
-    arena.settle(spec, others?.with(index, rollout) ?? [rollout]);
+  const others = runner.config.rewards.novelty > 0 ? structuredClone(rollouts) : undefined;
+  return (await actor.play(pending)).map((rollout) => {
+    runner.settle(spec, others?.with(index, rollout) ?? [rollout]);
     return sum(turnsOf(rollout).slice(turn).map(turnReward));
   });
 }
 
 /** The probe under this policy, played uncut. Undefined for any other environment. */
-export function solutionOf({ arena, spec, actor }: Omit<Played, 'rollouts'>): Solution | undefined {
-  const { probe } = arena.worldOf(spec);
+export function solutionOf({ runner, spec, actor }: Omit<Played, 'rollouts'>): Solution | undefined {
+  const { probe } = runner.worldOf(spec);
   return probe && actor.solve?.(probe);
 }
 
 /** The solution holds only for play that no rule cuts. */
 export function exactSolutionOf(played: Omit<Played, 'rollouts'>): Solution | undefined {
-  return played.arena.config.truncation.rule === 'none' ? solutionOf(played) : undefined;
+  return played.runner.config.truncation.rule === 'none' ? solutionOf(played) : undefined;
 }
 
 /** What was owed is paid either way, so it is part of both. */
@@ -64,7 +64,7 @@ export async function measureTurns(
   needs: Need[],
 ): Promise<number> {
   const played = { ...given, rollouts: group.rollouts };
-  const { forks } = given.arena.config.credit;
+  const { forks } = given.runner.config.credit;
   const solution = exactSolutionOf(given);
   let spent = 0;
   for (const [index, rollout] of group.rollouts.entries()) {

@@ -1,203 +1,172 @@
-/** Plays one rollout: solve, update the note, solve, and so on. It awaits only what really is a promise. */
-import { reasonToCut, type RuleContext } from '../algorithms/truncation/rule';
-import { deriveSeed, type Rng } from '../core/rng';
-import { ServiceError } from '../core/errors';
-import { noteText, type Episode, type Note, type Rollout, type Turn } from '../core/rollout';
-import type { Game, World } from '../envs/contract';
-import type { Player } from '../policies/player';
+import type { Need } from '../algorithms/advantages/estimator';
+import { settleRewards } from '../algorithms/rewards/settle';
+import { InputError } from '../core/errors';
+import { maximum, range } from '../core/math';
+import { deriveSeed, Rng } from '../core/rng';
+import type { Group, Note, Rollout } from '../core/rollout';
+import type { Resources, Split, World } from '../envs/contract';
+import type { Actor, EnvironmentSet, PendingRollout } from '../policies/contract';
+import { createCritic } from '../policies/features/critic';
+import type { PolicyOptions } from '../policies/registry';
+import { environmentsOf, type Config } from '../training/config/schema';
+import { BUILT_IN, type Registry } from '../training/registry';
+import { playRollout, type Fork, type RolloutPlan } from './play';
+import type { GroupSpec, Networks, Setup } from './spec';
 
-const MALFORMED_NOTE_REWARD = -0.1;
+/** Stands in for a temperature of 0, which cannot be divided by. */
+const COLDEST = 1e-9;
 
-/**
- * A rollout is a function of its seed, so playing the same seed up to a turn restores the world,
- * the belief and the note exactly. From that point a fork draws fresh randomness.
- */
-export interface Fork {
-  /** Counted over the whole rollout, update turns included. */
-  turn: number;
-  /** Keep that turn's action, to measure Q, or draw it again, to measure V. */
-  keepAction: boolean;
-  /** Of an action that is drawn again, keep this many of the first tokens. Each token is one draw. */
-  keepTokens?: number;
-  seed: number;
-}
-
-export interface RolloutPlan {
-  world: World;
-  tasks: unknown[];
-  /** The player's and the truncation rule's. */
-  rng: Rng;
-  /** Absent in evaluation, which is never cut. */
-  truncation?: RuleContext;
-  carryNote: boolean;
-  /** Build text, boards and potentials. Training does without them. */
-  withText: boolean;
-  withStates: boolean;
-  /** Give each turn its action as text, even without the rest. */
-  withActions?: boolean;
+export interface PlayOptions {
+  withText?: boolean;
+  /** Supply these, in place of what the config's estimator needs. */
+  needs?: Need[];
   fork?: Fork;
-  /** Notes to use instead of the agent's own, by position. */
   noteEdits?: Record<number, Note>;
-  /** Called with the rollout so far as each task opens and after each turn. */
-  onTurn?(rollout: Rollout): void;
 }
 
-/** A rollout under way. */
-interface Play {
-  plan: RolloutPlan;
-  player: Player;
-  turnsPlayed: number;
-  report(): void;
+export interface RunnerOptions {
+  registry?: Registry;
+  judge?: Resources['judge'];
 }
 
-/** Call before a move and after it. */
-function forkIfDue({ plan: { fork, rng }, turnsPlayed }: Play, moved: boolean): void {
-  if (fork?.turn === turnsPlayed && fork.keepAction === moved) rng.reseed(fork.seed, fork.keepTokens);
-}
+/** A config with its environments loaded. Each group has its own random streams, so it plays the same anywhere. */
+export class Runner {
+  private readonly taskCache = new WeakMap<GroupSpec, unknown[]>();
 
-/** An observation can be long, so two 32-bit hashes of it stand in for it. */
-function stateOf(game: Game<unknown, unknown>): string {
-  if (game.state) return game.state();
-  const seen = JSON.stringify(game.observe());
-  return [0, 1].map((seed) => deriveSeed(seed, seen).toString(36)).join('-');
-}
+  private constructor(
+    readonly config: Config,
+    readonly registry: Registry,
+    private readonly worlds: Map<string, World>,
+  ) {}
 
-async function solve(episode: Episode, play: Play): Promise<void> {
-  const { plan, player, report } = play;
-  const { world, tasks, truncation, withText } = plan;
-  const { stepLimit, text } = world;
-  const task = tasks[episode.position];
-  const game = world.start(task, plan.rng);
-  let observation = game.observe();
-  const readsText = withText || player.readsText;
-  const opening = player.begin(observation, episode.note!, tasks.length - 1 - episode.position);
-  if (withText) {
-    episode.rules = opening ?? text.rules(observation);
-    episode.board = game.board();
-    episode.potentials = player.potentials?.(task);
-    report();
+  static async load({ config, dataset }: Setup, options: RunnerOptions = {}): Promise<Runner> {
+    const { registry = BUILT_IN, judge } = options;
+    const worlds = new Map<string, World>();
+    const brief = config.textStyle === 'brief';
+    for (const name of environmentsOf(config)) {
+      const resources = { dataset: dataset?.environment === name ? dataset : undefined, judge, brief };
+      const world = await registry.environments[name].load(config[name], resources);
+      worlds.set(name, brief ? { ...world, text: world.brief! } : world);
+    }
+    return new Runner(config, registry, worlds);
   }
 
-  for (let index = 0; index < stepLimit; index++) {
-    const context = {
-      turn: index,
-      stepLimit,
-      mustAnswer: index === stepLimit - 1 || episode.cut !== undefined,
-    };
-    const prompt = readsText ? text.observation(observation, context) : '';
-    const state = plan.withStates ? stateOf(game) : undefined;
-    forkIfDue(play, false);
-    const moving = player.act(context, prompt, observation);
-    const move = moving instanceof Promise ? await moving : moving;
-    forkIfDue(play, true);
-    play.turnsPlayed++;
-    const stepping = game.step(move.action);
-    const step = stepping instanceof Promise ? await stepping : stepping;
-
-    const needsText = withText || plan.withActions || truncation?.rule.reads === 'actions';
-    const turn: Turn = {
-      observation: prompt,
-      action: move.text ?? (needsText ? text.format(move.action, observation) : ''),
-      reasoning: move.reasoning,
-      reward: { outcome: step.reward },
-      tokens: move.tokens,
-      state,
-      signals: step.signals,
-      value: move.value,
-      decisions: move.decisions,
-      written: move.written,
-    };
-    episode.turns.push(turn);
-    observation = game.observe();
-
-    const stop = step.signals?.untagged && truncation?.rule.strict ? 'malformed' : step.stop;
-    const goesOn = !stop && !context.mustAnswer;
-    if (goesOn) player.observe?.(observation);
-    if (withText) {
-      turn.board = game.board();
-      if (goesOn) turn.potentials = player.potentials?.(task);
-    }
-    report();
-    if (!goesOn) {
-      episode.stop = stop ?? 'step-limit';
-      break;
-    }
-
-    const reason = truncation && reasonToCut(episode.turns, truncation);
-    if (!reason) continue;
-    const { afterCut } = truncation.options;
-    // A forced answer on the turn that was the last anyway would change nothing.
-    if (afterCut === 'forced-answer' && index === stepLimit - 2) continue;
-    episode.cut = { turn: index, reason };
-    if (afterCut === 'bootstrap') {
-      const next = { turn: index + 1, stepLimit, mustAnswer: index === stepLimit - 2 };
-      episode.cut.value = await player.value?.(next, readsText ? text.observation(observation, next) : '');
-    }
-    if (afterCut !== 'forced-answer') break;
+  get stepLimit(): number {
+    return maximum([...this.worlds.values()].map((world) => world.stepLimit));
   }
 
-  episode.solved = episode.stop === 'success';
-  episode.metrics = game.metrics?.();
-  if (readsText) episode.closing = text.closing(observation, episode.stop);
-}
+  get environmentSet(): EnvironmentSet<PolicyOptions> {
+    const { config, registry, worlds } = this;
+    return {
+      options: config.policy,
+      environments: [...worlds].map(([name, world]) => ({
+        name,
+        world,
+        environment: registry.environments[name],
+      })),
+      tasks: config.sequence.tasks,
+    };
+  }
 
-async function updateNote(episode: Episode, solved: Episode, play: Play): Promise<void> {
-  const {
-    player,
-    plan: { withText, withActions },
-  } = play;
-  forkIfDue(play, false);
-  const writing = player.writeNote(solved);
-  const move = writing instanceof Promise ? await writing : writing;
-  forkIfDue(play, true);
-  play.turnsPlayed++;
-  const { action } = move;
-  // A note that does not parse loses the old one too, as in the authors' code.
-  episode.note = action ?? [];
-  episode.stop = action === null ? 'malformed' : 'success';
-  // The same keys in the same order as a solve turn, so that the engine keeps one shape for both.
-  episode.turns.push({
-    observation: move.prompt ?? (withText ? `${solved.closing} Rewrite your note.` : ''),
-    action: move.text ?? (withText || withActions ? noteText(episode.note) : ''),
-    reasoning: move.reasoning,
-    reward: action === null ? { format: MALFORMED_NOTE_REWARD } : {},
-    tokens: move.tokens,
-    state: undefined,
-    signals: undefined,
-    value: move.value,
-    decisions: move.decisions,
-    written: move.written,
-  });
-}
+  get needs(): Need[] {
+    return this.registry.estimators[this.config.credit.estimator].needs;
+  }
 
-export async function playRollout(plan: RolloutPlan, player: Player): Promise<Rollout> {
-  const rollout: Rollout = { episodes: [] };
-  const report = (): void => plan.onTurn?.(rollout);
-  const play = { plan, player, turnsPlayed: 0, report };
-  const open = (kind: Episode['kind'], position: number, note?: Note): Episode => {
-    const episode: Episode = { kind, position, turns: [], stop: 'step-limit', note };
-    rollout.episodes.push(episode);
-    return episode;
-  };
+  worldOf({ environment }: GroupSpec): World {
+    return this.worlds.get(environment)!;
+  }
 
-  try {
-    let note: Note = [];
-    for (let position = 0; position < plan.tasks.length; position++) {
-      const task = open('solve', position, plan.noteEdits?.[position] ?? note);
-      await solve(task, play);
-      if (position + 1 < plan.tasks.length) {
-        const update = open('update', position + 1);
-        await updateNote(update, task, play);
-        if (plan.carryNote) note = update.note!;
-        report();
+  /** Why a policy cannot play here, if it cannot. */
+  refusal(kind = this.config.policy.kind): string | undefined {
+    return this.registry.policies[kind].refusal?.(this.environmentSet);
+  }
+
+  async actor(
+    { policy: model, critic: network }: Networks,
+    record = false,
+    split: Split = 'train',
+  ): Promise<Actor> {
+    const refusal = this.refusal(model.kind);
+    if (refusal) throw new InputError(refusal);
+    const policy = this.registry.policies[model.kind];
+    const critic = network && createCritic(network, policy.stateFeatures!(model));
+    const temperature = split === 'test' ? Math.max(this.config.evaluation.temperature, COLDEST) : 1;
+    return (await policy.loadPlaying()).actor(model, { record, critic, temperature });
+  }
+
+  /** The plan for one rollout of a group. */
+  plan(spec: GroupSpec, index: number, options: PlayOptions = {}): RolloutPlan {
+    const { config, registry } = this;
+    const { truncation, sequence } = config;
+    const { withText = false, needs = this.needs, fork, noteEdits } = options;
+    const rng = new Rng(deriveSeed(spec.seed, index));
+    const { stall } = registry.environments[spec.environment];
+    const rule = registry.rules[truncation.rule];
+    const limits = spec.threshold === undefined ? truncation : { ...truncation, threshold: spec.threshold };
+    return {
+      rng,
+      world: this.worldOf(spec),
+      tasks: this.tasksOf(spec),
+      truncation: spec.split === 'train' ? { rule, options: limits, stall, rng } : undefined,
+      carryNote: sequence.carryNote,
+      withText,
+      withStates: withText || (!fork && needs.includes('states')),
+      withActions: !fork && needs.includes('actions'),
+      fork,
+      noteEdits,
+    };
+  }
+
+  /** One rollout, for an actor to play. Its rewards are not shaped until its group is settled. */
+  pending(spec: GroupSpec, index: number, options?: PlayOptions): PendingRollout {
+    const plan = this.plan(spec, index, options);
+    const { world, rng, withText } = plan;
+    return { world, rng, explain: withText, play: (player) => playRollout(plan, player) };
+  }
+
+  /** Hands the actor as many groups at once as it likes, and each finished group to `take`. */
+  async playGroups<Kept>(
+    specs: GroupSpec[],
+    actor: Actor,
+    take: (group: Group, spec: GroupSpec) => Kept | Promise<Kept>,
+    options?: PlayOptions,
+  ): Promise<Kept[]> {
+    const kept: Kept[] = [];
+    while (kept.length < specs.length) {
+      const count = Math.max(1, Math.floor(actor.together / specs[kept.length].rollouts));
+      const some = specs.slice(kept.length, kept.length + count);
+      const pending = some.flatMap((spec) =>
+        range(spec.rollouts).map((index) => this.pending(spec, index, options)),
+      );
+      const rollouts = await actor.play(pending);
+      for (const spec of some) {
+        const taken = take(this.settle(spec, rollouts.splice(0, spec.rollouts)), spec);
+        kept.push(taken instanceof Promise ? await taken : taken);
       }
-      // Only now, as the note writer needed to know how the task itself ended.
-      if (task.cut) task.stop = 'truncated';
     }
-  } catch (error) {
-    if (!(error instanceof ServiceError)) throw error;
-    rollout.episodes[rollout.episodes.length - 1].stop = 'service-error';
-    rollout.unscored = error.message;
+    return kept;
   }
-  return rollout;
+
+  async playGroup(spec: GroupSpec, actor: Actor, options?: PlayOptions): Promise<Group> {
+    return (await this.playGroups([spec], actor, (group) => group, options))[0];
+  }
+
+  /** Makes a group of finished rollouts, adding the reward parts that depend on all of them. */
+  settle(spec: GroupSpec, rollouts: Rollout[]): Group {
+    const group = { id: spec.id, environment: spec.environment, rollouts };
+    settleRewards(group, this.config.rewards, spec.progress);
+    return group;
+  }
+
+  private tasksOf(spec: GroupSpec): unknown[] {
+    let tasks = this.taskCache.get(spec);
+    if (!tasks) {
+      const { sequence, evaluation } = this.config;
+      const count = (spec.split === 'test' && evaluation.tasks) || sequence.tasks;
+      tasks = this.worldOf(spec).createTasks(new Rng(deriveSeed(spec.seed, 'tasks')), count, spec.split);
+      if (sequence.repeatTask) tasks.fill(tasks[0]);
+      this.taskCache.set(spec, tasks);
+    }
+    return tasks;
+  }
 }

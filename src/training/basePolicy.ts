@@ -5,15 +5,15 @@ import { createNetwork, featureNames } from '../policies/features/network';
 import type { Checkpoint } from './checkpoint';
 import { trainable } from './learner/adam';
 import { imitate } from './learner/imitate';
-import type { Workshop } from '../rollouts/source';
+import type { Workshop } from './source';
 import { groupSpecs } from '../rollouts/spec';
 
 const CRITIC_HIDDEN = 16;
 const IMITATION_GROUPS = 16;
 
-export async function initialCheckpoint({ arena, source }: Workshop): Promise<Checkpoint> {
-  const { config, registry } = arena;
-  const refusal = arena.refusal();
+export async function initialCheckpoint({ runner, source }: Workshop): Promise<Checkpoint> {
+  const { config, registry } = runner;
+  const refusal = runner.refusal();
   if (refusal) throw new InputError(refusal);
   const policy = registry.policies[config.policy.kind];
   const learning = await policy.loadLearning();
@@ -23,7 +23,7 @@ export async function initialCheckpoint({ arena, source }: Workshop): Promise<Ch
     rollouts: 8,
     progress: 0,
   });
-  const base = await learning.base(arena.course, {
+  const base = await learning.base(runner.environmentSet, {
     rng,
     play: async (model) => (await source.batch(specs, { policy: model })).decisions,
     imitate: async (model, examples, descent) =>

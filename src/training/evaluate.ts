@@ -1,10 +1,10 @@
 import { EXPECTED_REWARD, summarise, type Tally } from '../rollouts/tally';
 import type { Model } from '../policies/contract';
 import { FEATURE_POLICY, type Network } from '../policies/features/network';
-import type { Arena } from '../rollouts/arena';
+import type { Runner } from '../rollouts/runner';
 import { environmentsOf, type Config } from './config/schema';
 import { groupSpecs, type GroupSpec } from '../rollouts/spec';
-import type { RolloutSource } from '../rollouts/source';
+import type { RolloutSource } from './source';
 
 export interface Scores {
   /** On a probe it is exact. */
@@ -37,14 +37,14 @@ function scoresOf(tallies: Tally[]): Scores {
 }
 
 /** Random play: uniform over the legal moves where an agent lists them, and else over the policy's own choices. */
-export function randomModel(base: Model, arena: Arena): Model {
+export function randomModel(base: Model, runner: Runner): Model {
   const blind: Network = {
     kind: FEATURE_POLICY,
     features: ['bias'],
     hidden: 1,
     weights: new Float32Array(2),
   };
-  return arena.refusal(blind.kind) ? { ...base, weights: new Float32Array(base.weights.length) } : blind;
+  return runner.refusal(blind.kind) ? { ...base, weights: new Float32Array(base.weights.length) } : blind;
 }
 
 export async function evaluate(policy: Model, config: Config, source: RolloutSource): Promise<Evaluation> {

@@ -7,14 +7,14 @@ import { playingNetworks, type Checkpoint } from './checkpoint';
 import type { Config } from './config/schema';
 import { evaluate, randomModel } from './evaluate';
 import { isOver, shareDone } from './length';
-import { aimOf } from './learner/gradients';
+import { lossSettingsOf } from './learner/gradients';
 import { learn } from './learner/learn';
 import { groupFootprint, refuseTooLarge } from './learner/limits';
 import { noteTokenChanges } from './learner/tokenChanges';
 import type { Registry } from './registry';
-import { Arena } from '../rollouts/arena';
-import { screenGroups } from '../rollouts/dynamicSampling';
-import { localSource, type RolloutSource, type Workshop } from '../rollouts/source';
+import { Runner } from '../rollouts/runner';
+import { screenGroups } from './dynamicSampling';
+import { localSource, type RolloutSource, type Workshop } from './source';
 import { groupSpecs, type GroupSpec, type Setup } from '../rollouts/spec';
 import { summarise, totalOf } from '../rollouts/tally';
 import { rolloutsSpent, withProgress, type Progress, type Run } from './run';
@@ -36,8 +36,8 @@ export function trainingSpecs(
 }
 
 /** Refuses a batch too large for this device, judging by one played group. */
-export async function checkFits({ arena, source }: Workshop, checkpoint: Checkpoint): Promise<number> {
-  const { config, registry } = arena;
+export async function checkFits({ runner, source }: Workshop, checkpoint: Checkpoint): Promise<number> {
+  const { config, registry } = runner;
   const probe = await source.batch(
     trainingSpecs(config, checkpoint).slice(0, 1),
     playingNetworks(checkpoint),
@@ -49,11 +49,11 @@ export async function checkFits({ arena, source }: Workshop, checkpoint: Checkpo
 
 /** One update. The checkpoint passed in is left as it was, so a failure loses nothing. */
 export async function trainStep(
-  { arena, source }: Workshop,
+  { runner, source }: Workshop,
   checkpoint: Checkpoint,
   withSample: boolean,
 ): Promise<Progress> {
-  const { config, registry } = arena;
+  const { config, registry } = runner;
   const update = checkpoint.update + 1;
   const networks = playingNetworks(checkpoint);
   const roundOf = (round: number): GroupSpec[] => trainingSpecs(config, checkpoint, round);
@@ -72,8 +72,8 @@ export async function trainStep(
     learn(batch, checkpoint, config, registry, source.gradients),
   ]);
   if (group && trace) {
-    const aim = await aimOf(checkpoint.base, config.loss, registry);
-    await noteTokenChanges(group, shown, batch, aim, {
+    const settings = await lossSettingsOf(checkpoint.base, config.loss, registry);
+    await noteTokenChanges(group, shown, batch, settings, {
       before: checkpoint.policy.network,
       after: policy.network,
       trace,
@@ -108,12 +108,12 @@ export async function trainStep(
 export type Evaluations = Required<Pick<Run, 'random' | 'before' | 'after'>>;
 
 export async function evaluateCheckpoint(
-  { arena, source }: Workshop,
+  { runner, source }: Workshop,
   { base, policy }: Checkpoint,
 ): Promise<Evaluations> {
-  const { config } = arena;
+  const { config } = runner;
   return {
-    random: await evaluate(randomModel(base, arena), config, source),
+    random: await evaluate(randomModel(base, runner), config, source),
     before: await evaluate(base, config, source),
     after: await evaluate(policy.network, config, source),
   };
@@ -133,8 +133,8 @@ export interface TrainOptions {
 /** A whole run on the current tfjs backend, from the start or from the run's own checkpoint. */
 export async function train(start: Setup | Run, options: TrainOptions = {}): Promise<TrainedRun> {
   const { config } = start;
-  const arena = await Arena.load(start, options);
-  const workshop = { arena, source: options.source ?? localSource(arena) };
+  const runner = await Runner.load(start, options);
+  const workshop = { runner, source: options.source ?? localSource(runner) };
   let run: Run = { history: [], samples: [], ...start };
   let checkpoint = run.checkpoint ?? (await unlessDeviceLost(() => initialCheckpoint(workshop)));
   await checkFits(workshop, checkpoint);

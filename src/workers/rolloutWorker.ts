@@ -1,6 +1,6 @@
 import { isError, WorkerDied } from '../core/errors';
 import type { Setup } from '../rollouts/spec';
-import type { RolloutSource } from '../rollouts/source';
+import type { RolloutSource } from '../training/source';
 import { openNestedWorker, type Calls } from './connection';
 import type * as Rollouts from './roles/rollouts';
 

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { rolloutCommand } from '../../src/cli/commands/rollout';
 import { trainCommand } from '../../src/cli/commands/train';
 import { turnsOf } from '../../src/core/rollout';
-import { rolloutsOf } from '../../src/play/plan';
+import { rolloutsOf } from '../../src/training/players/llmRun';
 import { presetConfig } from '../../src/training/presets';
 import { BUILT_IN } from '../../src/training/registry';
 import { readRunFile } from '../../src/training/runFile';

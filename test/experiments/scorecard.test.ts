@@ -12,18 +12,18 @@ import { startBackend } from '../../src/training/backend';
 import { initialCheckpoint } from '../../src/training/basePolicy';
 import { trainingSpecs } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/rollouts/arena';
-import { localWorkshop } from '../../src/rollouts/source';
+import { Runner } from '../../src/rollouts/runner';
+import { localWorkshop } from '../../src/training/source';
 
 beforeAll(() => startBackend('wasm'));
 
 async function setupOf(preset, changes = {}) {
   const config = presetConfig(preset, changes);
-  const arena = await Arena.load({ config });
-  const checkpoint = await initialCheckpoint(localWorkshop(arena));
+  const runner = await Runner.load({ config });
+  const checkpoint = await initialCheckpoint(localWorkshop(runner));
   const [spec] = trainingSpecs(config, checkpoint);
   return {
-    arena,
+    runner,
     objective: await loadObjective({ config }, 'task'),
     spec,
     networks: { policy: checkpoint.base },

@@ -81,26 +81,26 @@ function momentsUnder(policy) {
   };
 }
 
-let arena;
+let runner;
 const policy = middlingPolicy();
 const trees = new Map();
 function treeOf(spec) {
-  const { world, tasks } = arena.plan(spec, 0);
+  const { world, tasks } = runner.plan(spec, 0);
   if (!trees.has(spec.id)) trees.set(spec.id, enumerate(world, tasks[0]));
   return trees.get(spec.id);
 }
 
 beforeAll(async () => {
   await startBackend('wasm');
-  arena = await loadObjective({ config }, 'task');
+  runner = await loadObjective({ config }, 'task');
 });
 
 test('95% intervals cover the enumerated value in 90-99% of uncertain cells', async () => {
   const moments = momentsUnder(policy);
   let [cells, covered] = [0, 0];
   for (const spec of specsOf(10, 12)) {
-    const { rollouts } = await arena.playGroup(spec, await arena.actor({ policy }), { withText: true });
-    const forker = await Forker.replay(arena, spec, { policy });
+    const { rollouts } = await runner.playGroup(spec, await runner.actor({ policy }), { withText: true });
+    const forker = await Forker.replay(runner, spec, { policy });
     for (const [index, rollout] of rollouts.entries()) {
       let node = treeOf(spec);
       for (const [turn, { decisions }] of turnsOf(rollout).entries()) {
@@ -124,7 +124,7 @@ test('95% intervals cover the enumerated value in 90-99% of uncertain cells', as
 
 test('the reference gradient is the gradient of the enumerated expected reward', async () => {
   const [spec] = specsOf(1, 64_000);
-  const batch = await playBatch(arena, [spec], { policy });
+  const batch = await playBatch(runner, [spec], { policy });
   // The same rollouts as 8000 groups of 8.
   const table = { ...batch.turns, shape: [8000, 8, ...batch.turns.shape.slice(2)] };
   const sampled = [...(await gradientSum(batch, unbiasedAdvantages(table, false), policy))].map(

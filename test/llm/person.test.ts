@@ -1,10 +1,10 @@
 import { beforeAll, expect, test } from 'vitest';
 import { rolloutReward, turnsOf } from '../../src/core/rollout';
-import { playPerson } from '../../src/play/person';
+import { playPerson } from '../../src/training/players/person';
 import { formsIn, openForms, shortcutsOf, typedReply } from '../../src/policies/person/forms';
 import { startBackend } from '../../src/training/backend';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/rollouts/arena';
+import { Runner } from '../../src/rollouts/runner';
 import { trainingSpecs } from '../../src/training/loop';
 
 beforeAll(() => startBackend('cpu'));
@@ -60,7 +60,7 @@ test.each([
   ['t3-circuits', 'brief'],
 ])('%s in %s text has no digit keys, and offers no question on the last turn', async (preset, textStyle) => {
   const config = presetConfig(preset, { textStyle });
-  const { world, tasks } = (await Arena.load({ config })).plan(trainingSpecs(config, { update: 0 })[0], 0);
+  const { world, tasks } = (await Runner.load({ config })).plan(trainingSpecs(config, { update: 0 })[0], 0);
   const first = world.start(tasks[0]).observe();
   const forms = formsIn(world.text.rules(first));
   expect(shortcutsOf(forms, world.text.choices(first)).size).toBe(0);

@@ -8,15 +8,15 @@ import { presetConfig, PRESETS } from '../../src/training/presets';
 import { tokensSpent } from '../../src/policies/llm/budget';
 import { limitOptions } from '../../src/policies/llm/limits';
 import { DEFAULT_PROMPTS } from '../../src/policies/llm/prompts';
-import { playRemote } from '../../src/play/loop';
-import { playPerson } from '../../src/play/person';
-import * as plan from '../../src/play/plan';
-import { listModels, testConnection } from '../../src/play/probe';
+import { playRemote } from '../../src/training/players/llm';
+import { playPerson } from '../../src/training/players/person';
+import * as plan from '../../src/training/players/llmRun';
+import { listModels, testConnection } from '../../src/policies/llm/probe';
 import { readRunFile, writeRunFile } from '../../src/training/runFile';
 import { failure, INPUT_TOKENS, OUTPUT_TOKENS, startServer } from './scriptedServer';
 import { NOTE, solutions, winner } from './winner';
 import { trainingSpecs } from '../../src/training/loop';
-import { Arena } from '../../src/rollouts/arena';
+import { Runner } from '../../src/rollouts/runner';
 
 const KEY = 'sk-test-0123456789abcdef';
 const never = new AbortController().signal;
@@ -60,7 +60,7 @@ describe('playing', () => {
       'truncation.signal': 'adaptive',
       'truncation.threshold': 10,
     });
-    const { world, tasks } = (await Arena.load({ config })).plan(trainingSpecs(config, { update: 0 })[0], 0);
+    const { world, tasks } = (await Runner.load({ config })).plan(trainingSpecs(config, { update: 0 })[0], 0);
     const question = /<interact>.*?<\/interact>/s.exec(world.text.rules(world.start(tasks[0]).observe()))[0];
     const { run } = await play(fresh(config), await serve(() => question));
     expect(run.history.map(({ truncatedShare }) => truncatedShare)).toEqual([1, 1, 1, 1, 1, 0]);

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { liftFetchTimeouts } from '../../src/cli/patience';
-import { testConnection } from '../../src/play/probe';
+import { testConnection } from '../../src/policies/llm/probe';
 import { Client } from '../../src/policies/llm/client';
 import { waitForReset } from '../../src/policies/llm/faults';
 import { Gateway } from '../../src/policies/llm/gateway';

@@ -1,7 +1,7 @@
 import { range } from '../../src/core/math';
 import { ENVIRONMENTS } from '../../src/envs/registry';
 import type { Config } from '../../src/training/config/schema';
-import { Arena } from '../../src/rollouts/arena';
+import { Runner } from '../../src/rollouts/runner';
 import { groupSpecs } from '../../src/rollouts/spec';
 import type { Chat } from './scriptedServer';
 
@@ -21,14 +21,14 @@ const probeFixture = ({ probe, text }) => ({
 
 /** For each task of a run: the text that opens it, and the replies that win it. */
 export async function solutions(config: Config) {
-  const arena = await Arena.load({ config });
+  const runner = await Runner.load({ config });
   const shared = { split: 'train', rollouts: 1, progress: 0 } as const;
   const specs = range(config.updates).flatMap((index) =>
     groupSpecs(config, `update ${index + 1}`, config.batch.groups, shared),
   );
   const found: { rules: string; opening: string; replies: string[] }[] = [];
   for (const spec of specs) {
-    const { world, tasks } = arena.plan(spec, 0);
+    const { world, tasks } = runner.plan(spec, 0);
     const { winningReplies } = world.probe
       ? probeFixture(world)
       : (await import(`../envs/${spec.environment}.fixture.ts`)).default;

@@ -12,9 +12,9 @@ import { probeFrozenPolicy } from '../../src/experiments/beliefs/probe';
 import { errorByPsi, errorSamples } from '../../src/experiments/beliefs/updateError';
 import { train, trainingSpecs, trainStep } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/rollouts/arena';
-import { playRollout } from '../../src/rollouts/runner';
-import { localWorkshop } from '../../src/rollouts/source';
+import { Runner } from '../../src/rollouts/runner';
+import { playRollout } from '../../src/rollouts/play';
+import { localWorkshop } from '../../src/training/source';
 import { answering, asking, loadWorld, ruleContext } from '../envs/inquiry';
 
 beforeAll(() => startBackend('wasm'));
@@ -81,7 +81,7 @@ describe('a scripted episode', () => {
 describe('in training', () => {
   test('evaluation is never cut', async () => {
     const config = presetConfig('t3-circuits', { 'truncation.rule': 'random', 'truncation.probability': 1 });
-    const workshop = localWorkshop(await Arena.load({ config }));
+    const workshop = localWorkshop(await Runner.load({ config }));
     const { source } = workshop;
     const networks = { policy: (await initialCheckpoint(workshop)).base };
     const anyCut = async (specs) => (await source.tallies(specs, networks)).some((tally) => tally.cut);
@@ -95,7 +95,7 @@ describe('in training', () => {
       'truncation.threshold': 10,
       'batch.groups': 4,
     });
-    const workshop = localWorkshop(await Arena.load({ config }));
+    const workshop = localWorkshop(await Runner.load({ config }));
     const { source } = workshop;
     let checkpoint = await initialCheckpoint(workshop);
     while (checkpoint.update < 5) ({ checkpoint } = await trainStep(workshop, checkpoint, false));

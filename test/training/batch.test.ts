@@ -5,9 +5,9 @@ import { playingNetworks } from '../../src/training/checkpoint';
 import { learn } from '../../src/training/learner/learn';
 import { trainingSpecs } from '../../src/training/loop';
 import { presetConfig, PRESETS } from '../../src/training/presets';
-import { Arena } from '../../src/rollouts/arena';
+import { Runner } from '../../src/rollouts/runner';
 import { buffersOf, joinBatches } from '../../src/rollouts/batch';
-import { localWorkshop } from '../../src/rollouts/source';
+import { localWorkshop } from '../../src/training/source';
 import { POLICIES } from '../../src/policies/registry';
 
 await startBackend('wasm');
@@ -20,7 +20,7 @@ test.each([...PRESETS.keys()])('%s: parts played apart join into the very same b
     'policy.imitationSteps': 0,
   };
   const config = presetConfig(preset, changes);
-  const workshop = localWorkshop(await Arena.load({ config }));
+  const workshop = localWorkshop(await Runner.load({ config }));
   const { source } = workshop;
   const checkpoint = await initialCheckpoint(workshop);
   const specs = trainingSpecs(config, checkpoint);

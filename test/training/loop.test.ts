@@ -3,9 +3,9 @@ import { startBackend } from '../../src/training/backend';
 import { configure } from '../../src/training/config/edit';
 import { train, trainStep } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
-import { Arena } from '../../src/rollouts/arena';
-import { poolSource } from '../../src/rollouts/pool';
-import { localSource, localWorkshop } from '../../src/rollouts/source';
+import { Runner } from '../../src/rollouts/runner';
+import { poolSource } from '../../src/training/pool';
+import { localSource, localWorkshop } from '../../src/training/source';
 import { withProgress } from '../../src/training/run';
 import { readRunFile, writeRunFile } from '../../src/training/runFile';
 
@@ -48,7 +48,7 @@ describe.each([
 
   test.each([2, 3, 7])('gives the same run with a pool of %i', async (size) => {
     const members = await Promise.all(
-      Array.from({ length: size }, async () => localSource(await Arena.load({ config }))),
+      Array.from({ length: size }, async () => localSource(await Runner.load({ config }))),
     );
     expect(await train({ config }, { source: poolSource(members) })).toEqual(whole);
   });
@@ -85,7 +85,7 @@ test('a loss that turns NaN stops the update with the cause, and leaves the chec
   const config = presetConfig('cod-lake', { ...SMALL, updates: 1 });
   const { checkpoint } = await train({ config });
   const copy = structuredClone(checkpoint);
-  const workshop = localWorkshop(await Arena.load({ config }));
+  const workshop = localWorkshop(await Runner.load({ config }));
   const { source } = workshop;
   const poisoned = {
     ...source,

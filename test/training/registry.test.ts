@@ -15,9 +15,9 @@ import { configure } from '../../src/training/config/edit';
 import { train } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
 import { BUILT_IN, extended } from '../../src/training/registry';
-import { Arena } from '../../src/rollouts/arena';
-import { poolSource } from '../../src/rollouts/pool';
-import { localSource } from '../../src/rollouts/source';
+import { Runner } from '../../src/rollouts/runner';
+import { poolSource } from '../../src/training/pool';
+import { localSource } from '../../src/training/source';
 import { readRunFile, writeRunFile } from '../../src/training/runFile';
 import { outcomes } from '../algorithms/credit';
 
@@ -100,7 +100,7 @@ describe('a table of logits, on an environment with no agent and no stall rule',
   test('resumes from a run file, on a pool, exactly', async () => {
     const half = await train({ config: configure(config, { updates: 30 }, registry) }, { registry });
     const members = await Promise.all(
-      range(3).map(async () => localSource(await Arena.load({ config }, { registry }))),
+      range(3).map(async () => localSource(await Runner.load({ config }, { registry }))),
     );
     const rest = await train(
       { ...readRunFile(writeRunFile(half), registry), config },
@@ -110,9 +110,9 @@ describe('a table of logits, on an environment with no agent and no stall rule',
   });
 
   test('has true credit', async () => {
-    const arena = await Arena.load({ config }, { registry });
+    const runner = await Runner.load({ config }, { registry });
     const forker = await Forker.replay(
-      arena,
+      runner,
       { ...whole.samples[0].origin.spec, rollouts: 20 },
       { policy: whole.checkpoint.base },
     );

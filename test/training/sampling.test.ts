@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { startBackend } from '../../src/training/backend';
 import { train } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
-import { screenGroups } from '../../src/rollouts/dynamicSampling';
+import { screenGroups } from '../../src/training/dynamicSampling';
 
 beforeAll(() => startBackend('wasm'));
 

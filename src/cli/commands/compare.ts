@@ -8,7 +8,7 @@ import { differences, readSetting, type Changes } from '../../training/config/ed
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
 import type { Registry } from '../../training/registry';
-import { Arena } from '../../rollouts/arena';
+import { Runner } from '../../rollouts/runner';
 import type { Jobs } from '../jobs';
 import { Ledger } from '../ledger';
 import {
@@ -87,7 +87,7 @@ async function variantsOf(preset: string, flags: CompareFlags, registry: Registr
     const label = pairs.map(([path, value]) => (pairs.length > 1 ? `${path}=${value}` : value)).join(' ');
     try {
       const config = presetConfig(preset, await withEstimator({ ...shared, ...varied }, registry), registry);
-      const refusal = (await Arena.load({ config }, { registry })).refusal();
+      const refusal = (await Runner.load({ config }, { registry })).refusal();
       if (refusal) throw new InputError(refusal);
       variants.push({ label, config });
     } catch (error) {

@@ -6,9 +6,9 @@ import { readStories } from '../../logs/read/stories';
 import { configure, withUsual } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
-import { loadArena, type Job } from '../../play/job';
-import * as plan from '../../play/plan';
-import { summariseRun } from '../../play/summary';
+import { loadRunner, type Job } from '../../training/players/job';
+import * as plan from '../../training/players/llmRun';
+import { summariseRun } from '../../training/players/summary';
 import type { Run } from '../../training/run';
 import { checkWritable, loadRun, readText } from '../files';
 import { addJobOptions, KEY_HELP, KEY_VARIABLE, readJobFlags, type JobFlags } from '../jobOptions';
@@ -59,7 +59,7 @@ async function startingRun(preset: string | undefined, flags: RolloutFlags): Pro
 
 async function announce(run: Run, { judge, limits }: Job): Promise<void> {
   if (judge && !plan.canBeJudged(run.config)) throw new InputError('Only SituationPuzzles has a judge.');
-  const { stepLimit } = await loadArena(run, judge !== undefined);
+  const { stepLimit } = await loadRunner(run, judge !== undefined);
   const most = plan.mostRequests(run.config, stepLimit, judge !== undefined);
   printAside(
     `${plan.plannedRollouts(run.config)} rollouts take at most ${most} requests, plus retries. ` +
@@ -118,7 +118,7 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
   // tfjs and the SDK take a while to load, so mistakes are reported first.
   const [{ startBackend }, { playRemote }] = await Promise.all([
     import('../../training/backend'),
-    import('../../play/loop'),
+    import('../../training/players/llm'),
     liftFetchTimeouts(),
   ]);
   await startBackend('cpu');

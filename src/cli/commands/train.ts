@@ -10,8 +10,8 @@ import { configure, differences, type Changes } from '../../training/config/edit
 import { isOver, LENGTH_SETTINGS, withLength } from '../../training/length';
 import type { TrainedRun, TrainOptions } from '../../training/loop';
 import { presetConfig } from '../../training/presets';
-import { Arena } from '../../rollouts/arena';
-import { poolSource } from '../../rollouts/pool';
+import { Runner } from '../../rollouts/runner';
+import { poolSource } from '../../training/pool';
 import { rolloutsSpent, type Run } from '../../training/run';
 import { checkWritable, loadRun } from '../files';
 import { Keeper, onEnding } from '../keeper';
@@ -118,7 +118,7 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
   if (flags.out) await checkWritable(flags.out, [flags.questions, flags.corpus, ...namedFiles()]);
 
   const { config } = start;
-  const refusal = (await Arena.load(start, { registry })).refusal();
+  const refusal = (await Runner.load(start, { registry })).refusal();
   if (refusal) throw new InputError(refusal);
   noteUnused(changes, [config], 'training', registry);
   // The small policy's batches are over before a process could take them.

@@ -18,8 +18,8 @@ import { range } from '../../core/math';
 import { configure, type Changes } from '../../training/config/edit';
 import { presetConfig, PRESETS } from '../../training/presets';
 import type { Registry } from '../../training/registry';
-import { Arena } from '../../rollouts/arena';
-import { localWorkshop } from '../../rollouts/source';
+import { Runner } from '../../rollouts/runner';
+import { localWorkshop } from '../../training/source';
 import type { Run, Sample } from '../../training/run';
 import { checkWritable, loadRun, writeAtomically } from '../files';
 import type { TrialWithText } from '../jobs';
@@ -58,7 +58,7 @@ async function originOf(subject: Subject, registry: Registry): Promise<NonNullab
   ]);
   await startBackend('wasm');
   const checkpoint =
-    subject.checkpoint ?? (await initialCheckpoint(localWorkshop(await Arena.load(subject, { registry }))));
+    subject.checkpoint ?? (await initialCheckpoint(localWorkshop(await Runner.load(subject, { registry }))));
   return {
     spec: trainingSpecs(subject.config, checkpoint)[0],
     networks: { policy: checkpoint.policy.network, critic: checkpoint.critic?.network },

@@ -11,9 +11,9 @@ import { initialCheckpoint } from '../../training/basePolicy';
 import { configure, type Changes } from '../../training/config/edit';
 import { trainable } from '../../training/learner/adam';
 import { trainStep } from '../../training/loop';
-import { Arena } from '../../rollouts/arena';
+import { Runner } from '../../rollouts/runner';
 import { groupSpecs, type Networks, type Setup } from '../../rollouts/spec';
-import { localWorkshop } from '../../rollouts/source';
+import { localWorkshop } from '../../training/source';
 import { errorByPsi, errorSamples, type ErrorByPsi } from './updateError';
 
 export type Ending = 'uncut' | TruncationOptions['afterCut'];
@@ -59,7 +59,7 @@ function byEnding<Value>(of: (ending: Ending) => Value): Record<Ending, Value> {
 /** A fresh critic for this policy, since the run's own, if it has one, knows another γ and turn limit. */
 async function fitCritic({ config: given, dataset }: Setup, policy: Model): Promise<Network> {
   const config = configure(given, CRITIC_FITTING);
-  const workshop = localWorkshop(await Arena.load({ config, dataset }));
+  const workshop = localWorkshop(await Runner.load({ config, dataset }));
   let checkpoint = { ...(await initialCheckpoint(workshop)), policy: trainable(policy) };
   while (checkpoint.update < CRITIC_UPDATES) ({ checkpoint } = await trainStep(workshop, checkpoint, false));
   return checkpoint.critic!.network;
@@ -67,9 +67,9 @@ async function fitCritic({ config: given, dataset }: Setup, policy: Model): Prom
 
 /** The seeds are the same on every call, so a cut rollout is its uncut twin up to the cut. */
 async function play(setup: Setup, networks: Networks, count: number, withText = false): Promise<Group[]> {
-  const arena = await Arena.load(setup);
+  const runner = await Runner.load(setup);
   const specs = groupSpecs(setup.config, 'frozen', count, { split: 'train', rollouts: 1, progress: 1 });
-  return arena.playGroups(specs, await arena.actor(networks), (group) => group, { withText });
+  return runner.playGroups(specs, await runner.actor(networks), (group) => group, { withText });
 }
 
 const episodeOf = (group: Group): Episode => group.rollouts[0].episodes[0];

@@ -4,8 +4,8 @@ import { initialCheckpoint } from '../../training/basePolicy';
 import type { Config } from '../../training/config/schema';
 import { evaluate, evaluationSpecs, type Evaluation } from '../../training/evaluate';
 import { trainStep } from '../../training/loop';
-import { Arena } from '../../rollouts/arena';
-import { localSource, localWorkshop } from '../../rollouts/source';
+import { Runner } from '../../rollouts/runner';
+import { localSource, localWorkshop } from '../../training/source';
 import { summarise } from '../../rollouts/tally';
 
 const CHECK_EVERY = 4;
@@ -23,8 +23,8 @@ export interface Followed {
 
 /** It trains under `config`, and is judged under `judged`, which may allow more turns. */
 export async function follow(config: Config, judged: Config): Promise<Followed> {
-  const workshop = localWorkshop(await Arena.load({ config }));
-  const judge = localSource(await Arena.load({ config: judged }));
+  const workshop = localWorkshop(await Runner.load({ config }));
+  const judge = localSource(await Runner.load({ config: judged }));
   const unseen = evaluationSpecs(judged, CHECK_ROLLOUTS);
   const checks: Followed['checks'] = [];
   const [cut, turns, endings]: number[][] = [[], [], []];

@@ -5,20 +5,20 @@ import type { Changes } from '../../training/config/edit';
 import { evaluate, type Evaluation } from '../../training/evaluate';
 import { trainingSpecs, trainStep } from '../../training/loop';
 import { presetConfig } from '../../training/presets';
-import { Arena } from '../../rollouts/arena';
-import { localWorkshop, type Workshop } from '../../rollouts/source';
+import { Runner } from '../../rollouts/runner';
+import { localWorkshop, type Workshop } from '../../training/source';
 import { BASE_MODELS, playerArms } from './contenders';
 import type { Arm, Experiment, Figures, Memo } from './experiment';
 
 const workshopOf = async (preset: string, changes: Changes): Promise<Workshop> =>
-  localWorkshop(await Arena.load({ config: presetConfig(preset, changes) }));
+  localWorkshop(await Runner.load({ config: presetConfig(preset, changes) }));
 
 /** What the base model writes in a large batch. The seed is none of those that are trained on. */
 function tokensAtStart(memo: Memo, preset: string, changes: Changes): Promise<number> {
   return memo.value(['tokens', preset, changes], async () => {
     const workshop = await workshopOf(preset, { ...changes, seed: 0, 'batch.groups': 128 });
     const { base } = await initialCheckpoint(workshop);
-    const specs = trainingSpecs(workshop.arena.config, { update: 0 });
+    const specs = trainingSpecs(workshop.runner.config, { update: 0 });
     return (await workshop.source.batch(specs, { policy: base })).decisions.logProb.length;
   });
 }
@@ -56,13 +56,13 @@ function spend(
     const workshop = await workshopOf(preset, changes);
     let checkpoint = await initialCheckpoint(workshop);
     const cuts: number[] = [];
-    while (budget ? checkpoint.decisions < budget : checkpoint.update < workshop.arena.config.updates) {
+    while (budget ? checkpoint.decisions < budget : checkpoint.update < workshop.runner.config.updates) {
       const progress = await trainStep(workshop, checkpoint, false);
       checkpoint = progress.checkpoint;
       cuts.push(progress.metrics.truncatedShare);
     }
-    const { arena, source } = await workshopOf(preset, { ...changes, ...horizon });
-    const { reward } = await evaluate(checkpoint.policy.network, arena.config, source);
+    const { runner, source } = await workshopOf(preset, { ...changes, ...horizon });
+    const { reward } = await evaluate(checkpoint.policy.network, runner.config, source);
     return { reward, updates: checkpoint.update, tokens: checkpoint.decisions, cut: mean(cuts) };
   });
 }

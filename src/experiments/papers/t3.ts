@@ -5,8 +5,8 @@ import { configure, type Changes } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { evaluate } from '../../training/evaluate';
 import { presetConfig } from '../../training/presets';
-import { Arena } from '../../rollouts/arena';
-import { localSource } from '../../rollouts/source';
+import { Runner } from '../../rollouts/runner';
+import { localSource } from '../../training/source';
 import { probeFrozenPolicy, type Ending } from '../beliefs/probe';
 import { mapValues, type Arm, type Experiment, type Figures, type Memo } from './experiment';
 import { decisionsTo, follow, matchingChance, matchingLimit, type Followed } from './followed';
@@ -78,7 +78,7 @@ function cuts(task: Task): Experiment {
 }
 
 async function rewardOf(policy: Model, config: Config): Promise<number> {
-  return (await evaluate(policy, config, localSource(await Arena.load({ config })))).reward;
+  return (await evaluate(policy, config, localSource(await Runner.load({ config })))).reward;
 }
 
 /** Weights set by hand: it asks at random until it must answer, and then names what it believes most. */

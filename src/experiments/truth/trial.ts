@@ -8,9 +8,9 @@ import { deriveSeed, Rng } from '../../core/rng';
 import type { Group } from '../../core/rollout';
 import type { Solution } from '../../envs/probes/solve';
 import type { Model } from '../../policies/contract';
-import { aimOf, lessonOf, policyGradient } from '../../training/learner/gradients';
+import { lossSettingsOf, wholeBatch, policyGradient } from '../../training/learner/gradients';
 import type { Registry } from '../../training/registry';
-import type { Arena } from '../../rollouts/arena';
+import type { Runner } from '../../rollouts/runner';
 import { exactSolutionOf } from '../../rollouts/forks';
 import { groupSpecs, type GroupSpec, type Networks } from '../../rollouts/spec';
 import { playBatch, type Batch } from '../../rollouts/batch';
@@ -31,10 +31,14 @@ export async function gradientSum(
   policy: Model,
   registry?: Registry,
 ): Promise<Float32Array> {
-  const aim = await aimOf(policy, lossOptions.parse({}), registry);
-  const lesson = lessonOf(batch, aim);
+  const settings = await lossSettingsOf(policy, lossOptions.parse({}), registry);
+  const minibatch = wholeBatch(batch, settings);
   const gradient = tf.tidy(() =>
-    policyGradient(lesson, advantages, aim)(tf.tensor1d(policy.weights)).gradient.mul(-lesson.total),
+    policyGradient(
+      minibatch,
+      advantages,
+      settings,
+    )(tf.tensor1d(policy.weights)).gradient.mul(-minibatch.total),
   );
   return (await gradient.data<'float32'>().finally(() => gradient.dispose())).slice();
 }
@@ -62,22 +66,22 @@ export function unbiasedAdvantages({ shape, reward, mask }: TurnTable, entangled
 }
 
 export interface TrialSetup {
-  /** The arena that trains, and the one whose rewards are the objective. */
-  arena: Arena;
-  objective: Arena;
+  /** The runner that trains, and the one whose rewards are the objective. */
+  runner: Runner;
+  objective: Runner;
   /** The policy, and the point of the run at which it played. */
   networks: Networks;
   spec: GroupSpec;
 }
 
 function freshSpecs(
-  { arena, spec }: TrialSetup,
+  { runner, spec }: TrialSetup,
   stream: string,
   groups: number,
   rollouts: number,
 ): GroupSpec[] {
   const { split, progress, threshold } = spec;
-  return groupSpecs(arena.config, stream, groups, { split, progress, threshold, rollouts });
+  return groupSpecs(runner.config, stream, groups, { split, progress, threshold, rollouts });
 }
 
 /** Trial `number`'s batch, and the cells whose truth is measured. They are the same whichever estimators are asked for. */
@@ -86,23 +90,23 @@ async function playTrial(
   number: number,
   estimators: string[],
 ): Promise<{ specs: GroupSpec[]; batch: Batch; cells: number[]; solution?: Solution }> {
-  const { arena, objective, networks, spec } = setup;
+  const { runner, objective, networks, spec } = setup;
   const specs = freshSpecs(setup, `scorecard ${number}`, GROUPS, spec.rollouts);
-  const needs = estimators.flatMap((name) => arena.registry.estimators[name].needs);
-  const batch = await playBatch(arena, specs, networks, { needs });
-  const solution = exactSolutionOf({ arena: objective, spec, actor: await arena.actor(networks) });
+  const needs = estimators.flatMap((name) => runner.registry.estimators[name].needs);
+  const batch = await playBatch(runner, specs, networks, { needs });
+  const solution = exactSolutionOf({ runner: objective, spec, actor: await runner.actor(networks) });
   const played = range(batch.turns.mask.length).filter((cell) => batch.turns.mask[cell] === 1);
-  const rng = new Rng(deriveSeed(arena.config.seed, 'scorecard turns', number));
+  const rng = new Rng(deriveSeed(runner.config.seed, 'scorecard turns', number));
   return { specs, batch, solution, cells: solution ? played : rng.shuffled(played).slice(0, FORKED_TURNS) };
 }
 
 async function scoreBatch(
-  { arena, networks }: TrialSetup,
+  { runner, networks }: TrialSetup,
   batch: Batch,
   cells: number[],
   estimators: string[],
 ): Promise<Trial['scored']> {
-  const { config, registry } = arena;
+  const { config, registry } = runner;
   const scored: Trial['scored'] = {};
   for (const estimator of estimators) {
     const options = { ...creditFor(config, estimator, registry), whiten: false, reweight: false };
@@ -162,11 +166,11 @@ export async function runTrial(setup: TrialSetup, number: number, estimators: st
 
 /** The groups of a trial, with their text. */
 export function replayTrial(setup: TrialSetup, number: number): Promise<Group[]> {
-  const { arena, networks, spec } = setup;
-  return arena
+  const { runner, networks, spec } = setup;
+  return runner
     .actor(networks)
     .then((actor) =>
-      arena.playGroups(
+      runner.playGroups(
         freshSpecs(setup, `scorecard ${number}`, GROUPS, spec.rollouts),
         actor,
         (group) => group,

@@ -3,19 +3,19 @@ import { rewardOptions } from '../../algorithms/rewards/options';
 import { mean } from '../../core/math';
 import { turnsOf, type Rollout } from '../../core/rollout';
 import { sampleVariance } from '../../core/statistics';
-import { Arena } from '../../rollouts/arena';
+import { Runner } from '../../rollouts/runner';
 import { exactSolutionOf, exactValues, forkReturns, type Played } from '../../rollouts/forks';
 import type { GroupSpec, Networks, Setup } from '../../rollouts/spec';
 import type { TrueReward, TrueCredit } from './measures';
 import type { Registry } from '../../training/registry';
 
-/** The arena whose rewards are the objective. Shaping is settled after play, so the rollouts are the same. */
+/** The runner whose rewards are the objective. Shaping is settled after play, so the rollouts are the same. */
 export function loadObjective(
   { config, dataset }: Setup,
   objective: TrueReward,
   registry?: Registry,
-): Promise<Arena> {
-  return Arena.load(
+): Promise<Runner> {
+  return Runner.load(
     {
       dataset,
       config: objective === 'shaped' ? config : { ...config, rewards: rewardOptions.parse({}) },
@@ -34,13 +34,13 @@ function differenceOf(kept: number[], redrawn: number[]): TrueCredit {
 export class Forker {
   private constructor(private readonly group: Played) {}
 
-  static async replay(arena: Arena, spec: GroupSpec, { policy }: Networks): Promise<Forker> {
-    const actor = await arena.actor({ policy });
+  static async replay(runner: Runner, spec: GroupSpec, { policy }: Networks): Promise<Forker> {
+    const actor = await runner.actor({ policy });
     return new Forker({
-      arena,
+      runner,
       spec,
       actor,
-      rollouts: (await arena.playGroup(spec, actor, { needs: [] })).rollouts,
+      rollouts: (await runner.playGroup(spec, actor, { needs: [] })).rollouts,
     });
   }
 

@@ -3,7 +3,7 @@ import type { Agent, TurnContext } from '../../envs/contract';
 import type { Choose } from '../../envs/features';
 import { writeNote } from '../../envs/notes/writer';
 import type { Potentials } from '../../envs/potentials';
-import type { Seat, Valuer } from '../contract';
+import type { PendingRollout, Valuer } from '../contract';
 import type { Move, Player } from '../player';
 import type { Sampler } from './sampler';
 import { STATE_FEATURES } from './state';
@@ -11,7 +11,7 @@ import { STATE_FEATURES } from './state';
 const { at } = STATE_FEATURES;
 
 /** What the players of one actor share. */
-export interface Bench {
+export interface Shared {
   sampler: Sampler;
   critic?: Valuer;
   /** The critic's row for each turn played. */
@@ -27,14 +27,14 @@ export class SmallPlayer implements Player {
   private decisions: Decision[] | undefined;
 
   constructor(
-    private readonly seat: Seat,
-    private readonly bench: Bench,
+    private readonly rollout: PendingRollout,
+    private readonly shared: Shared,
   ) {}
 
   begin(first: unknown, note: Note, tasksLeft: number): void {
     this.note = typeof note === 'string' ? [] : note;
     this.tasksLeft = tasksLeft;
-    this.agent = this.seat.world.createAgent!(first, this.note, this.seat.rng);
+    this.agent = this.rollout.world.createAgent!(first, this.note, this.rollout.rng);
   }
 
   act(context: TurnContext): Move<unknown> {
@@ -50,30 +50,30 @@ export class SmallPlayer implements Player {
   }
 
   value(context: TurnContext): number | undefined {
-    return this.bench.critic?.assess(this.state(context)).value;
+    return this.shared.critic?.assess(this.state(context)).value;
   }
 
   potentials(task: unknown): Potentials | undefined {
-    return this.seat.world.potentials?.(task, this.agent);
+    return this.rollout.world.potentials?.(task, this.agent);
   }
 
   private readonly choose: Choose = (menu) => {
     this.count++;
-    return this.bench.sampler.choose(menu, this.seat.rng, this.decisions);
+    return this.shared.sampler.choose(menu, this.rollout.rng, this.decisions);
   };
 
   private move<Action>(decide: () => Action, context?: TurnContext): Move<Action> {
-    const assessed = this.bench.critic?.assess(this.state(context));
-    if (assessed) this.bench.turnRows.push(assessed.row);
+    const assessed = this.shared.critic?.assess(this.state(context));
+    if (assessed) this.shared.turnRows.push(assessed.row);
     this.count = 0;
-    this.decisions = this.seat.explain ? [] : undefined;
+    this.decisions = this.rollout.explain ? [] : undefined;
     const action = decide();
     return { action, tokens: this.count, decisions: this.decisions, value: assessed?.value };
   }
 
   /** Without a context, the state in which it writes its note. */
   private state(context?: TurnContext): Float32Array {
-    const { state } = this.bench;
+    const { state } = this.shared;
     const { confidence, nearness } = this.agent.situation();
     state[at.confidence] = confidence;
     state[at.nearness] = nearness;

@@ -3,7 +3,7 @@ import { joined, range } from '../../core/math';
 import type { Rollout } from '../../core/rollout';
 import type { Playing } from '../contract';
 import type { Network } from './network';
-import { SmallPlayer, type Bench } from './player';
+import { SmallPlayer, type Shared } from './player';
 import { RowLog } from './rowLog';
 import { Sampler, type DecisionTable } from './sampler';
 import { STATE_FEATURES } from './state';
@@ -39,7 +39,7 @@ function joinDecisions(tables: DecisionTable[]): DecisionTable {
 export const playing: Playing<Network, DecisionTable> = {
   actor(network, { record, critic, temperature }) {
     const sampler = new Sampler(network, record, temperature);
-    const bench: Bench = {
+    const shared: Shared = {
       sampler,
       critic,
       turnRows: [],
@@ -48,14 +48,14 @@ export const playing: Playing<Network, DecisionTable> = {
     return {
       // It gains nothing from company, and a group that is boiled down at once costs the collector nothing.
       together: 1,
-      async play(seats) {
+      async play(pending) {
         const rollouts: Rollout[] = [];
-        for (const seat of seats) rollouts.push(await seat.play(new SmallPlayer(seat, bench)));
+        for (const rollout of pending) rollouts.push(await rollout.play(new SmallPlayer(rollout, shared)));
         return rollouts;
       },
       recorded: () => ({
         decisions: sampler.recorded(),
-        states: critic?.rows(bench.turnRows) ?? new Float32Array(0),
+        states: critic?.rows(shared.turnRows) ?? new Float32Array(0),
       }),
     };
   },

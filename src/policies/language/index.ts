@@ -1,13 +1,13 @@
 /** The language model: a small transformer that reads brief text and writes its replies, token by token. */
 import * as z from 'zod';
 import { choiceSetting, titlesOf } from '../../core/settings';
-import { definePolicy, type Course } from '../contract';
+import { definePolicy, type EnvironmentSet } from '../contract';
 import { BASES, type BaseName } from './bases';
 import { LANGUAGE_POLICY, LONGEST_CONTEXT, shapesOf, type LanguageModel } from './model';
 import { longestContext } from './player';
 import { stateFeatures } from './state';
 
-function refusal({ options, environments }: Course<{ base: BaseName }>): string | undefined {
+function refusal({ options, environments }: EnvironmentSet<{ base: BaseName }>): string | undefined {
   const { architecture, scope } = BASES[options.base];
   const base = `The base model "${options.base}"`;
   for (const { environment, world } of environments) {

@@ -1,7 +1,7 @@
 import type { Episode, Note, WrittenToken } from '../../core/rollout';
 import { NOTE } from '../../envs/brief';
 import type { BriefText, TurnContext } from '../../envs/contract';
-import type { Seat, Valuer } from '../contract';
+import type { PendingRollout, Valuer } from '../contract';
 import type { Move, Player } from '../player';
 import type { Context } from './contexts';
 import type { Answer, Question } from './decoder';
@@ -33,13 +33,13 @@ export class LanguagePlayer implements Player {
   private tasksLeft = 0;
 
   constructor(
-    private readonly seat: Seat,
+    private readonly rollout: PendingRollout,
     private readonly tokenizer: Tokenizer,
     private readonly ask: (question: Omit<Question, 'slot'>) => Promise<Answer>,
     private readonly temperature: number,
     private readonly critic?: Valuer,
   ) {
-    this.brief = seat.world.brief!;
+    this.brief = rollout.world.brief!;
   }
 
   begin(first: unknown, note: Note, tasksLeft: number): string {
@@ -92,9 +92,9 @@ export class LanguagePlayer implements Player {
     longest: number,
     moment: Moment,
   ): Promise<Omit<Move<never>, 'action'> & { text: string }> {
-    const { seat, tokenizer, context, critic } = this;
+    const { rollout, tokenizer, context, critic } = this;
     const words: string[] = [];
-    const written: WrittenToken[] | undefined = seat.explain ? [] : undefined;
+    const written: WrittenToken[] | undefined = rollout.explain ? [] : undefined;
     let value: number | undefined;
     while (words.length <= longest && words.at(-1) !== END) {
       const { logits, hidden } = await this.next(critic !== undefined && words.length === 0);
@@ -103,7 +103,7 @@ export class LanguagePlayer implements Player {
         this.turnRows.push(assessed.row);
         value = assessed.value;
       }
-      const draw = drawToken(logits, seat.rng, this.temperature);
+      const draw = drawToken(logits, rollout.rng, this.temperature);
       context.written.push(context.tokens.length);
       context.tokens.push(draw.token);
       context.logProbs.push(draw.logProb);

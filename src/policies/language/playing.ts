@@ -1,7 +1,7 @@
 /** The language model's rollouts. They advance in lock-step, so each token of all of them is one pass. */
 import { maximum } from '../../core/math';
 import type { Rollout } from '../../core/rollout';
-import type { Playing, Seat } from '../contract';
+import type { Playing, PendingRollout } from '../contract';
 import { inLockStep } from '../lockStep';
 import { onGpu } from '../tensors/shapes';
 import { joinContexts, packContexts, type Context, type Contexts } from './contexts';
@@ -18,20 +18,20 @@ export const playing: Playing<LanguageModel, Contexts> = {
     const contexts: Context[] = [];
     const turnRows: number[] = [];
 
-    async function playTogether(seats: Seat[]): Promise<Rollout[]> {
-      const longest = maximum(seats.map(({ world }) => longestContext(world.brief!, world.stepLimit)));
-      const decoder = new Decoder(model, seats.length, longest);
+    async function playTogether(pending: PendingRollout[]): Promise<Rollout[]> {
+      const longest = maximum(pending.map(({ world }) => longestContext(world.brief!, world.stepLimit)));
+      const decoder = new Decoder(model, pending.length, longest);
       const players: LanguagePlayer[] = [];
       const rollouts = await inLockStep<Question, Answer, Rollout>(
-        seats.map((seat, slot) => (ask) => {
+        pending.map((rollout, slot) => (ask) => {
           players[slot] = new LanguagePlayer(
-            seat,
+            rollout,
             tokenizer,
             (question) => ask({ slot, ...question }),
             temperature,
             critic,
           );
-          return seat.play(players[slot]);
+          return rollout.play(players[slot]);
         }),
         (questions) => decoder.answer(questions),
       ).finally(() => decoder.dispose());
@@ -44,10 +44,10 @@ export const playing: Playing<LanguageModel, Contexts> = {
 
     return {
       together,
-      async play(seats) {
+      async play(pending) {
         const rollouts: Rollout[] = [];
-        while (rollouts.length < seats.length)
-          rollouts.push(...(await playTogether(seats.slice(rollouts.length, rollouts.length + together))));
+        while (rollouts.length < pending.length)
+          rollouts.push(...(await playTogether(pending.slice(rollouts.length, rollouts.length + together))));
         return rollouts;
       },
       recorded: () => ({

@@ -5,7 +5,7 @@ import type { TurnContext, World } from '../../envs/contract';
 import { ACTION_NAMES } from '../../envs/probes/probe';
 import { solve, type Solution } from '../../envs/probes/solve';
 import type { ProbeObservation } from '../../envs/probes/world';
-import type { Playing, Seat, Valuer } from '../contract';
+import type { Playing, PendingRollout, Valuer } from '../contract';
 import type { Player } from '../player';
 import { probabilitiesOf, type Picks, type Table } from './model';
 
@@ -41,7 +41,7 @@ export const playing: Playing<Table, Picks> = {
       return critic.assess(features);
     }
 
-    function playerAt({ rng, explain }: Seat): Player {
+    function playerAt({ rng, explain }: PendingRollout): Player {
       let latest = 0;
       return {
         begin() {},
@@ -75,11 +75,11 @@ export const playing: Playing<Table, Picks> = {
 
     return {
       together: 1,
-      async play(seats) {
+      async play(pending) {
         const rollouts: Rollout[] = [];
-        for (const seat of seats) {
-          checkFits(table, seat.world);
-          rollouts.push(await seat.play(playerAt(seat)));
+        for (const rollout of pending) {
+          checkFits(table, rollout.world);
+          rollouts.push(await rollout.play(playerAt(rollout)));
         }
         return rollouts;
       },

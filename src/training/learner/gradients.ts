@@ -17,7 +17,7 @@ import type { GradientAt } from './adam';
 export type PolicyStatistic = 'loss' | 'clipFraction' | 'kl' | 'entropy';
 
 /** What is being minimised, and for which policy. */
-export interface Aim {
+export interface LossSettings {
   learning: Learning;
   /** The KL reference. Its shapes are those of the model in training. */
   base: Model;
@@ -25,13 +25,17 @@ export interface Aim {
   options: LossOptions;
 }
 
-export async function aimOf(base: Model, options: LossOptions, registry = BUILT_IN): Promise<Aim> {
+export async function lossSettingsOf(
+  base: Model,
+  options: LossOptions,
+  registry = BUILT_IN,
+): Promise<LossSettings> {
   const learning = await registry.policies[base.kind].loadLearning();
   return { learning, base, loss: registry.losses[options.objective], options };
 }
 
 /** Decisions of whole rollouts, each with its turn's cell, its rollout and its share of the batch's loss. */
-export interface Lesson {
+export interface Minibatch {
   decisions: Decisions;
   cell: Int32Array;
   rollout: Int32Array;
@@ -40,59 +44,68 @@ export interface Lesson {
   total: number;
 }
 
-function sharesOf(rollout: Int32Array, { turns: { shape } }: Batch, { loss, options }: Aim): Float32Array {
+function sharesOf(
+  rollout: Int32Array,
+  { turns: { shape } }: Batch,
+  { loss, options }: LossSettings,
+): Float32Array {
   return lossShares(rollout, shape[2] * shape[3], loss.aggregation ?? options.aggregation);
 }
 
-export function lessonOf(batch: Batch, aim: Aim): Lesson {
+export function wholeBatch(batch: Batch, settings: LossSettings): Minibatch {
   const { cell, rollout } = locateDecisions(batch);
   return {
     decisions: batch.decisions,
     cell,
     rollout,
-    share: sharesOf(rollout, batch, aim),
+    share: sharesOf(rollout, batch, settings),
     total: cell.length,
   };
 }
 
-export function sliceLesson(lesson: Lesson, { learning }: Aim, from: number, to: number): Lesson {
+export function sliceMinibatch(
+  minibatch: Minibatch,
+  { learning }: LossSettings,
+  from: number,
+  to: number,
+): Minibatch {
   return {
-    decisions: learning.slice!(lesson.decisions, from, to),
-    cell: lesson.cell.slice(from, to),
-    rollout: lesson.rollout.slice(from, to),
-    share: lesson.share.slice(from, to),
-    total: lesson.total,
+    decisions: learning.slice!(minibatch.decisions, from, to),
+    cell: minibatch.cell.slice(from, to),
+    rollout: minibatch.rollout.slice(from, to),
+    share: minibatch.share.slice(from, to),
+    total: minibatch.total,
   };
 }
 
 /** Runs of neighbouring rollouts, each with a whole loss of its own. Groups are drawn at random, so they need no shuffle. */
-export function minibatchesOf(batch: Batch, aim: Aim, count: number): Lesson[] {
-  const lesson = lessonOf(batch, aim);
-  if (count === 1) return [lesson];
-  if (!aim.learning.slice)
+export function minibatchesOf(batch: Batch, settings: LossSettings, count: number): Minibatch[] {
+  const minibatch = wholeBatch(batch, settings);
+  if (count === 1) return [minibatch];
+  if (!settings.learning.slice)
     throw new InputError('optimiser.minibatches must be 1, as this policy cannot split a batch.');
-  const starts = runStarts(lesson.rollout);
+  const starts = runStarts(minibatch.rollout);
   const rollouts = starts.length - 1;
   const parts = Math.min(count, rollouts);
   return range(parts).map((part) => {
     const [from, to] = [part, part + 1].map((border) => starts[Math.floor((border * rollouts) / parts)]);
-    const own = sliceLesson(lesson, aim, from, to);
-    return { ...own, share: sharesOf(own.rollout, batch, aim), total: to - from };
+    const own = sliceMinibatch(minibatch, settings, from, to);
+    return { ...own, share: sharesOf(own.rollout, batch, settings), total: to - from };
   });
 }
 
 /** loss = −Σ share · (objective − β · KL to the base policy + η · entropy) */
 export function policyGradient(
-  lesson: Lesson,
+  minibatch: Minibatch,
   advantages: PerCell,
-  aim: Aim,
+  settings: LossSettings,
 ): GradientAt<PolicyStatistic, Record<'logProb' | 'kept', tf.Tensor>> {
-  const { decisions, cell, rollout, total } = lesson;
-  const { learning, base, loss, options } = aim;
+  const { decisions, cell, rollout, total } = minibatch;
+  const { learning, base, loss, options } = settings;
   // A padding decision has no share, no advantage and a ratio of 1, so it adds nothing to any sum.
   const length = paddedLength(cell.length);
   const perDecision = (values: Float32Array): tf.Tensor => tf.tensor1d(padded(values, length));
-  const share = perDecision(lesson.share);
+  const share = perDecision(minibatch.share);
   const advantage = pick(advantages, cell);
   const oldLogProb = perDecision(decisions.logProb);
   // Finding the decisions with no gradient would cost a GPU a readback, which is dearer than their arithmetic.

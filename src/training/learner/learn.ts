@@ -7,11 +7,11 @@ import { BUILT_IN } from '../registry';
 import type { Batch } from '../../rollouts/batch';
 import { combined, descend, type Descended, type Trainable } from './adam';
 import {
-  aimOf,
+  lossSettingsOf,
   criticGradient,
   minibatchesOf,
   policyGradient,
-  type Lesson,
+  type Minibatch,
   type PolicyStatistic,
 } from './gradients';
 import {
@@ -34,23 +34,23 @@ export type Learned = Pick<Checkpoint, 'policy' | 'critic'> & {
 };
 
 type Stepped = Descended<PolicyStatistic> & Pick<Learned, 'trace'>;
-type TakeStep = (state: Trainable, lesson: Lesson) => Promise<Stepped>;
+type TakeStep = (state: Trainable, minibatch: Minibatch) => Promise<Stepped>;
 
 /** So many passes over the minibatches. The report is the mean over all their steps. */
 async function stepByStep(
   start: Trainable,
-  lessons: Lesson[],
+  minibatches: Minibatch[],
   passes: number,
   takeStep: TakeStep,
 ): Promise<Stepped> {
   let state = start;
   const steps: Omit<Stepped, 'state'>[] = [];
-  for (const lesson of range(passes).flatMap(() => lessons)) {
-    const { state: next, ...step } = await takeStep(state, lesson);
+  for (const minibatch of range(passes).flatMap(() => minibatches)) {
+    const { state: next, ...step } = await takeStep(state, minibatch);
     state = next;
     steps.push(step);
   }
-  const traces = steps.slice(-lessons.length).flatMap(({ trace }) => trace ?? []);
+  const traces = steps.slice(-minibatches.length).flatMap(({ trace }) => trace ?? []);
   const trace =
     traces.length > 0
       ? { last: joined(traces.map(({ last }) => last)), kept: joined(traces.map(({ kept }) => kept)) }
@@ -77,15 +77,15 @@ export async function learn(
   gradients = (job: ShardJob): Promise<ShardGradient[]> => shardGradients(job, registry),
 ): Promise<Learned> {
   const { optimiser } = config;
-  const aim = await aimOf(checkpoint.base, config.loss, registry);
-  const lessons = minibatchesOf(batch, aim, optimiser.minibatches);
+  const settings = await lossSettingsOf(checkpoint.base, config.loss, registry);
+  const minibatches = minibatchesOf(batch, settings, optimiser.minibatches);
   await registry.estimators[config.credit.estimator].prepare?.(config.credit);
   const queued = queueCredit(batch.turns, config.credit, registry.estimators);
   const { advantage, terms } = queued;
   const whole =
-    aim.learning.inShards || lessons.length > 1
+    settings.learning.inShards || minibatches.length > 1
       ? undefined
-      : descend(checkpoint.policy, optimiser, () => policyGradient(lessons[0], advantage, aim));
+      : descend(checkpoint.policy, optimiser, () => policyGradient(minibatches[0], advantage, settings));
   const fitted =
     checkpoint.critic &&
     descend(checkpoint.critic, { ...optimiser, learningRate: optimiser.criticLearningRate }, () =>
@@ -98,16 +98,24 @@ export async function learn(
     );
   const [descended, critic, credit] = await Promise.all([whole, fitted, queued.read()]);
 
-  const takeStep: TakeStep = async (state, lesson) => {
+  const takeStep: TakeStep = async (state, minibatch) => {
     const advantages = credit.advantage;
-    if (!aim.learning.inShards)
-      return descend(state, { ...optimiser, steps: 1 }, () => policyGradient(lesson, advantages, aim));
-    const { base, options } = aim;
-    const job = { shards: shardsOf(lesson, aim), advantages, weights: state.network.weights, base, options };
+    if (!settings.learning.inShards)
+      return descend(state, { ...optimiser, steps: 1 }, () =>
+        policyGradient(minibatch, advantages, settings),
+      );
+    const { base, options } = settings;
+    const job = {
+      shards: shardsOf(minibatch, settings),
+      advantages,
+      weights: state.network.weights,
+      base,
+      options,
+    };
     return descendOnShards(state, optimiser, await gradients(job));
   };
   const { state, report, trace }: Stepped =
-    descended ?? (await stepByStep(checkpoint.policy, lessons, optimiser.steps, takeStep));
+    descended ?? (await stepByStep(checkpoint.policy, minibatches, optimiser.steps, takeStep));
   if (!critic) return { credit, policy: state, optimisation: report, trace };
   const optimisation = { ...report, criticLoss: critic.report.criticLoss };
   return { credit, policy: state, critic: critic.state, optimisation, trace };

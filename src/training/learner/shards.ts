@@ -10,10 +10,17 @@ import type { Descent, Model } from '../../policies/contract';
 import { onGpu } from '../../policies/tensors/shapes';
 import type { Registry } from '../registry';
 import { combined, descend, type Descended, type Trainable } from './adam';
-import { aimOf, policyGradient, sliceLesson, type Aim, type Lesson, type PolicyStatistic } from './gradients';
+import {
+  lossSettingsOf,
+  policyGradient,
+  sliceMinibatch,
+  type LossSettings,
+  type Minibatch,
+  type PolicyStatistic,
+} from './gradients';
 
 export interface ShardJob {
-  shards: Lesson[];
+  shards: Minibatch[];
   /** One for each cell of the whole batch. */
   advantages: Float32Array;
   weights: Float32Array;
@@ -35,17 +42,17 @@ export type StepTrace = Record<'last' | 'kept', Float32Array>;
 const decisionsPerShard = (): number => (onGpu() ? 16_384 : 500);
 
 /** Shards of about equal size, and an even number of them if more than one, so that two cores finish together. */
-export function shardsOf(lesson: Lesson, aim: Aim): Lesson[] {
-  const wanted = lesson.total / decisionsPerShard();
+export function shardsOf(minibatch: Minibatch, settings: LossSettings): Minibatch[] {
+  const wanted = minibatch.total / decisionsPerShard();
   const count = wanted <= 1 ? 1 : 2 * Math.ceil(wanted / 2);
   const borders = [0];
-  for (const start of runStarts(lesson.rollout))
-    if (start * count >= borders.length * lesson.total || start === lesson.total) borders.push(start);
-  return borders.slice(1).map((end, index) => sliceLesson(lesson, aim, borders[index], end));
+  for (const start of runStarts(minibatch.rollout))
+    if (start * count >= borders.length * minibatch.total || start === minibatch.total) borders.push(start);
+  return borders.slice(1).map((end, index) => sliceMinibatch(minibatch, settings, borders[index], end));
 }
 
 export async function shardGradients(job: ShardJob, registry?: Registry): Promise<ShardGradient[]> {
-  const aim = await aimOf(job.base, job.options, registry);
+  const settings = await lossSettingsOf(job.base, job.options, registry);
   const results: ShardGradient[] = [];
   for (const shard of job.shards) {
     let names: string[] = [];
@@ -53,7 +60,7 @@ export async function shardGradients(job: ShardJob, registry?: Registry): Promis
       const { gradient, logProb, kept, report } = policyGradient(
         shard,
         job.advantages,
-        aim,
+        settings,
       )(tf.tensor1d(job.weights));
       names = Object.keys(report);
       return [gradient, logProb, kept, tf.stack(Object.values(report))];

@@ -5,7 +5,7 @@ import { turnsOf, type Group } from '../../core/rollout';
 import type { Model } from '../../policies/contract';
 import { paddedLength } from '../../policies/tensors/shapes';
 import type { Batch } from '../../rollouts/batch';
-import type { Aim } from './gradients';
+import type { LossSettings } from './gradients';
 import type { StepTrace } from './shards';
 
 /** Tells each written token of the batch's replayed group `index` what the update did to it. */
@@ -13,7 +13,7 @@ export async function noteTokenChanges(
   group: Group,
   index: number,
   { turns, decisions }: Batch,
-  { learning, base }: Aim,
+  { learning, base }: LossSettings,
   { before, after, trace }: { before: Model; after: Model; trace: StepTrace },
 ): Promise<void> {
   const tokens = group.rollouts.flatMap(turnsOf).flatMap(({ written }) => written ?? []);

@@ -5,8 +5,8 @@ import type { Group, GroupCredit } from '../../core/rollout';
 import { initialCheckpoint } from '../../training/basePolicy';
 import type { Config } from '../../training/config/schema';
 import { trainingSpecs } from '../../training/loop';
-import { Arena } from '../../rollouts/arena';
-import { localWorkshop } from '../../rollouts/source';
+import { Runner } from '../../rollouts/runner';
+import { localWorkshop } from '../../training/source';
 import type { Sample } from '../../training/run';
 import { startWorkerBackend } from '../backend';
 import { registry } from '../registry';
@@ -19,7 +19,7 @@ export async function score(group: Group, options: CreditOptions): Promise<Group
 }
 
 export async function firstGroup(config: Config): Promise<Required<Sample>> {
-  const workshop = localWorkshop(await Arena.load({ config }, { registry }));
+  const workshop = localWorkshop(await Runner.load({ config }, { registry }));
   const [spec] = trainingSpecs(config, { update: 0 });
   const networks = { policy: (await initialCheckpoint(workshop)).base };
   const group = await workshop.source.replay(spec, networks, { needs: ['truth'] });

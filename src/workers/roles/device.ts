@@ -7,10 +7,10 @@ import { playingNetworks, type Checkpoint } from '../../training/checkpoint';
 import type { Config } from '../../training/config/schema';
 import { learn } from '../../training/learner/learn';
 import { checkFits, trainingSpecs } from '../../training/loop';
-import { Arena } from '../../rollouts/arena';
+import { Runner } from '../../rollouts/runner';
 import type { Setup } from '../../rollouts/spec';
 import type { Batch } from '../../rollouts/batch';
-import { localWorkshop, type Workshop } from '../../rollouts/source';
+import { localWorkshop, type Workshop } from '../../training/source';
 import { startWorkerBackend } from '../backend';
 import { registry } from '../registry';
 
@@ -44,7 +44,7 @@ export async function timeRollouts(setup: Setup): Promise<Timing> {
   // Imitation would warm tfjs up before its first update is timed.
   config = { ...setup.config, policy: { ...setup.config.policy, imitationSteps: 0 } };
   await startWorkerBackend('wasm');
-  workshop = localWorkshop(await Arena.load({ ...setup, config }, { registry }));
+  workshop = localWorkshop(await Runner.load({ ...setup, config }, { registry }));
   checkpoint = await initialCheckpoint(workshop);
   await checkFits(workshop, checkpoint);
   return time(async () => {

@@ -17,9 +17,9 @@ import {
   trainStep,
   type Evaluations,
 } from '../../training/loop';
-import { Arena } from '../../rollouts/arena';
-import { poolSource } from '../../rollouts/pool';
-import { localSource, type Workshop } from '../../rollouts/source';
+import { Runner } from '../../rollouts/runner';
+import { poolSource } from '../../training/pool';
+import { localSource, type Workshop } from '../../training/source';
 import type { Setup } from '../../rollouts/spec';
 import type { Progress } from '../../training/run';
 import { startWorkerBackend } from '../backend';
@@ -43,11 +43,11 @@ export function start(
 /** A policy that plays on tfjs does so here if this is the GPU, and the pool stands idle. */
 export async function load(setup: Setup): Promise<void> {
   const members = registry.policies[setup.config.policy.kind].playsOnBackend && onGpu() ? [] : pool;
-  const [arena] = await Promise.all([
-    Arena.load(setup, { registry }),
+  const [runner] = await Promise.all([
+    Runner.load(setup, { registry }),
     ...members.map((worker) => worker.load(setup)),
   ]);
-  workshop = { arena, source: members.length > 0 ? poolSource(members, registry) : localSource(arena) };
+  workshop = { runner, source: members.length > 0 ? poolSource(members, registry) : localSource(runner) };
 }
 
 export function initial(): Promise<Checkpoint> {
@@ -76,7 +76,7 @@ export interface Preview {
 
 /** The first group that the next update will play, scored apart from its batch. */
 export function preview(): Promise<Preview> {
-  const { config } = workshop.arena;
+  const { config } = workshop.runner;
   const [spec] = trainingSpecs(config, current);
   const options = { ...config.credit, whiten: false, reweight: false };
   return unlessDeviceLost(async () => {

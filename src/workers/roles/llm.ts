@@ -1,7 +1,7 @@
 /** Talks to a remote model. The SDK and tfjs load only when a request is to be sent. */
-import { loadArena, type Job } from '../../play/job';
-import type { Listener, Outcome } from '../../play/loop';
-import { mostRequests } from '../../play/plan';
+import { loadRunner, type Job } from '../../training/players/job';
+import type { Listener, Outcome } from '../../training/players/llm';
+import { mostRequests } from '../../training/players/llmRun';
 import type { Setup } from '../../rollouts/spec';
 import type { Run } from '../../training/run';
 
@@ -10,17 +10,17 @@ const probes = new Map<string, AbortController>();
 
 /** Also checks that the setup loads, so that a bad data set is refused before anything is spent. */
 export async function requestBound(setup: Setup, judged: boolean): Promise<number> {
-  return mostRequests(setup.config, (await loadArena(setup, judged)).stepLimit, judged);
+  return mostRequests(setup.config, (await loadRunner(setup, judged)).stepLimit, judged);
 }
 
 async function probing<Result>(
   id: string,
-  work: (module: typeof import('../../play/probe'), signal: AbortSignal) => Promise<Result>,
+  work: (module: typeof import('../../policies/llm/probe'), signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const controller = new AbortController();
   probes.set(id, controller);
   try {
-    return await work(await import('../../play/probe'), controller.signal);
+    return await work(await import('../../policies/llm/probe'), controller.signal);
   } finally {
     probes.delete(id);
   }
@@ -54,7 +54,7 @@ export async function play(
   const { signal } = stopping;
   const [{ startBackend }, { playRemote }] = await Promise.all([
     import('../../training/backend'),
-    import('../../play/loop'),
+    import('../../training/players/llm'),
   ]);
   // A batch here is a few hundred numbers, too few to repay a faster backend's start-up.
   await startBackend('cpu');

@@ -1,5 +1,5 @@
 /** Runs the environment for a person, then a trainable policy's rollouts and the credit. */
-import { playPerson } from '../../play/person';
+import { playPerson } from '../../training/players/person';
 import { startWorkerBackend } from '../backend';
 
 export const play: typeof playPerson = async (round, ask) => {

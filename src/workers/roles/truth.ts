@@ -1,7 +1,7 @@
 /** Forks rollouts and runs the scorecard's trials. Several of these share a job. */
 import { InputError } from '../../core/errors';
 import { turnsOf } from '../../core/rollout';
-import { Arena } from '../../rollouts/arena';
+import { Runner } from '../../rollouts/runner';
 import type { Setup } from '../../rollouts/spec';
 import type { Sample } from '../../training/run';
 import type { TrueReward, TrueCredit } from '../../experiments/truth/measures';
@@ -20,13 +20,13 @@ export interface Subject {
 }
 
 let subject: Subject;
-let objective: Arena;
+let objective: Runner;
 let forker: Forker;
-let arena: Arena | undefined;
+let runner: Runner | undefined;
 
 export async function load(given: Subject): Promise<void> {
   subject = given;
-  arena = undefined;
+  runner = undefined;
   objective = await loadObjective(subject.setup, subject.objective, registry);
   forker = await Forker.replay(objective, subject.origin.spec, subject.origin.networks);
   if (forker.played.map((rollout) => turnsOf(rollout).length).join() !== subject.lengths)
@@ -55,8 +55,8 @@ async function withBackend<Module>(loading: Promise<Module>): Promise<Module> {
 }
 
 async function trialSetup(): Promise<TrialSetup> {
-  arena ??= await Arena.load(subject.setup, { registry });
-  return { arena, objective, ...subject.origin };
+  runner ??= await Runner.load(subject.setup, { registry });
+  return { runner, objective, ...subject.origin };
 }
 
 export async function trial(number: number, estimators: string[]): Promise<Trial> {
@@ -75,7 +75,7 @@ export async function rescore(
 ): Promise<Trial['scored'][]> {
   const { rescoreTrial } = await withBackend(import('../../experiments/truth/trial'));
   const own = {
-    arena: await Arena.load(setup, { registry }),
+    runner: await Runner.load(setup, { registry }),
     objective: await loadObjective(setup, reward, registry),
     ...origin,
   };

@@ -13,13 +13,13 @@ import { LAKE_CLAIMS } from '../../../src/envs/lake/agent';
 import { loadBase } from '../../../src/policies/language/bases';
 import { startBackend } from '../../../src/training/backend';
 import { initialCheckpoint } from '../../../src/training/basePolicy';
-import { aimOf, lessonOf, policyGradient } from '../../../src/training/learner/gradients';
+import { lossSettingsOf, wholeBatch, policyGradient } from '../../../src/training/learner/gradients';
 import { shardGradients, shardsOf, sumGradients } from '../../../src/training/learner/shards';
 import { trainingSpecs, trainStep } from '../../../src/training/loop';
 import { presetConfig } from '../../../src/training/presets';
-import { Arena } from '../../../src/rollouts/arena';
-import { poolSource } from '../../../src/rollouts/pool';
-import { localSource, localWorkshop } from '../../../src/rollouts/source';
+import { Runner } from '../../../src/rollouts/runner';
+import { poolSource } from '../../../src/training/pool';
+import { localSource, localWorkshop } from '../../../src/training/source';
 import { withProgress } from '../../../src/training/run';
 import { readRunFile, writeRunFile } from '../../../src/training/runFile';
 import { contextsOf } from '../../../src/ui/components/tokens/context';
@@ -29,12 +29,12 @@ import { referenceScores } from './reference';
 await startBackend('wasm');
 
 const SMALL = { 'batch.groups': 4, 'batch.rollouts': 4 };
-const arenaOf = (preset, changes = {}) => Arena.load({ config: presetConfig(preset, changes) });
+const runnerOf = (preset, changes = {}) => Runner.load({ config: presetConfig(preset, changes) });
 
-async function advance(arena, updates, { from = undefined, pool = 1 } = {}) {
-  const workshop = { arena, source: poolSource(range(pool).map(() => localSource(arena))) };
+async function advance(runner, updates, { from = undefined, pool = 1 } = {}) {
+  const workshop = { runner, source: poolSource(range(pool).map(() => localSource(runner))) };
   let run = from ?? {
-    config: arena.config,
+    config: runner.config,
     history: [],
     samples: [],
     checkpoint: await initialCheckpoint(workshop),
@@ -57,42 +57,44 @@ test.each([
 
 test('a few updates raise the reward on the lake, and leave no tensors', async () => {
   const held = tf.memory().numTensors;
-  const rewards = (await advance(await arenaOf('lm-cod-lake'), 16)).history.map(({ reward }) => reward);
+  const rewards = (await advance(await runnerOf('lm-cod-lake'), 16)).history.map(({ reward }) => reward);
   expect(mean(rewards.slice(-4))).toBeGreaterThan(mean(rewards.slice(0, 4)) + 0.1);
   expect(tf.memory().numTensors).toBe(held);
 });
 
 test('a run is the same for any pool, and resumed from its file', async () => {
-  const arena = await arenaOf('lm-cod-lake', {
+  const runner = await runnerOf('lm-cod-lake', {
     'batch.groups': 5,
     'credit.estimator': 'gae',
     'optimiser.staleness': 1,
     'optimiser.steps': 2,
   });
-  const unbroken = writeRunFile(await advance(arena, 3));
-  const from = readRunFile(writeRunFile(await advance(arena, 1, { pool: 2 })));
-  expect(JSON.parse(writeRunFile(await advance(arena, 3, { from, pool: 3 })))).toEqual(JSON.parse(unbroken));
+  const unbroken = writeRunFile(await advance(runner, 3));
+  const from = readRunFile(writeRunFile(await advance(runner, 1, { pool: 2 })));
+  expect(JSON.parse(writeRunFile(await advance(runner, 3, { from, pool: 3 })))).toEqual(JSON.parse(unbroken));
 });
 
 test.each(Object.keys(LOSSES))('the shards add up to the whole gradient of %s', async (objective) => {
-  const arena = await arenaOf('lm-cod-lake', {
+  const runner = await runnerOf('lm-cod-lake', {
     'loss.objective': objective,
     'loss.kl': 0.1,
     'loss.entropy': 0.01,
     'batch.groups': 3,
   });
   const base = await loadBase('notes');
-  const batch = await localSource(arena).batch(trainingSpecs(arena.config, { update: 0 }), { policy: base });
-  const aim = await aimOf(base, arena.config.loss);
-  const lesson = lessonOf(batch, aim);
+  const batch = await localSource(runner).batch(trainingSpecs(runner.config, { update: 0 }), {
+    policy: base,
+  });
+  const settings = await lossSettingsOf(base, runner.config.loss);
+  const minibatch = wholeBatch(batch, settings);
   const advantages = Float32Array.from(batch.turns.mask, (_, cell) => Math.sin(cell));
   const weights = base.weights.map((weight, at) => weight + 0.01 * Math.cos(at));
-  const shards = shardsOf(lesson, aim);
+  const shards = shardsOf(minibatch, settings);
   expect(shards.length).toBeGreaterThan(2);
   const whole = tf.tidy(() =>
-    policyGradient(lesson, advantages, aim)(tf.tensor1d(weights)).gradient.dataSync(),
+    policyGradient(minibatch, advantages, settings)(tf.tensor1d(weights)).gradient.dataSync(),
   );
-  const parts = await shardGradients({ shards, advantages, weights, base, options: aim.options });
+  const parts = await shardGradients({ shards, advantages, weights, base, options: settings.options });
   expect(gap(sumGradients(parts), whole)).toBeLessThan(1e-5);
 });
 
@@ -103,7 +105,7 @@ test.each([
   ...['t3', 'redundancy', 'random'].map((rule) => ['lm-t3-circuits', { 'truncation.rule': rule }]),
   ['lm-cod-lake', { mixWith: 'alchemy', 'truncation.rule': 't3' }],
 ])('%s trains with %j', async (preset, changes) => {
-  const { checkpoint } = await advance(await arenaOf(preset, { ...SMALL, ...changes }), 1);
+  const { checkpoint } = await advance(await runnerOf(preset, { ...SMALL, ...changes }), 1);
   expect(gap(checkpoint.policy.network.weights, checkpoint.base.weights)).toBeGreaterThan(0);
 });
 
@@ -113,7 +115,7 @@ test('the value head learns, and stands in for what a cut removes', async () => 
     'truncation.afterCut': 'bootstrap',
     'optimiser.learningRate': 0,
   };
-  const { history, samples } = await advance(await arenaOf('lm-t3-numbers', changes), 12);
+  const { history, samples } = await advance(await runnerOf('lm-t3-numbers', changes), 12);
   const losses = history.map(({ optimisation }) => optimisation.criticLoss);
   expect(mean(losses.slice(-3))).toBeLessThan(losses[0]);
   const cuts = samples.flatMap(({ group }) =>
@@ -126,9 +128,9 @@ test('the value head learns, and stands in for what a cut removes', async () => 
 test.each(['lm-cod-lake', 'lm-cod-alchemy', 'lm-t3-circuits'])(
   '%s: the token view shows the very tokens that were read, with the probabilities that plain tfjs gives them',
   async (preset) => {
-    const arena = await arenaOf(preset, { ...SMALL, 'optimiser.steps': 2, 'optimiser.learningRate': 0.01 });
-    const first = await advance(arena, 1);
-    const { checkpoint, samples } = await advance(arena, 2, { from: first });
+    const runner = await runnerOf(preset, { ...SMALL, 'optimiser.steps': 2, 'optimiser.learningRate': 0.01 });
+    const first = await advance(runner, 1);
+    const { checkpoint, samples } = await advance(runner, 2, { from: first });
     const { base } = checkpoint;
     const lines = contextsOf(samples[1].group.rollouts[1]);
     const contexts = lines.map((context) => {
@@ -167,7 +169,7 @@ test.each(['lm-cod-lake', 'lm-cod-alchemy', 'lm-t3-circuits'])(
       ),
     ).toBeLessThan(1e-3);
 
-    const { clipLow, clipHigh } = arena.config.loss;
+    const { clipLow, clipHigh } = runner.config.loss;
     const { group, credit } = samples[1];
     group.rollouts.forEach((rollout, index) =>
       turnsOf(rollout).forEach((turn, at) => {
@@ -182,10 +184,10 @@ test.each(['lm-cod-lake', 'lm-cod-alchemy', 'lm-t3-circuits'])(
 );
 
 test('a model that babbles is scored by the environment, and loses its note', async () => {
-  const arena = await arenaOf('lm-cod-lake', SMALL);
+  const runner = await runnerOf('lm-cod-lake', SMALL);
   const base = await loadBase('notes');
   const policy = { ...base, weights: new Float32Array(base.weights.length) };
-  const { rollouts } = await localSource(arena).replay(trainingSpecs(arena.config, { update: 0 })[0], {
+  const { rollouts } = await localSource(runner).replay(trainingSpecs(runner.config, { update: 0 })[0], {
     policy,
   });
   const episodes = rollouts.flatMap((rollout) => rollout.episodes);
@@ -197,14 +199,14 @@ test('a model that babbles is scored by the environment, and loses its note', as
 
 describe('true credit by token', () => {
   test('a fork keeps the tokens before it, and draws the rest again', async () => {
-    const arena = await arenaOf('lm-cod-lake');
-    const [spec] = trainingSpecs(arena.config, { update: 0 });
-    const actor = await arena.actor({ policy: await loadBase('notes') });
-    const [played] = await actor.play([arena.seat(spec, 0)]);
+    const runner = await runnerOf('lm-cod-lake');
+    const [spec] = trainingSpecs(runner.config, { update: 0 });
+    const actor = await runner.actor({ policy: await loadBase('notes') });
+    const [played] = await actor.play([runner.pending(spec, 0)]);
     const turn = played.episodes[0].turns.length;
     const forks = await actor.play(
       range(40).map((seed) =>
-        arena.seat(spec, 0, { fork: { turn, keepAction: false, keepTokens: 4, seed } }),
+        runner.pending(spec, 0, { fork: { turn, keepAction: false, keepTokens: 4, seed } }),
       ),
     );
     const notes = forks.map((rollout) => turnsOf(rollout)[turn].action.split(' '));
@@ -214,8 +216,8 @@ describe('true credit by token', () => {
   });
 
   test("a turn's tokens add up to the turn", async () => {
-    const arena = await arenaOf('lm-t3-numbers', { 'truncation.rule': 'none' });
-    const forker = await Forker.replay(arena, trainingSpecs(arena.config, { update: 0 })[0], {
+    const runner = await runnerOf('lm-t3-numbers', { 'truncation.rule': 'none' });
+    const forker = await Forker.replay(runner, trainingSpecs(runner.config, { update: 0 })[0], {
       policy: await loadBase('inquiry'),
     });
     const credits = [];
@@ -244,7 +246,7 @@ describe('what it cannot play is refused before the run', () => {
     ['lm-cod-lake', { 'policy.base': 'inquiry' }, /"inquiry" has no words for FrozenLake/],
     ['lm-t3-numbers', { 'numbers.turns': 22 }, /holds 160 tokens, .* could need 166 .* At most 21 turns/],
   ])('%s with %j', async (preset, changes, message) => {
-    await expect(initialCheckpoint(localWorkshop(await arenaOf(preset, changes)))).rejects.toThrow(message);
+    await expect(initialCheckpoint(localWorkshop(await runnerOf(preset, changes)))).rejects.toThrow(message);
   });
 
   test('settings that conflict', () => {

@@ -13,8 +13,8 @@ import { criticGradient } from '../../../src/training/learner/gradients';
 import { learn } from '../../../src/training/learner/learn';
 import { trainingSpecs } from '../../../src/training/loop';
 import { presetConfig } from '../../../src/training/presets';
-import { Arena } from '../../../src/rollouts/arena';
-import { localWorkshop } from '../../../src/rollouts/source';
+import { Runner } from '../../../src/rollouts/runner';
+import { localWorkshop } from '../../../src/training/source';
 import { evaluateAt, gradientOf, LOSS_VARIANTS, raggedProblem } from './fixtures';
 
 // The user's own runs no tensor code, and the two that fork are plain float64 too.
@@ -30,7 +30,7 @@ export async function fixedRun(changes, count) {
     'sequence.tasks': 2,
     ...changes,
   });
-  const workshop = localWorkshop(await Arena.load({ config }));
+  const workshop = localWorkshop(await Runner.load({ config }));
   const { source } = workshop;
   const checkpoint = await initialCheckpoint(workshop);
   const play = (update) => source.batch(trainingSpecs(config, { update }), playingNetworks(checkpoint));

@@ -6,7 +6,7 @@ import { Rng } from '../../../src/core/rng';
 import { createNetwork } from '../../../src/policies/features/network';
 import { LOSSES } from '../../../src/algorithms/losses/registry';
 import { learning } from '../../../src/policies/features/learning';
-import { lessonOf, policyGradient } from '../../../src/training/learner/gradients';
+import { wholeBatch, policyGradient } from '../../../src/training/learner/gradients';
 
 export const WIDTH = 7;
 
@@ -52,8 +52,8 @@ export function raggedProblem(seed = 1, hidden = 21) {
 }
 
 export function gradientOf(batch, advantages, base, options) {
-  const aim = { learning, base, loss: LOSSES[options.objective], options };
-  return policyGradient(lessonOf(batch, aim), advantages, aim);
+  const settings = { learning, base, loss: LOSSES[options.objective], options };
+  return policyGradient(wholeBatch(batch, settings), advantages, settings);
 }
 
 /** The gradient and the reported scalars, as plain numbers. */

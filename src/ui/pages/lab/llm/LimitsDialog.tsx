@@ -4,7 +4,7 @@ import type * as z from 'zod';
 import { describeSetting, integerSetting, type SettingValue } from '../../../../core/settings';
 import { limitOptions, type Limits } from '../../../../policies/llm/limits';
 import { valueAt } from '../../../../training/config/edit';
-import type { Size } from '../../../../play/plan';
+import type { Size } from '../../../../training/players/llmRun';
 import { SettingField } from '../../../components/settings/SettingField';
 import { useLab } from '../../../shell/currentRun/store';
 import { playedConfig } from './session';

@@ -1,6 +1,6 @@
 import { Group, Loader, NativeSelect, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { UNFINISHED } from '../../../../play/plan';
+import { UNFINISHED } from '../../../../training/players/llmRun';
 import type { Sample } from '../../../../training/run';
 import { BoardView } from '../../../components/boards/BoardView';
 import classes from '../../../components/boards/Playback.module.css';

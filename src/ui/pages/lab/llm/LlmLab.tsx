@@ -1,7 +1,13 @@
 import { Alert, Text } from '@mantine/core';
 import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { messageOf } from '../../../../core/errors';
-import { faultsOf, NO_CRITIC, withoutCritic, NOT_TRAINED, spendingOf } from '../../../../play/plan';
+import {
+  faultsOf,
+  NO_CRITIC,
+  withoutCritic,
+  NOT_TRAINED,
+  spendingOf,
+} from '../../../../training/players/llmRun';
 import type { Setup } from '../../../../rollouts/spec';
 import { preloadCharts } from '../../../components/charts/Chart';
 import { Dashboard } from '../Dashboard';

@@ -1,6 +1,6 @@
 import { Divider, NativeSelect, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { canBeJudged } from '../../../../play/plan';
+import { canBeJudged } from '../../../../training/players/llmRun';
 import { useLab } from '../../../shell/currentRun/store';
 import { ConnectionFields } from './ConnectionFields';
 import { judgeOf, JUDGES, remember, useLlm, type LlmSettings } from './settings';

@@ -9,7 +9,13 @@ import {
 import type { ReactNode } from 'react';
 import { ratio } from '../../../../core/math';
 import { tokensSpent } from '../../../../policies/llm/budget';
-import { isFinished, isScored, plannedRollouts, rolloutsOf, spendingOf } from '../../../../play/plan';
+import {
+  isFinished,
+  isScored,
+  plannedRollouts,
+  rolloutsOf,
+  spendingOf,
+} from '../../../../training/players/llmRun';
 import classes from '../../../components/Layout.module.css';
 import { reset, useLab } from '../../../shell/currentRun/store';
 import { plural, whole } from '../../../components/format';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { sum } from '../../../../core/math';
 import { turnsOf, type Rollout } from '../../../../core/rollout';
 import type { Spending } from '../../../../policies/llm/budget';
-import { rolloutsOf, spendingOf } from '../../../../play/plan';
+import { rolloutsOf, spendingOf } from '../../../../training/players/llmRun';
 import type { Run } from '../../../../training/run';
 import { Chart } from '../../../components/charts/Chart';
 import type { Series } from '../../../components/charts/series';

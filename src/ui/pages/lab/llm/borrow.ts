@@ -3,7 +3,7 @@ import { turnsOf } from '../../../../core/rollout';
 import { differences, valueAt, type Changes } from '../../../../training/config/edit';
 import type { Config } from '../../../../training/config/schema';
 import { presetConfig } from '../../../../training/presets';
-import { remoteSize, rolloutsOf } from '../../../../play/plan';
+import { remoteSize, rolloutsOf } from '../../../../training/players/llmRun';
 import type { Run } from '../../../../training/run';
 import { beginRun, changeSettings, HUMAN, useLab } from '../../../shell/currentRun/store';
 

@@ -6,7 +6,7 @@ import { readAddress, type Connection } from '../../../../policies/llm/connectio
 import { knock } from '../../../../policies/llm/transport';
 import { configure } from '../../../../training/config/edit';
 import type { Config } from '../../../../training/config/schema';
-import { readJob, type Job } from '../../../../play/job';
+import { readJob, type Job } from '../../../../training/players/job';
 import {
   playerName,
   remoteSize,
@@ -14,7 +14,7 @@ import {
   withoutCritic,
   type BatchProgress,
   type Size,
-} from '../../../../play/plan';
+} from '../../../../training/players/llmRun';
 import type { Run } from '../../../../training/run';
 import type { Calls, Connection as WorkerConnection } from '../../../../workers/connection';
 import { openWorker } from '../../../../workers/open';

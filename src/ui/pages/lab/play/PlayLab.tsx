@@ -2,7 +2,7 @@ import { Alert, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { IconPlayerPlayFilled, IconRestore, IconX } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { ENVIRONMENTS } from '../../../../envs/registry';
-import { canBeJudged, NO_CRITIC, withoutCritic } from '../../../../play/plan';
+import { canBeJudged, NO_CRITIC, withoutCritic } from '../../../../training/players/llmRun';
 import type { Run } from '../../../../training/run';
 import { Dashboard } from '../Dashboard';
 import { Playback } from '../../../components/boards/Playback';

@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { noteText } from '../../../../core/rollout';
-import type { Question } from '../../../../play/person';
+import type { Question } from '../../../../training/players/person';
 import { Transcript } from '../llm/Transcript';
 import classes from './Play.module.css';
 import { NoteBox, ReplyBox } from './ReplyBox';

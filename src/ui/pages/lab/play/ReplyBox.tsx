@@ -8,7 +8,7 @@ import {
   typedReply,
   type ReplyForm,
 } from '../../../../policies/person/forms';
-import type { Question } from '../../../../play/person';
+import type { Question } from '../../../../training/players/person';
 import { useReplyKeys } from './useReplyKeys';
 
 const VERBS: Record<string, string> = { interact: 'Ask', ask: 'Ask', search: 'Search', answer: 'Answer' };

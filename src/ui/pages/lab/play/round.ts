@@ -2,8 +2,8 @@
 import { proxy } from 'comlink';
 import { create } from 'zustand';
 import { messageOf } from '../../../../core/errors';
-import type { Question } from '../../../../play/person';
-import { withBatch, withoutCritic } from '../../../../play/plan';
+import type { Question } from '../../../../training/players/person';
+import { withBatch, withoutCritic } from '../../../../training/players/llmRun';
 import type { Connection } from '../../../../workers/connection';
 import { openWorker } from '../../../../workers/open';
 import { HUMAN, updateRun, useLab } from '../../../shell/currentRun/store';

@@ -1,5 +1,5 @@
-import { BUILT_IN } from '../training/registry';
-import { joinBatches } from './batch';
+import { BUILT_IN } from './registry';
+import { joinBatches } from '../rollouts/batch';
 import type { RolloutSource } from './source';
 
 /** Gives each member a run of neighbouring groups or shards, so that the joined result is the same for any number of them. */

@@ -1,14 +1,14 @@
 /** What is known about a model's run without playing it. The page loads this, so it stays clear of the SDK and tfjs. */
-import { OWN } from '../algorithms/advantages/methods/own';
-import { ESTIMATORS, usesCritic, usesForks } from '../algorithms/advantages/options';
-import { sum } from '../core/math';
-import { turnsOf, type Rollout } from '../core/rollout';
-import { NOTHING_SPENT, type Spending } from '../policies/llm/budget';
-import { withoutKey, type Connection } from '../policies/llm/connection';
-import { PROVIDERS } from '../policies/llm/providers';
-import { configure } from '../training/config/edit';
-import { environmentsOf, type Config } from '../training/config/schema';
-import type { Run, Sample, UpdateMetrics } from '../training/run';
+import { OWN } from '../../algorithms/advantages/methods/own';
+import { ESTIMATORS, usesCritic, usesForks } from '../../algorithms/advantages/options';
+import { sum } from '../../core/math';
+import { turnsOf, type Rollout } from '../../core/rollout';
+import { NOTHING_SPENT, type Spending } from '../../policies/llm/budget';
+import { withoutKey, type Connection } from '../../policies/llm/connection';
+import { PROVIDERS } from '../../policies/llm/providers';
+import { configure } from '../config/edit';
+import { environmentsOf, type Config } from '../config/schema';
+import type { Run, Sample, UpdateMetrics } from '../run';
 
 export const NOT_TRAINED = "A remote model's weights are not updated: it learns through its note only.";
 export const NO_CRITIC =

@@ -1,18 +1,18 @@
 /** A person plays one rollout of a group, and a trainable policy plays the rest, if it can play there. */
-import { range } from '../core/math';
-import type { Rollout } from '../core/rollout';
-import { DEFAULT_PROMPTS } from '../policies/llm/prompts';
-import type { Choice } from '../policies/person/forms';
-import { initialCheckpoint } from '../training/basePolicy';
-import { trainingSpecs } from '../training/loop';
-import { Arena } from '../rollouts/arena';
-import type { Networks, Setup } from '../rollouts/spec';
-import { playRollout } from '../rollouts/runner';
-import { localWorkshop } from '../rollouts/source';
-import { environmentsOf } from '../training/config/schema';
+import { range } from '../../core/math';
+import type { Rollout } from '../../core/rollout';
+import { DEFAULT_PROMPTS } from '../../policies/llm/prompts';
+import type { Choice } from '../../policies/person/forms';
+import { initialCheckpoint } from '../basePolicy';
+import { trainingSpecs } from '../loop';
+import { Runner } from '../../rollouts/runner';
+import type { Networks, Setup } from '../../rollouts/spec';
+import { playRollout } from '../../rollouts/play';
+import { localWorkshop } from '../source';
+import { environmentsOf } from '../config/schema';
 import { creditBatch } from './credit';
-import type { BatchProgress } from './plan';
-import { TextPlayer, type Speaker } from '../policies/llm/textPlayer';
+import type { BatchProgress } from './llmRun';
+import { TextPlayer, type Speaker } from '../../policies/llm/textPlayer';
 
 const FEWEST_PEERS = 3;
 
@@ -42,14 +42,14 @@ export async function playPerson(
   ask: (question: Question) => Promise<string>,
 ): Promise<BatchProgress> {
   const { config } = setup;
-  const arena = await Arena.load(setup);
+  const runner = await Runner.load(setup);
   const mixed = environmentsOf(config).length;
   const sized = {
     ...config,
     batch: { ...config.batch, groups: mixed, rollouts: Math.max(config.batch.rollouts, 1 + FEWEST_PEERS) },
   };
   const spec = trainingSpecs(sized, { update: update - 1 })[(update - 1) % mixed];
-  const plan = arena.plan(spec, 0, { withText: true });
+  const plan = runner.plan(spec, 0, { withText: true });
 
   let soFar: Rollout = { episodes: [] };
   const speak: Speaker = async (dialogue, observation, context) => {
@@ -67,12 +67,12 @@ export async function playPerson(
   const own = await playRollout({ ...plan, onTurn: (rollout) => (soFar = rollout) }, player);
 
   const rollouts: Rollout[] = [{ ...own, label }];
-  if (!arena.refusal(policy?.kind)) {
-    const actor = await arena.actor({
-      policy: policy ?? (await initialCheckpoint(localWorkshop(arena))).base,
+  if (!runner.refusal(policy?.kind)) {
+    const actor = await runner.actor({
+      policy: policy ?? (await initialCheckpoint(localWorkshop(runner))).base,
     });
-    const seats = range(spec.rollouts).map((index) => arena.seat(spec, index, { withText: true }));
-    rollouts.push(...(await actor.play(seats.slice(1))));
+    const pending = range(spec.rollouts).map((index) => runner.pending(spec, index, { withText: true }));
+    rollouts.push(...(await actor.play(pending.slice(1))));
   }
-  return creditBatch(arena, update, [arena.settle(spec, rollouts)], (rollout) => rollout.label === label);
+  return creditBatch(runner, update, [runner.settle(spec, rollouts)], (rollout) => rollout.label === label);
 }

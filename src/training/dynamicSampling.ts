@@ -1,7 +1,7 @@
-import type { Config } from '../training/config/schema';
+import type { Config } from './config/schema';
 import type { RolloutSource } from './source';
-import type { GroupSpec, Networks } from './spec';
-import type { Tally } from './tally';
+import type { GroupSpec, Networks } from '../rollouts/spec';
+import type { Tally } from '../rollouts/tally';
 
 /**
  * DAPO's dynamic sampling (arXiv 2503.14476): plays rounds of groups until enough of them are not flat. A group depends on

@@ -1,13 +1,13 @@
-import { assignCredit, creditOf } from '../algorithms/advantages/credit';
-import { tabulate } from '../algorithms/advantages/table';
-import { summarise, tallyGroup } from '../rollouts/tally';
-import type { Group, Rollout } from '../core/rollout';
-import type { Arena } from '../rollouts/arena';
-import { isScored, type BatchProgress } from './plan';
+import { assignCredit, creditOf } from '../../algorithms/advantages/credit';
+import { tabulate } from '../../algorithms/advantages/table';
+import { summarise, tallyGroup } from '../../rollouts/tally';
+import type { Group, Rollout } from '../../core/rollout';
+import type { Runner } from '../../rollouts/runner';
+import { isScored, type BatchProgress } from './llmRun';
 
 /** The credit that training would give these groups. The charts count the rollouts that `isCharted` picks. */
 export async function creditBatch(
-  { config, registry }: Arena,
+  { config, registry }: Runner,
   update: number,
   groups: Group[],
   isCharted: (rollout: Rollout) => boolean,

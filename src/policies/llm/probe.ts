@@ -1,8 +1,8 @@
 /** Single requests, for setting a connection up. */
-import { Client } from '../policies/llm/client';
-import { readConnection, readServer, type Connection } from '../policies/llm/connection';
-import { Gateway, withTimeout } from '../policies/llm/gateway';
-import { LIST_TIMEOUT, type Limits } from '../policies/llm/limits';
+import { Client } from './client';
+import { readConnection, readServer, type Connection } from './connection';
+import { Gateway, withTimeout } from './gateway';
+import { LIST_TIMEOUT, type Limits } from './limits';
 
 /** Enough for the providers that refuse a limit below 16. */
 const TEST_TOKENS = 32;

@@ -1,10 +1,10 @@
 /** Who plays a run and within what limits. It holds keys, so it is never stored with the run. */
-import { InputError } from '../core/errors';
-import { readConnection, type Connection } from '../policies/llm/connection';
-import { limitOptions, type Limits } from '../policies/llm/limits';
-import { checkPrompts, type Prompts } from '../policies/llm/prompts';
-import { Arena } from '../rollouts/arena';
-import type { Setup } from '../rollouts/spec';
+import { InputError } from '../../core/errors';
+import { readConnection, type Connection } from '../../policies/llm/connection';
+import { limitOptions, type Limits } from '../../policies/llm/limits';
+import { checkPrompts, type Prompts } from '../../policies/llm/prompts';
+import { Runner } from '../../rollouts/runner';
+import type { Setup } from '../../rollouts/spec';
 
 export interface Job {
   policy: Connection;
@@ -32,7 +32,7 @@ export function readJob({ policy, judge, prompts, limits, temperature }: Job): J
   return { policy: readConnection(policy), judge: judge && readJudge(judge), prompts, limits, temperature };
 }
 
-/** The arena as the run will see it, for its limits and its checks. Its judge is never asked. */
-export function loadArena(setup: Setup, judged: boolean): Promise<Arena> {
-  return Arena.load(setup, { judge: judged ? async () => '' : undefined });
+/** The runner as the run will see it, for its limits and its checks. Its judge is never asked. */
+export function loadRunner(setup: Setup, judged: boolean): Promise<Runner> {
+  return Runner.load(setup, { judge: judged ? async () => '' : undefined });
 }

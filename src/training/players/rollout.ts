@@ -1,19 +1,19 @@
 /** One rollout by a remote model. */
-import { turnsOf, type Rollout, type Turn } from '../core/rollout';
-import { Fault, isInterruption } from '../policies/llm/faults';
-import type { Prompts } from '../policies/llm/prompts';
-import type { Message, Reply } from '../policies/llm/reply';
-import { Arena } from '../rollouts/arena';
-import type { GroupSpec, Setup } from '../rollouts/spec';
-import { playRollout } from '../rollouts/runner';
-import { UNFINISHED } from './plan';
-import { TextPlayer, type Speaker } from '../policies/llm/textPlayer';
+import { turnsOf, type Rollout, type Turn } from '../../core/rollout';
+import { Fault, isInterruption } from '../../policies/llm/faults';
+import type { Prompts } from '../../policies/llm/prompts';
+import type { Message, Reply } from '../../policies/llm/reply';
+import { Runner } from '../../rollouts/runner';
+import type { GroupSpec, Setup } from '../../rollouts/spec';
+import { playRollout } from '../../rollouts/play';
+import { UNFINISHED } from './llmRun';
+import { TextPlayer, type Speaker } from '../../policies/llm/textPlayer';
 
 type Ask = (dialogue: Message[]) => Promise<Reply>;
 
 export interface Table {
   setup: Setup;
-  arena: Arena;
+  runner: Runner;
   prompts: Prompts;
   askPolicy: Ask;
   askJudge?: Ask;
@@ -51,16 +51,16 @@ export async function playRemoteRollout(
     return { text: replayed.action, reasoning: replayed.reasoning, tokens: replayed.tokens };
   };
   // A world holds its judge, so a judge that knows this rollout's record needs a world of its own.
-  const arena = askJudge
-    ? await Arena.load(setup, {
-        registry: table.arena.registry,
+  const runner = askJudge
+    ? await Runner.load(setup, {
+        registry: table.runner.registry,
         judge: async (content) =>
           replayed?.signals?.verdict ??
           (await askJudge([{ role: 'user', content }]).catch(noteInterruption)).text,
       })
-    : table.arena;
+    : table.runner;
 
-  const plan = arena.plan(spec, index, { withText: true });
+  const plan = runner.plan(spec, index, { withText: true });
   const rollout = await playRollout(
     {
       ...plan,

@@ -1,16 +1,16 @@
 /** A model's run: play, credit, report. It is the training loop without the update. */
-import { adaptedThreshold, adaptsAt, movesOf, NEVER_CUTS } from '../algorithms/truncation/adaptive';
-import { InputError } from '../core/errors';
-import { range } from '../core/math';
-import type { Group, Rollout } from '../core/rollout';
-import { Client } from '../policies/llm/client';
-import { Gateway, sleep, type Asked } from '../policies/llm/gateway';
-import { trainingSpecs } from '../training/loop';
-import type { GroupSpec } from '../rollouts/spec';
-import type { Run } from '../training/run';
+import { adaptedThreshold, adaptsAt, movesOf, NEVER_CUTS } from '../../algorithms/truncation/adaptive';
+import { InputError } from '../../core/errors';
+import { range } from '../../core/math';
+import type { Group, Rollout } from '../../core/rollout';
+import { Client } from '../../policies/llm/client';
+import { Gateway, sleep, type Asked } from '../../policies/llm/gateway';
+import { trainingSpecs } from '../loop';
+import type { GroupSpec } from '../../rollouts/spec';
+import type { Run } from '../run';
 import { creditBatch } from './credit';
-import { loadArena, readJob, type Job } from './job';
-import { isScored, playerName, spendingOf, UNFINISHED, withBatch, type BatchProgress } from './plan';
+import { loadRunner, readJob, type Job } from './job';
+import { isScored, playerName, spendingOf, UNFINISHED, withBatch, type BatchProgress } from './llmRun';
 import { playRemoteRollout, type Table } from './rollout';
 
 const REPORT_EVERY = 200;
@@ -78,7 +78,7 @@ export async function playRemote(
   const askJudge = judge && asking({ client: new Client(judge), role: 'judge' });
   const table: Table = {
     setup: run,
-    arena: await loadArena(run, judge !== undefined),
+    runner: await loadRunner(run, judge !== undefined),
     prompts,
     askPolicy: asking({ client: new Client(policy), role: 'policy', temperature }),
     askJudge,
@@ -90,10 +90,10 @@ export async function playRemote(
     const report = async (): Promise<Group[]> => {
       changed = false;
       const groups = specs
-        .map((spec, g) => table.arena.settle(spec, structuredClone(played[g])))
+        .map((spec, g) => table.runner.settle(spec, structuredClone(played[g])))
         .filter((group) => group.rollouts.length > 0);
       const batch = await creditBatch(
-        table.arena,
+        table.runner,
         update,
         groups,
         (rollout) => rollout.unscored !== UNFINISHED,
@@ -135,7 +135,7 @@ export async function playRemote(
     let threshold: number | undefined;
     for (let update = 1; update <= config.updates && !gateway.halt; update++) {
       // Playing a batch twice would be paid for twice, so the one that sets ε is itself left uncut.
-      const adapts = adaptsAt(update, table.arena.registry.rules[config.truncation.rule], config.truncation);
+      const adapts = adaptsAt(update, table.runner.registry.rules[config.truncation.rule], config.truncation);
       const specs = trainingSpecs(config, { update: update - 1, threshold, ...(adapts && NEVER_CUTS) });
       const groups = await playBatch(update, specs);
       listener.onBatchEnd?.(run, update);

@@ -1,6 +1,6 @@
-import { summarise, tallyGroup, type Summary } from '../rollouts/tally';
-import type { Run } from '../training/run';
-import { isScored } from './plan';
+import { summarise, tallyGroup, type Summary } from '../../rollouts/tally';
+import type { Run } from '../run';
+import { isScored } from './llmRun';
 
 /** The means over all the scored rollouts of a run, if there are any. */
 export function summariseRun({ samples }: Run): Summary | undefined {
