@@ -95,6 +95,8 @@ export interface Turn {
   /** A log's own log-probability of each generated token, and the tokens' text if it has that. */
   logprobs?: number[];
   tokenTexts?: string[];
+  /** A log's own entropy at each generated token. */
+  entropies?: number[];
 }
 
 export interface Cut {
@@ -139,6 +141,8 @@ export interface Rollout {
   fields?: Fields;
   /** What the log gave a rollout that ended in an error. */
   loggedReward?: number;
+  /** The log does not count each turn's tokens, so they were estimated from its text. */
+  tokensEstimated?: boolean;
 }
 
 /** Rollouts of the same task or task sequence. */
@@ -156,6 +160,8 @@ export interface Group {
 export interface TurnCredit {
   advantage: number;
   terms: Record<string, number>;
+  /** Where the estimator gave each token its own advantage. `advantage` is then their mean. */
+  byToken?: number[];
 }
 
 /** A turn of a group. `turn` counts over the whole rollout, as `turnsOf` does. */

@@ -66,6 +66,7 @@ const turn = z
     loggedAdvantage: z.number().optional(),
     calls: z.array(z.object({ name: z.string(), arguments: z.string() })).optional(),
     logprobs: z.array(z.number()).optional(),
+    entropies: z.array(z.number()).optional(),
     tokenTexts: z.array(z.string()).optional(),
   })
   .transform(({ weight, ...rest }) => ({ ...rest, tokens: weight }));

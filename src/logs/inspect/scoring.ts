@@ -67,7 +67,7 @@ function withReward(turn: Turn, total: number | undefined): Turn {
   return { ...turn, reward: { ...turn.reward, outcome } };
 }
 
-function cutByRule({ kind, turns }: Episode, context: RuleContext): Episode['cut'] {
+export function cutByRule({ kind, turns }: Episode, context: RuleContext): Episode['cut'] {
   if (kind !== 'solve' || context.options.rule === 'none') return undefined;
   const soFar: Turn[] = [];
   for (let turn = 0; turn < turns.length - 1; turn++) {

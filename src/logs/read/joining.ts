@@ -171,5 +171,10 @@ export function joinRows(rows: Rollout[], repeatsHistory: boolean, rowRewards: R
     ...(failed && { stop: 'service-error' }),
   };
   if (episode.repeats === false) episode.repeats = hasRepeatingTail(episode);
-  return { ...deciding, fields: Object.assign({}, ...rows.map(({ fields }) => fields)), episodes: [episode] };
+  return {
+    ...deciding,
+    ...(rows.some(({ tokensEstimated }) => tokensEstimated) && { tokensEstimated: true }),
+    fields: Object.assign({}, ...rows.map(({ fields }) => fields)),
+    episodes: [episode],
+  };
 }

@@ -3,7 +3,7 @@ import { mean, sum } from '../../core/math';
 import { turnsOf, type Episode, type Fields, type Reward, type Rollout, type Turn } from '../../core/rollout';
 import { hasRepeatingTail } from './repeats';
 import type { Notes, Spoken } from './format';
-import { transcriptOf } from './messages';
+import { transcriptOf, type Message } from './messages';
 import { hashOf, totalOf, type Score } from './values';
 
 /** Makes `score` the rollout's only reward, on the agent's last turn. Turns may be shared, so none is changed. */
@@ -58,6 +58,10 @@ export function rolloutOf(draft: Spoken, fields: Fields, { columns, remark }: No
     for (const turn of estimated > 0 ? own : [])
       turn.tokens = Math.max(1, Math.round((tokens * turn.tokens) / estimated));
   }
+
+  const isUncounted = ({ role, masked, tokens, logprobs }: Message): boolean =>
+    role === 'assistant' && !masked && (tokens ?? logprobs) === undefined;
+  if (draft.messages.some(isUncounted) && !(tokens && own.length === 1)) rollout.tokensEstimated = true;
 
   if (isVoid) {
     rollout.unscored = `${ENDED_IN_ERROR}: ${error}`;

@@ -74,6 +74,7 @@ function readTurn(row: Row, advantage: number | undefined): Row {
     reward: typeof score === 'string' ? {} : score,
     weight: numberIn(row, 'tokens') ?? logprobs?.length ?? estimateTokens(action),
     logprobs,
+    entropies: toNumbers(row.entropies),
     tokenTexts: texts?.length === logprobs?.length ? texts : undefined,
     calls: row.calls ?? tools?.map((name) => ({ name, arguments: '' })),
     state: toName(row.state),
@@ -140,6 +141,9 @@ function readRollout(line: Row, keepErrors = false): Rollout {
     valid.unscored = `${ENDED_IN_ERROR}: its stop is "service-error"`;
   }
   if (line.logged_reward !== undefined) valid.loggedReward = numberIn(line, 'logged_reward');
+  const isUncounted = ({ mask, tokens, logprobs }: Row): boolean =>
+    toNumber(mask) !== 0 && (toNumber(tokens) ?? toNumbers(logprobs)) === undefined;
+  if (line.tokens_estimated === true || turns.flat().some(isUncounted)) valid.tokensEstimated = true;
   if (isRow(line.fields)) valid.fields = ownFields(line.fields, false, true);
   return valid;
 }
@@ -184,7 +188,7 @@ export function writeRolloutLines(
   { id, step, task, environment, rollouts }: Group,
   more: Row = {},
 ): string[] {
-  return rollouts.map(({ episodes, label, unscored, fields, loggedReward }) => {
+  return rollouts.map(({ episodes, label, unscored, fields, loggedReward, tokensEstimated }) => {
     const line = {
       format: FORMAT,
       version: VERSION,
@@ -195,6 +199,7 @@ export function writeRolloutLines(
       label,
       unscored,
       fields,
+      tokens_estimated: tokensEstimated,
     };
     return `${JSON.stringify({ ...line, logged_reward: loggedReward, ...more, episodes: episodes.map(writeEpisode) })}\n`;
   });
