@@ -1,4 +1,6 @@
 import { maximum } from '../core/math';
+import type { Setup } from '../rollouts/spec';
+import { evaluationName } from '../training/heldOut';
 import type { Evaluation } from '../training/evaluate';
 import { evaluationFigures } from '../experiments/figures';
 
@@ -40,11 +42,11 @@ export function printTable(cells: string[][]): void {
 }
 
 /** One column per evaluation, headed by its name. */
-export function printEvaluations(evaluations: Record<string, Evaluation>): void {
+export function printEvaluations(setup: Setup, evaluations: Record<string, Evaluation>): void {
   const columns = Object.values(evaluations).map(evaluationFigures);
   const rows = Object.keys(columns[0]).map((name) => [
     name,
     ...columns.map((column) => column[name]?.toFixed(3) ?? ''),
   ]);
-  printTable([['unseen tasks', ...Object.keys(evaluations)], ...rows]);
+  printTable([[`${evaluationName(setup).toLowerCase()} tasks`, ...Object.keys(evaluations)], ...rows]);
 }

@@ -153,6 +153,8 @@ export interface Environment<Options extends z.ZodObject = z.ZodObject> {
   hasNotes?: boolean;
   /** Its world has `brief` text. */
   hasBriefText?: boolean;
+  /** No built-in task of the test split is ever drawn for training. Only then are its results called unseen. */
+  holdsOut?: boolean;
   /** Its world has a `probe`. */
   isProbe?: boolean;
   load(options: z.output<Options>, resources: Resources): Promise<World>;

@@ -1,4 +1,4 @@
-/** A policy with frozen weights on one unseen sequence, whose notes a person may overrule. */
+/** A policy with frozen weights on one fresh sequence, whose notes a person may overrule. */
 import type { Claim, Episode } from '../core/rollout';
 import type { EnvironmentName } from '../envs/registry';
 import type { Model } from '../policies/contract';

@@ -54,5 +54,5 @@ export const STABILITY_FIGURES: Record<string, (run: Run) => number> = {
   [`Mean advantage, last ${WINDOW}`]: ({ history }) =>
     mean(history.slice(-WINDOW).map((metrics) => metrics.reweightedMeanAdvantage)),
   'Largest fall in reward': ({ history }) => largestFall(history.map(({ reward }) => reward)),
-  'Final reward, unseen': ({ after }) => after!.reward,
+  'Final reward, evaluated': ({ after }) => after!.reward,
 };

@@ -57,7 +57,7 @@ export interface Policies {
   trained: Model;
 }
 
-/** Every contender meets the same unseen tasks. */
+/** Every contender meets the same tasks. */
 export async function evaluateContender(
   contender: Contender,
   setup: Setup,

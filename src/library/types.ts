@@ -44,7 +44,7 @@ export interface Log {
   warnings: string[];
 }
 
-/** Means over unseen tasks. */
+/** Means over the evaluation tasks. */
 export interface Evaluation {
   reward: number;
   turns: number;

@@ -24,7 +24,7 @@ export interface Evaluation extends Scores {
   byEnvironment?: Record<string, Scores>;
 }
 
-/** One rollout each of unseen tasks. They depend on the seed alone, so policies meet the same ones. */
+/** One rollout each of tasks from the test split. They depend on the seed alone, so policies meet the same ones. */
 export function evaluationSpecs(config: Config, count = config.evaluation.rollouts): GroupSpec[] {
   return groupSpecs(config, 'evaluation', count, { split: 'test', rollouts: 1, progress: 1 });
 }

@@ -38,7 +38,7 @@ export interface Run extends Setup {
   checkpoint?: Checkpoint;
   history: UpdateMetrics[];
   samples: Sample[];
-  /** On unseen tasks: uniform random play, the base policy, and the policy at the end. */
+  /** On the evaluation tasks: uniform random play, the base policy, and the policy at the end. */
   random?: Evaluation;
   before?: Evaluation;
   after?: Evaluation;

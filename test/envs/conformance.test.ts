@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { createLake } from '../../src/envs/lake/world';
 import { ENVIRONMENTS } from '../../src/envs/registry';
 import { Rng } from '../../src/core/rng';
+import { evaluationName } from '../../src/training/heldOut';
+import { presetConfig } from '../../src/training/presets';
 import { CHECKS } from './conformance';
 import lakeFixture from './lake.fixture';
 
@@ -13,7 +15,7 @@ for (const [name, environment] of Object.entries(ENVIRONMENTS)) {
     test.each(Object.keys(CHECKS))('%s', async (check) => {
       const world = await environment.load(environment.options.parse(options), {});
       await expect(
-        CHECKS[check]({ world, features: environment.features, fixture }),
+        CHECKS[check]({ world, features: environment.features, fixture, holdsOut: environment.holdsOut }),
       ).resolves.toBeUndefined();
     });
   });
@@ -34,6 +36,7 @@ describe('each check catches a broken environment', () => {
       /unseeded/,
     ],
     'other seeds give other tasks': [{ createTasks: () => lake.createTasks(new Rng(1), 1) }, /ignored/],
+    'tasks that are called unseen are never trained on': [{}, /also a training task/],
     'observations and boards are lasting plain data': [withGame(() => ({ board: () => new Set() })), /JSON/],
     'features are declared and finite': [
       withGame(() => ({ step: () => ({ reward: NaN, stop: 'failure' }) })),
@@ -54,7 +57,22 @@ describe('each check catches a broken environment', () => {
       world: { ...lake, ...change },
       features: ENVIRONMENTS.lake.features,
       fixture: lakeFixture,
+      holdsOut: true,
     };
     await expect(CHECKS[check](subject)).rejects.toThrow(message);
   });
+});
+
+test('results are called unseen only where a tested split holds', () => {
+  const nameOf = (preset, changes = {}, dataset?) =>
+    evaluationName({ config: presetConfig(preset, changes), dataset });
+  expect([nameOf('t3-numbers'), nameOf('t3-puzzles'), nameOf('spader-search')]).toEqual(
+    Array(3).fill('Unseen'),
+  );
+  expect([
+    nameOf('probe-chores'),
+    nameOf('cod-lake'),
+    nameOf('t3-numbers', { mixWith: 'circuits' }),
+    nameOf('t3-puzzles', {}, { environment: 'puzzles', name: 'mine.json', content: [] }),
+  ]).toEqual(Array(4).fill('Evaluation'));
 });

@@ -4,13 +4,14 @@ import fc from 'fast-check';
 import type { FeatureSet } from '../../src/envs/features';
 import { range } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
-import type { World } from '../../src/envs/contract';
+import type { Split, World } from '../../src/envs/contract';
 import type { Fixture } from './fixture';
 
 export interface Subject {
   world: World;
   features: FeatureSet[];
   fixture: Fixture;
+  holdsOut?: boolean;
 }
 
 const SEEDS = range(25);
@@ -67,6 +68,16 @@ export const CHECKS: Record<string, (subject: Subject) => Promise<void>> = {
   async 'other seeds give other tasks'({ world }) {
     const differs = SEEDS.some((seed) => !isDeepStrictEqual(taskOf(world, seed), taskOf(world, 0)));
     demand(differs, 'Every seed gives one task: is the generator ignored?');
+  },
+
+  async 'tasks that are called unseen are never trained on'({ world, fixture, holdsOut }) {
+    if (!holdsOut) return;
+    const { identity = (task) => task } = fixture;
+    // With the same seeds, a generator that ignores the split cannot pass by having many tasks.
+    const draw = (split: Split, count: number) =>
+      range(count).map((seed) => JSON.stringify(identity(world.createTasks(new Rng(seed), 1, split)[0])));
+    const trained = new Set(draw('train', 1000));
+    demand(!draw('test', 200).some((task) => trained.has(task)), 'A test task is also a training task.');
   },
 
   async 'observations and boards are lasting plain data'({ world }) {

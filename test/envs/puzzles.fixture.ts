@@ -3,6 +3,7 @@ import type { Fixture } from './fixture';
 
 export default {
   variants: [{}, { asides: 0, turns: 4 }],
+  identity: ({ surface }) => surface,
   /** The same bank, with other statements as the facts. */
   twin(task, rng) {
     const verdicts = rng.shuffled(task.cards.map((card) => card.verdict));

@@ -3,6 +3,7 @@ import type { Fixture } from './fixture';
 
 export default {
   variants: [{}],
+  identity: ({ text }) => text,
   twin: (question, rng) => ({ ...question, answers: rng.shuffled(question.answers).slice(0, 3) }),
   winningReplies: ({ answers }) => [
     `<answer>${JSON.stringify(answers.map(({ names }) => names[0]))}</answer>`,

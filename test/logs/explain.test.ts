@@ -108,6 +108,11 @@ test('an export opens to the same numbers and diagnosis, with its edits and its 
     before.summary,
     before.findings,
   ]);
+
+  const asLogged = await joined(rolloutLines(before.inspector, { side: 'logged', edits }));
+  expect((await inspect(await open({ 'c.jsonl': asLogged }), before.question.side)).credits).toEqual(
+    before.credits,
+  );
 });
 
 test("a log's text stays text in the report", async () => {

@@ -126,7 +126,7 @@ function printComparison({ variants, target }: Comparison, isTuned?: boolean): v
     ...rows,
   ]);
   console.log(
-    '\nRewards are on unseen tasks: the mean over seeds ± its 95% interval. Rollouts are the median, forks and dropped ones included.',
+    '\nRewards are from the evaluation after training: the mean over seeds ± its 95% interval. Rollouts are the median, forks and dropped ones included.',
   );
 }
 

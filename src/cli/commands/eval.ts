@@ -37,7 +37,7 @@ async function evaluateRun(
     columns[CONTENDERS[contender].toLowerCase()] =
       contender === 'trained' ? trained : await evaluateContender(contender, setup, policies, registry);
   }
-  printEvaluations(columns);
+  printEvaluations(setup, columns);
 }
 
 export const evalCommand = (registry: Registry): Command =>

@@ -173,7 +173,7 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
     `${config.preset}, seed ${config.seed}: ${update} updates and ${decisions} decisions in ${seconds.toFixed(1)} s on ${backend}; ` +
       `${(100 * truncatedShare).toFixed(1)}% of rollouts cut\n`,
   );
-  printEvaluations({ random, before, after });
+  printEvaluations({ config, dataset: run.dataset }, { random, before, after });
   if (config.policy.kind === LANGUAGE_POLICY)
     printLine(`\nThe base model is "${config.policy.base}". ${describeBase(BASES[config.policy.base])}`);
 }

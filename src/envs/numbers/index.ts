@@ -9,5 +9,6 @@ export const numbers = defineEnvironment({
   features: [QUESTION_FEATURES, ANSWER_FEATURES],
   stall: { window: 1, meaning: 'guesses that earlier feedback had ruled out' },
   hasBriefText: true,
+  holdsOut: true,
   load: async (options) => (await import('./world')).createNumbers(options),
 });

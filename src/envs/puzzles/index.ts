@@ -8,5 +8,6 @@ export const puzzles = defineEnvironment({
   options,
   features: [QUESTION_FEATURES, STATEMENT_FEATURES],
   stall: { window: 5, meaning: 'replies of Unknown' },
+  holdsOut: true,
   load: async (options, resources) => (await import('./world')).createPuzzles(options, resources),
 });

@@ -25,5 +25,6 @@ export const search = defineEnvironment({
   features: [QUERY_FEATURES, ANSWER_FEATURES],
   stall: { window: 3, meaning: 'searches that find no new answer' },
   hasEntities: true,
+  holdsOut: true,
   load: async (limits, { dataset }) => (await import('./world')).loadSearch(limits, dataset),
 });

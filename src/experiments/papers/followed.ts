@@ -1,4 +1,4 @@
-/** One run, followed on unseen tasks as it trains. A cut lowers the training reward, so that would mislead. */
+/** One run, followed on evaluation tasks as it trains. A cut lowers the training reward, so that would mislead. */
 import { mean, range, ratio, sum } from '../../core/math';
 import { initialCheckpoint } from '../../training/basePolicy';
 import type { Config } from '../../training/config/schema';
@@ -49,7 +49,7 @@ export async function follow(config: Config, judged: Config): Promise<Followed> 
   }
 }
 
-/** The decisions spent when the unseen reward first reaches the target, interpolated between checks. */
+/** The decisions spent when the evaluation's reward first reaches the target, interpolated between checks. */
 export function decisionsTo({ checks }: Pick<Followed, 'checks'>, target: number): number | null {
   const at = checks.findIndex(({ reward }) => reward >= target);
   if (at <= 0) return checks[at]?.decisions ?? null;

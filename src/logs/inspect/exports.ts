@@ -6,7 +6,7 @@ import { TURN_COLUMNS, turnRows } from '../report/turnTable';
 import { readingOf } from '../diagnose/measures';
 import type { Inspector, Question } from './inspector';
 import { scoreGroups, type Pause } from './pass';
-import { DEFAULT_SCORING } from './scoring';
+import { DEFAULT_SCORING, prepareGroup } from './scoring';
 
 /** The whole log with its edits and cuts made, and with its scoring, so that it opens to the same numbers. */
 export async function* rolloutLines(
@@ -27,8 +27,13 @@ export async function* rolloutLines(
   )) {
     yield chunk
       .flatMap(({ index, group: scored }) => {
+        // Logged advantages are shown on the rollouts as they were, but the file must still hold the edits.
+        const edited =
+          side === 'logged'
+            ? prepareGroup(scored, DEFAULT_SCORING, edits?.[log.keys[index]], registry)
+            : scored;
         // A run's advantages go with its rollouts, as a trainer's would.
-        const group = log.run ? structuredClone(scored) : scored;
+        const group = log.run ? structuredClone(edited) : edited;
         const trained = log.run?.samples[index].credit;
         if (trained)
           group.rollouts.forEach((rollout, r) =>

@@ -109,7 +109,7 @@ const optimiser = z.strictObject({
 const evaluation = z.strictObject({
   rollouts: integerSetting({
     title: 'Evaluation rollouts',
-    help: 'Unseen rollouts played before and after training.',
+    help: 'Rollouts played before and after training.',
     min: 500,
     max: 20_000,
     initial: 1000,

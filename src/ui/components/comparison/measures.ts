@@ -33,7 +33,7 @@ function heldOut(
     title,
     curve: read,
     score: ({ after }) => after && read(after),
-    scope: 'on unseen tasks, after training',
+    scope: 'in the evaluation after training',
     digits: 3,
     isShare: true,
   };

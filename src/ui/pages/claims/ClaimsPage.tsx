@@ -58,8 +58,8 @@ export default function ClaimsPage(): ReactNode {
       <Text size="sm" maw="60rem">
         The papers train models of 7 or 8 billion weights. The lab tries each claim with a language model of
         about 100,000 weights, and with the small policy, a tiny network for which code does the reading. So a
-        claim that fails here may still be true there. Figures are means of five seeds on unseen tasks, ± half
-        the 95% interval, and the papers' own are quoted second-hand.
+        claim that fails here may still be true there. Figures are means of five seeds on evaluation tasks, ±
+        half the 95% interval, and the papers' own are quoted second-hand.
       </Text>
       <details className={classes.rule}>
         <summary>How a verdict is reached</summary>

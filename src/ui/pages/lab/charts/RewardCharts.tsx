@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { rewardAt } from '../../../../experiments/race';
 import { mean, range } from '../../../../core/math';
 import { EXPECTED_REWARD } from '../../../../rollouts/tally';
+import { evaluationName } from '../../../../training/heldOut';
 import type { Run, UpdateMetrics } from '../../../../training/run';
 import { Chart } from '../../../components/charts/Chart';
 import type { Point, Series } from '../../../components/charts/series';
@@ -26,12 +27,13 @@ function randomPlay({ random, config }: Run): Series[] {
   ];
 }
 
-function verdict({ random, before, after }: Run): string | undefined {
+function verdict(run: Run): string | undefined {
+  const { random, before, after } = run;
   return (
     random &&
     before &&
     after &&
-    `Unseen: random ${fixed(random.reward)}, base ${fixed(before.reward)}, trained ${fixed(after.reward)}`
+    `${evaluationName(run)}: random ${fixed(random.reward)}, base ${fixed(before.reward)}, trained ${fixed(after.reward)}`
   );
 }
 

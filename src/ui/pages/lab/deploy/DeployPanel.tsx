@@ -140,7 +140,7 @@ export default function DeployPanel({ run }: { run: Run }): ReactNode {
           Another sequence
         </Button>
         <Text size="xs" c="dimmed" pb={6}>
-          Unseen sequence {sequence + 1}. The weights are frozen: all that it learns is in the note.
+          Sequence {sequence + 1}. The weights are frozen: all that it learns is in the note.
         </Text>
       </Group>
       {failure && (

@@ -2,6 +2,7 @@ import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { evaluationFigures } from '../../../../experiments/figures';
 import { EXPECTED_REWARD } from '../../../../rollouts/tally';
+import { evaluationName } from '../../../../training/heldOut';
 import type { Run } from '../../../../training/run';
 import { Chart } from '../../../components/charts/Chart';
 import { SERIES } from '../../../components/colours';
@@ -17,8 +18,8 @@ export default function ResultsPanel({ run }: { run: Run }): ReactNode {
       {columns ? (
         <Stack gap={4}>
           <DataTable
-            label="Results on unseen tasks"
-            head={['Unseen tasks', 'Random play', 'Base policy', 'Trained']}
+            label="Results of the evaluation"
+            head={[`${evaluationName(run)} tasks`, 'Random play', 'Base policy', 'Trained']}
             rows={Object.keys(columns[2]).map((name) => [
               metricTitle(name),
               ...columns.map((column) => (name in column ? fixed(column[name], 3) : '')),
@@ -30,10 +31,7 @@ export default function ResultsPanel({ run }: { run: Run }): ReactNode {
           </Text>
         </Stack>
       ) : (
-        <Empty>
-          When training finishes, the policy is evaluated on unseen tasks, beside the base policy and random
-          play.
-        </Empty>
+        <Empty>When training finishes, the policy is evaluated beside the base policy and random play.</Empty>
       )}
       <Chart
         title={`Reward against ${decisionsOf(config)} spent`}

@@ -121,13 +121,13 @@ function TransferTable({ run: { config, checkpoint }, weights, onStart, children
           yLabel="Mean reward"
           xDomain={[1, tasks]}
           yDomain={[0, 1]}
-          empty="Press Evaluate to play these weights on unseen tasks, then pick a row."
+          empty="Press Evaluate to play these weights on other tasks, then pick a row."
           series={series}
         />
       </div>
       <Text size="xs" c="dimmed">
-        Each cell is {TESTBED_ROLLOUTS} unseen sequences. A Ralph loop repeats one task, with only the note
-        carried.{' '}
+        Each cell is {TESTBED_ROLLOUTS} freshly drawn sequences. A Ralph loop repeats one task, with only the
+        note carried.{' '}
         {config.policy.kind === LANGUAGE_POLICY
           ? 'Only tasks that the base model has words for are listed. It was pre-trained on both environments, but they share no features or labels: what RL on one does for the other passes through the weights alone.'
           : 'Transfer here runs through shared features: all three environments describe an action in the same terms, such as “the note says it helps”, so the network never has to read a new domain as an LLM would.'}

@@ -81,7 +81,7 @@ steps:
       The policy is the network that chooses the moves. An update makes each move that had a positive
       advantage likelier, and each with a negative one less likely. Code reads the map for this small policy, and marks the moves that seem to lead closer. Nothing but the advantage tells it to prefer those.
       As a control, a second agent plays just as much with a learning rate of 0.
-    question: On lakes that it has never seen, how does the updated agent do?
+    question: On freshly drawn lakes, how does the updated agent do?
     options:
       higher: Better than the control
       same: About the same, as it only learns the lakes that it played
@@ -99,7 +99,7 @@ steps:
     test: { figure: reward of Updated minus reward of Never updated, matters: 0.03 }
     explanation:
       - >
-        On unseen lakes the updated agent earns {{reward of Updated}}, and the control {{reward of Never
+        On fresh lakes the updated agent earns {{reward of Updated}}, and the control {{reward of Never
         updated}}. Each ran on several seeds, so that luck can be told from learning.
       - >
         This loop is the policy gradient: play, compare with a baseline, and do more of what came out ahead.

@@ -32,7 +32,7 @@ steps:
       A small language model guesses a secret number from feedback. It can lose track, and guess what earlier
       feedback has ruled out. T3 cuts a training rollout at the first such guess, and forces the answer there.
       Evaluation is never cut.
-    question: After the same number of updates, which model does better on unseen numbers?
+    question: After the same number of updates, which model does better on unseen games?
     options:
       higher: The one trained with T3
       lower: The one trained with no cuts
@@ -60,7 +60,7 @@ steps:
       Any cut saves tokens, so a saving does not show that T3 cuts in the right places. To test the rule
       itself, cut at random instead. T3 runs first, and the random rule then gets the chance per turn at which
       T3 fired.
-    question: On unseen numbers, which model does better?
+    question: On unseen games, which model does better?
     options:
       higher: The one trained with T3
       lower: The one trained with random cuts
@@ -77,7 +77,7 @@ steps:
     explanation:
       - >
         T3 fired with a chance of {{truncation.probability of Random cuts}} per turn. It cut {{cut-rollouts of
-        T3}} of the rollouts, and random cuts at that rate {{cut-rollouts of Random cuts}}. On unseen numbers
+        T3}} of the rollouts, and random cuts at that rate {{cut-rollouts of Random cuts}}. On unseen games
         the models end at {{reward of T3}} and {{reward of Random cuts}}.
       - >
         The chart shows the reward in training, which a cut lowers even if the policy is just as good. The

@@ -49,7 +49,7 @@ steps:
       - >
         Reweighting acted on {{reweighted of Reweighted}} of the batches. The mean advantage was
         {{mean-advantage of Plain}} without it, and {{mean-advantage of Reweighted}} with it. The reward on
-        unseen tasks was {{reward of Plain}} and {{reward of Reweighted}}.
+        fresh tasks was {{reward of Plain}} and {{reward of Reweighted}}.
       - >
         Reweighting makes good decisions count for more and bad ones for less, without changing any sign. It
         is meant as a guard for training on stale samples, and not as a faster way to learn. Raise the

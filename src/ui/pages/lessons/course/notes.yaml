@@ -53,7 +53,7 @@ steps:
     test: { figure: last-task of CoD minus last-task of GRPO, matters: 0.03 }
     explanation:
       - >
-        On the last lake of unseen sequences, CoD ends at {{last-task of CoD}} and GRPO at {{last-task of
+        On the last lake of fresh sequences, CoD ends at {{last-task of CoD}} and GRPO at {{last-task of
         GRPO}}. Averaged over training, which shows who got there sooner, CoD's lead is {{training-last-task
         of CoD minus training-last-task of GRPO}}.
       - >

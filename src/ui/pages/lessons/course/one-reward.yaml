@@ -54,7 +54,7 @@ steps:
       - >
         With {{batch.rollouts of Small groups}} rollouts a group, {{flat-groups of Small groups}} of the
         groups were flat. With {{batch.rollouts of Large groups}}, {{flat-groups of Large groups}} were. The
-        reward on unseen lakes was {{reward of Small groups}} against {{reward of Large groups}}.
+        reward on fresh lakes was {{reward of Small groups}} against {{reward of Large groups}}.
       - >
         A flat group costs as much to play as any other and gives no gradient. Rewards can vary across the
         whole batch while nothing is learned, as only differences inside a group count.
@@ -75,7 +75,7 @@ steps:
     test: { figure: loss, matters: 0.0001 }
     explanation:
       - >
-        In {{updates}} updates, the reward on unseen lakes went from {{reward-before}} to {{reward}}, and the
+        In {{updates}} updates, the reward on fresh lakes went from {{reward-before}} to {{reward}}, and the
         gradient norm averaged {{gradient-norm}}.
       - >
         On the first pass over a batch every ratio is one, and a group's advantages sum to zero. So the loss

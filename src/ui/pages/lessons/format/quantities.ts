@@ -37,7 +37,7 @@ function successAt(index: number, task: string): Quantity {
   const read = ({ successByPosition }: { successByPosition?: number[] }): number | undefined =>
     successByPosition?.at(index);
   const title = `Success on the ${task} task`;
-  return charted(`${title} of unseen sequences`, {
+  return charted(`${title} of evaluation sequences`, {
     ...REWARD,
     title,
     curve: read,
@@ -79,7 +79,7 @@ export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
     'head-recall': charted('Recall of the well-known answers', taskMeasure('headRecall')),
     'tail-recall': charted('Recall of the obscure answers', taskMeasure('tailRecall')),
     f1: charted('F1 on unseen questions', taskMeasure('f1')),
-    turns: charted('Turns per unseen task', TURNS, { digits: 1 }),
+    turns: charted('Turns per evaluation task', TURNS, { digits: 1 }),
     'success-turns': plain('Turns of a success in training', (run) => endingTurn(run, true), { digits: 1 }),
     'failure-turns': plain('Turns of a failure in training', (run) => endingTurn(run, false), { digits: 1 }),
     decisions: charted('Decisions or tokens spent', DECISIONS),
