@@ -1,11 +1,9 @@
 /** Keeps a run on disk while it goes on, so that no way of ending the command loses it. */
-import { existsSync, rmSync } from 'node:fs';
 import { messageOf } from '../core/errors';
-import { isScored, rolloutsOf, spendingOf } from '../training/players/llmRun';
 import type { Run } from '../training/run';
 import { writeRunFile } from '../training/runFile';
-import { isStream, statusOf, writeAtomically } from './files';
 import { printAside } from './output';
+import type { Output } from './writer';
 
 const SAVE_EVERY = 5000;
 
@@ -18,48 +16,14 @@ export function onEnding(handle: (signal: NodeJS.Signals) => void): () => void {
   return () => ENDINGS.forEach((signal) => process.off(signal, handle));
 }
 
-/** Writes a run, and returns the path that holds it, if any does. */
-export type Write = (run: Run) => string | undefined;
-
-export const writeTo =
-  (path: string): Write =>
-  (run) => {
-    writeAtomically(path, writeRunFile(run));
-    return path;
-  };
-
-function unusedPathBeside(path: string): string {
-  for (let count = 1; ; count++) {
-    const beside = path.replace(/(\.json)?$/, `.unscored${count > 1 ? `-${count}` : ''}.json`);
-    if (!existsSync(beside)) return beside;
-  }
-}
-
-/** A model's run replaces a file only once it has a scored rollout. Until then, replies that were paid for go beside it. */
-export function writeOnceScored(path: string): Write {
-  if (!statusOf(path)?.size) return writeTo(path);
-  let beside: string | undefined;
-  return (run) => {
-    if (!rolloutsOf(run).some(isScored))
-      return spendingOf(run).outputTokens > 0 ? writeTo((beside ??= unusedPathBeside(path)))(run) : undefined;
-    writeTo(path)(run);
-    if (beside) rmSync(beside, { force: true });
-    beside = undefined;
-    return path;
-  };
-}
-
 export class Keeper {
   /** The latest write that went well. */
-  saved?: { run: Run; path: string };
+  saved?: Run;
   private unsaved?: Run;
   private pause?: NodeJS.Timeout;
   private hasWarned = false;
 
-  constructor(
-    private readonly path: string,
-    private readonly write = writeTo(path),
-  ) {}
+  constructor(private readonly out: Output) {}
 
   /** Saves it now, or within a few seconds if another was just saved. */
   keep(run: Run): void {
@@ -71,7 +35,7 @@ export class Keeper {
   flush(): void {
     clearTimeout(this.pause);
     this.pause = undefined;
-    if (!this.unsaved || isStream(this.path)) return;
+    if (!this.unsaved || this.out.isStream) return;
     try {
       this.save(this.unsaved);
     } catch (error) {
@@ -83,8 +47,7 @@ export class Keeper {
 
   /** Saves it now, or throws. */
   save(run: Run): void {
-    const path = this.write(run);
-    this.unsaved = undefined;
-    if (path) this.saved = { run, path };
+    this.out.write(writeRunFile(run));
+    [this.saved, this.unsaved] = [run, undefined];
   }
 }

@@ -1,47 +1,48 @@
 /** Finished work by what it depends on, kept in a file as it comes, so that a command that was stopped goes on from there. */
-import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { InputError } from '../core/errors';
-import { checkWritable, isStream, readText, statusOf, writeAtomically } from './files';
+import { readText } from './files';
+import { hashOf, labFingerprint } from './fingerprint';
+import { openOutput, type Output, type OutputRules } from './writer';
 
-const hashOf = (key: unknown): string =>
-  createHash('sha256').update(JSON.stringify(key)).digest('hex').slice(0, 24);
+export class Ledger<Result> implements Disposable {
+  private readonly lab: string | undefined;
 
-export class Ledger<Result> {
   private constructor(
     private readonly format: string,
-    private readonly path: string | undefined,
+    private readonly out: Output | undefined,
     /** All that the file holds. An earlier summary stays until `finish` replaces it. */
     private content: { finished: Record<string, Result> },
-  ) {}
+  ) {
+    this.lab = out && labFingerprint();
+  }
 
-  /** Without a path it keeps nothing. It never writes over a file of another kind. */
-  static async open<Result>(format: string, path?: string): Promise<Ledger<Result>> {
-    if (path === undefined) return new Ledger(format, path, { finished: {} });
-    await checkWritable(path);
-    const text = statusOf(path) && !isStream(path) ? await readText(path) : '';
-    if (text.trim() === '') return new Ledger(format, path, { finished: {} });
-    try {
-      const schema = z.looseObject({
-        format: z.literal(format),
-        version: z.literal(1),
-        finished: z.record(z.string(), z.custom<Result>()),
-      });
-      return new Ledger(format, path, schema.parse(JSON.parse(text)));
-    } catch {
-      throw new InputError(
-        `${path} exists, and is not a whole file of this command's results. Choose another file, or delete it.`,
-      );
-    }
+  /** Without a path it keeps nothing. Keys need not name the lab's own code, which is part of each. */
+  static async open<Result>(
+    format: string,
+    path: string | undefined,
+    rules: OutputRules,
+  ): Promise<Ledger<Result>> {
+    const schema = z.looseObject({
+      format: z.literal(format),
+      version: z.literal(1),
+      finished: z.record(z.string(), z.custom<Result>()),
+    });
+    let content = { finished: {} };
+    const isOwn = async (old: string): Promise<boolean> => {
+      content = schema.parse(JSON.parse(await readText(old)));
+      return true;
+    };
+    const out = await openOutput(path, { ...rules, isOwn });
+    return new Ledger(format, out, content);
   }
 
   get(key: unknown): Result | undefined {
-    return this.content.finished[hashOf(key)];
+    return this.content.finished[hashOf([this.lab, key])];
   }
 
   set(key: unknown, result: Result): void {
-    this.content.finished[hashOf(key)] = result;
-    this.write();
+    this.content.finished[hashOf([this.lab, key])] = result;
+    if (!this.out?.isStream) this.write();
   }
 
   finish(summary: object): void {
@@ -49,8 +50,11 @@ export class Ledger<Result> {
     this.write();
   }
 
+  [Symbol.dispose](): void {
+    this.out?.[Symbol.dispose]();
+  }
+
   private write(): void {
-    if (this.path)
-      writeAtomically(this.path, JSON.stringify({ format: this.format, version: 1, ...this.content }));
+    this.out?.write(JSON.stringify({ format: this.format, version: 1, ...this.content }));
   }
 }

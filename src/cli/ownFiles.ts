@@ -1,42 +1,28 @@
 /** Estimators in files. Only a file that the user named ever runs, whatever code a run file holds. */
-import { spawnSync } from 'node:child_process';
-import { basename, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { createContext, Script } from 'node:vm';
-import {
-  faultOf,
-  NO_FUNCTION,
-  OWN,
-  OWN_TIME_LIMIT_MS,
-  ownEstimator,
-  TOO_SLOW,
-  type OwnRunner,
-} from '../algorithms/advantages/methods/own';
+import { resolve } from 'node:path';
+import { NO_FUNCTION, OWN, ownEstimator, type OwnRunner } from '../algorithms/advantages/methods/own';
 import { InputError } from '../core/errors';
 import { withUsual, type Changes } from '../training/config/edit';
+import type { Config } from '../training/config/schema';
 import type { Registry } from '../training/registry';
 import { readText } from './files';
+import { hashOfFiles } from './fingerprint';
+import { filesOf, importUserModule, tryUserModule } from './userModules';
 
 /** The files that were named, by their text. */
 const named = new Map<string, string>();
+/** By the same text, a hash of the file and of all that it imports, taken when it was loaded. */
+const hashes = new Map<string, string>();
 
 export const namedFiles = (): string[] => [...named.values()];
 
+/** What a config's results depend on beside its settings and the lab. */
+export const ownCodeOf = ({ credit }: Config): string | undefined => hashes.get(credit.code as string);
+
 export async function nameFile(path: string): Promise<string> {
   const code = await readText(path, `the estimator ${path}`);
-  named.set(code, resolve(path));
+  if (!named.has(code)) named.set(code, resolve(path));
   return code;
-}
-
-/** Node leaves the place of a module's syntax error out of the error, but not out of what its checker prints. */
-function loadingFault(code: string, error: unknown, url: string): InputError {
-  const { stderr } = spawnSync(process.execPath, ['--check', '--input-type=module'], {
-    input: code,
-    encoding: 'utf8',
-  });
-  return stderr && error instanceof SyntaxError
-    ? faultOf({ name: error.name, message: error.message, stack: stderr }, '[stdin]')
-    : faultOf(error, basename(url));
 }
 
 async function loadNamed(code: string): Promise<OwnRunner> {
@@ -45,23 +31,10 @@ async function loadNamed(code: string): Promise<OwnRunner> {
     throw new InputError(
       'This uses an estimator of its own, and only a file that you name is run. Read the code at config.credit.code, save it as it is, and give that file as --estimator.',
     );
-  const url = pathToFileURL(path).href;
-  const { default: estimator } = await import(/* @vite-ignore */ url).catch((error) => {
-    throw loadingFault(code, error, url);
-  });
+  const { exported, call } = await importUserModule(path, 'estimator');
+  const estimator = exported as { advantages?: OwnRunner } | undefined;
   if (typeof estimator?.advantages !== 'function') throw new InputError(NO_FUNCTION);
-  const context = createContext({});
-  const call = new Script('call()');
-  return (group) => {
-    context.call = () => estimator.advantages(group);
-    try {
-      // The context guards nothing. It is the one way to stop a call that does not return.
-      return call.runInContext(context, { timeout: OWN_TIME_LIMIT_MS });
-    } catch (error) {
-      const timedOut = (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-      throw faultOf(timedOut ? TOO_SLOW : error, basename(url));
-    }
-  };
+  return (group) => call(() => estimator.advantages!(group));
 }
 
 export function withOwnFiles(registry: Registry): Registry {
@@ -73,6 +46,14 @@ export async function withEstimator(changes: Changes, registry: Registry): Promi
   const given = changes['credit.estimator'];
   if (typeof given !== 'string' || !/[\\/]|\.[cm]?[jt]s$/.test(given)) return withUsual(changes, registry);
   const code = await nameFile(given);
+  if (filesOf(given).length === 0) await tryUserModule(given, 'estimator');
+  const hash = hashOfFiles(filesOf(given));
+  // A config names an estimator by its text alone, so one of the two would run in place of the other.
+  if ((hashes.get(code) ?? hash) !== hash)
+    throw new InputError(
+      `${given} has the same text as ${named.get(code)}, but imports other code. Give them different names in their text.`,
+    );
+  hashes.set(code, hash);
   await registry.estimators[OWN].prepare!({ code });
   return { ...changes, 'credit.estimator': OWN, 'credit.code': code };
 }

@@ -2,11 +2,11 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
-import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import sirv from 'sirv';
 import { InputError, messageOf } from '../core/errors';
+import { packageRoot } from './fingerprint';
 import { printAside } from './output';
 
 /** Answers a request itself, or calls `next` to leave it to the page's files. */
@@ -39,8 +39,7 @@ export function folderListener(folder: string, first: Handler = (_, __, next) =>
 export async function serveSite(port: string, first?: Handler): Promise<string> {
   if (!/^\d+$/.test(port) || Number(port) > 65535)
     throw new InputError('--port must be a whole number from 0 to 65535.');
-  const root = dirname(createRequire(import.meta.url).resolve('credit-lab/package.json'));
-  const site = join(root, 'dist', 'site');
+  const site = join(packageRoot(), 'dist', 'site');
   if (!existsSync(site)) throw new InputError('The page is not built yet. Run "npm run build" first.');
 
   const server = createServer(folderListener(site, first)).listen(Number(port), '127.0.0.1');

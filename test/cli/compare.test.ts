@@ -56,7 +56,7 @@ test('--tune chooses a learning rate on other seeds', async () => {
 test('--out leaves a file of another kind alone', async () => {
   const out = join(folder, 'mine.json');
   writeFileSync(out, '{"precious":1}');
-  expect((await compare('--out', out)).stderr).toMatch(/Choose another file/);
+  expect((await compare('--out', out)).stderr).toMatch(/exists already/);
   expect(readFileSync(out, 'utf8')).toBe('{"precious":1}');
 });
 

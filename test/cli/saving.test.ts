@@ -70,6 +70,9 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])(
     );
     await vi.waitUntil(() => existsSync(path), 100_000);
     const earlier = runIn(path).checkpoint.update;
+    await expect(train('cod-lake', '--out', path, '--force')).rejects.toThrow(
+      `writing it (process ${child.pid} `,
+    );
     child.kill(signal);
     const { stderr, ...ending } = await ended;
     const { checkpoint, history } = runIn(path);
@@ -77,6 +80,7 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])(
     expect(stderr).toContain(
       `Update ${checkpoint.update} is saved. To go on: credit-lab train --resume ${path}`,
     );
+    expect(readdirSync(dirname(path))).toEqual(['run.json']);
     expect(history.at(-1).update).toBe(checkpoint.update);
     expect(checkpoint.update).toBeGreaterThanOrEqual(earlier);
   },
@@ -111,23 +115,23 @@ test('rollout saves its turns within a batch, and all that it spent when the ter
   expect(rolloutsOf(runIn(path)).flatMap(turnsOf)).toHaveLength(2);
 });
 
-test('a run in which nothing was scored leaves the old file, and keeps its paid turns beside it', async () => {
+test('a run without a reply neither replaces a file nor stands in the way of the next try', async () => {
   warnings();
-  const folder = scratchFolder();
-  const [path, beside] = [join(folder, 'run.json'), join(folder, 'run.unscored.json')];
-  writeFileSync(path, 'an earlier run');
-  const size = { updates: 1, 'batch.groups': 1, 'batch.rollouts': 1 };
+  const [old, fresh] = ['old.json', 'fresh.json'].map((name) => join(scratchFolder(), name));
+  writeFileSync(old, 'an earlier run');
+  const size = { updates: 1, 'batch.groups': 1, 'batch.rollouts': 2 };
   const { server, who } = await modelOn(() => failure(401, 'Wrong key'));
   const sets = Object.entries(size).flatMap((pair) => ['--set', pair.join('=')]);
-  const rollout = (...args) => printedBy(rolloutCommand(), [...who, '--out', path, ...args]);
+  const rollout = (...args) => printedBy(rolloutCommand(), ['cod-lake', ...sets, ...who, '--out', ...args]);
 
-  await expect(rollout('cod-lake', ...sets)).rejects.toThrow(`${path} is left as it was`);
-  expect(readdirSync(folder)).toEqual(['run.json']);
+  await expect(rollout(old)).rejects.toThrow('exists already');
+  expect(server.chats).toEqual([]);
+  await expect(rollout(old, '--force')).rejects.toThrow(`${old} is left as it was`);
+  expect(readFileSync(old, 'utf8')).toBe('an earlier run');
+  await expect(rollout(fresh)).rejects.toThrow('Wrong key');
   server.script = await winner(presetConfig('cod-lake', size));
-  await expect(rollout('cod-lake', ...sets, '--max-requests', '2')).rejects.toThrow(`--resume ${beside}`);
-  expect(readFileSync(path, 'utf8')).toBe('an earlier run');
-  expect(await rollout('--resume', beside)).toContain('1 of 1 rollouts scored');
-  expect(runIn(path).history).toHaveLength(1);
+  await expect(rollout(fresh, '--max-requests', '2')).rejects.toThrow(`--resume ${fresh}`);
+  await expect(rollout(fresh)).rejects.toThrow('exists already');
 });
 
 test("a server's escape sequences do not reach the terminal", async () => {

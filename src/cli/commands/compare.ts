@@ -21,8 +21,9 @@ import {
   wholeNumber,
 } from '../options';
 import { printJson, printTable } from '../output';
-import { withEstimator } from '../ownFiles';
+import { ownCodeOf, withEstimator } from '../ownFiles';
 import { CORES, shareOut, withPool, workersOption } from '../pool';
+import { forceOption } from '../writer';
 
 interface CompareFlags {
   vary: string[];
@@ -32,6 +33,7 @@ interface CompareFlags {
   set?: string[];
   workers?: number;
   out?: string;
+  force?: boolean;
   json?: boolean;
 }
 
@@ -135,9 +137,10 @@ async function compare(preset: string, flags: CompareFlags, registry: Registry):
   presetConfig(preset, {}, registry);
   const variants = await variantsOf(preset, flags, registry);
   const seeds = range(flags.seeds).map((index) => variants[0].config.seed + index);
-  const ledger = await Ledger.open<Outcome>('credit-lab-comparison', flags.out);
+  using ledger = await Ledger.open<Outcome>('credit-lab-comparison', flags.out, { force: flags.force });
+  const keyOf = (config: Config): unknown => [config, ownCodeOf(config), target];
   const outcomeOf = (config: Config, seed: number): Outcome | undefined =>
-    ledger.get([{ ...config, seed }, target]);
+    ledger.get(keyOf({ ...config, seed }));
 
   /** Seeds go first, so that a comparison that is stopped early is still paired. */
   async function trainAll(members: Jobs[], entries: Variant[], onSeeds: number[]): Promise<void> {
@@ -149,7 +152,7 @@ async function compare(preset: string, flags: CompareFlags, registry: Registry):
       const outcome = await member.train({ config }, target, false).catch((error) => {
         throw new InputError(`Variant "${label}", seed ${config.seed}: ${messageOf(error)}`);
       });
-      ledger.set([config, target], outcome);
+      ledger.set(keyOf(config), outcome);
       console.error(`${label}, seed ${config.seed}: reward ${outcome.after.reward.toFixed(3)}`);
     });
   }
@@ -203,6 +206,7 @@ export const compareCommand = (registry: Registry): Command =>
     .addOption(setOption())
     .addOption(workersOption('how many runs at once; by default one a core'))
     .option('--out <file>', 'keep the results there as they come, and skip those that it holds')
+    .addOption(forceOption())
     .addOption(jsonOption())
     .addHelpText(
       'after',

@@ -1,4 +1,6 @@
+import { createReadStream } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
 import { SEVERITIES } from '../../logs/diagnose/finding';
 import { parseFilter } from '../../logs/inspect/filter';
@@ -7,15 +9,16 @@ import type { ScoredGroup } from '../../logs/inspect/pass';
 import { scoringOf, type Side } from '../../logs/inspect/scoring';
 import { InputError } from '../../core/errors';
 import { turnsOf } from '../../core/rollout';
+import { mayBeLog } from '../../logs/read/folders';
 import type { Columns } from '../../logs/read/format';
 import { isStandIn } from '../../logs/read/messages';
 import { toNumber } from '../../logs/read/values';
 import type { Registry } from '../../training/registry';
-import { checkWritable, writeAtomically } from '../files';
 import { printInspection, printInspectionJson } from '../inspectOutput';
 import { keepOnDisk, listLogs } from '../logFiles';
 import { jsonOption, readChanges, repeated, setOption } from '../options';
 import { withEstimator } from '../ownFiles';
+import { forceOption, openOutput } from '../writer';
 
 interface InspectFlags extends Omit<Columns, 'reward'> {
   estimator?: string;
@@ -26,6 +29,7 @@ interface InspectFlags extends Omit<Columns, 'reward'> {
   report?: string;
   out?: string;
   failOn?: (typeof SEVERITIES)[number];
+  force?: boolean;
   json?: boolean;
 }
 
@@ -80,6 +84,11 @@ function caveatsOf(side: Side, { has }: Contents, registry: Registry): string[] 
   ].filter((caveat) => caveat !== false);
 }
 
+async function isReport(path: string): Promise<boolean> {
+  const head = await text(createReadStream(path, { end: 2 ** 16 }));
+  return head.startsWith('<!doctype html>') && head.includes(' · Credit Lab report</title>');
+}
+
 async function inspect(paths: string[], flags: InspectFlags, registry: Registry): Promise<void> {
   const changes = await withEstimator(
     readChanges(flags.set, { 'credit.estimator': flags.estimator }, registry),
@@ -90,11 +99,14 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
   const { files, others } = await listLogs(paths);
   if (flags.out && !/\.parquet$/i.test(flags.out))
     throw new InputError('--out writes parquet, so its name must end in .parquet.');
-  for (const output of [flags.out ?? [], flags.report ?? []].flat()) {
-    if (files.some(({ path }) => resolve(path) === resolve(output)))
-      throw new InputError(`${output} is one of the files to be read. Write to another.`);
-    await checkWritable(output);
-  }
+  // A shell pattern after a forgotten file name puts a log there, which not even --force should cost.
+  if (flags.report && mayBeLog(flags.report))
+    throw new InputError(
+      `--report writes a page, and ${flags.report} is named like a log. Give it a name such as report.html.`,
+    );
+  const rules = { inputs: files.map(({ path }) => path), force: flags.force };
+  using report = await openOutput(flags.report, { ...rules, isOwn: isReport });
+  using table = await openOutput(flags.out, rules);
   const { openFiles } = await import('../../logs/inspect/open');
   const log = await openFiles(
     files,
@@ -125,6 +137,10 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
   await inspector.facts(question, progressOf('Scoring'), advantages && keepAdvantages);
   const scope = await inspector.scope(question, progressOf('Filtering'));
   const summary = inspector.summary(scope, question);
+  if (flags.failOn && summary.totals.rollouts === 0)
+    throw new InputError(
+      `--fail-on has nothing to check: no rollout ${flags.filter ? `matches ${flags.filter}` : 'was read'}.`,
+    );
   const insight = await inspector.insight(scope, question);
   const found = {
     name: paths.map((path) => basename(resolve(path))).join(', '),
@@ -134,14 +150,14 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
     insight,
   };
 
-  if (flags.report)
-    writeAtomically(flags.report, await (await import('../../logs/report')).writeReport(inspector, found));
-  if (flags.out) {
+  if (report) report.write(await (await import('../../logs/report')).writeReport(inspector, found));
+  if (table) {
     const [{ turnTable }, { writeParquet }] = await Promise.all([
       import('../../logs/inspect/exports'),
       import('../parquet'),
     ]);
-    await writeParquet(flags.out, await turnTable(inspector, question, progressOf('Writing')));
+    const turns = await turnTable(inspector, question, progressOf('Writing'));
+    await table.writeWith((path) => writeParquet(path, turns));
   }
   const searched = inspector.searched(scope, question);
   if (searched) insight.behaviours.unshift(searched);
@@ -181,5 +197,6 @@ export const inspectCommand = (registry: Registry): Command =>
         'problem',
       ]),
     )
+    .addOption(forceOption())
     .addOption(jsonOption())
     .action((paths, flags) => inspect(paths, flags, registry));

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { Command, Option } from 'commander';
 import { InputError } from '../../core/errors';
-import { isFlat, rolloutReward } from '../../core/rollout';
+import { isFlat, rolloutReward, turnsOf } from '../../core/rollout';
 import { readStories } from '../../logs/read/stories';
 import { configure, withUsual } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
@@ -10,13 +10,14 @@ import { loadRunner, type Job } from '../../training/players/job';
 import * as plan from '../../training/players/llmRun';
 import { summariseRun } from '../../training/players/summary';
 import type { Run } from '../../training/run';
-import { checkWritable, loadRun, readText } from '../files';
+import { loadRun, readText, statusOf } from '../files';
 import { addJobOptions, KEY_HELP, KEY_VARIABLE, readJobFlags, type JobFlags } from '../jobOptions';
-import { Keeper, onEnding, writeOnceScored, writeTo } from '../keeper';
+import { Keeper, onEnding } from '../keeper';
 import { jsonOption, noteUnused, readChanges, setOption } from '../options';
 import { printAside, printJson, printLine, printTable } from '../output';
 import { liftFetchTimeouts } from '../patience';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
+import { forceOption, openOutput } from '../writer';
 import { tokensSpent } from '../../policies/llm/budget';
 
 interface RolloutFlags extends JobFlags, QuestionFlags {
@@ -24,6 +25,7 @@ interface RolloutFlags extends JobFlags, QuestionFlags {
   set?: string[];
   resume?: string;
   out?: string;
+  force?: boolean;
   json?: boolean;
 }
 
@@ -108,11 +110,24 @@ function print(run: Run, halt: string | undefined, json?: boolean): void {
   printTable([['scored rollouts', 'mean'], ...means.map(([name, value]) => [name, value.toFixed(3)])]);
 }
 
+/** A model's run that failed before its first reply, as a wrong key makes it. */
+function holdsNothing(run: Run): boolean {
+  return (
+    !run.checkpoint &&
+    plan.rolloutsOf(run).every((one) => !plan.isScored(one) && turnsOf(one).length === 0) &&
+    plan.spendingOf(run).outputTokens === 0
+  );
+}
+
 async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise<void> {
   const job = await readJobFlags(flags);
   const start = await startingRun(preset, flags);
-  const out = flags.out ?? flags.resume;
-  if (out) await checkWritable(out, [flags.questions, flags.corpus, flags.stories, flags.prompts]);
+  using out = await openOutput(flags.out ?? flags.resume, {
+    inputs: [flags.questions, flags.corpus, flags.stories, flags.prompts],
+    resumes: flags.resume,
+    isOwn: async (path) => holdsNothing(await loadRun(path)),
+    force: flags.force,
+  });
   await announce(start, job);
 
   // tfjs and the SDK take a while to load, so mistakes are reported first.
@@ -123,9 +138,10 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
   ]);
   await startBackend('cpu');
   const stop = new AbortController();
-  const keeper = out
-    ? new Keeper(out, out === flags.resume ? writeTo(out) : writeOnceScored(out))
-    : undefined;
+  const keeper = out && new Keeper(out);
+  // Even with --force, a file is not given up for nothing.
+  const isTaken = out && statusOf(out.path)?.size;
+  const keeperOf = (soFar: Run): Keeper | undefined => (isTaken && holdsNothing(soFar) ? undefined : keeper);
   const release = onEnding(() => {
     keeper?.flush();
     stop.abort();
@@ -133,7 +149,7 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
   const { run, halt } = await playRemote(start, job, stop.signal, {
     onRetry: (fault, seconds) => printAside(`retrying in ${seconds.toFixed(1)} s: ${fault}`),
     onWarning: (warning) => printAside(`warning: ${warning}`),
-    onRun: (soFar) => keeper?.keep(soFar),
+    onRun: (soFar) => keeperOf(soFar)?.keep(soFar),
     onBatchEnd(soFar, update) {
       const spending = plan.spendingOf(soFar);
       printAside(
@@ -146,7 +162,7 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
     release();
   });
   try {
-    keeper?.save(run);
+    keeperOf(run)?.save(run);
   } finally {
     // The results were paid for, so they are printed even if they cannot be saved.
     print(run, halt, flags.json);
@@ -155,10 +171,9 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
 
   const causes = new Set([...plan.faultsOf(run).map(({ message }) => message), halt]);
   if (!job.policy.key && halt?.includes('API key')) causes.add(`Put the key in ${KEY_VARIABLE}.`);
-  const saved = keeper?.saved?.path;
   if (!out) causes.add('With --out, a run can be resumed.');
-  else if (saved !== out) causes.add(`Nothing was scored, so ${out} is left as it was.`);
-  if (saved) causes.add(`To go on, add --resume ${saved}.`);
+  else if (keeper?.saved) causes.add(`To go on, add --resume ${out.path}.`);
+  else causes.add(`The model gave no reply, so ${out.path} is left as it was.`);
   throw new InputError([...causes].filter(Boolean).join('\n'));
 }
 
@@ -176,6 +191,7 @@ export const rolloutCommand = (): Command =>
     .addOption(corpusOption())
     .option('--resume <run>', 'finish a run file, instead of starting a preset')
     .option('--out <run>', 'write a run file')
+    .addOption(forceOption())
     .addOption(jsonOption())
     .addHelpText('after', KEY_HELP)
     .action(rollOut);

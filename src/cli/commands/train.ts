@@ -13,13 +13,14 @@ import { presetConfig } from '../../training/presets';
 import { Runner } from '../../rollouts/runner';
 import { poolSource } from '../../training/pool';
 import { rolloutsSpent, type Run } from '../../training/run';
-import { checkWritable, loadRun } from '../files';
+import { loadRun } from '../files';
 import { Keeper, onEnding } from '../keeper';
 import { jsonOption, noteUnused, readChanges, setOption } from '../options';
 import { printAside, printEvaluations, printJson, printLine } from '../output';
-import { namedFiles, withEstimator } from '../ownFiles';
+import { withEstimator } from '../ownFiles';
 import { CORES, withPool, workersOption } from '../pool';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
+import { forceOption, openOutput, type Output } from '../writer';
 import type { Registry } from '../../training/registry';
 
 interface TrainFlags extends QuestionFlags {
@@ -32,6 +33,7 @@ interface TrainFlags extends QuestionFlags {
   set?: string[];
   resume?: string;
   out?: string;
+  force?: boolean;
   json?: boolean;
 }
 
@@ -76,13 +78,13 @@ async function startingRun(
 
 /** Trains, and saves as it goes. A signal or a failure leaves the last whole update in the file. */
 async function trainSaving(
-  path: string,
+  out: Output,
   train: (onUpdate: TrainOptions['onUpdate']) => Promise<TrainedRun>,
 ): Promise<TrainedRun> {
-  const keeper = new Keeper(path);
+  const [keeper, { path }] = [new Keeper(out), out];
   const leave = (): void => {
     keeper.flush();
-    const update = keeper.saved?.run.checkpoint?.update;
+    const update = keeper.saved?.checkpoint?.update;
     if (update)
       printAside(`Update ${update} is saved. To go on: credit-lab train --resume ${path} --out ${path}`);
   };
@@ -92,6 +94,7 @@ async function trainSaving(
     release ??= onEnding((signal) => {
       leave();
       release!();
+      out[Symbol.dispose]();
       process.kill(process.pid, signal);
     });
     keeper.keep(soFar);
@@ -115,7 +118,8 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
   const changes = await withEstimator(readChanges(flags.set, shortcuts, registry), registry);
   const start = await startingRun(preset, flags.resume, changes, registry);
   start.dataset ??= await loadQuestions(flags, start.config);
-  if (flags.out) await checkWritable(flags.out, [flags.questions, flags.corpus, ...namedFiles()]);
+  const inputs = [flags.questions, flags.corpus];
+  using out = await openOutput(flags.out, { inputs, resumes: flags.resume, force: flags.force });
 
   const { config } = start;
   const refusal = (await Runner.load(start, { registry })).refusal();
@@ -150,7 +154,7 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
       return train(start, { ...options, source: poolSource(members, registry) });
     });
   };
-  const run = await (flags.out ? trainSaving(flags.out, trainWith) : trainWith());
+  const run = await (out ? trainSaving(out, trainWith) : trainWith());
   const seconds = (performance.now() - startedAt) / 1000;
 
   const { checkpoint, history, random, before, after } = run;
@@ -195,5 +199,6 @@ export const trainCommand = (registry: Registry): Command =>
     .addOption(corpusOption().conflicts('resume'))
     .option('--resume <run>', 'continue a run file, instead of starting a preset')
     .option('--out <run>', 'write a run file')
+    .addOption(forceOption())
     .addOption(jsonOption())
     .action((preset, flags) => trainPreset(preset, flags, registry));

@@ -21,13 +21,14 @@ import type { Registry } from '../../training/registry';
 import { Runner } from '../../rollouts/runner';
 import { localWorkshop } from '../../training/source';
 import type { Run, Sample } from '../../training/run';
-import { checkWritable, loadRun, writeAtomically } from '../files';
+import { loadRun } from '../files';
 import type { TrialWithText } from '../jobs';
 import { Ledger } from '../ledger';
 import { jsonOption, readChanges, repeated, setOption, targetOption, wholeNumber } from '../options';
 import { printJson, printTable } from '../output';
-import { namedFiles, withEstimator } from '../ownFiles';
+import { ownCodeOf, withEstimator } from '../ownFiles';
 import { CORES, shareOut, withPool, workersOption } from '../pool';
+import { forceOption, openOutput } from '../writer';
 
 interface TruthFlags {
   estimator?: string[];
@@ -36,6 +37,7 @@ interface TruthFlags {
   set?: string[];
   workers?: number;
   out?: string;
+  force?: boolean;
   json?: boolean;
 }
 
@@ -138,13 +140,14 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
     ),
   ];
   const target = flags.target ?? (exact ? USUAL_TARGET : undefined);
-  if (flags.out) await checkWritable(flags.out, [subject.checkpoint && given, ...namedFiles()]);
+  const rules = { inputs: [subject.checkpoint && given], force: flags.force };
+  using out = await openOutput(flags.out, rules);
   const origin = await originOf(subject, registry);
 
   // A trial holds typed arrays, which Node's own serialiser keeps exactly.
-  const partial = flags.out && `${flags.out}.partial`;
-  const ledger = await Ledger.open<string>('credit-lab-truth', partial);
-  const known = [setup, origin.spec, serialize(origin.networks).toString('base64')];
+  const partial = out && !out.isStream ? `${out.path}.partial` : undefined;
+  using ledger = await Ledger.open<string>('credit-lab-truth', partial, rules);
+  const known = [setup, ownCodeOf(config), origin.spec, serialize(origin.networks).toString('base64')];
   const kept = async <Result>(key: unknown[], work: () => Promise<Result>): Promise<Result> => {
     if (!ledger.get([known, key])) ledger.set([known, key], serialize(await work()).toString('base64'));
     return deserialize(Buffer.from(ledger.get([known, key])!, 'base64'));
@@ -156,7 +159,7 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
   await withPool(Math.min(flags.workers ?? CORES, flags.batches), registry, async (members) => {
     await shareOut(range(flags.batches), members, async (member, number) => {
       trials[number] = await kept([number, estimators], () =>
-        member.trial(setup, origin, number, estimators, partial !== undefined),
+        member.trial(setup, origin, number, estimators, out !== undefined),
       );
     });
     const races = [...raced.keys()].flatMap((name) =>
@@ -170,10 +173,8 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
     });
   });
 
-  if (flags.out) {
-    writeAtomically(flags.out, turnLines(trials));
-    await rm(partial!, { force: true });
-  }
+  out?.write(turnLines(trials));
+  if (partial) await rm(partial, { force: true });
   const card = scorecardOf(trials, (name) => isOracle(name, registry));
   if (!flags.json) return printScorecard(card, target, raced);
   printJson({
@@ -205,5 +206,6 @@ export const truthCommand = (registry: Registry): Command =>
       '--out <file>',
       'write the turns with their true credit as JSONL; a stopped command goes on from where it was',
     )
+    .addOption(forceOption())
     .addOption(jsonOption())
     .action((given, flags) => truth(given, flags, registry));

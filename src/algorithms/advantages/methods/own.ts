@@ -33,11 +33,11 @@ export const NO_FUNCTION =
   'Your estimator must be a module like: export default { name, advantages: (group) => … }';
 
 /** What the user's code threw, with the line of `file` that it came from. */
-export function faultOf(thrown: unknown, file: string): InputError {
+export function faultOf(thrown: unknown, file: string, what = 'estimator'): InputError {
   const { name, message = String(thrown), stack = '' } = Object(thrown) as Partial<Error>;
   const line = /^:(\d+)/.exec(String(stack).split(file)[1] ?? '')?.[1];
   const cause = name && name !== 'Error' ? `${name}: ${message}` : message;
-  return new InputError(`Your estimator stopped${line ? ` at line ${line}` : ''}: ${cause}`);
+  return new InputError(`Your ${what} stopped${line ? ` at line ${line}` : ''}: ${cause}`);
 }
 
 const options = {
