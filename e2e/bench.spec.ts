@@ -29,7 +29,9 @@ test('a typed estimator is ranked and shared, and elsewhere runs only after cons
       .getByRole('cell')
       .nth(1),
   ).toHaveText('0.00 ±0.00');
-  await expect(said(page, 'Your score')).toContainText(/is (0\.9\d|1\.00)\. GRPO's is 0\.[0-8]/);
+  await expect(said(page, 'Your score')).toContainText(
+    /is (0\.9\d|1\.00), which is 0\.\d\d higher than GRPO's/,
+  );
   expect(`${await downloaded(page, () => button(page, 'Export CSV').click())}`).toContain('Yours: at-once');
   await expectAccessible(page);
 

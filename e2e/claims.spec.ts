@@ -10,7 +10,7 @@ test('a claim is run again in the page, across a stop and a reload, to the recor
       .getByRole('region', { name: /keep notes/ })
       .getByRole('rowheader')
       .first(),
-  ).toContainText('Language model');
+  ).toContainText('Tiny language model');
   await page.getByRole('tab', { name: 'T3' }).click();
   const trial = page
     .getByRole('region', { name: /^The saving comes from/ })

@@ -14,7 +14,8 @@ import {
   seriesOf,
   type Results,
 } from '../../src/experiments/results/results';
-import { judge, POLICIES, VERDICT_RULE } from '../../src/experiments/results/verdict';
+import { judge, POLICIES } from '../../src/experiments/results/claim';
+import { VERDICT_RULE } from '../../src/experiments/verdict';
 import { mean } from '../../src/core/math';
 
 export const PAGES = [
@@ -43,11 +44,11 @@ function experimentTable(results: Results, name: string): string {
 function claims(results: Results, paper: string): string {
   const sections = Object.values(PAPERS[paper].claims).map((claim) => {
     const rows = claim.trials.map((trial) => {
-      const { policy, control, difference, verdict } = judge(results, claim, trial);
+      const { policy, control, difference, verdict, standing } = judge(results, claim, trial);
       const gap = formatSeries(difference, trial.measure, true);
-      return [POLICIES[policy], trial.setting, trial.method, control, gap, verdict];
+      return [POLICIES[policy], trial.setting, trial.method, control, gap, verdict, standing];
     });
-    const head = ['Policy', 'Measured', 'Method', 'Strongest control', 'Difference', 'Verdict'];
+    const head = ['Policy', 'Measured', 'Method', 'Strongest control', 'Difference', 'Verdict', 'The claim'];
     return [`**${claim.text}** In the paper: ${claim.there}`, table(head, rows), claim.note ?? []];
   });
   return sections.flat(2).join('\n\n');
@@ -59,7 +60,7 @@ function leaderboard(results: Results): string {
     entrant.title,
     ...presets.map((preset) => {
       const cell = cellOf(results, entrant, preset);
-      return cell?.isBest ? `**${cell.text}**` : (cell?.text ?? '');
+      return cell?.beatsGrpo ? `**${cell.text}**` : (cell?.text ?? '');
     }),
     entrant.whenItWins,
   ]);

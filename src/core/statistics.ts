@@ -9,7 +9,7 @@ export interface Interval {
 /** Student's t at 97.5%, for 1 to 10 degrees of freedom. */
 const T_CRITICAL = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228];
 
-function tCritical(degrees: number): number {
+export function tCritical(degrees: number): number {
   // Past the table, the Cornish-Fisher expansion is right to three decimals.
   return T_CRITICAL[degrees - 1] ?? 1.96 + 2.372 / degrees + 2.823 / degrees ** 2 + 2.556 / degrees ** 3;
 }
@@ -24,10 +24,6 @@ export function interval(values: readonly number[]): Interval {
   const count = values.length;
   const margin = count < 2 ? null : tCritical(count - 1) * Math.sqrt(sampleVariance(values) / count);
   return { mean: mean(values), margin };
-}
-
-export function formatInterval({ mean, margin }: Interval, digits = 2): string {
-  return mean.toFixed(digits) + (margin === null ? '' : ` ± ${margin.toFixed(digits)}`);
 }
 
 /** Linear interpolation between order statistics, as numpy's default. */

@@ -6,7 +6,7 @@ import { decisionsTo, matchingChance, matchingLimit } from '../../src/experiment
 import { memoryMemo } from '../../src/experiments/papers/memory';
 import { formatSeries, SEEDS } from '../../src/experiments/results/results';
 import results from '../../src/experiments/results/results.data.json';
-import { judge, verdictOn } from '../../src/experiments/results/verdict';
+import { judge } from '../../src/experiments/results/claim';
 import { startBackend } from '../../src/training/backend';
 
 describe('the results file', () => {
@@ -65,11 +65,13 @@ describe('a verdict', () => {
     [[-0.01, 0, 0.01], 'Does not hold'],
     [[-0.1, 0.1, 0.3], 'Unclear'],
     [[0.1, null, 0.1], 'Unclear'],
-  ])('on gains of %j, where 0.03 matters, is "%s"', (gains, verdict) => {
-    expect(verdictOn(gains, 0.03)).toBe(verdict);
+  ])('on gains of %j in reward, a claim of more "%s"', (gains, standing) => {
+    const walk = { Ours: { Reward: gains }, Plain: { Reward: [0, 0, 0] } };
+    const trial = { setting: '', experiment: 'walk', measure: 'Reward', method: 'Ours', controls: ['Plain'] };
+    expect(judge({ walk }, { expects: 'higher' }, trial).standing).toBe(standing);
   });
 
-  const measure = 'Decisions to target (k)';
+  const measure = 'Tokens to target (k)';
   const race = { Ours: [10, 11, 12], Slow: [20, 21, 22], Quick: [10.2, 11.2, 12.2], Lucky: [1, null, null] };
   const own = {
     race: Object.fromEntries(Object.entries(race).map(([arm, all]) => [arm, { [measure]: all }])),
@@ -78,12 +80,16 @@ describe('a verdict', () => {
     judge(own, { expects }, { setting: '', experiment: 'race', measure, method: 'Ours', controls });
 
   test('is against the strongest control, and a saving under a tenth does not count', () => {
-    expect(against('lower', 'Lucky', 'Slow')).toMatchObject({ control: 'Slow', verdict: 'Holds' });
-    expect(against('lower', 'Slow', 'Quick')).toMatchObject({ control: 'Quick', verdict: 'Does not hold' });
+    expect(against('lower', 'Lucky', 'Slow')).toMatchObject({
+      control: 'Slow',
+      verdict: 'lower',
+      standing: 'Holds',
+    });
+    expect(against('lower', 'Slow', 'Quick')).toMatchObject({ control: 'Quick', standing: 'Does not hold' });
   });
 
   test('on a claim of no gain holds where there is none', () => {
-    expect(against('no higher', 'Quick').verdict).toBe('Holds');
+    expect(against('no higher', 'Quick').standing).toBe('Holds');
   });
 
   test('says how many seeds reached a target', () => {

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { medianRollouts, rolloutsToTarget } from '../../src/experiments/race';
 import { isOracle } from '../../src/experiments/truth/entrants';
 import { marginOf } from '../../src/experiments/truth/measures';
-import { scorecardOf, verdictOf } from '../../src/experiments/truth/scorecard';
+import { scorecardOf, describeLeaders } from '../../src/experiments/truth/scorecard';
 import { runTrial } from '../../src/experiments/truth/trial';
 import { Forker, loadObjective } from '../../src/experiments/truth/trueCredit';
 import { mean, range } from '../../src/core/math';
@@ -74,7 +74,9 @@ test('on the lake, estimators that differ by a factor tie, and no tensor leaks',
   expect(tf.memory().numTensors).toBe(before);
   expect(of.rloo.batchCosine.value).toBeCloseTo(of['dr-grpo'].batchCosine.value, 4);
   expect(of.rloo.batchCosine.value).toBeGreaterThan(0.3);
-  expect(verdictOf(leaders.batchCosine.toSorted(), 'it')).toBe('dr-grpo and rloo tie on it.');
+  expect(describeLeaders(leaders.batchCosine.toSorted(), 'it')).toBe(
+    'dr-grpo and rloo share the lead on it.',
+  );
 });
 
 test('a discount that hides the key shows as bias, and noise as variance', async () => {

@@ -2,11 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { interval } from '../../src/core/statistics';
 import { presetConfig } from '../../src/training/presets';
 import { asShares, meanCurve } from '../../src/ui/components/comparison/curves';
-import { pairedDifference, REWARD } from '../../src/ui/components/comparison/measures';
+import { REWARD } from '../../src/experiments/measures';
 import { planOf, variantsOf } from '../../src/ui/pages/compare/plan';
 import { near } from '../near';
-
-const ended = (rewards) => rewards.map((reward) => (reward === null ? {} : { after: { reward } }));
 
 test.each([
   [5, 2.776],
@@ -16,35 +14,6 @@ test.each([
   const values = Array.from({ length: count }, (_, index) => index);
   // The sample variance of 0 … n − 1 is n(n + 1)/12.
   expect(interval(values).margin / Math.sqrt((count + 1) / 12)).toBeCloseTo(t, 3);
-});
-
-describe('paired differences', () => {
-  test('find a small gain under a large spread between seeds', () => {
-    const { mean, margin, verdict } = pairedDifference(
-      ended([0.21, 0.52, 0.93]),
-      ended([0.1, 0.4, 0.8]),
-      REWARD,
-    );
-    expect([mean, margin]).toEqual(near([0.12, (4.303 * 0.01) / Math.sqrt(3)]));
-    expect(verdict).toBe('higher');
-  });
-
-  test('call a sure difference of 0.005 too small to matter', () => {
-    expect(pairedDifference(ended([0.605, 0.705]), ended([0.61, 0.71]), REWARD).verdict).toBe(
-      'too small to matter',
-    );
-  });
-
-  test('call a difference noise when its interval holds 0, and give one seed no verdict', () => {
-    expect(pairedDifference(ended([0.6, 0.4, 0.7]), ended([0.5, 0.5, 0.5]), REWARD).verdict).toBe(
-      'within noise',
-    );
-    expect(pairedDifference(ended([1, 1]), ended([0, null]), REWARD)).toEqual({
-      mean: 1,
-      margin: null,
-      verdict: 'too few seeds',
-    });
-  });
 });
 
 test('a curve averages the finished seeds only', () => {

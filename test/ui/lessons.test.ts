@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { ENTRIES } from '../../src/ui/components/glossary/entries';
 import { gloss } from '../../src/ui/components/glossary/gloss';
-import { findingOf, judge } from '../../src/ui/pages/lessons/finding';
+import { findingOf } from '../../src/ui/pages/lessons/finding';
 import * as kept from '../../src/ui/pages/lessons/format/kept';
 import { QUANTITIES } from '../../src/ui/pages/lessons/format/quantities';
 import { readLesson } from '../../src/ui/pages/lessons/format/read';
@@ -109,16 +109,6 @@ steps:
 });
 
 describe('a verdict', () => {
-  test.each([
-    [-0.005, 0.002, 'too small to matter'],
-    [-0.05, 0.06, 'within noise'],
-    [-0.05, 0.01, 'lower'],
-    [0.05, null, 'higher'],
-    [0.01, null, 'too small to matter'],
-  ])('on %f ± %s is “%s”', (mean, margin, verdict) => {
-    expect(judge({ mean, margin }, { against: 0, matters: 0.03 })).toBe(verdict);
-  });
-
   const [step] = readLesson(withFields({ when: { higher: 'It took {{updates of Large steps}}.' } })).steps;
   const ended = (rewards) => rewards.map((reward) => ({ config: step.base, after: { reward } }));
   const findingFor = (small, large) =>
@@ -134,7 +124,7 @@ describe('a verdict', () => {
     // The differences 0.1, 0.12 and 0.14 have a deviation of 0.02, and 4.303 × 0.02 / √3 = 0.0497.
     expect(findingFor([0.1, 0.5, 0.6], [0.2, 0.62, 0.74])).toEqual({
       answer: 'higher',
-      reason: expect.stringContaining('Large steps less Small steps: +0.120 ± 0.050.'),
+      reason: expect.stringContaining('Large steps is 0.120 higher than Small steps (± 0.050).'),
       text: ['Large steps reached a reward of 0.52, and small steps 0.40.', 'It took 30.'],
     });
   });
@@ -142,7 +132,7 @@ describe('a verdict', () => {
   test('calls two curves 0.005 apart the same, however sure the gap is', () => {
     expect(findingFor([0.8, 0.7, 0.9], [0.795, 0.695, 0.895])).toMatchObject({
       answer: 'same',
-      reason: expect.stringContaining('too small a gap to matter'),
+      reason: expect.stringContaining('is about the same as Small steps (−0.005 ± 0.000).'),
     });
   });
 

@@ -2,8 +2,10 @@ import { Command } from 'commander';
 import { bestOf, learningRateGrid, medianRollouts, TUNING_SEEDS, USUAL_TARGET } from '../../experiments/race';
 import type { Outcome } from '../../experiments/outcome';
 import { InputError, messageOf } from '../../core/errors';
-import { range, sum } from '../../core/math';
-import { formatInterval, interval } from '../../core/statistics';
+import { mean, range, sum } from '../../core/math';
+import { signed, whole, withMargin } from '../../core/format';
+import { interval } from '../../core/statistics';
+import { pairedDifference, VERDICT_RULE, type Difference } from '../../experiments/verdict';
 import { differences, readSetting, type Changes } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
@@ -53,6 +55,8 @@ export interface Comparison {
     learningRate: number;
     /** What choosing the learning rate cost. */
     tuningRollouts?: number;
+    /** Its reward after training minus the first variant's. */
+    difference?: Difference;
     runs: (Outcome & { seed: number })[];
   }[];
 }
@@ -102,16 +106,15 @@ async function variantsOf(preset: string, flags: CompareFlags, registry: Registr
 }
 
 function printComparison({ variants, target }: Comparison, isTuned?: boolean): void {
-  const rewards = variants.map(({ runs }) => runs.map(({ after }) => after.reward));
-  const rows = variants.map(({ label, learningRate, runs }, index) => {
+  const rows = variants.map(({ label, learningRate, difference, runs }) => {
     const reached = runs.map(({ rolloutsToTarget }) => rolloutsToTarget);
     return [
       label,
       ...(isTuned ? [String(learningRate)] : []),
-      formatInterval(interval(rewards[index]), 3),
-      index > 0
-        ? formatInterval(interval(rewards[index].map((reward, seed) => reward - rewards[0][seed])), 3)
-        : '',
+      withMargin(interval(runs.map(({ after }) => after.reward)), 3),
+      difference ? withMargin(difference, 3, signed) : '',
+      difference?.verdict ?? '',
+      whole(mean(runs.map(({ tokens }) => tokens))),
       String(medianRollouts(reached) ?? 'not reached'),
       `${reached.filter((rollouts) => rollouts !== null).length} of ${runs.length}`,
     ];
@@ -121,7 +124,9 @@ function printComparison({ variants, target }: Comparison, isTuned?: boolean): v
       'variant',
       ...(isTuned ? ['learning rate'] : []),
       'reward',
-      'less the first',
+      'minus the first',
+      'verdict',
+      'tokens',
       `rollouts to ${target}`,
       'reached',
     ],
@@ -130,6 +135,7 @@ function printComparison({ variants, target }: Comparison, isTuned?: boolean): v
   console.log(
     '\nRewards are from the evaluation after training: the mean over seeds ± its 95% interval. Rollouts are the median, forks and dropped ones included.',
   );
+  console.log(VERDICT_RULE);
 }
 
 async function compare(preset: string, flags: CompareFlags, registry: Registry): Promise<void> {
@@ -179,14 +185,16 @@ async function compare(preset: string, flags: CompareFlags, registry: Registry):
     await trainAll(members, variants, seeds);
   });
 
+  const rewards = variants.map(({ config }) => seeds.map((seed) => outcomeOf(config, seed)!.after.reward));
   const comparison: Comparison = {
     preset,
     target,
-    variants: variants.map(({ label, config, tuningRollouts }) => ({
+    variants: variants.map(({ label, config, tuningRollouts }, index) => ({
       label,
       settings: differences(presetConfig(preset, {}, registry), config, registry),
       learningRate: config.optimiser.learningRate,
       tuningRollouts,
+      difference: index > 0 ? pairedDifference(rewards[index], rewards[0], 'rate') : undefined,
       runs: seeds.map((seed) => ({ seed, ...outcomeOf(config, seed)! })),
     })),
   };

@@ -9,7 +9,7 @@ import {
   FEWEST_TRIALS,
   MEASURES,
   scorecardOf,
-  verdictOf,
+  describeLeaders,
   type Measure,
   type Scorecard,
 } from '../../experiments/truth/scorecard';
@@ -105,7 +105,7 @@ function printScorecard(
     card.referenceRollouts > 0
       ? `from forks of ${card.measuredTurns} turns, and ${card.referenceRollouts} other rollouts`
       : 'exact';
-  console.log(`\n${verdictOf(card.leaders.batchCosine, 'batch cosine')}`);
+  console.log(`\n${describeLeaders(card.leaders.batchCosine, 'batch cosine')}`);
   console.log(
     `${card.rollouts} rollouts of a frozen policy. The truth is ${truth}. ± is one standard error.`,
   );

@@ -55,7 +55,7 @@ function cutArm(task: Task, control: Changes | Control): Arm {
     return {
       'Turn limit': shortened(task, seed, changes)[task].turns,
       'Cut (%)': 100 * own.cut,
-      'Decisions to target (k)': decisions === null ? null : decisions / 1000,
+      'Tokens to target (k)': decisions === null ? null : decisions / 1000,
       Reward: own.after.reward,
     };
   };

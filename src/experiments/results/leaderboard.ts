@@ -1,6 +1,8 @@
 /** The leaderboard, as the page and the docs show it. */
+import { whole } from '../../core/format';
 import { PROBE_PRESETS } from '../../training/presets/probes';
 import { medianRollouts, USUAL_TARGET } from '../race';
+import { describeDifference, pairedDifference } from '../verdict';
 import type { Results } from './results';
 
 export const LANGUAGE_RACE = 'lm-cod-lake';
@@ -118,24 +120,24 @@ export const ENTRANTS: Entrant[] = [
 
 export interface Cell {
   text: string;
-  /** No other entrant but the oracle has a lower median. */
-  isBest: boolean;
+  /** It needs fewer rollouts, by the verdict. */
+  beatsGrpo: boolean;
   detail: string;
 }
 
 /** Undefined where the entrant was not run. */
-export function cellOf(results: Results, { title, isOracle }: Entrant, preset: string): Cell | undefined {
+export function cellOf(results: Results, { title }: Entrant, preset: string): Cell | undefined {
   const race = results[raceOn(preset)];
   if (!race[title]) return undefined;
-  const medianOf = (name: string): number => (race[name] && medianRollouts(race[name].Rollouts)) ?? Infinity;
-  const median = medianOf(title);
-  const runs = race[title].Rollouts.map((rollouts) => rollouts?.toLocaleString('en') ?? 'never');
+  const [own, grpo] = [race[title].Rollouts, race.GRPO.Rollouts];
+  const median = medianRollouts(own);
+  const isJudged = title !== 'GRPO' && ![...own, ...grpo].includes(null);
+  const gap = isJudged ? pairedDifference(own, grpo, 'amount') : undefined;
+  const runs = own.map((rollouts) => (rollouts === null ? 'never' : whole(rollouts)));
+  const verdict = gap ? ` The mean is ${describeDifference(gap, "GRPO's", whole)}.` : '';
   return {
-    text: Number.isFinite(median) ? median.toLocaleString('en') : 'not reached',
-    isBest:
-      !isOracle &&
-      Number.isFinite(median) &&
-      ENTRANTS.every((other) => other.isOracle || medianOf(other.title) >= median),
-    detail: `By seed: ${runs.join('; ')}. Learning rate ${race[title]['Learning rate'][0]}.`,
+    text: median === null ? 'not reached' : whole(median),
+    beatsGrpo: gap?.verdict === 'lower',
+    detail: `By seed: ${runs.join('; ')}.${verdict} Learning rate ${race[title]['Learning rate'][0]}.`,
   };
 }

@@ -1,4 +1,5 @@
 /** The shape of `results.data.json`, which `npm run experiments` writes, and how its figures are read and printed. */
+import { fixed, signed } from '../../core/format';
 import { interval } from '../../core/statistics';
 
 export const SEEDS = [1, 2, 3, 4, 5];
@@ -29,18 +30,15 @@ export function paired(one: Series, other: Series): Series {
 const COUNTS = ['Turn limit', 'Cut (%)', 'Updates', 'Tokens (k)'];
 
 const DIGITS: Record<string, number> = {
-  'Decisions to target (k)': 1,
+  'Tokens to target (k)': 1,
   Turns: 1,
   'Early advantage': 3,
   'Late advantage': 3,
   'Largest fall': 3,
 };
 
-/** With a true minus sign, and never "−0.00". */
 export function formatValue(value: number, measure: string, isSigned = false): string {
-  const text = Math.abs(value).toFixed(COUNTS.includes(measure) ? 0 : (DIGITS[measure] ?? 2));
-  if (!/[1-9]/.test(text)) return text;
-  return (value < 0 ? '−' : isSigned ? '+' : '') + text;
+  return (isSigned ? signed : fixed)(value, COUNTS.includes(measure) ? 0 : (DIGITS[measure] ?? 2));
 }
 
 /** "mean ± half the 95% interval", over the seeds that have a value, saying how many those are if not all. */

@@ -1,6 +1,7 @@
 /** The scorecard's arithmetic. Every figure has a jackknife error, from leaving out one batch at a time. No tfjs here. */
 import { range, ratio, sum } from '../../core/math';
-import { sampleVariance } from '../../core/statistics';
+import { sampleVariance, tCritical } from '../../core/statistics';
+import { isClear, sizeThatMatters, verdictOn, type Difference } from '../verdict';
 import { clearSign, signOf, type TrueCredit } from './measures';
 
 /** One estimator on one batch. */
@@ -60,7 +61,7 @@ export const MEASURES = {
     title: 'Gradient bias',
     higherIsBetter: false,
     meaning:
-      '1 less the cosine of the expected gradient to the true one, with the noise taken out. No batch is large enough to cure it.',
+      '1 minus the cosine of the expected gradient to the true one, with the noise taken out. No batch is large enough to cure it.',
   },
   variance: {
     title: 'Gradient noise',
@@ -77,8 +78,10 @@ export type ScorecardRow = { estimator: string } & Record<Measure, Measured | nu
 export interface Scorecard {
   /** The highest batch cosine first. */
   rows: ScorecardRow[];
-  /** By measure: the best estimator that is no oracle, and then those within two standard errors of it, batch for batch. */
+  /** By measure: the best estimator that is no oracle, and then those that are not clearly worse. */
   leaders: Record<Measure, string[]>;
+  /** By estimator: its batch cosine minus GRPO's, where GRPO was scored. */
+  againstGrpo: Record<string, Difference | undefined>;
   /** The cosine between the reference's two halves: near 1 if the reference can be trusted. */
   referenceCosine: number | null;
   rollouts: number;
@@ -177,9 +180,6 @@ export function ranked(rows: ScorecardRow[], measure: Measure): ScorecardRow[] {
 
 export const FEWEST_TRIALS = 3;
 
-/** Estimators that differ only in scale differ by float32's rounding. */
-const SAME = 1e-4;
-
 export function scorecardOf(trials: Trial[], isOracle: (estimator: string) => boolean): Scorecard {
   const measures = Object.keys(MEASURES) as Measure[];
   const statistics = new Map(
@@ -189,15 +189,20 @@ export function scorecardOf(trials: Trial[], isOracle: (estimator: string) => bo
     estimator,
     ...Object.fromEntries(measures.map((measure) => [measure, jackknife(own[measure], trials.length)])),
   })) as ScorecardRow[];
+  /** Batch for batch. */
+  const differenceOf = (measure: Measure, name: string, reference: string): Difference | undefined => {
+    const [own, other] = [name, reference].map((one) => statistics.get(one)?.[measure]);
+    const measured = own && other && jackknife((at) => own(at) - other(at), trials.length);
+    if (!measured) return undefined;
+    const gap = { mean: measured.value, margin: tCritical(trials.length - 1) * measured.error };
+    const size = sizeThatMatters(measure === 'variance' ? 'amount' : 'rate', other(-1));
+    return { ...gap, verdict: verdictOn(gap, size) };
+  };
   const leadersBy = (measure: Measure): string[] => {
     const names = ranked(rows, measure).flatMap((row) =>
       row[measure] && !isOracle(row.estimator) ? row.estimator : [],
     );
-    return names.filter((name) => {
-      const [best, own] = [names[0], name].map((one) => statistics.get(one)![measure]);
-      const { value, error } = jackknife((at) => best(at) - own(at), trials.length)!;
-      return Math.abs(value) <= 2 * error + SAME * Math.max(1, Math.abs(best(-1)));
-    });
+    return names.filter((name) => !isClear(differenceOf(measure, name, names[0])?.verdict));
   };
   const half = (parity: number): Float64Array =>
     total(trials.filter((_, index) => index % 2 === parity).map(({ reference }) => reference));
@@ -207,6 +212,9 @@ export function scorecardOf(trials: Trial[], isOracle: (estimator: string) => bo
     leaders: Object.fromEntries(
       measures.map((measure) => [measure, leadersBy(measure)]),
     ) as Scorecard['leaders'],
+    againstGrpo: Object.fromEntries(
+      rows.map(({ estimator }) => [estimator, differenceOf('batchCosine', estimator, 'grpo')]),
+    ),
     referenceCosine: cosine(half(0), half(1)) || null,
     rollouts: sum(trials.map((trial) => trial.rollouts)),
     referenceRollouts: sum(trials.map((trial) => trial.referenceRollouts)),
@@ -215,9 +223,8 @@ export function scorecardOf(trials: Trial[], isOracle: (estimator: string) => bo
   };
 }
 
-/** A winner or a tie, in a sentence. */
-export function verdictOf(leaders: string[], measure: string): string {
+export function describeLeaders(leaders: string[], measure: string): string {
   if (leaders.length === 0) return `No estimator has a figure for ${measure}.`;
   if (leaders.length === 1) return `${leaders[0]} wins on ${measure}.`;
-  return `${new Intl.ListFormat('en-GB').format(leaders)} tie on ${measure}.`;
+  return `${new Intl.ListFormat('en-GB').format(leaders)} share the lead on ${measure}.`;
 }

@@ -1,4 +1,4 @@
-import type { Claim, Trial } from '../verdict';
+import type { Claim, Trial } from '../claim';
 
 const SHARPENED = ['Base model', 'Base model at temperature 0.1'];
 

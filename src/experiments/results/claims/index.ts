@@ -1,4 +1,4 @@
-import type { Claim } from '../verdict';
+import type { Claim } from '../claim';
 import { COD_CLAIMS } from './cod';
 import { SPADER_CLAIMS } from './spader';
 import { T3_CLAIMS } from './t3';

@@ -1,4 +1,4 @@
-import type { Claim, Trial } from '../verdict';
+import type { Claim, Trial } from '../claim';
 
 const [OURS, THEIRS] = ['SPADER', 'SPADER at γ = 0.9'];
 

@@ -1,7 +1,7 @@
-import type { Claim, Trial } from '../verdict';
+import type { Claim, Trial } from '../claim';
 
 const TASKS = ['Circuits', 'Numbers', 'Preferences', 'Movies', 'Puzzles'];
-const DECISIONS = 'Decisions to target (k)';
+const DECISIONS = 'Tokens to target (k)';
 const BLIND = ['Random cuts', 'A shorter turn limit'];
 
 function features(measure: string, what: string, controls: (task: string) => string[]): Trial[] {

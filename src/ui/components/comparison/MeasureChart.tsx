@@ -4,7 +4,7 @@ import { Chart } from '../charts/Chart';
 import type { ChartProps } from '../charts/series';
 import { asShares, variantSeries, type Axis } from './curves';
 import type { Experiment } from './experiment';
-import type { Measure } from './measures';
+import type { Measure } from '../../../experiments/measures';
 
 type Props = Partial<ChartProps> & { experiment: Experiment; measure: Measure; axis?: Axis };
 
@@ -22,7 +22,7 @@ export function MeasureChart({ experiment, measure, axis = 'update', ...chart }:
       xDomain={axis === 'update' && experiment.results.length > 0 ? [0, updates] : undefined}
       yLabel={measure.title}
       yDomain={measure.range}
-      series={measure.isShare ? asShares(series) : series}
+      series={measure.scale === 'rate' ? asShares(series) : series}
       caption={
         experiment.results[0]?.length > 1 && 'During training: the mean over finished seeds, in its 95% band.'
       }

@@ -1,12 +1,12 @@
 import { interval } from '../../../core/statistics';
 import { mean } from '../../../core/math';
-import { rolloutsSpent, type Run, type UpdateMetrics } from '../../../training/run';
+import type { MetricOf } from '../../../experiments/measures';
+import { rolloutsSpent, type Run } from '../../../training/run';
 import type { Point, Series } from '../charts/series';
 import { SERIES } from '../colours';
 import type { Results } from './runVariants';
 
 export type Axis = 'update' | 'decisions' | 'rollouts';
-export type MetricOf = (metrics: UpdateMetrics) => number | undefined;
 
 /**
  * The mean over seeds at each update, with its 95% interval. Only finished runs count, so that the

@@ -140,8 +140,8 @@ const ROWS: Record<string, Row[]> = {
       'A run that lacks only the thing being tested. If it does as well, that thing was not the cause.'],
     ['unseen', 'Unseen tasks', ['unseen'],
       'Tasks that were kept out of training, so that a score on them cannot come from memory.'],
-    ['interval', 'Within noise', ['within noise', '95% interval'],
-      'A 95% interval shows how far a mean could be off by luck. A difference whose interval holds 0 is within noise. One that is clear of 0 can still be too small to matter.'],
+    ['interval', '95% interval', ['95% interval'],
+      'How far a mean could be off by luck. A difference counts only if its interval leaves out 0 and it is large enough to matter.'],
   ],
 };
 

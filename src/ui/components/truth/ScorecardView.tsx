@@ -8,7 +8,7 @@ import { creditFor, isExact, isOracle } from '../../../experiments/truth/entrant
 import {
   MEASURES,
   ranked,
-  verdictOf,
+  describeLeaders,
   type Measure,
   type Measured,
   type Scorecard,
@@ -58,8 +58,8 @@ function Method({ card }: { card: Scorecard }): ReactNode {
           ? 'True credit and the true gradient are exact.'
           : `True credit is from forks of ${measuredTurns} turns, of which ${clearTurns} have a clear sign. The true gradient comes from ${whole(referenceRollouts)} other rollouts, and ${halves}.`}
         {(referenceCosine ?? 0) < TRUSTED_COSINE && <b> That is too noisy to rank by: use more batches.</b>} ±
-        is one standard error. The best of a column is bold, with those that tie with it. The oracle does not
-        compete, and VinePPO's forks are free in all but the race.
+        is one standard error. The best of a column is bold, with those that are not clearly worse. The oracle
+        does not compete, and VinePPO's forks are free in all but the race.
       </div>
       {Object.values(MEASURES).map(({ title, meaning }) => (
         <div key={title}>
@@ -189,7 +189,7 @@ export function ScorecardView({ subject, startsItself, onCard, onStart, onScorec
           <Group justify="space-between" wrap="nowrap" align="start">
             <Text size="sm" fw={600} role="status" aria-label="Verdict">
               {trials.running && 'So far, '}
-              {verdictOf(
+              {describeLeaders(
                 card.leaders[measure].map((name) => titleOf(name).replace(/(?:, (?=γ)|: )(.*)/, ' ($1)')),
                 MEASURES[measure].title.toLowerCase(),
               )}

@@ -22,7 +22,7 @@ export function Leaderboard(): ReactNode {
           span
           inherit
           title={cell?.detail}
-          fw={cell?.isBest ? 700 : undefined}
+          fw={cell?.beatsGrpo ? 700 : undefined}
           c={entrant.isOracle ? 'dimmed' : undefined}
         >
           {cell?.text ?? '–'}
@@ -32,7 +32,7 @@ export function Leaderboard(): ReactNode {
   ]);
   const titleOf = (preset: string): ReactNode => (
     <>
-      {preset === LANGUAGE_RACE ? 'Language model' : PRESETS.get(preset)!.title}
+      {preset === LANGUAGE_RACE ? 'Tiny language model' : PRESETS.get(preset)!.title}
       <Text size="xs">to&nbsp;{RACE_TARGETS[preset]}</Text>
     </>
   );
@@ -41,8 +41,8 @@ export function Leaderboard(): ReactNode {
       <Text size="sm" c="dimmed">
         Rollouts spent until the reward reached its target, forks included: the median of five seeds, and
         fewer is better. On a probe each method has its best of four learning rates, chosen on ten other
-        seeds. The lowest median is bold, though close ones may differ by luck. Point at a figure for its
-        seeds.
+        seeds. A figure is bold if it is clearly lower than GRPO's, by the rule that Compare uses. Point at a
+        figure for its seeds.
       </Text>
       <DataTable
         label="Leaderboard"

@@ -1,7 +1,8 @@
 import { Anchor, Tabs, Text, Title, VisuallyHidden } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { PAPERS } from '../../../experiments/results/claims';
-import { VERDICT_RULE, type Claim } from '../../../experiments/results/verdict';
+import type { Claim } from '../../../experiments/results/claim';
+import { VERDICT_RULE } from '../../../experiments/verdict';
 import { useRoute } from '../../shell/route';
 import classes from './Claims.module.css';
 import { TrialRow } from './TrialRow';
@@ -25,7 +26,7 @@ function ClaimCard({ claim }: { claim: Claim }): ReactNode {
               <th>Method</th>
               <th>Strongest control</th>
               <th>Difference</th>
-              <th>Verdict</th>
+              <th>The claim</th>
               <th>
                 <VisuallyHidden>Run again</VisuallyHidden>
               </th>
@@ -56,16 +57,17 @@ export default function ClaimsPage(): ReactNode {
         Do the papers' claims hold here?
       </Title>
       <Text size="sm" maw="60rem">
-        The papers train models of 7 or 8 billion weights. The lab tries each claim with a language model of
-        about 100,000 weights, and with the small policy, a tiny network for which code does the reading. So a
-        claim that fails here may still be true there. Figures are means of five seeds on evaluation tasks, ±
-        half the 95% interval, and the papers' own are quoted second-hand.
+        The papers train models of 7 or 8 billion weights. The lab tries each claim with a tiny language model
+        of about 100,000 weights, and with the small policy, a tiny network for which code does the reading.
+        So a claim that fails here may still be true there. Figures are means of five seeds on evaluation
+        tasks, ± half the 95% interval, and the papers' own are quoted second-hand.
       </Text>
       <details className={classes.rule}>
         <summary>How a verdict is reached</summary>
         <p>
-          Each method meets the strongest of its fair controls. {VERDICT_RULE} “Run again” trains both on this
-          device.
+          Each method is compared with the strongest of its fair controls, seed by seed. {VERDICT_RULE} A
+          claim holds if the verdict is the one that it expects, and does not hold if the verdict rules that
+          out. “Run again” trains both on this device.
         </p>
       </details>
       <Tabs value={shown} onChange={(paper) => (location.hash = `/claims/${paper}`)}>

@@ -2,7 +2,7 @@ import { Button, Loader } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { formatSeries, SEEDS, type Series } from '../../../experiments/results/results';
 import results from '../../../experiments/results/results.data.json';
-import { judge, POLICIES, type Claim, type Judged, type Trial } from '../../../experiments/results/verdict';
+import { judge, POLICIES, type Claim, type Judged, type Trial } from '../../../experiments/results/claim';
 import classes from './Claims.module.css';
 import { keyOf, runAgain, stop, useReruns, type Rerun } from './reruns';
 
@@ -31,13 +31,13 @@ function rerunReport({ ofMethod, ofControl }: Rerun, claim: Claim, trial: Trial,
   if (done < SEEDS.length)
     return `On this device, ${done} of ${SEEDS.length} seeds: ${figures}. ${agreement}`;
   const own = { [experiment]: { [method]: { [measure]: ofMethod }, [control]: { [measure]: ofControl } } };
-  return `On this device: ${figures}. ${judge(own, claim, { ...trial, controls: [control] }).verdict}. ${agreement}`;
+  return `On this device: ${figures}. ${judge(own, claim, { ...trial, controls: [control] }).standing}. ${agreement}`;
 }
 
 /** One measurement of a claim, and below it the same again, if the visitor has run it. */
 export function TrialRow({ claim, trial }: { claim: Claim; trial: Trial }): ReactNode {
   const judged = judge(results, claim, trial);
-  const { policy, control, ofMethod, ofControl, difference, verdict } = judged;
+  const { policy, control, ofMethod, ofControl, difference, verdict, standing } = judged;
   const key = keyOf(trial, control);
   const { done, running, failed } = useReruns();
   const rerun = done[key];
@@ -63,11 +63,11 @@ export function TrialRow({ claim, trial }: { claim: Claim; trial: Trial }): Reac
         </td>
         <td>
           <span className="numeric">{formatSeries(difference, trial.measure, true)}</span>
-          <small className={classes.narrow}>Difference</small>
+          <small>{verdict}</small>
         </td>
         <td>
-          <span className={classes.verdict} data-verdict={verdict}>
-            {verdict}
+          <span className={classes.verdict} data-verdict={standing}>
+            {standing}
           </span>
         </td>
         <td>

@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import { SEEDS, stored, type Series } from '../../../experiments/results/results';
-import type { Trial } from '../../../experiments/results/verdict';
+import type { Trial } from '../../../experiments/results/claim';
 import { messageOf } from '../../../core/errors';
 import type { Connection } from '../../../workers/connection';
 import { openWorker } from '../../../workers/open';

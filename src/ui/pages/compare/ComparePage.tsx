@@ -6,7 +6,7 @@ import type { Axis } from '../../components/comparison/curves';
 import { DifferenceTable } from './DifferenceTable';
 import { ExperimentProgress } from '../../components/comparison/ExperimentProgress';
 import { MeasureChart } from '../../components/comparison/MeasureChart';
-import { measuresFor, TO_TARGET } from '../../components/comparison/measures';
+import { measuresFor, TO_TARGET } from '../../../experiments/measures';
 import { PlanForm } from './PlanForm';
 import { SavedComparisons } from './SavedComparisons';
 import { nameOf, useComparison } from './store';

@@ -5,21 +5,19 @@ import { SERIES } from '../../components/colours';
 import { DataTable } from '../../components/DataTable';
 import { signed, withMargin } from '../../components/format';
 import { valueLabel } from '../../components/settings/words';
-import {
-  pairedDifference,
-  scoreOverSeeds,
-  sizeThatMatters,
-  type Measure,
-} from '../../components/comparison/measures';
+import { interval } from '../../../core/statistics';
+import type { Measure } from '../../../experiments/measures';
+import { isClear, pairedDifference, VERDICT_RULE } from '../../../experiments/verdict';
 import { differingPaths } from './plan';
 import type { Results } from '../../components/comparison/runVariants';
 
 /** The settings that differ, each variant's score, and its paired difference from the first. */
 export function DifferenceTable({ results, measure }: { results: Results; measure: Measure }): ReactNode {
   const paths = differingPaths(results.map(([run]) => run.config));
+  const scores = results.map((runs) => runs.map(measure.score));
   const rows = results.map((runs, index) => {
-    const score = scoreOverSeeds(runs, measure);
-    const difference = index > 0 ? pairedDifference(runs, results[0], measure) : undefined;
+    const known = scores[index].filter((score) => score !== undefined);
+    const difference = index > 0 ? pairedDifference(scores[index], scores[0], measure.scale) : undefined;
     return [
       <Group key="name" gap={8} wrap="nowrap">
         <ColorSwatch color={SERIES[index]} size={10} radius={2} withShadow={false} />
@@ -27,12 +25,12 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
       </Group>,
       ...paths.map((path) => valueLabel(path, valueAt(runs[0].config, path))),
       runs.filter((run) => run.after).length,
-      score && withMargin(score, measure.digits),
+      known.length > 0 && withMargin(interval(known), measure.digits),
       difference && withMargin(difference, measure.digits, signed),
       index === 0
         ? 'reference'
         : difference && (
-            <Text span inherit fw={['higher', 'lower'].includes(difference.verdict) ? 650 : undefined}>
+            <Text span inherit fw={isClear(difference.verdict) ? 650 : undefined}>
               {difference.verdict}
             </Text>
           ),
@@ -54,8 +52,8 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
         rows={rows}
       />
       <Text size="xs" c="dimmed" mt={6}>
-        {measure.title}, {measure.scope}: mean ± 95% t interval. Differences are taken seed by seed. One whose
-        interval holds 0 is within noise, and one below {sizeThatMatters(measure)} is too small to matter.
+        {measure.title}, {measure.scope}: mean ± 95% t interval. Differences are taken seed by seed.{' '}
+        {VERDICT_RULE}
       </Text>
     </div>
   );

@@ -84,7 +84,7 @@ export function variantsOf(plan: Plan, draft = ''): Variant[] {
   const repeat = labels.findIndex((label, index) => labels.indexOf(label) < index);
   if (repeat >= 0)
     throw new InputError(`${noun}s ${labels.indexOf(labels[repeat]) + 1} and ${repeat + 1} are the same.`);
-  // Variants that differ in nothing that is read would be reported as within noise.
+  // Variants that differ in nothing that is read would be reported as about the same.
   const idle = paths.map((path) => configs.map((config) => whyUnused(path, config, 'training', BUILT_IN)));
   if (idle.flat().every(Boolean))
     throw new InputError(`${titleOf(paths[0])} has no effect, as ${idle[0][0]}.`);

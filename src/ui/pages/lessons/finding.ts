@@ -1,5 +1,6 @@
 /** What a step's runs showed: its figures, its verdict and its text. */
 import { interval, type Interval } from '../../../core/statistics';
+import { describeDifference, isClear, relation, verdictOn } from '../../../experiments/verdict';
 import { valueAt } from '../../../training/config/edit';
 import type { Run } from '../../../training/run';
 import { valueLabel } from '../../components/settings/words';
@@ -49,23 +50,17 @@ export function measure([first, second]: Figure, evidence: Evidence): Interval |
   return { mean: a.mean - b.mean, margin };
 }
 
-export type Judgement = 'higher' | 'lower' | 'within noise' | 'too small to matter';
-
-/** A gap counts if its interval leaves out 0 and it is large enough to matter. */
-export function judge({ mean, margin }: Interval, { against, matters }: Omit<Test, 'figure'>): Judgement {
-  const gap = mean - against;
-  if (margin !== null && Math.abs(gap) <= margin) return 'within noise';
-  return Math.abs(gap) < matters ? 'too small to matter' : gap > 0 ? 'higher' : 'lower';
-}
-
 export function written(value: number, { digits, isShare }: Format, write = fixed): string {
   return isShare ? `${write(100 * value, digits)}%` : write(value, digits);
 }
 
-/** A margin gets one more digit than the text does, so that a small gap does not read as 0. */
+/** A gap gets one more digit than the text does, so that a small one does not read as 0. */
+const finer = (format: Format): Format => ({ ...format, digits: format.digits === 2 ? 3 : format.digits });
+
 export function withInterval({ mean, margin }: Interval, format: Format, write = fixed): string {
-  const finer = { ...format, digits: format.digits === 2 ? 3 : format.digits };
-  return written(mean, finer, write) + (margin === null ? '' : ` ± ${written(margin, finer)}`);
+  return (
+    written(mean, finer(format), write) + (margin === null ? '' : ` ± ${written(margin, finer(format))}`)
+  );
 }
 
 function figureText(figure: Figure, step: Step, evidence: Evidence): string {
@@ -78,33 +73,35 @@ function figureText(figure: Figure, step: Step, evidence: Evidence): string {
   return second ? withInterval(value, format, signed) : written(value.mean, format);
 }
 
-function subjectOf([first, second]: Figure, step: Step): string {
-  const whose = ({ variant }: Reading): string => (variant && step.variants.length > 1 ? `, ${variant}` : '');
-  const own = formatOf(first, step).title + whose(first);
-  if (!second) return own;
-  if (second.name === first.name) return `${own} less ${second.variant}`;
-  const other = formatOf(second, step).title;
-  return `${own}, less the ${other[0].toLowerCase()}${other.slice(1)}${whose(second)}`;
+function subjectOf(reading: Reading, step: Step): string {
+  const { variant } = reading;
+  return formatOf(reading, step).title + (variant && step.variants.length > 1 ? ` (${variant})` : '');
 }
 
-function verdictOf(test: Test, step: Step, evidence: Evidence): Omit<Finding, 'text'> {
-  const subject = subjectOf(test.figure, step);
-  const value = measure(test.figure, evidence);
+function verdictOf(
+  { figure, against, matters }: Test,
+  step: Step,
+  evidence: Evidence,
+): Omit<Finding, 'text'> {
+  const [first, second] = figure;
+  const subject = subjectOf(first, step);
+  const value = measure(figure, evidence);
   if (!value) return { reason: `${subject}: this run does not show it. Run it again with more updates.` };
-  const format = formatOf(test.figure[0], step);
-  const [mark, least] = [test.against, test.matters].map((one) =>
-    format.isShare ? written(one, format) : String(one),
-  );
-  const judgement = judge(value, test);
-  const reasons: Record<Judgement, string> = {
-    higher: `That is above ${mark} by enough to matter (${least} or more).`,
-    lower: `That is below ${mark} by enough to matter (${least} or more).`,
-    'within noise': `Its 95% interval holds ${mark}, so any gap is within noise.`,
-    'too small to matter': `That is within ${least} of ${mark}, which is too small a gap to matter.`,
-  };
-  const answer: Outcome = judgement === 'higher' || judgement === 'lower' ? judgement : 'same';
-  const shown = withInterval(value, format, test.figure[1] ? signed : fixed);
-  return { answer, reason: `${subject}: ${shown}. ${reasons[judgement]}` };
+  // A figure from one seed is judged by its size alone.
+  const verdict = verdictOn({ mean: value.mean - against, margin: value.margin ?? 0 }, matters);
+  const answer = (isClear(verdict) ? verdict : 'same') as Outcome;
+  const format = formatOf(first, step);
+  const mark = (one: number): string => (format.isShare ? written(one, format) : String(one));
+  const least = `Here a gap matters from ${mark(matters)} up.`;
+  const other = second && `the ${subjectOf(second, step).replace(/^./, (letter) => letter.toLowerCase())}`;
+  if (second && against === 0) {
+    const [own, reference] =
+      first.name === second.name ? [`${format.title}: ${first.variant}`, second.variant!] : [subject, other!];
+    const gap = describeDifference({ ...value, verdict }, reference, (size) => written(size, finer(format)));
+    return { answer, reason: `${own} is ${gap}. ${least}` };
+  }
+  const shown = `${subject}${other ? ` minus ${other}` : ''}: ${withInterval(value, format)}`;
+  return { answer, reason: `${shown}, which is ${relation(verdict, mark(against))}. ${least}` };
 }
 
 export function findingOf(step: Step, evidence: Evidence): Finding {

@@ -4,7 +4,8 @@ import { create } from 'zustand';
 import { messageOf } from '../../../../core/errors';
 import { range } from '../../../../core/math';
 import type { SettingValue } from '../../../../core/settings';
-import { formatInterval, interval } from '../../../../core/statistics';
+import { withMargin } from '../../../../core/format';
+import { interval } from '../../../../core/statistics';
 import type { Changes } from '../../../../training/config/edit';
 import {
   GRADIENT_ESTIMATORS,
@@ -15,7 +16,8 @@ import {
 } from '../../../../experiments/stability';
 import { Chart } from '../../../components/charts/Chart';
 import type { Series } from '../../../components/charts/series';
-import { asShares, variantSeries, type MetricOf } from '../../../components/comparison/curves';
+import { asShares, variantSeries } from '../../../components/comparison/curves';
+import type { MetricOf } from '../../../../experiments/measures';
 import { createExperiment } from '../../../components/comparison/experiment';
 import { ExperimentProgress } from '../../../components/comparison/ExperimentProgress';
 import { SettingField } from '../../../components/settings/SettingField';
@@ -58,7 +60,7 @@ export default function StabilityPanel(): ReactNode {
   const rows = NAMES.map((name, index) => {
     const finished = experiment.results[index]?.filter((run) => run.after) ?? [];
     const figures = Object.values(STABILITY_FIGURES).map((figure) =>
-      finished.length > 0 ? formatInterval(interval(finished.map(figure)), 3).replace('-', '−') : '–',
+      finished.length > 0 ? withMargin(interval(finished.map(figure)), 3) : '–',
     );
     return [GRADIENT_ESTIMATORS[name].title, GRADIENT_ESTIMATORS[name].weight, ...figures];
   });

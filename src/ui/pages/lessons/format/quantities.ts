@@ -1,19 +1,19 @@
 /** The numbers that a lesson file can name. docs/lessons.md lists them, and a test holds it to this table. */
 import { mean, ratio, sum } from '../../../../core/math';
 import type { Run } from '../../../../training/run';
-import type { MetricOf } from '../../../components/comparison/curves';
 import {
   CUT_ROLLOUTS,
-  DECISIONS,
   FLAT_GROUPS,
   GRADIENT_NORM,
   MEAN_ADVANTAGE,
   overTraining,
   REWARD,
   taskMeasure,
+  TOKENS,
   TURNS,
   type Measure,
-} from '../../../components/comparison/measures';
+  type MetricOf,
+} from '../../../../experiments/measures';
 import * as kept from './kept';
 
 export interface Quantity {
@@ -82,11 +82,11 @@ export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
     turns: charted('Turns per evaluation task', TURNS, { digits: 1 }),
     'success-turns': plain('Turns of a success in training', (run) => endingTurn(run, true), { digits: 1 }),
     'failure-turns': plain('Turns of a failure in training', (run) => endingTurn(run, false), { digits: 1 }),
-    decisions: charted('Decisions or tokens spent', DECISIONS),
+    decisions: charted('Tokens spent', TOKENS),
     'flat-groups': charted('Share of flat groups', FLAT_GROUPS, SHARE),
     'cut-rollouts': charted('Share of rollouts cut', CUT_ROLLOUTS, SHARE),
     'mean-advantage': charted(
-      'Mean advantage per decision',
+      'Mean advantage per token',
       { ...MEAN_ADVANTAGE, range: [0, 0] },
       { digits: 4 },
     ),
@@ -99,7 +99,7 @@ export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
     loss: charted(
       'Mean size of the loss',
       {
-        ...overTraining('Loss', lossOf),
+        ...overTraining('Loss', lossOf, 'amount'),
         score: ({ history }) => mean(history.map((metrics) => Math.abs(lossOf(metrics) ?? 0))),
         range: [-0.01, 0.01],
       },

@@ -1,0 +1,116 @@
+import { rewardAt, rolloutsToTarget, USUAL_TARGET } from './race';
+import { metricTitle } from '../core/format';
+import { mean } from '../core/math';
+import { EXPECTED_REWARD } from '../rollouts/tally';
+import { rolloutsSpent, type Run, type UpdateMetrics } from '../training/run';
+import type { Scale } from './verdict';
+
+export type MetricOf = (metrics: UpdateMetrics) => number | undefined;
+
+/** Something to compare runs by: a curve over training, and one number per finished run. */
+export interface Measure {
+  title: string;
+  curve: MetricOf;
+  score(run: Run): number | undefined;
+  /** Where the score comes from. */
+  scope: string;
+  digits: number;
+  /** A rate runs from 0 to 1, unless the runs show otherwise. */
+  scale: Scale;
+  /** What its chart covers at least. */
+  range?: [number, number];
+}
+
+function heldOut(
+  title: string,
+  read: (scores: {
+    reward: number;
+    turns: number;
+    successByPosition?: number[];
+    metrics: Record<string, number>;
+  }) => number | undefined,
+): Measure {
+  return {
+    title,
+    curve: read,
+    score: ({ after }) => after && read(after),
+    scope: 'in the evaluation after training',
+    digits: 3,
+    scale: 'rate',
+  };
+}
+
+export function overTraining(title: string, curve: MetricOf, scale: Scale = 'rate'): Measure {
+  const score = ({ after, history }: Run): number | undefined =>
+    after && mean(history.map((metrics) => curve(metrics) ?? 0));
+  return { title, curve, score, scope: 'mean over training', scale, digits: scale === 'fine' ? 4 : 3 };
+}
+
+const COUNTS = ['searches', 'validEntities', 'goldCount'];
+
+export function taskMeasure(name: string): Measure {
+  return {
+    ...heldOut(metricTitle(name), ({ metrics }) => metrics[name]),
+    scale: COUNTS.includes(name) ? 'amount' : 'rate',
+  };
+}
+
+export const REWARD = { ...heldOut('Reward', ({ reward }) => reward), curve: rewardAt };
+export const TURNS: Measure = {
+  ...heldOut('Turns per task', ({ turns }) => turns),
+  digits: 2,
+  scale: 'amount',
+};
+export const LAST_POSITION = heldOut('Success on the last task', ({ successByPosition }) =>
+  successByPosition?.at(-1),
+);
+export const MEAN_ADVANTAGE = overTraining(
+  'Mean advantage',
+  (metrics) => metrics.reweightedMeanAdvantage,
+  'fine',
+);
+export const FLAT_GROUPS = overTraining('Share of flat groups', (metrics) => metrics.flatShare);
+export const CUT_ROLLOUTS = overTraining('Share of rollouts cut', (metrics) => metrics.truncatedShare);
+export const GRADIENT_NORM = overTraining(
+  'Gradient norm',
+  (metrics) => metrics.optimisation?.gradientNorm,
+  'amount',
+);
+export const TOKENS: Measure = {
+  title: 'Tokens spent',
+  scale: 'amount',
+  curve: ({ decisions }) => decisions,
+  score: ({ after, checkpoint }) => after && checkpoint?.decisions,
+  scope: 'in all of training',
+  digits: 0,
+};
+
+export const TO_TARGET = 'Rollouts to a target';
+
+function toTarget(target: number): Measure {
+  return {
+    title: TO_TARGET,
+    scale: 'amount',
+    curve: rewardAt,
+    score: (run) =>
+      run.after && (rolloutsToTarget(run, target) ?? rolloutsSpent(run.config, run.checkpoint!)),
+    scope: `until the reward was ${target}, forks and dropped rollouts included. A run that never got there counts with all that it spent`,
+    digits: 0,
+  };
+}
+
+export function measuresFor(runs: Run[], target = USUAL_TARGET): Measure[] {
+  const ownNames = new Set(runs.flatMap(({ history }) => Object.keys(history[0]?.metrics ?? {})));
+  return [
+    REWARD,
+    toTarget(target),
+    ...(runs.every(({ config }) => config.sequence.tasks > 1) ? [LAST_POSITION] : []),
+    ...[...ownNames].filter((name) => name !== EXPECTED_REWARD).map(taskMeasure),
+    TURNS,
+    TOKENS,
+    MEAN_ADVANTAGE,
+    FLAT_GROUPS,
+    CUT_ROLLOUTS,
+    GRADIENT_NORM,
+  ];
+}
