@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import type { Registry } from '../training/registry';
+import { advantagesCommand } from './commands/advantages';
 import { compareCommand } from './commands/compare';
 import { evalCommand } from './commands/eval';
 import { inspectCommand } from './commands/inspect';
@@ -24,6 +25,7 @@ export function createProgram(parts: Registry): Command {
     .addCommand(truthCommand(registry))
     .addCommand(rolloutCommand())
     .addCommand(inspectCommand(registry))
+    .addCommand(advantagesCommand(registry))
     .addCommand(viewCommand())
     .addCommand(poolMemberCommand(registry), { hidden: true });
 }

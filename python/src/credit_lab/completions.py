@@ -67,7 +67,7 @@ def _message_turns(completion: Completion) -> list[Turn]:
     return turns or [{"observation": "\n\n".join(seen), "action": ""}]
 
 
-def _sampled_spans(sampled: Sequence[int]) -> list[slice]:
+def sampled_spans(sampled: Sequence[int]) -> list[slice]:
     spans, start = [], 0
     for is_sampled, run in groupby(sampled):
         end = start + len(list(run))
@@ -105,7 +105,7 @@ def token_texts(ids: Sequence[int], decode: Decode) -> list[str]:
 
 def turns_of(completion: Completion, decode: Decode) -> list[Turn]:
     """One turn for each stretch of sampled tokens."""
-    spans = _sampled_spans(completion.sampled)
+    spans = sampled_spans(completion.sampled)
     turns = _message_turns(completion)
     if spans and len(spans) != len(turns):
         # A custom rollout marks the environment's tokens, but hands over all its turns as one message.

@@ -4,9 +4,10 @@ import hashlib
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
-from .completions import Completion, Decode, observed, turns_of
+from .completions import Completion, Decode, observed, sampled_spans, turns_of
 from .recorder import Recorder
 from .values import Scalar, plain, scalar
 
@@ -34,6 +35,8 @@ class Row:
     group: int
     parts: dict[str, float]
     advantage: float
+    #: One for each token of the completion, from a trainer that gives credit by turn.
+    token_advantages: Sequence[float] | None
     truncated: bool
     masked: bool
     fields: dict[str, Scalar]
@@ -43,7 +46,7 @@ def unpadded(ids: Sequence[int], mask: Sequence[int]) -> tuple[int, ...]:
     return tuple(token for token, kept in zip(ids, mask, strict=True) if kept)
 
 
-def _distinct(names: Sequence[str]) -> list[str]:
+def distinct_names(names: Sequence[str]) -> list[str]:
     """Two lambdas have the same name, and one's reward must not replace the other's."""
     return [
         f"{name}_{names[:index].count(name) + 1}" if name in names[:index] else name
@@ -86,7 +89,10 @@ def rows_of(
     prompt_ids, prompt_masks, masks, advantages = (plain(batch[name]) for name in names)
     tool_masks = scoring.tool_masks or plain(batch.get("tool_mask"))
     logprobs = plain(batch.get("sampling_per_token_logps", batch.get("old_per_token_logps")))
-    functions = list(zip(_distinct(trainer.reward_func_names), plain(trainer.reward_weights), strict=True))
+    by_token = plain(batch.get("token_advantages"))
+    functions = list(
+        zip(distinct_names(trainer.reward_func_names), plain(trainer.reward_weights), strict=True)
+    )
     end_ids = _end_ids(trainer)
     # Every rank holds an equal share, in the order of the ranks, and groups run across the shares.
     first = trainer.accelerator.process_index * len(scoring.prompts)
@@ -120,6 +126,7 @@ def rows_of(
                 group=(first + index) // trainer.num_generations,
                 parts=parts,
                 advantage=_single_precision(advantages[index]),
+                token_advantages=by_token[index] if by_token else None,
                 truncated=bool(ids) and ids[-1] not in end_ids,
                 masked=masked,
                 fields=fields,
@@ -146,6 +153,9 @@ def write_row(
         turn.update(redact(words))
         if row.masked:
             turn["mask"] = 0
+    if row.token_advantages is not None:
+        for turn, span in zip(turns, sampled_spans(row.completion.sampled), strict=False):
+            turn["advantage"] = _single_precision(fmean(row.token_advantages[span]))
     if row.parts:
         turns[-1]["reward"] = row.parts
     recorder.record(
