@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { plant } from '../test/logs/planted';
 import { expectAccessible } from './axe';
@@ -135,8 +137,16 @@ test('a followed folder grows, and keeps its selection through a reload', async 
     jsonl([0, number].map((score) => ({ input: 'q', output: `reply ${score}`, score, step: number })));
   mkdirSync(folder, { recursive: true });
   const server = spawn(process.execPath, ['dist/cli/main.js', 'view', folder, '--port', '0']);
+  const address = new URL(/http\S+/.exec(`${await once(server.stdout, 'data')}`)[0]);
+  // Another local port, as an ssh tunnel gives.
+  const own = Number(address.port);
+  const tunnel = createServer((socket) => pipeline(socket, connect(own, '127.0.0.1'), socket, () => {}));
+  await once(tunnel.listen(0, '127.0.0.1'), 'listening');
+  address.port = tunnel.address().port;
   try {
-    await page.goto(/http\S+/.exec(`${await once(server.stdout, 'data')}`)[0]);
+    await page.goto(address.origin);
+    await expect(page.getByText(/with its token/)).toBeVisible();
+    await page.goto(address.href);
     await expect(said(page, 'Opening')).toContainText('waiting');
     for (const number of [2, 3]) writeFileSync(`${folder}/${number}.jsonl`, step(number));
     await expect(said(page, 'Contents')).toContainText('2 groups');
@@ -151,11 +161,13 @@ test('a followed folder grows, and keeps its selection through a reload', async 
     appendFileSync(`${folder}/4.jsonl`, step(4).slice(-9));
     await expect(said(page, 'Contents')).toContainText('8 rollouts · 4 groups');
     await expect(transcript(page)).toContainText('reply 3');
+    expect(page.url()).not.toContain('token');
     await page.reload();
     await expect(transcript(page)).toContainText('reply 3');
     await expect(cell(page, 'Credit map A', '1 0')).toHaveAttribute('aria-pressed', 'true');
   } finally {
     server.kill();
+    tunnel.close();
   }
   await expect(page.getByText(/may be out of date/)).toBeVisible();
 });

@@ -28,7 +28,7 @@ export function folderListener(folder: string, first: Handler = (_, __, next) =>
     try {
       await first(request, response, () => files(request, response));
     } catch (error) {
-      printAside(`warning: ${request.url} could not be served. ${messageOf(error)}`);
+      printAside(`warning: ${request.url!.split('?')[0]} could not be served. ${messageOf(error)}`);
       if (response.headersSent) response.destroy();
       else response.writeHead(500).end();
     }

@@ -1,5 +1,6 @@
 import '@mantine/core/styles.css';
 import './shell/global.css';
+import './shell/serverToken';
 import { MantineProvider } from '@mantine/core';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';

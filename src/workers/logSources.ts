@@ -3,7 +3,7 @@ import { InputError } from '../core/errors';
 import type { LogFile } from '../logs/read/containers/content';
 import type { Followed } from '../logs/read/following';
 
-/** Files that the user chose, one that the site holds, or those that `credit-lab view` serves. */
+/** Files that the user chose, one that the site holds, or those that `credit-lab view` serves, at an address with its token. */
 export type LogSource = { files: LogFile[]; others?: string[] } | { shipped: string } | { followed: string };
 
 async function fetched(address: string): Promise<Response> {
@@ -35,7 +35,7 @@ export async function filesOf(
         arrayBuffer: async () =>
           (
             await fetched(
-              `${source.followed}?${new URLSearchParams({ path, start: `${start}`, end: `${end}` })}`,
+              `${source.followed}&${new URLSearchParams({ path, start: `${start}`, end: `${end}` })}`,
             )
           ).arrayBuffer(),
       }),

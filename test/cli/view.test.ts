@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { logHandler } from '../../src/cli/commands/view';
+import { Guard } from '../../src/cli/guard';
 import { LogReader } from '../../src/logs/read';
 import { filesOf } from '../../src/workers/logSources';
 import { lines, rewardsOf } from '../logs/logFiles';
@@ -12,6 +13,7 @@ const root = mkdtempSync(join(tmpdir(), 'credit-lab-'));
 const [folder, outside] = [join(root, 'run'), join(root, 'outside.jsonl')];
 const step = (number, ...rewards) =>
   lines(rewards.map((reward) => ({ step: number, group: 'g', prompt: 'q', completion: 'a', reward })));
+const guard = new Guard();
 let server;
 let followed;
 
@@ -21,10 +23,10 @@ beforeAll(async () => {
   writeFileSync(join(folder, 'log.jsonl'), step(1, 1, 0));
   writeFileSync(join(folder, 'notes.txt'), 'no log');
   symlinkSync(outside, join(folder, 'link.jsonl'));
-  const handler = await logHandler([folder]);
+  const handler = await logHandler([folder], guard);
   server = createServer((request, response) => handler(request, response, () => response.end()));
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
-  followed = `http://127.0.0.1:${server.address().port}/following/logs`;
+  followed = `http://127.0.0.1:${server.address().port}/following/logs?token=${guard.token}`;
 });
 
 afterAll(() => {
@@ -34,8 +36,10 @@ afterAll(() => {
 
 const statusOf = (query, headers = {}) =>
   new Promise((resolve) =>
-    get(`${followed}?${new URLSearchParams(query)}`, { headers }, (response) =>
-      resolve(response.resume().statusCode),
+    get(
+      `${followed.split('?')[0]}?${new URLSearchParams({ token: guard.token, ...query })}`,
+      { headers },
+      (response) => resolve(response.resume().statusCode),
     ),
   );
 
@@ -66,6 +70,14 @@ test('a followed log grows, a half-written line waits, and a rewritten file is r
 
   writeFileSync(join(folder, 'log.jsonl'), step(1, 5, 6, 7, 8, 9));
   expect(rewardsOf(await look())).toEqual([[5, 6, 7, 8, 9]]);
+});
+
+test('no log and no name is served without the token', async () => {
+  const own = { path: join(folder, 'log.jsonl'), start: 0, end: 9 };
+  for (const token of ['', guard.token.slice(1), new Guard().token])
+    expect([await statusOf({ token }), await statusOf({ token, ...own })]).toEqual([403, 403]);
+  const bare = await fetch(followed.split('?')[0]);
+  expect([bare.status, await bare.text()]).toEqual([403, expect.stringContaining('with its token')]);
 });
 
 test('only logs under the path are served, and only to their own page', async () => {

@@ -1,25 +1,18 @@
 import { realpath } from 'node:fs/promises';
-import type { IncomingMessage } from 'node:http';
 import { basename, resolve, sep } from 'node:path';
 import { Command } from 'commander';
 import { messageOf } from '../../core/errors';
 import { bytesOf, type LogFile } from '../../logs/read/containers/content';
 import { FOLLOWING, type Followed } from '../../logs/read/following';
+import { Guard } from '../guard';
 import { listLogs } from '../logFiles';
 import { printLine } from '../output';
 import { serveSite, type Handler } from '../site';
 
-/** Any port will do, as an ssh tunnel may change it. Another name means that someone else's page was pointed here. */
-const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 const LONGEST_RANGE = 2 ** 29 + 2 ** 20;
 
-function isOwnPage({ headers }: IncomingMessage): boolean {
-  const { host = '', origin = `http://${host}`, 'sec-fetch-site': site = 'same-origin' } = headers;
-  return LOOPBACK.test(host) && origin === `http://${host}` && ['same-origin', 'none'].includes(`${site}`);
-}
-
 /** Answers for the logs under these paths: `logs` lists them, and `logs?path=&start=&end=` gives a range of one. */
-export async function logHandler(paths: string[]): Promise<Handler> {
+export async function logHandler(paths: string[], guard: Guard): Promise<Handler> {
   await listLogs(paths);
   const roots = await Promise.all(paths.map((path) => realpath(path)));
   // A link may lead out of the folder.
@@ -46,13 +39,13 @@ export async function logHandler(paths: string[]): Promise<Handler> {
   }
 
   return async (request, response, next) => {
-    const { pathname, searchParams: query } = new URL(`http://localhost${request.url}`);
+    const { pathname, search, searchParams: query } = new URL(`http://localhost${request.url}`);
     if (!pathname.startsWith(FOLLOWING))
-      return response.writeHead(302, { Location: `${FOLLOWING}#/inspect` }).end();
+      return response.writeHead(302, { Location: `${FOLLOWING}${search}#/inspect` }).end();
     request.url = request.url!.slice(FOLLOWING.length - 1);
     if (pathname !== `${FOLLOWING}logs`) return next();
-    if (!isOwnPage(request))
-      return response.writeHead(403).end('Logs are served only to their own page, on this computer.');
+    const refusal = guard.refusal(request);
+    if (refusal) return response.writeHead(403).end(refusal);
 
     const headers = {
       'Cache-Control': 'no-store',
@@ -76,9 +69,10 @@ export async function logHandler(paths: string[]): Promise<Handler> {
 }
 
 async function view(paths: string[], { port }: { port: string }): Promise<void> {
-  const address = await serveSite(port, await logHandler(paths));
+  const guard = new Guard();
+  const address = await serveSite(port, await logHandler(paths, guard));
   const own = new URL(address).port;
-  printLine(`Inspect is at ${new URL(`${FOLLOWING}#/inspect`, address)}`);
+  printLine(`Inspect is at ${new URL(`${FOLLOWING}?token=${guard.token}#/inspect`, address)}`);
   printLine(`From another computer, first run: ssh -L ${own}:127.0.0.1:${own} THIS-HOST`);
 }
 

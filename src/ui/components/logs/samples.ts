@@ -1,6 +1,7 @@
 /** The logs that the page can open again by itself. */
 import { FOLLOWING } from '../../../logs/read/following';
 import type { Input } from '../../../workers/roles/inspect';
+import { guardedAddress } from '../../shell/serverToken';
 
 export const SAMPLES = {
   'reward-hack': {
@@ -24,5 +25,5 @@ export function sampleOf(input: Input): SampleName | undefined {
 
 /** Where `credit-lab view` serves the page, its logs. */
 export const FOLLOWED = location.pathname.endsWith(FOLLOWING)
-  ? { followed: new URL('logs', document.baseURI).href }
+  ? { followed: guardedAddress('logs') }
   : undefined;
