@@ -133,8 +133,30 @@ def test_a_resumed_run_does_not_join_the_groups_that_it_replays(attach, read, ca
     attach(Trainer(["a.", "b."], [[1, 0]] * 2, step=1)).step()
     assert [(line["step"], line["group"]) for line in read()[::2]] == [(1, 0), (2, 0), (2, "0@1")]
     assert caplog.messages == []
-    attach(Trainer([], []))
+
+
+def test_each_new_start_in_one_folder_keeps_its_groups_apart(attach, read, caplog):
+    for _ in range(3):
+        attach(Trainer(["a.", "b."], [[1, 0]] * 2)).step()
+    assert [(line["step"], line["group"]) for line in read()[::2]] == [(1, 0), (1, "0@1"), (1, "0@2")]
     assert "holds an earlier run" in caplog.text
+
+
+@pytest.mark.parametrize("spell", [str, lambda text: [{"role": "assistant", "content": text}]])
+def test_the_completions_of_rloo_are_not_taken_for_tool_masks(attach, read, caplog, spell):
+    class Rloo(Trainer):
+        def _generate(self, prompts):
+            return [[81]] * 2, self.ids, self.replies
+
+        def _generate_and_score_completions(self, inputs):
+            self._generate(None)
+            return super()._generate_and_score_completions(inputs)
+
+    trainer = Rloo(["abc.", "d."], [[1, 0]] * 2)
+    trainer.replies = [spell(reply) for reply in trainer.replies]
+    attach(trainer).step()
+    assert [(turn["action"], turn["tokens"]) for turn in read()[0]["turns"]] == [("abc.", 4)]
+    assert caplog.messages == []
 
 
 def test_the_logprobs_of_sampling_come_first(attach, read):

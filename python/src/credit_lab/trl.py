@@ -1,9 +1,11 @@
-"""Records the rollouts of TRL's `GRPOTrainer`. Only this module imports TRL and Transformers."""
+"""Records the rollouts of TRL's `GRPOTrainer` and `RLOOTrainer`."""
 
+import mmap
 import os
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 from transformers import TrainerCallback
@@ -18,6 +20,22 @@ __all__ = ["RolloutCallback"]
 
 # The log hides the same credentials as TRL's own files. Older releases hide none.
 _redact: Callable[[Any], Any] = getattr(grpo_trainer, "redact_secrets", lambda value: value)
+
+
+def _are_masks(rows: object) -> bool:
+    return isinstance(rows, list) and all(
+        isinstance(row, list) and all(flag in (0, 1) for flag in row) for row in rows
+    )
+
+
+def _next_attempt(path: Path) -> int:
+    """0 for a new file. Otherwise one more than the number after the `@` of its last group."""
+    if not path.exists() or path.stat().st_size == 0:
+        return 0
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+        start = max(0, text.rfind(b'"credit-lab-rollout"'))
+        found = re.search(rb'"group": ?"\d+@(\d+)"', text[start : start + 200])
+    return int(found[1]) + 1 if found else 1
 
 
 class RolloutCallback(TrainerCallback):
@@ -46,23 +64,22 @@ class RolloutCallback(TrainerCallback):
         self._tool_masks: Sequence[Sequence[int]] | None = None
         self._waiting: list[tuple[Row, int, str | int]] = []
         self._groups_in_step = 0
-        self._resumed_at = 0
+        self._attempt = 0
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         with self._faults.guard("this trainer cannot be recorded"):
             # A run that ended in an error has left its watchers and its last batch behind.
             self._unwatch()
             self._scoring, self._waiting, self._groups_in_step = None, [], 0
-            self._resumed_at = state.global_step
             self._watch("_calculate_rewards", self._scored)
             self._watch("_generate_and_score_completions", self._generated)
             self._watch("_get_per_token_logps_and_entropies", self._evaluated)
             if hasattr(self._trainer, "_generate"):
                 self._watch("_generate", self._sampled)
-        with suppress(OSError):
-            path = self.recorder.path
-            if not self._resumed_at and path is not None and path.stat().st_size > 0:
-                self._faults.warn("the folder holds an earlier run, whose groups will mix with these", path)
+            if self.recorder.path is not None:
+                self._attempt = _next_attempt(self.recorder.path)
+            if self._attempt and not state.global_step:
+                self._faults.warn("the folder holds an earlier run, whose steps will be shown with these")
 
     def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         self._write()
@@ -98,8 +115,8 @@ class RolloutCallback(TrainerCallback):
                 setattr(self._trainer, name, own)
 
     def _sampled(self, result: Sequence[Any], *args: Any, **kwargs: Any) -> None:
-        # Releases without tools have a count in this place.
-        self._tool_masks = result[2] if isinstance(result[2], list) else None
+        # In this place `RLOOTrainer` has the completions, and releases without tools have a count.
+        self._tool_masks = result[2] if _are_masks(result[2]) else None
 
     def _scored(
         self, rewards: Any, inputs: Any, prompts: Any, completions: Any, completion_ids_list: Any
@@ -121,8 +138,8 @@ class RolloutCallback(TrainerCallback):
         step = self._trainer.state.global_step + 1
         for row in rows_of(self._trainer, scoring, batch, self._columns):
             number = before + row.group
-            # A resumed run plays the steps after its checkpoint again, with other baselines.
-            self._waiting.append((row, step, f"{number}@{self._resumed_at}" if self._resumed_at else number))
+            # A run that is resumed or started anew plays some steps again, with other baselines.
+            self._waiting.append((row, step, f"{number}@{self._attempt}" if self._attempt else number))
 
     def _evaluated(
         self,
