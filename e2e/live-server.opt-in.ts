@@ -1,6 +1,6 @@
 /**
  * Drives the page against a real server. It proves the protocol, whatever the model says:
- * LLM_URL=http://127.0.0.1:8080 LLM_PROVIDER=llama-cpp LLM_KEY=… npm run test:llm
+ * LLM_URL=http://127.0.0.1:9931 LLM_PROVIDER=llama-cpp LLM_KEY=… npm run test:llm
  */
 import { button, currentRun, expect, test } from './lab';
 import { alert, connect, creditRows, modelFields, openAs, playTo, setLimits } from './llm';

@@ -1,6 +1,5 @@
 /** The ways in which particular services depart from the plain protocol. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { liftFetchTimeouts } from '../../src/cli/patience';
 import { testConnection } from '../../src/policies/llm/probe';
@@ -23,7 +22,7 @@ async function service(script, { provider = 'openai-compatible', limits = {}, te
   const heard = { waits: [], warnings: [], waiting: [] };
   const gateway = new Gateway({
     limits: limitOptions.parse({ retries: 0, ...limits }),
-    signal: never,
+    signal: new AbortController().signal,
     onRetry: (_, seconds) => heard.waits.push(seconds),
     onWarning: (warning) => heard.warnings.push(warning),
     onWaiting: (since) => heard.waiting.push(since),
@@ -34,6 +33,48 @@ async function service(script, { provider = 'openai-compatible', limits = {}, te
 }
 
 afterEach(() => vi.unstubAllGlobals());
+
+test('an empty reply with no finish reason is asked for again, and never scored', async () => {
+  const empty = { content: '', finish: null, tokens: 0 };
+  const { ask } = await service((_, index) => (index === 1 ? { ...empty, finish: 'stop' } : empty), {
+    limits: { retries: 1 },
+  });
+  expect((await ask()).text).toBe('');
+  await expect(ask()).rejects.toThrow('empty reply');
+});
+
+test("OpenRouter's 402 for credit in flight is waited out", async () => {
+  const error = {
+    code: 402,
+    message: 'Not enough credit',
+    metadata: { limit_source: 'openrouter_in_flight_budget' },
+  };
+  const busy = { status: 402, body: { error }, headers: { 'retry-after': '0.05' } };
+  const { ask, waits } = await service((_, index) => (index === 0 ? busy : 'Hm.'), {
+    provider: 'openrouter',
+    limits: { retries: 1 },
+  });
+  expect([(await ask()).text, waits]).toEqual(['Hm.', [0.05]]);
+});
+
+test.each([
+  ['openrouter', 403, { message: 'Budget limit exceeded (monthly limit).' }],
+  ['anthropic', 400, { message: 'You have reached your specified API usage limits.' }],
+  ['anthropic', 429, { message: 'Limit.', details: { error_code: 'enforced_spend_limit_reached' } }],
+])("%s's %i is a spending limit, which halts without a retry", async (provider, status, error) => {
+  const { ask, gateway, server } = await service(() => ({ status, body: { error } }), {
+    provider,
+    limits: { retries: 1 },
+  });
+  await expect(ask()).rejects.toThrow('spending limit');
+  expect([gateway.halt.kind, server.chats.length]).toEqual(['quota', 1]);
+});
+
+test('where no llama.cpp answers, the message names both of its ports', async () => {
+  const { ask, server } = await service(() => '', { provider: 'llama-cpp' });
+  await server.close();
+  await expect(ask()).rejects.toThrow(/Nothing answers.*9931.*8080/);
+});
 
 test.each(['abort', 'insufficient_system_resource', 'error'])(
   'a reply that ends in %s is asked for again',
@@ -214,9 +255,13 @@ test('the wait that is reported is that of the oldest unanswered request', async
 });
 
 test("the command line lifts fetch's own time-out, which stands in here at 0.1 s for 300", async () => {
-  const usual = getGlobalDispatcher();
-  onTestFinished(() => setGlobalDispatcher(usual));
-  setGlobalDispatcher(new Agent({ headersTimeout: 100 }));
+  await fetch('data:,');
+  const key = [2, 1]
+    .map((number) => Symbol.for(`undici.globalDispatcher.${number}`))
+    .find((one) => one in globalThis);
+  const usual = globalThis[key];
+  onTestFinished(() => void (globalThis[key] = usual));
+  globalThis[key] = new usual.constructor({ headersTimeout: 100 });
   const script = () => sleep(2500, 'Late.');
   await expect((await service(script)).ask()).rejects.toThrow('HEADERS_TIMEOUT');
   await liftFetchTimeouts();

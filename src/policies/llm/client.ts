@@ -4,7 +4,7 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { generateText, type LanguageModel, type Warning } from 'ai';
 import * as z from 'zod';
 import { withoutKey, type Connection } from './connection';
-import { contextOverflow, Fault, filtered } from './faults';
+import { contextOverflow, emptyReply, Fault, filtered } from './faults';
 import { finishOf } from './finish';
 import { ForgettingWatch } from './forgetting';
 import { PROVIDERS, type Provider } from './providers';
@@ -126,6 +126,8 @@ export class Client {
       );
     const forgotten = inputTokens ? this.forgetting?.check(dialogue, inputTokens) : undefined;
     const overflow = forgotten ? contextOverflow(provider, forgotten) : undefined;
+    // A model that chooses to say nothing still writes its end token, or gets a finish reason.
+    const empty = reason || reported || text || reasoning ? undefined : emptyReply();
     return {
       text,
       reasoning: reasoning || undefined,
@@ -133,7 +135,7 @@ export class Client {
       inputTokens: inputTokens || estimatedInput,
       estimated: !inputTokens,
       cut: finishOf(reason) === 'cut',
-      fault: result.finishReason === 'content-filter' ? filtered(reason) : overflow,
+      fault: result.finishReason === 'content-filter' ? filtered(reason) : (empty ?? overflow),
       warnings,
     };
   }

@@ -56,7 +56,10 @@ const CONTEXT_OVERFLOW =
 const BAD_KEY =
   /api[ _-]?key (is )?(not valid|invalid|expired)|(invalid|incorrect|valid)[ _](x-)?api[ _-]?key/i;
 const NO_QUOTA = /insufficient_quota|credit balance|per[ -]?day/i;
-const KEY_LIMIT = /key limit exceeded/i;
+const SPENDING_LIMIT = /(key|budget) limit exceeded|specified (workspace )?API usage limits/i;
+const SPENDING_LIMIT_CODE = '"enforced_spend_limit_reached"';
+/** OpenRouter's 402 while other requests hold the credit, which comes free as they end. */
+const CREDIT_IN_FLIGHT = '"openrouter_in_flight_budget"';
 const MODERATION = /moderation|flagged|guardrail/i;
 /** OpenAI's reasoning models can report a cut reply as a bad request. */
 const OUTPUT_LIMIT = /model output limit was reached/i;
@@ -87,6 +90,12 @@ export function filtered(reason: string): Fault {
     `The provider's content filter withheld a reply (finish reason “${reason}”). Resume, or choose another model.`,
   );
 }
+
+export const emptyReply = (): Fault =>
+  new Fault(
+    'interrupted',
+    'The server sent an empty reply, with no finish reason. Look at its log or status page, then resume.',
+  );
 
 /** A reply that something other than the model ended. It may lack its message, so the SDK never sees it. */
 function faultInFinish(reason: string): Fault | undefined {
@@ -129,12 +138,13 @@ export function faultIn(
     return faultInFinish(withoutKey(String(choice?.finish_reason ?? ''), key).slice(0, LONGEST_QUOTE));
 
   const details = typeof error === 'object' ? error : { message: error };
-  const code = ok && Number(details?.code) >= 400 ? Number(details?.code) : status;
   const words = details?.message ?? parsed?.message ?? parsed?.detail;
   const quote = typeof words === 'string' ? `: “${withoutKey(words, key).slice(0, LONGEST_QUOTE)}”` : '';
   const said = `(${ok ? 'an error inside ' : ''}HTTP ${status}${quote})`;
   // In a 200, the rest of the body is the model's text, which may speak of anything.
   const evidence = ok ? JSON.stringify(error ?? '') : body;
+  const stated = ok && Number(details?.code) >= 400 ? Number(details?.code) : status;
+  const code = stated === 402 && evidence.includes(CREDIT_IN_FLIGHT) ? 429 : stated;
   const wait =
     requestedWait(headers, evidence) ?? (code === 429 ? waitForReset(headers, evidence) : undefined);
 
@@ -143,8 +153,11 @@ export function faultIn(
   // A page sees a redirect as status 0.
   if (code < 400 && !ok)
     return new Fault('address', `${baseUrl} redirects, and a key is never sent on. Give the final address.`);
-  if (code === 403 && KEY_LIMIT.test(quote))
-    return new Fault('quota', `The key has reached its spending limit ${said}. Raise that, then resume.`);
+  if (code < 500 && (SPENDING_LIMIT.test(quote) || evidence.includes(SPENDING_LIMIT_CODE)))
+    return new Fault(
+      'quota',
+      `The key or its account has reached its spending limit ${said}. Raise that, then resume.`,
+    );
   // OpenRouter refuses a bad key with 401 only.
   if (code === 403 && (provider === 'openrouter' || MODERATION.test(quote)))
     return new Fault(

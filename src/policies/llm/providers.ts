@@ -2,6 +2,8 @@ export interface Provider {
   title: string;
   /** The usual address. Empty when there is none. */
   baseUrl: string;
+  /** What to try when nothing answers. */
+  portHint?: string;
   protocol: 'openai' | 'anthropic';
   /** Ollama silently drops the newer field, and OpenAI's reasoning models refuse the older. */
   lengthField: 'max_tokens' | 'max_completion_tokens';
@@ -37,7 +39,8 @@ export const PROVIDERS = {
   'llama-cpp': {
     ...LOCAL,
     title: 'llama.cpp',
-    baseUrl: 'http://localhost:8080/v1',
+    baseUrl: 'http://localhost:9931/v1',
+    portHint: 'llama-server listens on port 9931, and older builds on 8080.',
     keyVariable: 'LLAMA_API_KEY',
     corsRemedy: "Restart llama-server with this page's origin in --cors-origins.",
     contextRemedy: 'Restart llama-server with a larger --ctx-size',

@@ -1,7 +1,7 @@
 /** Every request to a model's server goes through here. */
 import type { Connection } from './connection';
 import { Fault, faultIn } from './faults';
-import { PROVIDERS } from './providers';
+import { PROVIDERS, type Provider } from './providers';
 
 const KNOCK_TIMEOUT = 5000;
 const FROM_A_PUBLIC_PAGE =
@@ -92,10 +92,11 @@ export class Transport {
         `${baseUrl} is up, but does not let pages from ${globalThis.location?.origin} call it (CORS). ${PROVIDERS[provider].corsRemedy}`,
       );
     }
+    const { portHint }: Provider = PROVIDERS[provider];
     const permission = globalThis.location?.protocol === 'https:' ? FROM_A_PUBLIC_PAGE : '';
     return new Fault(
       'unreachable',
-      `Nothing answers at ${baseUrl}${why}. Start the server, and check the address and port.${permission}`,
+      `Nothing answers at ${baseUrl}${why}. Start the server, and check the address and port.${portHint ? ` ${portHint}` : ''}${permission}`,
     );
   }
 }
