@@ -5,6 +5,7 @@ import { MantineProvider } from '@mantine/core';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/App';
+import { keepFocus, pressOnce } from './shell/controls';
 import { keepForOffline } from './shell/offline';
 import { cssVariables, theme } from './shell/theme';
 import { followAddress } from './shell/currentRun/address';
@@ -18,6 +19,8 @@ createRoot(document.getElementById('root')!).render(
   </StrictMode>,
 );
 
+pressOnce();
+keepFocus();
 autosave();
 void followAddress();
 keepForOffline();

@@ -102,6 +102,7 @@ function Player({ run, group, update }: { run: Run; group: Group; update: number
             color="gray"
             size="1.5rem"
             aria-label={label}
+            data-repeats={label.endsWith(' turn') || undefined}
             onClick={() => {
               setPlaying(plays);
               run?.();

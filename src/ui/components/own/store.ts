@@ -9,7 +9,6 @@ import { allowInWorkers } from '../../../workers/open';
 import { forgivingStorage } from '../storage';
 import { TEMPLATES } from './templates';
 
-const MOST_KEPT = 20;
 /** A worker may still be scoring what was typed a moment ago. */
 const MOST_RECENT = 8;
 
@@ -36,19 +35,35 @@ export function useIsAllowed(code: string): boolean {
   return useOwnCode((state) => code === '' || allowedIn(state).includes(code));
 }
 
-const inFront = (code: string, others: string[], most: number): string[] =>
-  [...new Set([code, ...others])].slice(0, most);
+const inFront = (code: string, others: string[]): string[] => [...new Set([code, ...others])];
 
 export const draft = (): string => useOwnCode.getState().recent[0];
 
+/** Starts from what is stored, since another tab may have written there. */
+function change(update: (state: OwnCode) => Partial<OwnCode>): void {
+  void useOwnCode.persist.rehydrate();
+  useOwnCode.setState(update);
+}
+
+/** What this tab typed last, unless that has been kept. */
+let unfinished: string | undefined;
+
 export function keep(code: string): void {
-  useOwnCode.setState(({ kept }) => ({ kept: inFront(code, kept, MOST_KEPT) }));
+  if (code === unfinished) unfinished = undefined;
+  change(({ kept }) => ({ kept: inFront(code, kept) }));
 }
 
 /** `from` is the code that was edited. If that was not the draft, the draft is set aside and not lost. */
 export function noteTyped(code: string, from?: string): void {
-  if (from !== draft()) keep(draft());
-  useOwnCode.setState(({ recent }) => ({ recent: inFront(code, recent, MOST_RECENT) }));
+  change(({ recent, kept }) => {
+    // Another tab set this tab's draft aside, and now it is taken up again.
+    const others = kept.filter((one) => one !== from || one !== unfinished);
+    return {
+      recent: inFront(code, recent).slice(0, MOST_RECENT),
+      kept: from === recent[0] ? kept : inFront(recent[0], others),
+    };
+  });
+  unfinished = useOwnCode.getState().kept.includes(code) ? undefined : code;
 }
 
 /** What choosing an estimator in a form changes: its usual settings in place of the last one's, and for one's own, its code. */

@@ -70,12 +70,18 @@ function Method({ card }: { card: Scorecard }): ReactNode {
   );
 }
 
+export interface Scoring {
+  card?: Scorecard;
+  pending?: boolean;
+  error?: string;
+}
+
 interface Props {
   subject: Subject;
   /** Rank at once, if this subject never has been. */
   startsItself?: boolean;
   /** Hears of every change, for a summary elsewhere. */
-  onCard?(card: Scorecard | undefined): void;
+  onScoring?(scoring: Scoring): void;
   onStart?(): void;
   onScorecard?(rows: ScorecardRow[]): void;
 }
@@ -84,11 +90,13 @@ interface Props {
 const useTarget = create<number>(() => USUAL_TARGET);
 
 /** Ranks the estimators at one frozen policy. The table fills in as batches finish. */
-export function ScorecardView({ subject, startsItself, onCard, onStart, onScorecard }: Props): ReactNode {
+export function ScorecardView({ subject, startsItself, onScoring, onStart, onScorecard }: Props): ReactNode {
   const { config } = subject.setup;
   const { trials, card, own, rank } = useScorecard(subject);
-  const [batches, setBatches] = useState(String(trials.count || 24));
-  const [withForks, setWithForks] = useState(false);
+  const [chosenBatches, setBatches] = useState<string>();
+  const [chosenForks, setWithForks] = useState<boolean>();
+  const batches = chosenBatches ?? String(trials.count || 24);
+  const withForks = chosenForks ?? trials.variant === true;
   const [measure, setMeasure] = useState<Measure>('batchCosine');
   const target = useTarget();
   const race = useRace(subject, card?.rows.map(({ estimator }) => estimator) ?? [], target);
@@ -98,10 +106,16 @@ export function ScorecardView({ subject, startsItself, onCard, onStart, onScorec
     const finished = await rank(Number(batches), withForks);
     if (finished) onScorecard?.(finished.rows);
   };
-  const startIfNew = useEffectEvent(() => void (startsItself && trials.count === 0 && start()));
-  useEffect(() => startIfNew(), [trials.start]);
+  const rankUnasked = useEffectEvent(() => void start());
+  const isNew = startsItself && trials.isLoaded && trials.count === 0;
+  useEffect(() => void (isNew && rankUnasked()), [isNew]);
 
-  useEffect(() => onCard?.(own.pending ? undefined : card), [onCard, own.pending, card]);
+  const pending = own.pending || trials.running;
+  const fault = own.error ?? trials.error;
+  useEffect(() => {
+    onScoring?.({ card: own.pending ? undefined : card, pending, error: fault });
+    return () => onScoring?.({});
+  }, [onScoring, own.pending, card, pending, fault]);
 
   const titleOf = (estimator: string): string => {
     const { title, options } = ESTIMATORS[estimator];

@@ -31,7 +31,7 @@ export function TokenTruth({ subject, rollout, cell, forks, onStart }: Props): R
   );
   const start = (): void => {
     onStart?.();
-    void jobs.start(subject, written.length, (worker, token) =>
+    void jobs.start(subject, { count: written.length, variant: forks }, (worker, token) =>
       worker.measureToken(cell.rollout, cell.turn, token, forks),
     );
   };

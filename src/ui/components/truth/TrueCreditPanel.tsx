@@ -1,10 +1,11 @@
 import { NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { create } from 'zustand';
 import { ESTIMATORS } from '../../../algorithms/advantages/options';
 import { isFlat } from '../../../core/rollout';
 import type { Run, Sample } from '../../../training/run';
 import type { ScorecardRow } from '../../../experiments/truth/scorecard';
+import { useLab } from '../../shell/currentRun/store';
+import { BUILD, keepParts, keyOfRun, measuredKey, useResult } from '../../shell/results/results';
 import { Empty } from '../Empty';
 import Truth from './Truth';
 
@@ -14,14 +15,23 @@ interface Props {
   onScorecard?(rows: ScorecardRow[]): void;
 }
 
-/** It outlasts the tab, as what was measured on it does. A run is known by its first sample, which it always keeps. */
-const useHeld = create<{ sample?: Sample; first?: Sample }>(() => ({}));
+/** The group that is held is saved whole, as the run may thin it out. A lesson's run has no id, and never changes. */
+function useHeld({ config, samples }: Run): [Sample | undefined, (sample: Sample) => void] {
+  const id = useLab((lab) => lab.run.samples[0] === samples[0] && lab.id);
+  const key = id ? keyOfRun(id) : measuredKey('held group', config);
+  const { group } = useResult<{ sample: Sample; build: string }>(key).parts;
+  const held = group?.build === BUILD ? group.sample : undefined;
+  return [
+    samples.find(({ update }) => update === held?.update) ?? held,
+    (sample) => keepParts(key, { group: { sample, build: BUILD } }),
+  ];
+}
 
 /** True credit and the scorecard for one of a run's groups. The group holds still once it is chosen or measured. */
 export default function TrueCreditPanel({ run, onScorecard }: Props): ReactNode {
-  const held = useHeld();
+  const [held, hold] = useHeld(run);
   const forkable = run.samples.filter(({ origin }) => origin);
-  const kept = held.first === run.samples[0] && forkable.length > 0 ? held.sample : undefined;
+  const kept = forkable.length > 0 ? held : undefined;
   const sample = kept ?? forkable.findLast(({ group }) => !isFlat(group)) ?? forkable.at(-1);
   if (!sample)
     return (
@@ -32,7 +42,6 @@ export default function TrueCreditPanel({ run, onScorecard }: Props): ReactNode 
     );
 
   const offered = [...new Set([...forkable, sample])].sort((a, b) => a.update - b.update);
-  const hold = (chosen: Sample): void => useHeld.setState({ sample: chosen, first: run.samples[0] });
   return (
     <Truth
       key={`${sample.origin!.spec.seed} ${sample.update}`}

@@ -76,8 +76,9 @@ interface Props {
 export function TruthMaps({ subject, group, credit, title, children, onStart }: Props): ReactNode {
   const jobs = useJobs<TrueCredit>('turns', keyOf(subject));
   const exact = exactTruths(subject, group);
+  const [chosenForks, setForks] = useState<string>();
   // A language model's forks cost far more.
-  const [forks, setForks] = useState(turnsOf(group.rollouts[0])[0]?.written ? '32' : '128');
+  const forks = chosenForks ?? String(jobs.variant ?? (turnsOf(group.rollouts[0])[0]?.written ? 32 : 128));
   const [cell, setCell] = useState<Cell>();
   const cells = credit.flatMap((turns, rollout) => turns.map((_, turn) => ({ rollout, turn })));
   let counted = 0;
@@ -104,7 +105,7 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
     clear.filter((at) => signAt(at) * signOf(estimateAt(at)) === product).length;
   const start = (): void => {
     onStart?.();
-    void jobs.start(subject, cells.length, (worker, index) =>
+    void jobs.start(subject, { count: cells.length, variant: Number(forks) }, (worker, index) =>
       worker.measure(cells[index].rollout, cells[index].turn, Number(forks)),
     );
   };

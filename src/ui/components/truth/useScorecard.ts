@@ -53,7 +53,7 @@ export function useScorecard(subject: TruthRole.Subject): Ranking {
   }, [trials.results, scored]);
 
   async function rank(batches: number, withForks: boolean): Promise<Scorecard | undefined> {
-    const all = await trials.start(subject, batches, (worker, number) =>
+    const all = await trials.start(subject, { count: batches, variant: withForks }, (worker, number) =>
       worker.trial(number, entrantsOf(config, withForks)),
     );
     return all && scorecardOf(all, isOracle);
@@ -90,7 +90,7 @@ export function useRace(subject: TruthRole.Subject, estimators: string[], target
       sets.forEach((jobs, set) => {
         const count = lists[set].length * seeds;
         if (jobs.done === count) return;
-        void jobs.start(subject, count, (worker, job) =>
+        void jobs.start(subject, { count }, (worker, job) =>
           worker.race(
             entrantConfig(config, lists[set][Math.floor(job / seeds)], RACE_SEEDS[job % seeds]),
             target,

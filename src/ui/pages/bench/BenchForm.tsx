@@ -15,7 +15,14 @@ import { benchAddress, changeBench, chooseProbe, useBench } from './store';
 
 const PROBES = Object.entries(PROBE_PRESETS).map(([value, { title }]) => ({ value, label: title }));
 
-export function BenchForm({ pending, error }: { pending: boolean; error?: string }): ReactNode {
+interface Props {
+  pending?: boolean;
+  /** The code has run on the scorecard's batches too, and not only on the group that is shown. */
+  isScored: boolean;
+  error?: string;
+}
+
+export function BenchForm({ pending, isScored, error }: Props): ReactNode {
   const { config } = useBench();
   const { code } = config.credit;
   const isAllowed = useIsAllowed(code);
@@ -66,7 +73,9 @@ export function BenchForm({ pending, error }: { pending: boolean; error?: string
             ? 'Not run.'
             : pending
               ? 'Scoring…'
-              : 'It runs. The map and the scorecard follow as you type.')}
+              : isScored
+                ? 'It runs. The map and the scorecard follow as you type.'
+                : 'It has scored one group. The scorecard tries it on more.')}
       </Text>
       <Group gap={6}>
         <Button

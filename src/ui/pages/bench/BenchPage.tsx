@@ -1,11 +1,10 @@
 import { Stack, Tabs, Text, VisuallyHidden } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
-import type { Scorecard } from '../../../experiments/truth/scorecard';
 import { ENVIRONMENTS } from '../../../envs/registry';
 import type { Config } from '../../../training/config/schema';
 import { currentRoute, useRoute } from '../../shell/route';
-import { ScorecardView } from '../../components/truth/ScorecardView';
+import { ScorecardView, type Scoring } from '../../components/truth/ScorecardView';
 import { TruthMaps } from '../../components/truth/TruthMaps';
 import classes from '../../components/Layout.module.css';
 import { useIsAllowed } from '../../components/own/store';
@@ -20,7 +19,13 @@ import { useGroup, type BenchGroup } from './useGroup';
 /** Browsers limit how often the address may be rewritten. */
 const ADDRESS_DELAY = 300;
 
-function Measurements({ config, sample, credit, error }: { config: Config } & BenchGroup): ReactNode {
+interface Props extends BenchGroup {
+  config: Config;
+  scoring: Scoring;
+  onScoring(scoring: Scoring): void;
+}
+
+function Measurements({ config, sample, credit, error, scoring, onScoring }: Props): ReactNode {
   const subject = useMemo(
     () =>
       sample && {
@@ -31,11 +36,10 @@ function Measurements({ config, sample, credit, error }: { config: Config } & Be
       },
     [config, sample],
   );
-  const [card, setCard] = useState<Scorecard>();
   if (!sample || !subject) return <Empty>{error ?? 'The probe is being played.'}</Empty>;
   return (
     <Stack gap="sm">
-      {credit && !error && <Standing card={card} />}
+      {credit && !error && !scoring.error && <Standing card={scoring.card} />}
       <Text size="sm" c="dimmed">
         {ENVIRONMENTS[config.environment].summary} This is one group of the untrained policy.
       </Text>
@@ -50,7 +54,7 @@ function Measurements({ config, sample, credit, error }: { config: Config } & Be
       ) : (
         <Empty>Once your estimator runs, its credit appears here beside the truth.</Empty>
       )}
-      <ScorecardView subject={subject} startsItself onCard={setCard} />
+      <ScorecardView subject={subject} startsItself onScoring={onScoring} />
     </Stack>
   );
 }
@@ -59,6 +63,7 @@ function Bench(): ReactNode {
   const { config } = useBench();
   const tab = useRoute(({ item }) => (item === LEADERBOARD ? item : 'yours'));
   const group = useGroup(config, useIsAllowed(config.credit.code));
+  const [scoring, setScoring] = useState<Scoring>({});
   useWindowEvent('popstate', readBenchAddress);
   useEffect(() => {
     const write = (): void =>
@@ -73,7 +78,11 @@ function Bench(): ReactNode {
     <div className={`${classes.lab} ${classes.editing}`}>
       <VisuallyHidden component="h1">Bench</VisuallyHidden>
       <section className={classes.setup} aria-label="Setup">
-        <BenchForm pending={group.pending} error={group.error} />
+        <BenchForm
+          pending={group.pending || scoring.pending}
+          isScored={scoring.card !== undefined}
+          error={group.error ?? scoring.error}
+        />
       </section>
       <div className={classes.stage}>
         <VisuallyHidden component="h2">Measurements</VisuallyHidden>
@@ -89,7 +98,7 @@ function Bench(): ReactNode {
             <Tabs.Tab value={LEADERBOARD}>Leaderboard</Tabs.Tab>
           </Tabs.List>
           <Tabs.Panel value="yours">
-            <Measurements config={config} {...group} />
+            <Measurements config={config} {...group} scoring={scoring} onScoring={setScoring} />
           </Tabs.Panel>
           <Tabs.Panel value={LEADERBOARD}>
             <Leaderboard />

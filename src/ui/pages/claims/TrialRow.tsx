@@ -76,8 +76,7 @@ export function TrialRow({ claim, trial }: { claim: Claim; trial: Trial }): Reac
             variant="default"
             disabled={running !== undefined && !isRunning}
             aria-label={`${action}: ${POLICIES[policy]}, ${trial.setting}, ${trial.method} against ${control}`}
-            // The second click of a double-click would stop what the first began.
-            onClick={({ detail }) => detail < 2 && (isRunning ? stop() : void runAgain(trial, control))}
+            onClick={() => (isRunning ? stop() : void runAgain(trial, control))}
           >
             {action}
           </Button>

@@ -37,9 +37,7 @@ export function SavedComparisons(): ReactNode {
             color="red.9"
             variant={doomed === saved.id ? 'filled' : 'default'}
             onBlur={() => setDoomed(undefined)}
-            onClick={({ detail }) => {
-              // The second click of a double click is no confirmation.
-              if (detail > 1) return;
+            onClick={() => {
               if (doomed === saved.id) void database.comparisons.delete(saved.id);
               else setDoomed(saved.id);
             }}

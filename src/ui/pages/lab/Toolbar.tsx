@@ -93,6 +93,7 @@ export function Toolbar(): ReactNode {
         {...secondary}
         disabled={cannotTrain || running}
         leftSection={<IconPlayerSkipForward size={16} />}
+        data-repeats
         onClick={step}
       >
         Step

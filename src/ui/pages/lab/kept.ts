@@ -1,12 +1,18 @@
-/** What the tabs have worked out about the Lab's run. It outlasts a change of tab or page, and ends with the run. */
+/** The state of the Lab's tabs, which belongs to the run on the page and outlasts a change of tab or page. */
 import { create } from 'zustand';
+import { keepParts, keyOfRun, loadParts, useResult } from '../../shell/results/results';
 import { useLab } from '../../shell/currentRun/store';
 
 const useValues = create<Record<string, unknown>>(() => ({}));
 let ending = new AbortController();
 
 useLab.subscribe((now, before) => {
-  if (now.generation === before.generation) return;
+  if (now.generation === before.generation) {
+    // The run goes on as a copy, since another tab saved it.
+    if (now.id !== before.id)
+      void loadParts(keyOfRun(before.id)).then((parts) => keepParts(keyOfRun(now.id), parts));
+    return;
+  }
   ending.abort();
   ending = new AbortController();
   useValues.setState({}, true);
@@ -28,4 +34,10 @@ export function useKept<Value>(name: string, initial: Value): [Value, Keep<Value
     }));
   };
   return [value ?? initial, keep];
+}
+
+/** Like `useKept`, but saved with the run: it is back after a reload, and whenever the run is opened. Plain data only. */
+export function useSaved<Value>(name: string, initial: Value): [Value, (next: Value) => void] {
+  const key = keyOfRun(useLab((lab) => lab.id));
+  return [useResult<Value>(key).parts[name] ?? initial, (next) => keepParts(key, { [name]: next })];
 }

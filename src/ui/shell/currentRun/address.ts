@@ -25,11 +25,11 @@ function writeAddress(mayAddEntry: boolean): void {
   history[write]({ run: id, tasks: run.dataset?.name }, '', `#/lab?${wanted}`);
 }
 
-/** `tasks` names the user's own, if this history entry had any. */
-function beginBlank(config: Config, tasks?: string): void {
+/** `tasks` names the user's own, if this history entry had any. With its `id`, what its tabs saved comes back. */
+function beginBlank(config: Config, tasks?: string, id?: string): void {
   const dataset = shelved(environmentsOf(config));
   const isKept = dataset?.name === tasks;
-  beginRun(emptyRun(config, isKept ? dataset : undefined));
+  beginRun(emptyRun(config, isKept ? dataset : undefined), isKept || !tasks ? id : undefined);
   if (tasks && !isKept)
     notify({
       topic: 'tasks',
@@ -54,7 +54,7 @@ async function readAddress(): Promise<void> {
     following = true;
     useLab.setState(isOpen ? { hidden } : { hidden, player: 'trained' });
     if (saved) beginRun(saved, id);
-    else if (!isOpen) beginBlank(config, tasks);
+    else if (!isOpen) beginBlank(config, tasks, id);
     following = false;
     writeAddress(false);
   } catch (error) {

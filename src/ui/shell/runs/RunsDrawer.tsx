@@ -5,6 +5,7 @@ import { messageOf } from '../../../core/errors';
 import { decodeText } from '../../../core/text';
 import { hasResults, type Run } from '../../../training/run';
 import { checkRunFileSize, readRunFile } from '../../../training/runFile';
+import { forgetResult, keyOfRun } from '../results/results';
 import { currentRoute, goTo } from '../route';
 import { beginRun, reset, updateRun, useLab } from '../currentRun/store';
 import { train } from '../currentRun/training';
@@ -53,6 +54,7 @@ export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode 
   const remove = async (id: string): Promise<void> => {
     if (id === currentId) reset();
     await saveNow();
+    await forgetResult(keyOfRun(id));
     await deleteRun(id);
   };
 

@@ -4,6 +4,8 @@ import type { ReactNode } from 'react';
 import { presetConfig } from '../../../training/presets';
 import { setPlayer, useLab } from '../currentRun/store';
 import { train } from '../currentRun/training';
+import { hasResults } from '../../../training/run';
+import { notify } from '../notices';
 import { showWelcome } from './shown';
 import classes from './Welcome.module.css';
 
@@ -23,11 +25,17 @@ function Paper({ arxiv, children }: { arxiv: string; children: string }): ReactN
   );
 }
 
-/** The run that it replaces stays among the saved runs. A second press leaves the model's run as it is. */
+/** An unfinished run of the model goes on. Any other run makes way, and stays among the saved runs. */
 function trainLanguageModel(): void {
   const { run, player } = useLab.getState();
-  if (player !== 'trained' || run.config.preset !== LANGUAGE_PRESET || run.after)
+  if (player !== 'trained' || run.config.preset !== LANGUAGE_PRESET || run.after) {
     setPlayer('trained', presetConfig(LANGUAGE_PRESET));
+    if (hasResults(run))
+      notify({
+        topic: 'replaced',
+        text: 'This is a new run. The one that was on the page is kept under Runs.',
+      });
+  }
   train();
 }
 

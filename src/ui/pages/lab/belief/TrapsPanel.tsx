@@ -6,7 +6,8 @@ import { configure, valueAt, withChanges, type Changes } from '../../../../train
 import type { FrozenResult } from '../../../../experiments/beliefs/probe';
 import type { Run } from '../../../../training/run';
 import { openWorker } from '../../../../workers/open';
-import { untilNextRun, useKept } from '../kept';
+import { BUILD } from '../../../shell/results/results';
+import { untilNextRun, useKept, useSaved } from '../kept';
 import { SettingField } from '../../../components/settings/SettingField';
 import { Empty } from '../../../components/Empty';
 import { FrozenCharts } from './FrozenCharts';
@@ -23,9 +24,9 @@ interface Measured {
 
 /** The paper's key experiment, on this run's policy. It leaves the run and its settings alone. */
 export default function TrapsPanel({ run }: { run: Run }): ReactNode {
-  const [changes, setChanges] = useKept('frozen settings', NOT_WHITENED);
-  const [frozen, setFrozen] = useKept('frozen policy', POLICIES[0]);
-  const [measured, setMeasured] = useKept<Measured | undefined>('frozen result', undefined);
+  const [changes, setChanges] = useSaved('frozen settings', NOT_WHITENED);
+  const [frozen, setFrozen] = useSaved('frozen policy', POLICIES[0]);
+  const [measured, setMeasured] = useSaved<Measured | undefined>(`frozen result ${BUILD}`, undefined);
   const [job, setJob] = useKept<AbortController | undefined>('frozen job', undefined);
   const [failure, setFailure] = useKept('frozen failure', '');
   const running = job !== undefined;

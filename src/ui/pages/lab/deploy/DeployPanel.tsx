@@ -4,10 +4,11 @@ import { useMemo, type ReactNode } from 'react';
 import type { Claim } from '../../../../core/rollout';
 import type { Deployment, NoteEdits } from '../../../../experiments/deploy';
 import type { Run } from '../../../../training/run';
-import { isTrainedOn, testbedConfig, TESTBEDS } from '../../../../experiments/transfer';
+import { isTrainedOn, testbedConfig, type Testbed } from '../../../../experiments/transfer';
 import { BoardView } from '../../../components/boards/BoardView';
-import { useKept } from '../kept';
+import { useSaved } from '../kept';
 import { Empty } from '../../../components/Empty';
+import { useTestbeds } from '../transfer/useTestbeds';
 import { useWeights } from '../transfer/useWeights';
 import classes from './Deploy.module.css';
 import { NextMove } from './NextMove';
@@ -26,7 +27,7 @@ interface SequenceProps {
 
 function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: SequenceProps): ReactNode {
   // Turn −1 is before the first action.
-  const [wanted, goTo] = useKept(`deploy frame ${name}`, { position: 0, turn: -1 });
+  const [wanted, goTo] = useSaved(`deploy frame ${name}`, { position: 0, turn: -1 });
   const { position } = wanted;
   const { episode } = tasks[position];
   const turn = Math.min(wanted.turn, episode.turns.length - 1);
@@ -73,6 +74,7 @@ function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: 
               size="compact-xs"
               variant="default"
               leftSection={<IconChevronLeft size={14} />}
+              data-repeats
               disabled={at === 0}
               onClick={() => goTo(frames[at - 1])}
             >
@@ -84,6 +86,7 @@ function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: 
             <Button
               size="compact-xs"
               rightSection={<IconChevronRight size={14} />}
+              data-repeats
               disabled={at === frames.length - 1}
               onClick={() => goTo(frames[at + 1])}
             >
@@ -107,13 +110,14 @@ function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: 
   );
 }
 
-export default function DeployPanel({ run }: { run: Run }): ReactNode {
+function Deploy({ run, testbeds }: { run: Run; testbeds: Testbed[] }): ReactNode {
   const { weights, field: weightsField, hold } = useWeights(run, 'deploy');
-  const [{ testbed, sequence, edits }, setChoice] = useKept('deploy choice', {
-    testbed: TESTBEDS.find((one) => isTrainedOn(run.config, one)) ?? TESTBEDS[0],
+  const [{ title, sequence, edits }, setChoice] = useSaved('deploy choice', {
+    title: testbeds.find((one) => isTrainedOn(run.config, one))?.title,
     sequence: 0,
     edits: NO_EDITS,
   });
+  const testbed = testbeds.find((one) => one.title === title) ?? testbeds[0];
   const config = useMemo(() => testbedConfig(run.config, testbed), [run.config, testbed]);
   const { deployment, failure } = useDeployment(config, weights?.network, sequence, edits);
   if (!weights)
@@ -126,16 +130,14 @@ export default function DeployPanel({ run }: { run: Run }): ReactNode {
         <NativeSelect
           size="xs"
           label="Play on"
-          data={TESTBEDS.map(({ title }) => title)}
+          data={testbeds.map(({ title }) => title)}
           value={testbed.title}
-          onChange={(event) =>
-            setChoice({ testbed: TESTBEDS[event.currentTarget.selectedIndex], sequence, edits: {} })
-          }
+          onChange={(event) => setChoice({ title: event.currentTarget.value, sequence, edits: {} })}
         />
         <Button
           size="xs"
           variant="default"
-          onClick={() => setChoice({ testbed, sequence: sequence + 1, edits: {} })}
+          onClick={() => setChoice({ title, sequence: sequence + 1, edits: {} })}
         >
           Another sequence
         </Button>
@@ -155,7 +157,7 @@ export default function DeployPanel({ run }: { run: Run }): ReactNode {
           edits={edits}
           onEdits={(next) => {
             hold();
-            setChoice({ testbed, sequence, edits: next });
+            setChoice({ title, sequence, edits: next });
           }}
         />
       ) : (
@@ -163,4 +165,10 @@ export default function DeployPanel({ run }: { run: Run }): ReactNode {
       )}
     </Stack>
   );
+}
+
+export default function DeployPanel({ run }: { run: Run }): ReactNode {
+  const { testbeds, error } = useTestbeds(run.config);
+  if (testbeds.length === 0) return <Empty>{error ?? 'Finding the tasks that this policy can play…'}</Empty>;
+  return <Deploy run={run} testbeds={testbeds} />;
 }

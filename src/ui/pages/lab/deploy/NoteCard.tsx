@@ -2,7 +2,7 @@ import { Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Claim } from '../../../../core/rollout';
 import { diffNotes, type DeployedTask } from '../../../../experiments/deploy';
-import { useKept } from '../kept';
+import { useSaved } from '../kept';
 import classes from './Deploy.module.css';
 import { NoteEditor } from './NoteEditor';
 
@@ -23,7 +23,7 @@ const noteOf = (task?: DeployedTask): readonly Claim[] => (task?.episode.note ??
 
 /** The note that a task starts with, as a diff: the agent's own rewrite, or the person's edit of it. */
 export function NoteCard({ name, task, previous, edited, onEdit }: Props): ReactNode {
-  const [draft, setDraft] = useKept<readonly Claim[] | undefined>(`note draft ${name}`, undefined);
+  const [draft, setDraft] = useSaved<readonly Claim[] | undefined>(`note draft ${name}`, undefined);
   const editing = draft !== undefined;
   const { position } = task.episode;
   const lines = diffNotes(edited ? task.written : noteOf(previous), noteOf(task));

@@ -57,12 +57,7 @@ export function ConnectionFields({ label, connection, onChange, onProven, modelO
       px={0}
       variant="default"
       leftSection={busy?.kind === kind && <Loader size={12} aria-hidden />}
-      onClick={({ detail }) => {
-        // The second click of a double click would land on Cancel.
-        if (detail > 1) return;
-        if (busy?.kind === kind) cancel();
-        else start(kind, probe);
-      }}
+      onClick={() => (busy?.kind === kind ? cancel() : start(kind, probe))}
     >
       {busy?.kind === kind ? 'Cancel' : label}
     </Button>

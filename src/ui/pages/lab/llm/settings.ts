@@ -61,19 +61,20 @@ function recall(): LlmSettings {
 
 export const useLlm = create<LlmSettings>(recall);
 
-/** The connections that a server has answered. A field that was only typed into may hold a misplaced key. */
-const proven = { policy: useLlm.getState().policy, judge: useLlm.getState().judge };
-
-export function remember(answered: Partial<typeof proven> = {}): void {
-  Object.assign(proven, answered);
+/** Writes only these, so that what another tab has changed meanwhile stays. */
+export function remember(changes: Partial<LlmSettings>): void {
   try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify(remembered.parse({ ...useLlm.getState(), ...proven })));
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(remembered.parse({ ...recall(), ...changes })));
   } catch {
     // Without storage, the settings last for this visit.
   }
 }
 
-useLlm.subscribe(() => remember());
+// A connection waits until its server has answered: a field that was only typed into may hold a misplaced key.
+useLlm.subscribe((now, before) => {
+  for (const name of ['judgedBy', 'prompts', 'limits', 'temperature'] as const)
+    if (now[name] !== before[name]) remember({ [name]: now[name] });
+});
 
 export function judgeOf({ policy, judge, judgedBy }: LlmSettings, config: Config): Connection | undefined {
   if (judgedBy === 'rules' || !canBeJudged(config)) return undefined;

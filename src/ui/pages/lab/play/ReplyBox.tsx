@@ -66,8 +66,7 @@ export function ReplyBox({ choices, mustAnswer, rules, onReply }: Props): ReactN
                 </Kbd>
               )
             }
-            // The second click of a double click would play the next turn unseen.
-            onClick={({ detail }) => detail < 2 && onReply(reply)}
+            onClick={() => onReply(reply)}
           >
             {label}
           </Button>

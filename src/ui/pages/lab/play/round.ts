@@ -63,3 +63,6 @@ export function leaveRound(): void {
 }
 
 useLab.subscribe((now, before) => now.generation !== before.generation && leaveRound());
+
+// Only a finished round is saved.
+addEventListener('beforeunload', (event) => useRound.getState().question && event.preventDefault());

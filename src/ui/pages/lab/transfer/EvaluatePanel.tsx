@@ -12,7 +12,7 @@ import {
   type Weights,
 } from '../../../../experiments/transfer';
 import { Chart } from '../../../components/charts/Chart';
-import { useKept } from '../kept';
+import { useSaved } from '../kept';
 import { NEUTRAL, SERIES } from '../../../components/colours';
 import { DataTable } from '../../../components/DataTable';
 import { Empty } from '../../../components/Empty';
@@ -36,10 +36,11 @@ interface TableProps {
 }
 
 function TransferTable({ run: { config, checkpoint }, weights, onStart, children }: TableProps): ReactNode {
-  const [tasks, setTasks] = useKept('transfer tasks', TESTBED_TASKS);
-  const [shown, show] = useKept('transfer testbed', TESTBEDS[0]);
+  const [tasks, setTasks] = useSaved('transfer tasks', TESTBED_TASKS);
+  const [shownTitle, show] = useSaved('transfer testbed', '');
   const transfer = useTransfer(config, checkpoint!.base, weights, tasks);
   const { testbeds, contenders, rewards, progress, running, failure } = transfer;
+  const shown = testbeds.find(({ title }) => title === shownTitle) ?? testbeds[0] ?? TESTBEDS[0];
   const start = (): void => {
     onStart();
     transfer.start();
@@ -52,7 +53,7 @@ function TransferTable({ run: { config, checkpoint }, weights, onStart, children
         name="testbed"
         label={testbed.title}
         checked={testbed === shown}
-        onChange={() => show(testbed)}
+        onChange={() => show(testbed.title)}
       />
       {isTrainedOn(config, testbed) && (
         <Badge size="xs" variant="default" tt="none" flex="none">

@@ -1,4 +1,3 @@
-import { useEffect, useState } from 'react';
 import { messageOf } from '../../../../core/errors';
 import { range, ratio } from '../../../../core/math';
 import type { Model } from '../../../../policies/contract';
@@ -6,14 +5,16 @@ import type { Config } from '../../../../training/config/schema';
 import {
   CONTENDERS,
   testbedConfig,
-  playableTestbeds,
   type Contender,
   type Testbed,
   type Weights,
 } from '../../../../experiments/transfer';
 import { openWorker } from '../../../../workers/open';
 import type * as Evaluator from '../../../../workers/roles/evaluator';
+import { fingerprint } from '../../../shell/results/keys';
+import { keepParts, measuredKey, useResult } from '../../../shell/results/results';
 import { untilNextRun, useKept } from '../kept';
+import { useTestbeds } from './useTestbeds';
 
 const MOST_WORKERS = 4;
 const CONTROLS: Contender[] = ['random', 'base'];
@@ -45,21 +46,15 @@ export function useTransfer(
   { update, network }: Weights,
   tasks: number,
 ): Transfer {
-  const [measured, setMeasured] = useKept<Record<string, number[]>>('transfer table', {});
+  const table = measuredKey('transfer', { ...config, updates: 0 }, base, tasks);
+  const { parts: measured } = useResult<number[]>(table);
   const [job, setJob] = useKept<Job | undefined>('transfer job', undefined);
   const [failure, setFailure] = useKept('transfer failure', '');
-  const [listed, setListed] = useState<{ testbeds: Testbed[]; failure?: string }>({ testbeds: [] });
-  useEffect(() => {
-    playableTestbeds(config).then(
-      (testbeds) => setListed({ testbeds }),
-      (error) => setListed({ testbeds: [], failure: messageOf(error) }),
-    );
-  }, [config]);
+  const { testbeds, error } = useTestbeds(config);
 
-  const { testbeds } = listed;
   const contenders = update > 0 ? (Object.keys(CONTENDERS) as Contender[]) : CONTROLS;
   const keyOf = ({ title }: Testbed, contender: Contender): string =>
-    [title, contender, tasks, CONTROLS.includes(contender) ? 0 : update].join();
+    [title, contender, CONTROLS.includes(contender) ? '' : fingerprint(network)].join();
   const rewards: Transfer['rewards'] = (testbed, contender) => measured[keyOf(testbed, contender)];
   const cells = testbeds.flatMap((testbed) => contenders.map((contender) => ({ testbed, contender })));
   const missing = cells.filter(({ testbed, contender }) => !rewards(testbed, contender));
@@ -88,7 +83,7 @@ export function useTransfer(
           base,
           trained: network,
         });
-        setMeasured((all) => ({ ...all, [keyOf(testbed, contender)]: rewardByPosition! }));
+        keepParts(table, { [keyOf(testbed, contender)]: rewardByPosition });
       }
     });
     await Promise.all(work).catch((error) => signal.aborted || setFailure(messageOf(error)));
@@ -103,6 +98,6 @@ export function useTransfer(
     running: job?.update === update && job.tasks === tasks,
     start: () => void start(),
     stop,
-    failure: listed.failure ?? failure,
+    failure: error ?? failure,
   };
 }

@@ -3,7 +3,7 @@ import { useThrottledValue } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { Run } from '../../../../training/run';
 import { weightsOf, type Weights } from '../../../../experiments/transfer';
-import { useKept } from '../kept';
+import { useSaved } from '../kept';
 import { useLab } from '../../../shell/currentRun/store';
 
 /** While training runs, newer weights are taken up this often, in ms. */
@@ -20,7 +20,7 @@ interface Choice {
 export function useWeights(run: Run, tab: string): Choice {
   const isTraining = useLab((lab) => lab.target !== null);
   const followed = useThrottledValue(run, FOLLOW_EVERY);
-  const [picked, pick] = useKept<Weights | undefined>(`${tab} weights`, undefined);
+  const [picked, pick] = useSaved<Weights | undefined>(`${tab} weights`, undefined);
   const kept = weightsOf(isTraining && followed.checkpoint ? followed : run);
   // A run thins out its samples, which must not take away the weights in use.
   const all = !picked || kept.some(({ update }) => update === picked.update) ? kept : [...kept, picked];

@@ -1,0 +1,87 @@
+/**
+ * What a panel has measured or been told, kept across a reload. A result has named parts, which are saved one by one,
+ * so that a job that was stopped keeps what it had, and two tabs add to one result.
+ *
+ *     const key = measuredKey('transfer', config, weights);
+ *     const { parts } = useResult<number[]>(key);
+ *     keepParts(key, { [cell]: await worker.evaluate(cell) });
+ */
+import { useEffect } from 'react';
+import { create } from 'zustand';
+import { notify } from '../notices';
+import { fingerprint } from './keys';
+
+export interface Result<Part> {
+  parts: Record<string, Part | undefined>;
+  /** Storage has been read, so what is missing was never kept. */
+  isLoaded: boolean;
+}
+
+/** The entry script's name holds a hash of all the site's code. The development server's does not. */
+export const BUILD = import.meta.env.DEV
+  ? String(Date.now())
+  : document.querySelector('script[type="module"]')!.getAttribute('src')!;
+
+const MEASURED = 'measured ';
+const MOST_HELD = 32;
+const NOTHING: Result<never> = { parts: {}, isLoaded: false };
+
+/** For what the lab can work out again. Give all the data that it depends on; the lab's own code is added here. */
+export const measuredKey = (...inputs: unknown[]): string => MEASURED + fingerprint([BUILD, inputs]);
+
+/** For what a person typed or paid for. It outlasts a release and is never dropped, so its parts are a stored format. */
+export const lastingKey = (...inputs: unknown[]): string => fingerprint(inputs);
+
+/** Newest last. */
+const useHeld = create<Record<string, Result<unknown>>>(() => ({}));
+const onScreen: string[] = [];
+
+function hold(key: string, change: (result: Result<unknown>) => Result<unknown>): void {
+  const { [key]: result = NOTHING, ...others } = useHeld.getState();
+  const idle = Object.keys(others).filter((other) => !onScreen.includes(other));
+  for (const oldest of idle.slice(0, -MOST_HELD)) delete others[oldest];
+  useHeld.setState({ ...others, [key]: change(result) }, true);
+}
+
+const database = (): Promise<typeof import('./database')> => import('./database');
+
+export async function loadParts<Part>(key: string): Promise<Result<Part>['parts']> {
+  if (!useHeld.getState()[key]?.isLoaded) {
+    const stored = await database()
+      .then(({ load }) => load(key))
+      .catch(() => ({}));
+    hold(key, ({ parts }) => ({ parts: { ...stored, ...parts }, isLoaded: true }));
+  }
+  return (useHeld.getState()[key] as Result<Part>).parts;
+}
+
+/** Adds or replaces these parts. It works whether or not a panel shows the result. */
+export function keepParts(key: string, parts: Record<string, unknown>): void {
+  hold(key, (result) => ({ ...result, parts: { ...result.parts, ...parts } }));
+  database()
+    .then(({ save }) => save(key, parts, key.startsWith(MEASURED)))
+    .catch(() =>
+      notify({
+        topic: 'results',
+        tone: 'warning',
+        text: 'This browser cannot save what you measure or edit here, so it lasts only until a reload.',
+      }),
+    );
+}
+
+export async function forgetResult(key: string): Promise<void> {
+  hold(key, () => ({ parts: {}, isLoaded: true }));
+  await (await database()).remove(key);
+}
+
+export function useResult<Part>(key: string): Result<Part> {
+  useEffect(() => {
+    onScreen.push(key);
+    void loadParts(key);
+    return () => void onScreen.splice(onScreen.indexOf(key), 1);
+  }, [key]);
+  return useHeld((held) => held[key] ?? NOTHING) as Result<Part>;
+}
+
+/** The key of what the Lab's tabs keep about the run with this id. It is deleted with the run. */
+export const keyOfRun = (id: string): string => lastingKey('run', id);
