@@ -16,7 +16,7 @@ const ARROWS = {
   experiments: [...ENGINE, 'rollouts', 'training', 'logs'],
   logs: [...ENGINE, 'rollouts', 'training'],
   workers: LAB,
-  cli: LAB,
+  cli: [...LAB, 'library'],
   library: LAB,
   ui: [...LAB, 'workers'],
 };
