@@ -1,4 +1,7 @@
 /** What `inspect` prints. */
+import type { Savings } from '../logs/cuts/controls';
+import type { CutReport } from '../logs/cuts/weigh';
+import { cutNotes, cutTable, cutVerdict, knowsTokens, knowsWins } from '../logs/cuts/words';
 import { totalsOf, type GroupFacts } from '../logs/diagnose/facts';
 import { figure, percent } from '../logs/diagnose/finding';
 import type { Findings } from '../logs/report';
@@ -57,9 +60,16 @@ function printSteps(groups: GroupFacts[]): void {
   printTable([['step', 'rollouts', 'reward', 'tokens', 'flat', 'cut short', 'unscored'], ...rows]);
 }
 
+function printCuts(report: CutReport): void {
+  const { head, rows } = cutTable(report);
+  printLine(`\nWould cutting pay? ${cutVerdict(report)}`);
+  if (rows.length > 0) printTable([head.map((title) => title.toLowerCase()), ...rows]);
+  for (const note of cutNotes(report)) printLine(`  ${note}`);
+}
+
 export function printInspection(
   { format, warnings, columns }: Log,
-  { scope, summary: { totals }, insight }: Findings,
+  { scope, summary: { totals }, insight, cuts }: Findings,
   withGroups: boolean,
 ): void {
   printLine(
@@ -93,15 +103,46 @@ export function printInspection(
       ]);
     printTable([['behaviour', 'share', 'early → late', 'advantage', 'interval'], ...rows]);
   }
+  if (cuts) printCuts(cuts);
   if (warnings.length > 0) printLine(`\nWhile reading:\n${warnings.map((text) => `  ${text}`).join('\n')}`);
 }
 
 const EXAMPLES = 5;
 
+/** Each rule is followed by its two controls. What the log cannot tell is null. */
+function cutsJson(report: CutReport, places: Map<number, number>): object {
+  const { totals, rules } = report;
+  const told = ({ cut, winsLost, turnsSaved, tokensSaved }: Savings): object => ({
+    cut,
+    winsLost: knowsWins(totals) ? winsLost : null,
+    turnsSaved,
+    tokensSaved: knowsTokens(totals) ? tokensSaved : null,
+  });
+  const { rollouts, tasks, turns, tokens, wins } = totals;
+  return {
+    cuts: rules.flatMap(({ signal, window, lost, random, limit, ...savings }) => {
+      const rule = signal === 'redundancy' ? signal : 't3';
+      const examples = lost.slice(0, EXAMPLES).map((win) => ({ ...win, group: places.get(win.group) }));
+      return [
+        { rule, window, ...told(savings), lost: examples },
+        { rule: 'random', window, ...told(random), matches: rule, probability: random.probability },
+        { rule: 'limit', window, ...told(limit), matches: rule, turnLimit: limit.turnLimit },
+      ];
+    }),
+    cutSummary: {
+      ...{ rollouts, tasks, turns },
+      tokens: knowsTokens(totals) ? tokens : null,
+      wins: knowsWins(totals) ? wins : null,
+      verdict: cutVerdict(report),
+      notes: cutNotes(report),
+    },
+  };
+}
+
 /** `advantages` are by group index and rollout. Without them, the groups are left out. */
 export function printInspectionJson(
   { format, warnings, columns }: Log,
-  { scope, summary, insight }: Findings,
+  { scope, summary, insight, cuts }: Findings,
   advantages?: number[][][],
 ): void {
   const { rollouts, groups, turns, reward } = summary.totals;
@@ -134,6 +175,7 @@ export function printInspectionJson(
       ...one,
       rollouts: placed(one.rollouts.slice(0, EXAMPLES)),
     })),
+    ...(cuts && cutsJson(cuts, places)),
     steps: summary.steps,
     groups:
       advantages &&

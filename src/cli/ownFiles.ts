@@ -1,6 +1,6 @@
 /** Estimators in files. Only a file that the user named ever runs, whatever code a run file holds. */
 import { resolve } from 'node:path';
-import { NO_FUNCTION, OWN, ownEstimator, type OwnRunner } from '../algorithms/advantages/methods/own';
+import { NO_FUNCTION, OWN, ownEstimator, type OwnModule } from '../algorithms/advantages/methods/own';
 import { InputError } from '../core/errors';
 import { withUsual, type Changes } from '../training/config/edit';
 import type { Config } from '../training/config/schema';
@@ -25,16 +25,16 @@ export async function nameFile(path: string): Promise<string> {
   return code;
 }
 
-async function loadNamed(code: string): Promise<OwnRunner> {
+async function loadNamed(code: string): Promise<OwnModule> {
   const path = named.get(code);
   if (!path)
     throw new InputError(
       'This uses an estimator of its own, and only a file that you name is run. Read the code at config.credit.code, save it as it is, and give that file as --estimator.',
     );
   const { exported, call } = await importUserModule(path, 'estimator');
-  const estimator = exported as { advantages?: OwnRunner } | undefined;
+  const estimator = exported as Partial<OwnModule> | undefined;
   if (typeof estimator?.advantages !== 'function') throw new InputError(NO_FUNCTION);
-  return (group) => call(() => estimator.advantages!(group));
+  return { needs: estimator.needs, advantages: (group) => call(() => estimator.advantages!(group)) };
 }
 
 export function withOwnFiles(registry: Registry): Registry {

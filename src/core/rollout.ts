@@ -164,6 +164,10 @@ export interface TurnCredit {
   byToken?: number[];
 }
 
+export function tokenAdvantage({ advantage, byToken }: TurnCredit, token: number): number {
+  return byToken?.[token] ?? advantage;
+}
+
 /** A turn of a group. `turn` counts over the whole rollout, as `turnsOf` does. */
 export interface Cell {
   rollout: number;

@@ -1,4 +1,7 @@
 /** The answers to one question about an open log. Each is worked out once, in slices, and only while it is wanted. */
+import type { TruncationOptions } from '../algorithms/truncation/options';
+import { truncationOptions } from '../algorithms/truncation/registry';
+import { weighCuts, type CutReport } from '../logs/cuts/weigh';
 import type { Behaviour } from '../logs/diagnose/behaviours/reinforced';
 import type { Finding } from '../logs/diagnose/finding';
 import type { Named } from '../logs/diagnose/measures';
@@ -34,6 +37,12 @@ export interface Evidence {
   rollouts: Map<string, number[]>;
 }
 
+export interface CutsAsked extends Pick<TruncationOptions, 'counting' | 'similarity'> {
+  /** The code of a stall rule. */
+  stall?: string;
+  win?: string;
+}
+
 const SLICE_MS = 8;
 
 function idOf(found: Finding | Behaviour): string {
@@ -56,6 +65,7 @@ export class Answers {
   private resumed = performance.now();
   private scoped?: Promise<{ scope: Scope; summary: Summary }>;
   private mined?: Promise<Insight & { searched?: Behaviour }>;
+  private weighed?: { key: string; report: Promise<CutReport> };
 
   constructor(
     readonly inspector: Inspector,
@@ -131,12 +141,34 @@ export class Answers {
     return splitSeries((await this.quick()).scope.matching, measure, by);
   }
 
-  async report(name: string): Promise<string> {
+  /** Only the latest that was asked for is worked on. */
+  cuts(asked: CutsAsked, onProgress?: (share: number) => unknown): Promise<CutReport> {
+    const key = JSON.stringify(asked);
+    if (this.weighed?.key === key) return this.weighed.report;
+    const { stall, win, ...settings } = asked;
+    const report: Promise<CutReport> = this.quick().then(async ({ scope }) =>
+      weighCuts(this.inspector, scope, {
+        truncation: truncationOptions.parse(settings),
+        stall: stall === undefined ? undefined : await (await import('./sandbox')).sandboxedStallRule(stall),
+        win,
+        pause: async (share) => {
+          onProgress?.(share);
+          await this.pause(1);
+          if (this.weighed?.report !== report) throw new Error('The question has changed.');
+        },
+      }),
+    );
+    this.weighed = { key, report };
+    return report;
+  }
+
+  async report(name: string, cuts?: CutsAsked): Promise<string> {
     return writeReport(this.inspector, {
       name,
       question: this.question,
       ...(await this.quick()),
       insight: await this.deep(),
+      cuts: cuts && (await this.cuts(cuts)),
     });
   }
 }

@@ -1,5 +1,5 @@
 /**
- * Runs a user's estimator in QuickJS, a JavaScript engine compiled to wasm. It is given nothing but the group, so it has no
+ * Runs a user's module in QuickJS, a JavaScript engine compiled to wasm. It is given nothing but its argument, so it has no
  * network, storage or keys to reach, and it can be stopped in the middle of a loop.
  */
 import variant from '@jitl/quickjs-singlefile-browser-release-sync';
@@ -14,16 +14,19 @@ import {
   NO_FUNCTION,
   OWN_TIME_LIMIT_MS,
   TOO_SLOW,
-  type OwnRunner,
+  type OwnModule,
 } from '../algorithms/advantages/methods/own';
 import { InputError } from '../core/errors';
+import { NO_STALL_RULE, type StallRule } from '../logs/cuts/stalls';
 
-const FILE = 'estimator.js';
+const FILE = 'module.js';
 const MEMORY = 256 * 2 ** 20;
 const STACK = 256 * 2 ** 10;
 
 /** Text crosses far faster than values do. JSON has no NaN or undefined, so those cross by name. */
-const BRIDGE = `(module, group) => JSON.stringify([module.default.advantages(JSON.parse(group))], (_, value) =>
+const bridgeTo = (
+  work: string,
+): string => `(module, given) => JSON.stringify([(${work})(module.default, JSON.parse(given))], (_, value) =>
   value instanceof Promise ? { special: 'promise' } :
   ArrayBuffer.isView(value) ? Array.from(value) :
   value === undefined || (typeof value === 'number' && !isFinite(value)) ? { special: String(value) } : value)`;
@@ -38,10 +41,13 @@ const SPECIALS = new Map<unknown, unknown>([
 
 const engine = newQuickJSWASMModuleFromVariant(variant);
 
-/** Each call starts the module afresh, so nothing is left over from one group for the next. */
-export async function sandboxed(code: string): Promise<OwnRunner> {
+/**
+ * `what` is the module's kind, for messages. A call takes the source of a function of the default export and `given`.
+ * Each starts the module afresh, so nothing is left over from one for the next.
+ */
+async function openSandbox(code: string, what: string): Promise<(work: string, given?: unknown) => unknown> {
   const quickJs = await engine;
-  return (group) =>
+  return (work, given = null) =>
     Scope.withScope((scope) => {
       const deadline = performance.now() + OWN_TIME_LIMIT_MS;
       const interruptHandler = (): boolean => performance.now() > deadline;
@@ -52,18 +58,30 @@ export async function sandboxed(code: string): Promise<OwnRunner> {
       const valueOf = (result: ReturnType<QuickJSContext['evalCode']>): QuickJSHandle => {
         if (!result.error) return scope.manage(result.value);
         const thrown = context.dump(scope.manage(result.error));
-        throw faultOf(interruptHandler() ? { stack: thrown?.stack, message: TOO_SLOW } : thrown, FILE);
+        throw faultOf(interruptHandler() ? { stack: thrown?.stack, message: TOO_SLOW } : thrown, FILE, what);
       };
       const module = valueOf(context.evalCode(code, FILE, { type: 'module' }));
-      const check = valueOf(context.evalCode(`(module) => typeof module.default?.advantages === 'function'`));
-      if (!context.dump(valueOf(context.callFunction(check, context.undefined, module))))
-        throw new InputError(NO_FUNCTION);
-      const given = scope.manage(context.newString(JSON.stringify(group)));
+      const argument = scope.manage(context.newString(JSON.stringify(given)));
       const text = valueOf(
-        context.callFunction(valueOf(context.evalCode(BRIDGE)), context.undefined, module, given),
+        context.callFunction(valueOf(context.evalCode(bridgeTo(work))), context.undefined, module, argument),
       );
       return JSON.parse(context.getString(text), (_, value) =>
         SPECIALS.has(value?.special) ? SPECIALS.get(value.special) : value,
       )[0];
     });
+}
+
+export async function sandboxed(code: string): Promise<OwnModule> {
+  const call = await openSandbox(code, 'estimator');
+  if (call('(own) => typeof own?.advantages') !== 'function') throw new InputError(NO_FUNCTION);
+  return {
+    needs: call('(own) => own.needs'),
+    advantages: (group) => call('(own, group) => own.advantages(group)', group),
+  };
+}
+
+export async function sandboxedStallRule(code: string): Promise<StallRule> {
+  const call = await openSandbox(code, 'stall rule');
+  if (call('(rule) => typeof rule') !== 'function') throw new InputError(NO_STALL_RULE);
+  return (turns) => call('(rule, turns) => rule(turns)', turns);
 }

@@ -1,8 +1,8 @@
 /** Runs an estimator on a batch, then whitening and reweighting if they are on. */
 import * as tf from '@tensorflow/tfjs';
-import { ratio, sum } from '../../core/math';
+import { mean, ratio, sum } from '../../core/math';
 import type { Group, GroupCredit } from '../../core/rollout';
-import type { Quantity } from './estimator';
+import type { Estimate, Quantity } from './estimator';
 import { ESTIMATORS, type CreditOptions } from './options';
 import { balancingTemperature, exponentialWeight } from './reweight';
 import { cellOf, spread, valueAt, type Column, type TableShape, type TurnTable } from './table';
@@ -22,6 +22,7 @@ export interface BatchCredit {
   advantage: Float32Array;
   /** Each is read with `valueAt`. */
   terms: Record<string, Float32Array | Column>;
+  byToken: Estimate['byToken'];
   drift: Drift;
 }
 
@@ -30,6 +31,8 @@ export interface QueuedCredit {
   advantage: tf.Tensor;
   /** A tensor among them has one number a cell, or one in all. */
   terms: Record<string, Quantity>;
+  /** Some tokens have their own advantage, which only `read` gives. */
+  isByToken: boolean;
   /** One readback, after which the tensors are disposed. */
   read(): Promise<BatchCredit>;
 }
@@ -56,9 +59,35 @@ function lessMean(advantage: Quantity, table: TurnTable, tokens: tf.Tensor): [tf
   return [upload(deviations, table.shape), Float64Array.of(mean)];
 }
 
+/** For each cell, the variance of its tokens' advantages about the turn's. */
+function varianceWithin(byToken: Map<number, number[]>, cells: number): Column {
+  const variance = new Float64Array(cells);
+  for (const [cell, tokens] of byToken) {
+    const centre = mean(tokens);
+    variance[cell] = mean(tokens.map((token) => (token - centre) ** 2));
+  }
+  return variance;
+}
+
+/** A token is whitened and reweighted with its turn's terms, so the turn's advantage stays their mean. */
+function adjustedTokens(
+  byToken: Map<number, number[]>,
+  terms: BatchCredit['terms'],
+  cells: number,
+): Map<number, number[]> {
+  const adjusted = [...byToken].map(([cell, tokens]): [number, number[]] => {
+    const term = (name: string, none: number): number =>
+      terms[name] ? valueAt(terms[name], cell, cells) : none;
+    const [centre, scale] = [term('batchMean', 0), term('reweighting', 1) / term('batchSpread', 1)];
+    return [cell, tokens.map((token) => Math.fround((token - centre) * scale) + 0)];
+  });
+  return new Map(adjusted);
+}
+
 export function queueCredit(table: TurnTable, options: CreditOptions, estimators = ESTIMATORS): QueuedCredit {
   const { shape } = table;
   const terms: Record<string, Quantity> = {};
+  let byToken: Estimate['byToken'];
   const onDevice = (): [string, tf.Tensor][] =>
     Object.entries(terms).filter((entry): entry is [string, tf.Tensor] => entry[1] instanceof tf.Tensor);
 
@@ -67,6 +96,7 @@ export function queueCredit(table: TurnTable, options: CreditOptions, estimators
       quantity instanceof tf.Tensor ? quantity : upload(quantity, shape);
     const [mask, tokens] = [table.mask, table.tokens].map(tensorOf);
     const estimate = estimators[options.estimator].compute({ ...table, upload: tensorOf }, options);
+    byToken = estimate.byToken;
     for (const [name, term] of Object.entries(estimate.terms))
       terms[name] = term instanceof tf.Tensor ? term.add(tf.zerosLike(mask)) : term;
     let advantage = tensorOf(estimate.advantage).mul(mask);
@@ -75,7 +105,9 @@ export function queueCredit(table: TurnTable, options: CreditOptions, estimators
     if (options.whiten) {
       const [deviation, mean] = lessMean(estimate.advantage, table, tokens);
       terms.batchMean = mean;
-      terms.batchSpread = weightedMean(deviation.square(), tokens).add(1e-8).sqrt();
+      const between = deviation.square();
+      const squares = byToken ? between.add(tensorOf(varianceWithin(byToken, mask.size))) : between;
+      terms.batchSpread = weightedMean(squares, tokens).add(1e-8).sqrt();
       advantage = deviation.div(terms.batchSpread).mul(mask);
     }
 
@@ -101,7 +133,7 @@ export function queueCredit(table: TurnTable, options: CreditOptions, estimators
     let start = 0;
     const next = (length: number): Float32Array => values.subarray(start, (start += length));
     const [meanAdvantage, reweightedMeanAdvantage, temperature] = next(3);
-    return {
+    const credit = {
       shape,
       drift: { meanAdvantage, reweightedMeanAdvantage, temperature: temperature || null },
       advantage: next(advantage.size),
@@ -112,8 +144,9 @@ export function queueCredit(table: TurnTable, options: CreditOptions, estimators
         ]),
       ),
     };
+    return { ...credit, byToken: byToken && adjustedTokens(byToken, credit.terms, advantage.size) };
   }
-  return { advantage, terms, read };
+  return { advantage, terms, isByToken: byToken !== undefined, read };
 }
 
 export async function assignCredit(
@@ -134,8 +167,10 @@ export function creditOf(group: Group, index: number, credit: BatchCredit): Grou
         const cell = cellOf(shape, index, r, e) + t;
         const terms: Record<string, number> = {};
         for (const name in credit.terms) terms[name] = valueAt(credit.terms[name], cell, advantage.length);
+        const byToken = credit.byToken?.get(cell);
         // Adding 0 turns the −0 of a masked turn into 0.
-        return { advantage: advantage[cell] + 0, terms };
+        const own = { advantage: advantage[cell] + 0, terms };
+        return byToken ? { ...own, byToken } : own;
       }),
     ),
   );

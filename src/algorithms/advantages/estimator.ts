@@ -8,12 +8,13 @@ import type { Column, TurnTable } from './table';
  * What rollouts must hold for an estimator, beyond their rewards. Training supplies it, and Inspect
  * says when a log lacks it.
  * - `critic`: values, from a critic that is trained towards the estimator's term `return`.
- * - `states` and `actions`: each turn's state key, and its action as text.
+ * - `states` and `actions`: each turn's state key, and its observation and action as text.
+ * - `entropies` and `logprobs`: those of each token or decision, as it was played.
  * - `forks`: the mean return of fresh continuations from before each turn, measured as `forked`.
  * - `truth`: the true Q and V, measured as `q` and `v`.
  * - `batch`: all the groups of a step at once.
  */
-export type Need = 'critic' | 'states' | 'actions' | 'forks' | 'truth' | 'batch';
+export type Need = 'critic' | 'states' | 'actions' | 'entropies' | 'logprobs' | 'forks' | 'truth' | 'batch';
 
 export interface Turns extends TurnTable {
   /** The column as a tensor that broadcasts over [group, rollout, episode, turn]. */
@@ -28,6 +29,8 @@ export interface Estimate {
   advantage: Quantity;
   /** The working, under the names that `explain` uses. */
   terms: Record<string, Quantity>;
+  /** By cell, for the turns whose tokens each have their own advantage. `advantage` holds their mean. */
+  byToken?: Map<number, number[]>;
 }
 
 export interface Estimator<Options extends z.ZodRawShape = z.ZodRawShape> {
@@ -41,6 +44,8 @@ export interface Estimator<Options extends z.ZodRawShape = z.ZodRawShape> {
   /** Its source's values for shared options whose defaults differ. They are set when a user chooses it. */
   usual?: Record<string, number>;
   needs: Need[];
+  /** Needs that depend on its settings. `needsOf` gives both kinds. */
+  moreNeeds?(options: z.output<z.ZodObject<Options>>): Need[];
   /** Awaited before `compute`, which cannot wait. */
   prepare?(options: z.output<z.ZodObject<Options>>): Promise<void>;
   compute(turns: Turns, options: z.output<z.ZodObject<Options>>): Estimate;

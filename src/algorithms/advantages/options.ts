@@ -7,7 +7,7 @@ import {
   type OptionsOf,
   type Section,
 } from '../../core/settings';
-import type { Estimator } from './estimator';
+import type { Estimator, Need } from './estimator';
 import { BUILT_IN_ESTIMATORS } from './registry';
 
 export type Estimators = Record<string, Estimator>;
@@ -43,8 +43,13 @@ export function creditSection(estimators: Estimators): Section<CreditOptions> {
 
 export const creditOptions = creditSection(ESTIMATORS);
 
-export function usesCritic({ estimator }: CreditOptions, estimators = ESTIMATORS): boolean {
-  return estimators[estimator].needs.includes('critic');
+export function needsOf(credit: CreditOptions, estimators = ESTIMATORS): Need[] {
+  const { needs, moreNeeds } = estimators[credit.estimator];
+  return moreNeeds ? [...needs, ...moreNeeds(credit)] : needs;
+}
+
+export function usesCritic(credit: CreditOptions, estimators = ESTIMATORS): boolean {
+  return needsOf(credit, estimators).includes('critic');
 }
 
 /** Whether it plays on from turns, which needs the policy and the environment. */

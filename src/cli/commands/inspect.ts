@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
+import { NO_STALL_RULE, type StallRule } from '../../logs/cuts/stalls';
 import { SEVERITIES } from '../../logs/diagnose/finding';
 import { parseFilter } from '../../logs/inspect/filter';
 import type { Contents } from '../../logs/inspect/inspector';
@@ -18,6 +19,7 @@ import { printInspection, printInspectionJson } from '../inspectOutput';
 import { keepOnDisk, listLogs } from '../logFiles';
 import { jsonOption, readChanges, repeated, setOption } from '../options';
 import { withEstimator } from '../ownFiles';
+import { loadUserModule } from '../userModules';
 import { forceOption, openOutput } from '../writer';
 
 interface InspectFlags extends Omit<Columns, 'reward'> {
@@ -25,6 +27,9 @@ interface InspectFlags extends Omit<Columns, 'reward'> {
   reward?: string[];
   filter?: string;
   set?: string[];
+  cuts?: boolean;
+  stall?: string;
+  win?: string;
   summary?: boolean;
   report?: string;
   out?: string;
@@ -89,13 +94,20 @@ async function isReport(path: string): Promise<boolean> {
   return head.startsWith('<!doctype html>') && head.includes(' · Credit Lab report</title>');
 }
 
+async function loadStallRule(path: string): Promise<StallRule> {
+  const { exported, call } = await loadUserModule(path, 'stall rule');
+  if (typeof exported !== 'function') throw new InputError(NO_STALL_RULE);
+  return (turns) => call(() => exported(turns));
+}
+
 async function inspect(paths: string[], flags: InspectFlags, registry: Registry): Promise<void> {
   const changes = await withEstimator(
     readChanges(flags.set, { 'credit.estimator': flags.estimator }, registry),
     registry,
   );
   const [chosen, columns] = [scoringOf(changes, registry), columnsOf(flags)];
-  parseFilter(flags.filter ?? '');
+  for (const filter of [flags.filter, flags.win]) parseFilter(filter ?? '');
+  const stall = flags.stall === undefined ? undefined : await loadStallRule(flags.stall);
   const { files, others } = await listLogs(paths);
   if (flags.out && !/\.parquet$/i.test(flags.out))
     throw new InputError('--out writes parquet, so its name must end in .parquet.');
@@ -141,6 +153,14 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
     throw new InputError(
       `--fail-on has nothing to check: no rollout ${flags.filter ? `matches ${flags.filter}` : 'was read'}.`,
     );
+  const { weighCuts } = await import('../../logs/cuts/weigh');
+  const cutting = {
+    truncation: chosen.truncation,
+    stall,
+    win: flags.win,
+    pause: progressOf('Weighing cuts'),
+  };
+  const cuts = flags.cuts ? await weighCuts(inspector, scope, cutting) : undefined;
   const insight = await inspector.insight(scope, question);
   const found = {
     name: paths.map((path) => basename(resolve(path))).join(', '),
@@ -148,6 +168,7 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
     scope,
     summary,
     insight,
+    cuts,
   };
 
   if (report) report.write(await (await import('../../logs/report')).writeReport(inspector, found));
@@ -188,6 +209,17 @@ export const inspectCommand = (registry: Registry): Command =>
     .option('--keep-errors', 'count the reward that was logged for a rollout that ended in an error')
     .option('--filter <terms>', 'look only at some rollouts, as in "conftest -tool:run_tests step>=100"')
     .addOption(setOption())
+    .option('--cuts', 'count what cutting stalled rollouts would have saved, and the wins it would have lost')
+    .addOption(
+      new Option('--stall <file.mjs>', 'for --cuts: your own rule for which turns stalled').implies({
+        cuts: true,
+      }),
+    )
+    .addOption(
+      new Option('--win <terms>', 'for --cuts: a filter that matches the wins, as in "reward>=1"').implies({
+        cuts: true,
+      }),
+    )
     .option('--summary', 'leave out the groups')
     .option('--report <file.html>', 'write the findings, charts and cited transcripts as one page')
     .option('--out <file.parquet>', 'write one row per turn')

@@ -1,11 +1,13 @@
 /** One HTML file to hand on: findings, charts and the transcripts that they cite. It has no script, and loads nothing. */
 import { rolloutName, rolloutReward, turnsOf } from '../../core/rollout';
+import type { CutReport } from '../cuts/weigh';
 import type { Behaviour } from '../diagnose/behaviours/reinforced';
 import { figure, percent, type Finding } from '../diagnose/finding';
 import { quoted } from '../inspect/filter';
 import type { Insight, Inspector, Question, Scope, Summary } from '../inspect/inspector';
 import { scoreAll } from '../inspect/pass';
 import { lineChart } from './chart';
+import { cutsSection } from './cuts';
 import { markup, Markup } from './markup';
 
 const STYLE = `
@@ -18,6 +20,8 @@ article { margin: 0.75rem 0; padding: 0.6rem 0.9rem; border: 1px solid var(--lin
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 22rem), 1fr)); gap: 0.5rem 1.5rem; }
 figure { margin: 0.5rem 0 0; } svg text { fill: var(--dim); font-size: 11px; }
 polyline { fill: none; stroke: #7a5be0; stroke-width: 1.5; } .grid { stroke: var(--line); } .mark { stroke: #d6367f; stroke-dasharray: 3 3; }
+.table { overflow-x: auto; } table { border-collapse: collapse; font-size: 13px; white-space: nowrap; }
+th, td { padding: 0.25rem 0.9rem 0.25rem 0; border-bottom: 1px solid var(--line); text-align: left; }
 pre { margin: 0.1rem 0 0.4rem; padding: 0.4rem 0.6rem; border-radius: 6px; background: var(--inset); font-size: 12.5px; white-space: pre-wrap; }`;
 
 const LONGEST_TEXT = 2000;
@@ -81,11 +85,12 @@ export interface Findings {
   scope: Scope;
   summary: Summary;
   insight: Insight;
+  cuts?: CutReport;
 }
 
 export async function writeReport(
   inspector: Inspector,
-  { name, question, scope, summary: { totals, steps }, insight }: Findings,
+  { name, question, scope, summary: { totals, steps }, insight, cuts }: Findings,
 ): Promise<string> {
   const { side, edits = {}, filter, steps: range } = question;
   const citations: Citation[] = [];
@@ -138,6 +143,7 @@ export async function writeReport(
       insight.changes.filter((change) => change.measure === measure).map(({ step }) => step),
       field.endsWith('Share') ? percent : figure,
     );
+  const cutting = cuts && cutsSection(cuts, ({ group, rollout }) => cite([[group, rollout]]));
   const transcripts: Markup[] = [];
   for (const [at, citation] of citations.entries())
     transcripts.push(await transcript(inspector, question, citation, at + 1));
@@ -161,6 +167,7 @@ export async function writeReport(
 ${steps.length > 1 && markup`<h2>Over time</h2><div class="charts">${[chart('Mean reward', 'reward', 'reward'), chart('Tokens in a rollout', 'length', 'length'), chart('Flat groups', 'flat', 'flatShare'), chart('Rollouts cut short', 'truncated', 'truncatedShare'), chart('Unscored rollouts', 'unscored', 'unscoredShare')]}</div>`}
 <h2>What is being reinforced</h2><p class="dim">This is association, not cause. Intervals allow for how many behaviours were searched.${mined < among && ` The figures are from ${mined.toLocaleString('en')} of ${among.toLocaleString('en')} groups.`}</p>
 ${behaviours.length > 0 ? behaviours : markup`<p>No behaviour goes clearly with a higher or lower advantage.</p>`}
+${cutting}
 ${transcripts.length > 0 && markup`<h2>Transcripts</h2>${transcripts}`}
 ${inspector.log.warnings.length > 0 && markup`<h2>What was skipped or guessed</h2><ul>${inspector.log.warnings.map((warning) => markup`<li>${warning}</li>`)}</ul>`}</main></html>
 `.text;

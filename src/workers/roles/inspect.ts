@@ -1,4 +1,5 @@
 /** Holds one opened log, so that neither reading it nor scoring it blocks the page. */
+import type { CutReport } from '../../logs/cuts/weigh';
 import { csvText, rolloutLines, turnTable } from '../../logs/inspect/exports';
 import { Inspector, type Contents, type Question } from '../../logs/inspect/inspector';
 import type { Finder, Matcher } from '../../logs/inspect/matching';
@@ -12,7 +13,7 @@ import type { Columns } from '../../logs/read/format';
 import type { Run, Sample } from '../../training/run';
 import { startWorkerBackend } from '../backend';
 import { openNestedWorker, type Connection } from '../connection';
-import { Answers, type Evidence, type Overview, type ToldInsight } from '../logAnswers';
+import { Answers, type CutsAsked, type Evidence, type Overview, type ToldInsight } from '../logAnswers';
 import { filesOf, firstFilesOf, type LogSource } from '../logSources';
 import { registry } from '../registry';
 import type * as FinderRole from './finder';
@@ -43,6 +44,8 @@ let reading: { source: LogSource; reader: LogReader } | undefined;
 let isStopped = false;
 let finder: Connection<typeof FinderRole> | undefined;
 let searches = 0;
+/** The cuts that were last weighed, which the report then holds too. */
+let weighed: CutsAsked | undefined;
 
 const find: Finder = (...given) => {
   if (!finder?.isAlive()) finder = openNestedWorker<typeof FinderRole>('finder');
@@ -175,6 +178,22 @@ export function series(question: Question, measure: string, by?: string): Return
   return answering(question).series(measure, by);
 }
 
+/** `keys` are those of the groups with a lost win, by their index. */
+export async function cuts(
+  question: Question,
+  asked: CutsAsked,
+  onProgress: (share: number) => unknown,
+): Promise<{ report: CutReport; keys: Record<number, string> }> {
+  const own = answering(question);
+  const report = await own.cuts(asked, throttled(onProgress));
+  weighed = asked;
+  const lost = report.rules.flatMap((rule) => rule.lost);
+  return {
+    report,
+    keys: Object.fromEntries(lost.map(({ group }) => [group, own.inspector.log.keys[group]])),
+  };
+}
+
 /** One group under each side. Undefined if the log has no such group. */
 export async function score(question: Question, key: string, sides: Side[]): Promise<Scored[] | undefined> {
   const { log } = answering(question).inspector;
@@ -222,5 +241,5 @@ export async function exported(
   // The byte order mark tells spreadsheets that it is UTF-8.
   if (format === 'csv') return blobOf(csvText(await turnTable(inspector, question)), '\uFEFF');
   // It has answers of its own, so that it is finished whatever is asked meanwhile.
-  return new Blob([await new Answers(inspector, question).report(name)]);
+  return new Blob([await new Answers(inspector, question).report(name, weighed)]);
 }

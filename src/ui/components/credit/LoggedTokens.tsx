@@ -1,15 +1,23 @@
 import { Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { mean } from '../../../core/math';
+import { maximum, mean } from '../../../core/math';
 import type { Turn } from '../../../core/rollout';
-import { chance, fixed, plural, whole } from '../format';
+import { chance, fixed, plural, signed, whole } from '../format';
 import { COLOURINGS, shade } from '../tokens/colourings';
 import classes from '../tokens/Tokens.module.css';
 
 const MOST_DRAWN = 1500;
 
-/** A logged turn's tokens, coloured by their probability. Give it a key per turn. */
-export default function LoggedTokens({ turn: { logprobs = [], tokenTexts } }: { turn: Turn }): ReactNode {
+/** A logged turn's tokens, coloured by their own advantages if they have them, and else by their probability. Give it a key per turn. */
+export default function LoggedTokens({
+  turn: { logprobs = [], tokenTexts },
+  byToken,
+}: {
+  turn: Turn;
+  byToken?: number[];
+}): ReactNode {
+  const advantages = byToken?.length === logprobs.length ? byToken : undefined;
+  const reach = maximum(advantages?.map(Math.abs) ?? [], 0);
   const [chosen, choose] = useState(() =>
     logprobs.reduce((least, own, at) => (own < logprobs[least] ? at : least), 0),
   );
@@ -23,8 +31,12 @@ export default function LoggedTokens({ turn: { logprobs = [], tokenTexts } }: { 
           <button
             key={at}
             className={classes.written}
-            style={{ background: shade(COLOURINGS.probability, Math.exp(logprob), 1) }}
-            aria-label={`${textOf(at)}, ${chance(logprob)}`}
+            style={{
+              background: advantages
+                ? shade(COLOURINGS.advantage, advantages[at], reach)
+                : shade(COLOURINGS.probability, Math.exp(logprob), 1),
+            }}
+            aria-label={`${textOf(at)}, ${advantages ? signed(advantages[at]) : chance(logprob)}`}
             aria-pressed={at === chosen}
             onPointerEnter={() => choose(at)}
             onFocus={() => choose(at)}
@@ -35,10 +47,12 @@ export default function LoggedTokens({ turn: { logprobs = [], tokenTexts } }: { 
       </div>
       <Text size="xs" c="dimmed" mt={4} className="numeric">
         Token {chosen + 1}
-        {tokenTexts && `, “${textOf(chosen)}”,`} had a probability of {chance(logprobs[chosen])}. A stronger
-        colour is likelier, and the mean log-probability of the {plural(logprobs.length, 'token')} is{' '}
-        {fixed(mean(logprobs), 3)}.
-        {logprobs.length > MOST_DRAWN && ` The first ${whole(MOST_DRAWN)} are drawn.`}
+        {tokenTexts && `, “${textOf(chosen)}”,`} had a probability of {chance(logprobs[chosen])}
+        {advantages
+          ? `, and gets an advantage of ${signed(advantages[chosen], 3)}. The colour is the advantage`
+          : '. A stronger colour is likelier'}
+        , and the mean log-probability of the {plural(logprobs.length, 'token')} is {fixed(mean(logprobs), 3)}
+        .{logprobs.length > MOST_DRAWN && ` The first ${whole(MOST_DRAWN)} are drawn.`}
         {!tokenTexts && ' The log does not hold their text.'}
       </Text>
     </section>

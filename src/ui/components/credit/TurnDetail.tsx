@@ -29,6 +29,7 @@ export interface TurnDetailProps {
 export function TurnDetail({ group, credit, cell, options, children }: TurnDetailProps): ReactNode {
   const { episode, index } = locate(group.rollouts[cell.rollout], cell.turn);
   const { decisions, written, board, logprobs } = episode.turns[index];
+  const { byToken } = credit[cell.rollout][cell.turn];
   const instead =
     exclusionOf(group, cell) ??
     (options
@@ -69,6 +70,11 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
             <Formula group={group} credit={credit} cell={cell} options={options!} />
           </Deferred>
         )}
+        {byToken && !written && !logprobs && (
+          <Text size="xs" className="numeric" lineClamp={4}>
+            By token: {byToken.map((own) => signed(own, 3)).join(', ')}
+          </Text>
+        )}
         {children}
       </Stack>
       {!written && (
@@ -84,6 +90,7 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
               <LoggedTokens
                 key={`${group.id} ${group.step} ${cell.rollout} ${cell.turn} ${logprobs.length}`}
                 turn={episode.turns[index]}
+                byToken={byToken}
               />
             </Deferred>
           )}

@@ -9,10 +9,13 @@ import { Transcript } from '../credit/Transcript';
 interface Props {
   title: string;
   scored: Scored;
-  /** The rollout to show first, and the words to mark. */
+  /** The rollout and turn to show first, and the words to mark. */
   rollout?: number;
+  turn?: number;
   words?: string[];
   isScrolledTo?: boolean;
+  /** Goes under the title. */
+  children?: ReactNode;
 }
 
 /** A group's map and a transcript, to read and not to edit. Give it a key per group. */
@@ -20,10 +23,12 @@ export function GroupReader({
   title,
   scored: { group, credit },
   rollout = 0,
+  turn = 0,
   words,
   isScrolledTo,
+  children,
 }: Props): ReactNode {
-  const [cell, setCell] = useState({ rollout, turn: 0 });
+  const [cell, setCell] = useState({ rollout, turn });
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
     if (isScrolledTo) card.current!.scrollIntoView({ block: 'nearest' });
@@ -37,6 +42,7 @@ export function GroupReader({
             {title}
             {group.step !== undefined && `, step ${group.step}`}
           </Text>
+          {children}
           <CreditMap
             label={`Credit map of ${title}`}
             group={group}

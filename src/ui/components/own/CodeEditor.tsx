@@ -37,13 +37,14 @@ const LOOK = EditorView.theme({
 const given = Annotation.define<boolean>();
 
 interface Props {
+  label?: string;
   code: string;
   readOnly: boolean;
   onChange(code: string): void;
 }
 
 /** It fills its box. */
-export default function CodeEditor({ code, readOnly, onChange }: Props): ReactNode {
+export default function CodeEditor({ label = 'Your estimator', code, readOnly, onChange }: Props): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
   const report = useEffectEvent(onChange);
@@ -60,14 +61,14 @@ export default function CodeEditor({ code, readOnly, onChange }: Props): ReactNo
         LOOK,
         EditorView.lineWrapping,
         EditorState.readOnly.of(readOnly),
-        EditorView.contentAttributes.of({ 'aria-label': 'Your estimator', tabindex: '0' }),
+        EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions.some((one) => one.annotation(given))) report(state.doc.toString());
         }),
       ],
     }));
     return () => editor.destroy();
-  }, [readOnly]);
+  }, [label, readOnly]);
 
   useEffect(() => {
     const { doc } = view.current!.state;

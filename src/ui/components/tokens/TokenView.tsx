@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import { maximum } from '../../../core/math';
 import {
   rolloutName,
+  tokenAdvantage,
   type Cell,
   type GroupCredit,
   type Rollout,
@@ -54,7 +55,8 @@ export default function TokenView({
   const [chosen, choose] = useState({ turn: cell.turn, index: 0 });
   const contexts = contextsOf(rollout);
   const lines = contexts.find((context) => context.some(({ turn }) => turn === cell.turn)) ?? [];
-  const advantageOf = (turn: number): number => credit[cell.rollout][turn].advantage;
+  const advantageOf = (turn: number, index: number): number =>
+    tokenAdvantage(credit[cell.rollout][turn], index);
   const token = lines.find(({ turn }) => turn === chosen.turn)?.written[chosen.index];
   if (!token) return null;
 
@@ -62,11 +64,12 @@ export default function TokenView({
     ([, { valueOf }]) => valueOf(token, 0) !== undefined,
   );
   const [name, colouring] = offered.find(([name]) => name === view.colourBy) ?? offered[0];
-  const valueOf = (one: WrittenToken, turn: number): number => colouring.valueOf(one, advantageOf(turn)) ?? 0;
+  const valueOf = (one: WrittenToken, turn: number, index: number): number =>
+    colouring.valueOf(one, advantageOf(turn, index)) ?? 0;
   const values =
     name === 'advantage'
-      ? credit.flat().map(({ advantage }) => advantage)
-      : lines.flatMap(({ turn, written }) => written.map((one) => valueOf(one, turn!)));
+      ? credit.flat().flatMap(({ advantage, byToken }) => byToken ?? advantage)
+      : lines.flatMap(({ turn, written }) => written.map((one, index) => valueOf(one, turn!, index)));
   const reach = colouring.reach ?? maximum(values.map(Math.abs), 0);
   const showsUpdate =
     view.showsUpdate && contexts.flat().every(({ written }) => written.every(({ change }) => change));
@@ -107,8 +110,8 @@ export default function TokenView({
                 <button
                   key={index}
                   className={classes.written}
-                  style={{ background: shade(colouring, valueOf(one, turn), reach) }}
-                  aria-label={`${one.text}, ${colouring.write(valueOf(one, turn))}`}
+                  style={{ background: shade(colouring, valueOf(one, turn, index), reach) }}
+                  aria-label={`${one.text}, ${colouring.write(valueOf(one, turn, index))}`}
                   aria-pressed={one === token}
                   data-clipped={(name === 'ratio' && one.change?.clipped) || undefined}
                   onPointerEnter={() => choose({ turn, index })}
@@ -120,7 +123,7 @@ export default function TokenView({
             />
             <Scale colouring={colouring} reach={reach} />
           </Stack>
-          <TokenFacts token={token} turn={chosen.turn} advantage={advantageOf(chosen.turn)} />
+          <TokenFacts token={token} turn={chosen.turn} advantage={advantageOf(chosen.turn, chosen.index)} />
         </>
       )}
     </section>

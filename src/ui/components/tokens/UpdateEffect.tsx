@@ -1,7 +1,7 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { maximum, sum } from '../../../core/math';
-import type { TokenChange, TurnCredit } from '../../../core/rollout';
+import { tokenAdvantage, type TokenChange, type TurnCredit } from '../../../core/rollout';
 import { fixed, plural } from '../format';
 import { COLOURINGS, shade } from './colourings';
 import { Lines } from './Lines';
@@ -24,11 +24,12 @@ export function UpdateEffect({
   credit: TurnCredit[];
   turn: number;
 }): ReactNode {
-  const tokens = contexts
-    .flat()
-    .flatMap(({ turn, written }) =>
-      written.map(({ change }) => ({ change: change!, advantage: credit[turn!].advantage })),
-    );
+  const tokens = contexts.flat().flatMap(({ turn, written }) =>
+    written.map(({ change }, index) => ({
+      change: change!,
+      advantage: tokenAdvantage(credit[turn!], index),
+    })),
+  );
   const reach = maximum(
     tokens.map(({ change }) => Math.abs(moved(change))),
     10 * VISIBLE,

@@ -21,7 +21,7 @@ const points = (change: number): string => `${signed(100 * change, 1)} points`;
 export const COLOURINGS = {
   advantage: {
     title: 'Advantage',
-    meaning: 'Every token of a turn gets that turn’s advantage.',
+    meaning: 'A token gets its turn’s advantage, unless the estimator answers token by token.',
     valueOf: (_, advantage) => advantage,
     colours: [NEGATIVE, POSITIVE],
     write: signed,

@@ -41,7 +41,8 @@ function Measurements({ config, sample, credit, error, scoring, onScoring }: Pro
     <Stack gap="sm">
       {credit && !error && !scoring.error && <Standing card={scoring.card} />}
       <Text size="sm" c="dimmed">
-        {ENVIRONMENTS[config.environment].summary} This is one group of the untrained policy.
+        {ENVIRONMENTS[config.environment].summary} This is one group of the untrained policy
+        {sample.origin.networks.critic && ', and its critic is untrained too'}.
       </Text>
       {credit ? (
         <TruthMaps

@@ -1,4 +1,5 @@
 import { useCallback, useMemo } from 'react';
+import { usesCritic } from '../../../algorithms/advantages/options';
 import type { GroupCredit } from '../../../core/rollout';
 import type { Config } from '../../../training/config/schema';
 import type { Sample } from '../../../training/run';
@@ -27,7 +28,9 @@ export interface BenchGroup {
 
 /** The probe's first group, scored again whenever the code changes. */
 export function useGroup(config: Config, mayRun: boolean): BenchGroup {
-  const settings = JSON.stringify({ ...config, credit: { ...config.credit, code: '' } });
+  // Of the code, only its need of a critic changes how the group is played.
+  const estimator = usesCritic(config.credit) ? 'gae' : config.credit.estimator;
+  const settings = JSON.stringify({ ...config, credit: { ...config.credit, estimator, code: '' } });
   const played = useAnswer(
     useCallback(
       async () => ({ settings, sample: await bench().firstGroup(JSON.parse(settings)) }),

@@ -3,6 +3,7 @@ import { lazy, useCallback, useEffect, type ReactNode } from 'react';
 import { Deferred } from '../../components/Deferred';
 import { Empty } from '../../components/Empty';
 import { Behaviours } from '../../components/logs/Behaviours';
+import { CutsPanel } from './CutsPanel';
 import { Diagnosis } from './Diagnosis';
 import { FilterBar } from './FilterBar';
 import { GroupList } from './GroupList';
@@ -108,6 +109,9 @@ export function Workbench({ session }: { session: Session }): ReactNode {
           </Tabs.Panel>
           <Tabs.Panel value="runs">
             <TwoRuns session={session} asked={asked} />
+          </Tabs.Panel>
+          <Tabs.Panel value="cuts">
+            <CutsPanel key={session.id} session={session} question={question} />
           </Tabs.Panel>
           <Tabs.Panel value="truth" className="card">
             {view && <TruthTab session={session} view={view} />}

@@ -21,16 +21,18 @@ function placeOf(query: URLSearchParams): Place {
     filter: query.get('filter') ?? '',
     steps: pairOf(query.get('steps')),
     focus: query.get('focus') ?? undefined,
+    win: query.get('win') ?? undefined,
   };
 }
 
-function addressOf({ session, tab, group, cell, filter, steps, focus }: Inspection): string {
+function addressOf({ session, tab, group, cell, filter, steps, focus, win }: Inspection): string {
   const parts = {
     sample: session && sampleOf(session.input),
     tab: tab !== 'map' && tab,
     filter,
     steps: steps?.join(),
     focus,
+    win,
     group,
     turn: cell && `${cell.rollout + 1},${cell.turn + 1}`,
   };

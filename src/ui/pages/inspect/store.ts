@@ -18,6 +18,7 @@ export const TABS = {
   behaviours: 'Behaviours',
   time: 'Over time',
   runs: 'Two runs',
+  cuts: 'Cuts',
   truth: 'True credit',
 };
 
@@ -39,6 +40,8 @@ export interface Place {
   steps?: [number, number];
   /** The id of the finding or behaviour whose rollouts are shown. */
   focus?: string;
+  /** A filter that matches the wins, for the Cuts tab. */
+  win?: string;
 }
 
 export interface Inspection extends Place {
