@@ -57,12 +57,18 @@ test('the tabs for other tasks and for the note work during training, and outlas
   await expect(trained).toBeInViewport({ ratio: 1 });
   await openTab(page, 'Edit the note');
   await expect(page.getByRole('insertion')).toHaveText('Direction 1 moves up');
+
+  await page.reload();
+  await openTab(page, 'Other tasks');
+  await expect(table.getByRole('row', { name: /^Lake Easy/ }).getByText('→')).toHaveCount(4);
+  await openTab(page, 'Edit the note');
+  await expect(page.getByRole('insertion')).toHaveText('Direction 1 moves up');
   await button(page, 'Reset').click();
   await expect(button(page, 'Edit the note')).toBeVisible();
   await expect(page.getByRole('insertion')).toHaveCount(0);
 });
 
-test("a cut's reason comes on screen at the first click, and measurements outlast a change of tab", async ({
+test("a cut's reason comes on screen at the first click, and measurements outlast a change of tab and a reload", async ({
   page,
 }) => {
   await openLab(page, 't3-numbers', { ...SMALL, updates: 2 });
@@ -78,11 +84,68 @@ test("a cut's reason comes on screen at the first click, and measurements outlas
   await page.locator('.recharts-bar-rectangle path[name="Cut by rule"]').first().click();
   await expect(page.getByRole('note').filter({ hasText: 'Cut at turn' })).toBeInViewport({ ratio: 1 });
 
-  await openTab(page, 'Belief traps');
-  await expect(page.getByRole('status', { name: 'Frozen policy status' })).toContainText('after update 2');
-  await openTab(page, 'True credit');
+  for (const reloads of [true, false]) {
+    await openTab(page, 'Belief traps');
+    await expect(page.getByRole('status', { name: 'Frozen policy status' })).toContainText('after update 2');
+    await openTab(page, 'True credit');
+    await page.getByRole('tabpanel').locator('[data-cell]').first().click();
+    await expect(page.getByRole('group', { name: 'True credit of the turn' })).toContainText('32 forks');
+    if (reloads) await page.reload();
+  }
+  await enter(page, 'Updates', 3);
+  await field(page, 'Truncation').first().selectOption('none');
+  await button(page, 'Step').click();
   await page.getByRole('tabpanel').locator('[data-cell]').first().click();
-  await expect(page.getByRole('group', { name: 'True credit of the turn' })).toContainText('32 forks');
+  await expect(page.getByText('This turn has not been measured yet.')).toBeVisible();
+});
+
+test('a double click is one press, and the focus outlasts a button that is disabled or removed', async ({
+  page,
+}) => {
+  await openLab(page, 'cod-lake', SMALL);
+  await page.getByLabel('Pace').selectOption('1 a second');
+  await button(page, 'Train').dblclick();
+  await expect(page.getByText(/update [2-9]\//)).toBeVisible();
+  await button(page, 'Pause').dblclick();
+  await expect(status(page)).toHaveText('Paused');
+  await button(page, 'Step').press('Enter');
+  await expect(status(page)).toHaveText('Paused');
+  await expect(button(page, 'Step')).toBeFocused();
+
+  await openTab(page, 'Edit the note');
+  await button(page, 'Edit the note').click();
+  await button(page, 'Cancel').press('Enter');
+  await expect(page.getByRole('region', { name: 'The note for this task' })).toBeFocused();
+  await button(page, 'Train a language model').click();
+  await expect(notice(page)).toContainText('kept under Runs');
+  await expect(field(page, 'Play on').getByRole('option')).toHaveText([
+    /Lake Easy/,
+    /Lake Hard/,
+    /Alchemy Easy/,
+    /Lake Hard, Ralph/,
+  ]);
+});
+
+test('a value that the language model cannot play is refused at its field', async ({ page }) => {
+  await openLab(page, 'lm-t3-numbers', SMALL);
+  await button(page, 'Step').click();
+  await expect(status(page)).toHaveText('Paused');
+  const visits = await page.evaluate(() => history.length);
+  await openSection(page, 'GuessNumbers');
+  await enter(page, 'Digits', 4);
+  await expect(field(page, 'Digits')).toHaveAccessibleDescription(/has no words for/);
+  await expect(field(page, 'Digits')).toHaveValue('3');
+  await expect(page.getByText(/update 1\//)).toBeVisible();
+  expect(await page.evaluate(() => history.length)).toBe(visits);
+});
+
+test('a change that only the learner can refuse is undone, and its field says why', async ({ page }) => {
+  await openLab(page, 'cod-lake', { 'batch.groups': 2048, 'batch.rollouts': 8, 'sequence.tasks': 1 });
+  await openSection(page, 'Task sequence');
+  await enter(page, 'Tasks in a sequence', 16);
+  await expect(field(page, 'Tasks in a sequence')).toHaveAccessibleDescription(/An update could need/);
+  await expect(field(page, 'Tasks in a sequence')).toHaveValue('1');
+  await expect(status(page)).toHaveText('Ready');
 });
 
 test('a setting that would end the run for nothing is refused at its field', async ({ page }) => {

@@ -1,8 +1,8 @@
-import { rewardAt, rolloutsToTarget, USUAL_TARGET } from './race';
-import { metricTitle } from '../core/format';
+import { medianRollouts, rewardAt, rolloutsToTarget, USUAL_TARGET } from './race';
+import { metricTitle, whole } from '../core/format';
 import { mean } from '../core/math';
 import { EXPECTED_REWARD } from '../rollouts/tally';
-import { rolloutsSpent, type Run, type UpdateMetrics } from '../training/run';
+import type { Run, UpdateMetrics } from '../training/run';
 import type { Scale } from './verdict';
 
 export type MetricOf = (metrics: UpdateMetrics) => number | undefined;
@@ -92,11 +92,19 @@ function toTarget(target: number): Measure {
     title: TO_TARGET,
     scale: 'amount',
     curve: rewardAt,
-    score: (run) =>
-      run.after && (rolloutsToTarget(run, target) ?? rolloutsSpent(run.config, run.checkpoint!)),
-    scope: `until the reward was ${target}, forks and dropped rollouts included. A run that never got there counts with all that it spent`,
+    score: (run) => run.after && (rolloutsToTarget(run, target) ?? undefined),
+    scope: `until the reward was ${target}, forks and dropped rollouts included`,
     digits: 0,
   };
+}
+
+/** What stands for a variant's score if a finished run never reached the target. A mean of the others would flatter it. */
+export function shortfallOf(runs: Run[], { title, score }: Measure): string | undefined {
+  const spent = runs.filter((run) => run.after).map((run) => score(run) ?? null);
+  if (title !== TO_TARGET || !spent.includes(null)) return undefined;
+  const median = medianRollouts(spent);
+  const reached = spent.filter((rollouts) => rollouts !== null).length;
+  return `${median === null ? 'not reached' : `median ${whole(median)}`} (${reached} of ${spent.length} got there)`;
 }
 
 export function measuresFor(runs: Run[], target = USUAL_TARGET): Measure[] {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { interval } from '../../src/core/statistics';
 import { presetConfig } from '../../src/training/presets';
 import { asShares, meanCurve } from '../../src/ui/components/comparison/curves';
-import { REWARD } from '../../src/experiments/measures';
+import { measuresFor, REWARD, shortfallOf, TO_TARGET } from '../../src/experiments/measures';
 import { planOf, variantsOf } from '../../src/ui/pages/compare/plan';
 import { near } from '../near';
 
@@ -70,4 +70,24 @@ describe('a plan', () => {
   ])('refuses "%s"', (values, message) => {
     expect(() => sweep(values)).toThrow(message);
   });
+});
+
+test('a run that never reaches the target is not reached, however little it spent', () => {
+  const config = presetConfig('probe-chores');
+  // A probe's policy after update n played batch n + 1, and each batch is 16 rollouts.
+  const run = (...rewards) => ({
+    config,
+    history: rewards.map((expectedReward, index) => ({
+      update: index + 1,
+      rollouts: 16 * (index + 1),
+      metrics: { expectedReward },
+    })),
+    after: { metrics: { expectedReward: rewards.at(-1) } },
+  });
+  const [failure, quick, slow] = [run(0.1), run(0.1, 0.9), run(0.1, 0.2, 0.3, 0.9)];
+  const measure = measuresFor([], 0.8).find(({ title }) => title === TO_TARGET);
+  expect([failure, quick, slow].map(measure.score)).toEqual([undefined, 16, 48]);
+  expect(shortfallOf([quick, slow, { config, history: [] }], measure)).toBeUndefined();
+  expect(shortfallOf([quick, failure, slow], measure)).toBe('median 48 (2 of 3 got there)');
+  expect(shortfallOf([quick, failure, failure], measure)).toBe('not reached (1 of 3 got there)');
 });

@@ -13,6 +13,8 @@ interface Props {
   value: SettingValue;
   /** Whatever else the value is checked against. A refusal ends when this changes. */
   scope?: unknown;
+  /** Why the last value was refused, if that was found only later. */
+  refused?: string;
   /** Returns the reason if the value is refused. */
   onChange(value: SettingValue): string | undefined;
 }
@@ -23,15 +25,16 @@ export function SettingField({
   setting = SETTINGS.get(path)!,
   value,
   scope,
+  refused,
   onChange,
 }: Props): ReactNode {
   // An edit belongs to the value and the scope that it began in, and does not come back with them.
   const [edit, setEdit] = useState<{ from: SettingValue; scope: unknown; text?: string; refusal?: string }>();
   if (edit && (edit.from !== value || edit.scope !== scope)) setEdit(undefined);
-  const { text, refusal } = edit ?? {};
+  const { text, refusal } = edit ?? { refusal: refused };
   const commit = (next: SettingValue): void => {
-    const refused = onChange(next);
-    setEdit(refused === undefined ? undefined : { from: value, scope, text, refusal: refused });
+    const reason = onChange(next);
+    setEdit(reason === undefined ? undefined : { from: value, scope, text, refusal: reason });
   };
   const error = refusal && `${inWords(refusal, path)}${text === undefined ? '' : ` The run keeps ${value}.`}`;
   const shared = { label: setting.title, description: <WithTerms text={setting.help} />, error, size: 'xs' };

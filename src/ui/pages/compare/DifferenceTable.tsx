@@ -6,7 +6,7 @@ import { DataTable } from '../../components/DataTable';
 import { signed, withMargin } from '../../components/format';
 import { valueLabel } from '../../components/settings/words';
 import { interval } from '../../../core/statistics';
-import type { Measure } from '../../../experiments/measures';
+import { shortfallOf, type Measure } from '../../../experiments/measures';
 import { isClear, pairedDifference, VERDICT_RULE } from '../../../experiments/verdict';
 import { differingPaths } from './plan';
 import type { Results } from '../../components/comparison/runVariants';
@@ -15,9 +15,11 @@ import type { Results } from '../../components/comparison/runVariants';
 export function DifferenceTable({ results, measure }: { results: Results; measure: Measure }): ReactNode {
   const paths = differingPaths(results.map(([run]) => run.config));
   const scores = results.map((runs) => runs.map(measure.score));
+  const shortfalls = results.map((runs) => shortfallOf(runs, measure));
   const rows = results.map((runs, index) => {
     const known = scores[index].filter((score) => score !== undefined);
-    const difference = index > 0 ? pairedDifference(scores[index], scores[0], measure.scale) : undefined;
+    const isComparable = index > 0 && !shortfalls[index] && !shortfalls[0];
+    const difference = isComparable ? pairedDifference(scores[index], scores[0], measure.scale) : undefined;
     return [
       <Group key="name" gap={8} wrap="nowrap">
         <ColorSwatch color={SERIES[index]} size={10} radius={2} withShadow={false} />
@@ -25,7 +27,7 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
       </Group>,
       ...paths.map((path) => valueLabel(path, valueAt(runs[0].config, path))),
       runs.filter((run) => run.after).length,
-      known.length > 0 && withMargin(interval(known), measure.digits),
+      shortfalls[index] ?? (known.length > 0 && withMargin(interval(known), measure.digits)),
       difference && withMargin(difference, measure.digits, signed),
       index === 0
         ? 'reference'
@@ -54,6 +56,8 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
       <Text size="xs" c="dimmed" mt={6}>
         {measure.title}, {measure.scope}: mean ± 95% t interval. Differences are taken seed by seed.{' '}
         {VERDICT_RULE}
+        {shortfalls.some(Boolean) &&
+          ' A run that never got there counts as the slowest in a median, and leaves no difference to take.'}
       </Text>
     </div>
   );

@@ -1,6 +1,6 @@
 import { Alert } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { changeSettings } from '../../shell/currentRun/store';
+import { changeSettings } from '../../shell/currentRun/changes';
 import { OwnButton } from '../../components/own/OwnButton';
 
 /** In the Lab, for a run whose estimator the visitor has not agreed to. */

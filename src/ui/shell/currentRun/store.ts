@@ -1,17 +1,14 @@
 import { create } from 'zustand';
-import { messageOf } from '../../../core/errors';
 import type { Dataset } from '../../../envs/contract';
 import type { Backend } from '../../../training/backendNames';
-import { configure, differences, type Changes } from '../../../training/config/edit';
 import type { Control } from '../../../training/config/link';
 import { environmentsOf, type Config } from '../../../training/config/schema';
-import { LENGTH_SETTINGS, withLength } from '../../../training/length';
 import { presetConfig } from '../../../training/presets';
 import type { Run } from '../../../training/run';
 import type { Preview } from '../../../workers/roles/learner';
 import { dismissOutdated, notify } from '../notices';
 import { randomId } from '../../components/randomId';
-import { shelve, shelved, unshelve } from './ownTasks';
+import { shelve, shelved } from './ownTasks';
 
 export type PlayerKind = 'trained' | 'llm' | 'human';
 
@@ -39,6 +36,8 @@ export interface Lab {
   failure?: string;
   /** The failure was a file that did not load, so it may pass. */
   mayPass?: boolean;
+  /** A change that was refused after its field had been answered. */
+  refused?: { path: string; reason: string };
 }
 
 export function emptyRun(config: Config, dataset?: Dataset): Run {
@@ -72,6 +71,7 @@ export function beginRun(run: Run, id = randomId()): number {
     mostRollouts: undefined,
     preview: undefined,
     failure: undefined,
+    refused: undefined,
   });
   return generation;
 }
@@ -91,47 +91,7 @@ export function reset(config = useLab.getState().run.config): void {
   if (dataset && dataset !== run.dataset) notify({ topic: 'tasks', text: `This run uses ${dataset.name}.` });
 }
 
-/** The user's own tasks, or undefined for the built-in ones. Those for another environment wait until it is chosen. */
-export function setDataset(dataset: Dataset | undefined): void {
-  const { run } = useLab.getState();
-  if (dataset) shelve(dataset);
-  else if (run.dataset) unshelve(run.dataset.environment);
-  const next = emptyRun(run.config, dataset);
-  if (next.dataset === dataset) beginRun(next);
-}
-
 export function setPlayer(player: PlayerKind, config?: Config): void {
   reset(config);
   useLab.setState({ player });
-}
-
-/** A batch that is known not to fit is refused before it ends the run on the page. */
-function sizeRefusal({ batch }: Config, changed: string[]): string | undefined {
-  const { mostRollouts = Infinity } = useLab.getState();
-  const [path] = changed;
-  const other = { 'batch.groups': batch.rollouts, 'batch.rollouts': batch.groups }[path];
-  if (changed.length > 1 || !other || batch.groups * batch.rollouts <= mostRollouts) return undefined;
-  return `${path} must be at most ${Math.floor(mostRollouts / other)} here, or an update would not fit in memory.`;
-}
-
-/** Any change but that of `updates` begins a new run. Returns the reason if the change is refused. */
-export function changeSettings(changes: Changes): string | undefined {
-  const { run, target } = useLab.getState();
-  let config: Config;
-  try {
-    config = configure(run.config, changes);
-  } catch (error) {
-    return messageOf(error);
-  }
-  const changed = Object.keys(differences(run.config, config));
-  if (changed.length === 0) return undefined;
-  if (changed.some((path) => !LENGTH_SETTINGS.includes(path))) {
-    const refusal = sizeRefusal(config, changed);
-    if (!refusal) reset(config);
-    return refusal;
-  }
-  const done = run.checkpoint?.update ?? 0;
-  if (config.updates < done)
-    return 'updates cannot be fewer than are done. For a shorter run, press Reset first.';
-  useLab.setState({ run: withLength(run, config), target: target && config.updates });
 }

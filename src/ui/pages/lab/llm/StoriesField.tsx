@@ -5,7 +5,8 @@ import { InputError, messageOf } from '../../../../core/errors';
 import { decodeText } from '../../../../core/text';
 import { MAX_STORY_FILE_CHARACTERS, readStories } from '../../../../logs/read/stories';
 import { useKept } from '../kept';
-import { setDataset, useLab } from '../../../shell/currentRun/store';
+import { setDataset } from '../../../shell/currentRun/changes';
+import { useLab } from '../../../shell/currentRun/store';
 import { plural } from '../../../components/format';
 
 /** Enough of a huge file for the reader to refuse it, at up to three bytes a character. */

@@ -5,7 +5,8 @@ import type { Config } from '../../../../training/config/schema';
 import { presetConfig } from '../../../../training/presets';
 import { remoteSize, rolloutsOf } from '../../../../training/players/llmRun';
 import type { Run } from '../../../../training/run';
-import { beginRun, changeSettings, HUMAN, useLab } from '../../../shell/currentRun/store';
+import { changeSettings } from '../../../shell/currentRun/changes';
+import { beginRun, HUMAN, useLab } from '../../../shell/currentRun/store';
 
 let lent: { config: Config; own: Changes } | undefined;
 

@@ -9,7 +9,8 @@ import type { Run } from '../../../../training/run';
 import { openWorker } from '../../../../workers/open';
 import { notify } from '../../../shell/notices';
 import { plural, whole } from '../../../components/format';
-import { setDataset, useLab } from '../../../shell/currentRun/store';
+import { setDataset } from '../../../shell/currentRun/changes';
+import { useLab } from '../../../shell/currentRun/store';
 
 const EXAMPLE = `{"question": "Which moons orbit Mars?", "answers": ["Phobos", ["Deimos", "Mars II"]]}
 {"title": "Phobos", "text": "The larger of the two moons of Mars."}
