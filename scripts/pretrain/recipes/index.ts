@@ -1,7 +1,9 @@
 /** How each base model was made. A released recipe is as fixed as its weights. */
+import { BLANKS_RECIPES } from './blanks';
 import { GENERAL_RECIPES } from './general';
 import type { Recipe } from './recipe';
 
 export const RECIPES: Record<string, Recipe> = {
   ...GENERAL_RECIPES,
+  ...BLANKS_RECIPES,
 };

@@ -8,7 +8,7 @@ import { TESTBED_ROLLOUTS, TESTBED_TASKS, TESTBEDS } from '../transfer';
 import { BASE_MODELS, evaluation, playerArms, type Player } from './contenders';
 import { finalEvaluation, mapValues, type Arm, type Experiment, type Figures } from './experiment';
 
-const CONTROLS: Record<string, Changes> = {
+export const CONTROLS: Record<string, Changes> = {
   'Per task': { 'credit.estimator': 'per-task' },
   'Whole sequence': { 'credit.estimator': 'whole-sequence' },
   'Plain GRPO': { 'credit.estimator': 'grpo', 'credit.reweight': false, 'loss.objective': 'clipped' },

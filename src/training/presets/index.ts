@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors';
 import { configure, type Changes } from '../config/edit';
 import { defaultConfig, type Config } from '../config/schema';
 import { BUILT_IN } from '../registry';
+import { BLANKS_PRESETS } from './blanks';
 import { COD_PRESETS } from './cod';
 import { LANGUAGE_PRESETS } from './language';
 import type { Preset } from './preset';
@@ -10,7 +11,7 @@ import { SPADER_PRESETS } from './spader';
 import { T3_PRESETS } from './t3';
 
 export const PRESETS: ReadonlyMap<string, Preset> = new Map(
-  Object.entries({ ...COD_PRESETS, ...SPADER_PRESETS, ...T3_PRESETS, ...LANGUAGE_PRESETS, ...PROBE_PRESETS }),
+  Object.entries({ ...COD_PRESETS, ...SPADER_PRESETS, ...T3_PRESETS, ...BLANKS_PRESETS, ...LANGUAGE_PRESETS, ...PROBE_PRESETS }),
 );
 
 export function presetConfig(name: string, changes: Changes = {}, registry = BUILT_IN): Config {

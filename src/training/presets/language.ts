@@ -3,7 +3,7 @@ import { OPTIMISERS } from './t3';
 
 type Settings = Preset['settings'];
 
-const COD_RECIPE: Settings = {
+export const COD_RECIPE: Settings = {
   updates: 60,
   textStyle: 'brief',
   policy: { kind: 'language', base: 'notes' },

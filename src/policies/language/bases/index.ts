@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { LoadFailed, messageOf } from '../../../core/errors';
 import { LANGUAGE_POLICY, type LanguageModel } from '../model';
 import type { Base } from './base';
+import { BLANKS_BASES } from './blanks';
 import inquiry from './inquiry.card.data.json';
 import notes from './notes.card.data.json';
 
@@ -26,6 +27,7 @@ export const BASES = {
       'It imitated a careful scripted teacher, who keeps track of what is still possible, and was stopped early. So its mistakes are its own, and RL goes on from where pre-training stopped.',
     weights: () => import('./inquiry.weights.data.json'),
   },
+  ...BLANKS_BASES,
 } satisfies Record<string, Base>;
 
 export type BaseName = keyof typeof BASES;

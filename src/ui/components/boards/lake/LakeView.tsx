@@ -4,16 +4,16 @@ import { DIRECTIONS } from '../../../../envs/lake/map';
 import type { BoardProps } from '../board';
 import classes from './LakeView.module.css';
 
-const ARROWS = ['←', '↓', '→', '↑'];
+export const ARROWS = ['←', '↓', '→', '↑'];
 
-export default function LakeView({ board: { map, mapping, path } }: BoardProps<LakeBoard>): ReactNode {
+/** The map, and the way that the agent has come. */
+export function LakePicture({ board: { map, path } }: { board: LakeBoard }): ReactNode {
   const { side, holes, goal } = map;
   const centre = (cell: number): [number, number] => [(cell % side) + 0.5, Math.floor(cell / side) + 0.5];
   const place = (cell: number): string => `row ${Math.floor(cell / side)}, column ${cell % side}`;
   const player = path[path.length - 1];
   const [x, y] = centre(player);
   return (
-    <div className={classes.lake}>
       <svg
         viewBox={`0 0 ${side} ${side}`}
         role="img"
@@ -38,10 +38,17 @@ export default function LakeView({ board: { map, mapping, path } }: BoardProps<L
           style={{ transform: `translate(${x}px, ${y}px)` }}
         />
       </svg>
+  );
+}
+
+export default function LakeView({ board }: BoardProps<LakeBoard>): ReactNode {
+  return (
+    <div className={classes.lake}>
+      <LakePicture board={board} />
       <div className={`numeric ${classes.mapping}`}>
         <span>Hidden from</span>
         <span>the agent:</span>
-        {mapping.map((direction, code) => (
+        {board.mapping.map((direction, code) => (
           <div key={code}>
             {code + 1} {ARROWS[direction]} {DIRECTIONS[direction]}
           </div>

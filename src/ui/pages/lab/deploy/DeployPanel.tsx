@@ -1,6 +1,6 @@
 import { Alert, Box, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { IconChevronLeft, IconChevronRight, IconPencil } from '@tabler/icons-react';
-import { useMemo, type ReactNode } from 'react';
+import { useCallback, useMemo, type ReactNode } from 'react';
 import type { Claim } from '../../../../core/rollout';
 import type { Deployment, NoteEdits } from '../../../../experiments/deploy';
 import type { Run } from '../../../../training/run';
@@ -13,7 +13,7 @@ import { useWeights } from '../transfer/useWeights';
 import classes from './Deploy.module.css';
 import { NextMove } from './NextMove';
 import { NoteCard } from './NoteCard';
-import { useDeployment } from './useDeployment';
+import { useEvaluator, type Evaluator } from './useEvaluator';
 
 const NO_EDITS: NoteEdits = {};
 
@@ -119,7 +119,13 @@ function Deploy({ run, testbeds }: { run: Run; testbeds: Testbed[] }): ReactNode
   });
   const testbed = testbeds.find((one) => one.title === title) ?? testbeds[0];
   const config = useMemo(() => testbedConfig(run.config, testbed), [run.config, testbed]);
-  const { deployment, failure } = useDeployment(config, weights?.network, sequence, edits);
+  const policy = weights?.network;
+  const { result: deployment, failure } = useEvaluator(
+    useCallback(
+      async ({ deploy }: Evaluator) => policy && deploy({ config }, policy, sequence, edits),
+      [config, policy, sequence, edits],
+    ),
+  );
   if (!weights)
     return <Empty>Press Train, then follow the frozen policy through a sequence and edit its note.</Empty>;
 

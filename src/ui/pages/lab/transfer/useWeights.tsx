@@ -9,6 +9,13 @@ import { useLab } from '../../../shell/currentRun/store';
 /** While training runs, newer weights are taken up this often, in ms. */
 const FOLLOW_EVERY = 3000;
 
+/** The run, held back while it trains so that a view of its weights has time to be read. */
+export function useFollowed(run: Run): Run {
+  const isTraining = useLab((lab) => lab.target !== null);
+  const followed = useThrottledValue(run, FOLLOW_EVERY);
+  return isTraining && followed.checkpoint ? followed : run;
+}
+
 interface Choice {
   weights?: Weights;
   field: ReactNode;
@@ -19,9 +26,8 @@ interface Choice {
 /** One of the run's checkpoints, the newest until another is picked or held, and the field that picks it. */
 export function useWeights(run: Run, tab: string): Choice {
   const isTraining = useLab((lab) => lab.target !== null);
-  const followed = useThrottledValue(run, FOLLOW_EVERY);
   const [picked, pick] = useSaved<Weights | undefined>(`${tab} weights`, undefined);
-  const kept = weightsOf(isTraining && followed.checkpoint ? followed : run);
+  const kept = weightsOf(useFollowed(run));
   // A run thins out its samples, which must not take away the weights in use.
   const all = !picked || kept.some(({ update }) => update === picked.update) ? kept : [...kept, picked];
   const weights = picked ?? all[0];

@@ -1,0 +1,100 @@
+import { Button, Group, Text } from '@mantine/core';
+import { useCallback, type ReactNode } from 'react';
+import type { Claim, Episode } from '../../../../core/rollout';
+import { LAKE_CLAIMS } from '../../../../envs/lake/agent';
+import type { LakeBoard } from '../../../../envs/lake/game';
+import { DIRECTIONS } from '../../../../envs/lake/map';
+import type { Run } from '../../../../training/run';
+import { ARROWS, LakePicture } from '../../../components/boards/lake/LakeView';
+import { Empty } from '../../../components/Empty';
+import { useKept } from '../kept';
+import { useFollowed } from '../transfer/useWeights';
+import classes from './NotesBoard.module.css';
+import { useEvaluator, type Evaluator } from './useEvaluator';
+
+/** What a note says of each code, marked against the hidden mapping. */
+function Claims({ note, mapping }: { note: readonly Claim[]; mapping: number[] }): ReactNode {
+  return (
+    <ul className={classes.claims} aria-label="Note">
+      {LAKE_CLAIMS.map((claims, code) => {
+        const said = claims.findIndex(({ text }) => note.some((claim) => claim.text === text));
+        const verdict = said < 0 ? 'blank' : said === mapping[code] ? 'true' : 'false';
+        const title = said < 0 ? `Nothing about code ${code + 1}` : `${claims[said].text}, which is ${verdict}`;
+        return (
+          <li key={code} data-verdict={verdict} title={title}>
+            {code + 1} {DIRECTIONS[said] ?? '?'}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function Task({ episode: { position, note = [], turns, solved } }: { episode: Episode }): ReactNode {
+  const board = turns.at(-1)!.board as LakeBoard;
+  return (
+    <li className={classes.task}>
+      <LakePicture board={board} />
+      <div>
+        Task {position + 1}{' '}
+        <b style={{ color: solved ? 'var(--good)' : 'var(--bad)' }}>{solved ? '✓ won' : '✗ lost'}</b>
+        <Claims note={note as Claim[]} mapping={board.mapping} />
+      </div>
+    </li>
+  );
+}
+
+/** The base model and the newest weights play one unseen sequence on the lake, and their notes stand side by side. */
+export default function NotesBoard({ run }: { run: Run }): ReactNode {
+  const { config, checkpoint } = useFollowed(run);
+  const [sequence, setSequence] = useKept('notes sequence', 0);
+  const { result: columns, failure } = useEvaluator(
+    useCallback(
+      async ({ deploy }: Evaluator) => {
+        if (!checkpoint) return undefined;
+        const { base, policy, update } = checkpoint;
+        const players = [{ title: 'Before training', model: base }];
+        if (update > 0) players.push({ title: `After update ${update}`, model: policy.network });
+        return Promise.all(
+          players.map(async ({ title, model }) => ({ title, ...(await deploy({ config }, model, sequence, {})) })),
+        );
+      },
+      [config, checkpoint, sequence],
+    ),
+  );
+  const first = columns?.[0].tasks[0].episode.board as LakeBoard | undefined;
+
+  return (
+    <section className={`card ${classes.board}`} aria-label="The note before and after training">
+      <Group gap="xs" justify="space-between" wrap="nowrap">
+        <h2 className="card-title">The note that each task began with</h2>
+        <Button size="compact-xs" variant="default" flex="none" onClick={() => setSequence(sequence + 1)}>
+          Other lakes
+        </Button>
+      </Group>
+      {columns && first ? (
+        <>
+          <div className={classes.columns} tabIndex={0} role="group" aria-label="Notes">
+            {columns.map(({ title, tasks }, column) => (
+              <section key={column} aria-label={title}>
+                <h3>{title}</h3>
+                <ol>
+                  {tasks.map(({ episode }) => (
+                    <Task key={episode.position} episode={episode} />
+                  ))}
+                </ol>
+              </section>
+            ))}
+            {columns.length === 1 && <Empty>Press Train to see its notes on the same lakes here.</Empty>}
+          </div>
+          <Text size="xs" c="dimmed">
+            Hidden from the model: {first.mapping.map((way, code) => `${code + 1}\u00a0${ARROWS[way]}`).join(', ')}.
+            False claims are struck out.
+          </Text>
+        </>
+      ) : (
+        <Empty>{failure ?? 'Playing unseen lakes…'}</Empty>
+      )}
+    </section>
+  );
+}
