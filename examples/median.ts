@@ -14,6 +14,7 @@ export const median = defineEstimator({
     share: numberSetting({ title: 'Quantile', help: '0.5 is the median.', min: 0, max: 1, initial: 0.5 }),
   },
   needs: [],
+  comparesRollouts: true,
 
   /** A = R − quantile(R) */
   compute(turns, { share }) {

@@ -40,6 +40,22 @@ test('parts add up, masked turns get nothing, and an unscored rollout moves no b
   expect(await advantages(groups, { estimator: 'dr-grpo' })).toEqual(near([[[0.2], [-0.2, 0], [0]]]));
 });
 
+test('only a turn that gets credit must hold what the estimator needs', async () => {
+  const valued = group([{ value: 0.25 }, { reward: 1, mask: 0 }]);
+  valued.rollouts.push({ turns: [{}], unscored: 'timed out' });
+  expect(await advantages([valued], { estimator: 'gae' })).toEqual([[[0.75, 0], [0]]]);
+  // The episode term is ±0.5. The first turns share a state, which adds as much again, and the others share none.
+  const seen = (reward) => [{ observation: 'door' }, { reward }];
+  expect(
+    await advantages([group(seen(1), seen(0))], { estimator: 'gigpo', gamma: 1, gigpoStd: false }),
+  ).toEqual([
+    [
+      [1, 0.5],
+      [-1, -0.5],
+    ],
+  ]);
+});
+
 test('empty groups and rollouts keep their places', async () => {
   expect(await advantages([])).toEqual([]);
   expect(await advantages([group(), group([], [{ reward: 1 }])])).toEqual([[], [[], [0]]]);
@@ -56,6 +72,19 @@ test.each([
   [() => advantages([group([{ score: 1 }])]), 'groups[0].rollouts[0] has no reward on any turn.'],
   [() => advantages([], { estimator: 'gpro' }), 'credit.estimator must be one of'],
   [() => advantages([], { gama: 1 }), 'There is no setting "credit.gama"'],
+  [() => advantages([group([{ reward: 1 }])], { estimator: 'gae' }), "gae needs a critic's `value`"],
+  [
+    () => advantages([group([{ value: 0 }, { reward: 1 }])], { estimator: 'gae' }),
+    'turn 2 of rollout 1 in the group "0" has none',
+  ],
+  [
+    () => advantages([group([{ reward: 1 }])], { estimator: 'gigpo' }),
+    'gigpo needs a `state` or an `observation`',
+  ],
+  [
+    () => advantages([group([{ state: 'a' }, { reward: 1 }])], { estimator: 'gigpo' }),
+    'gigpo needs a `state` on each',
+  ],
   [() => readLogs(['rollouts.jsonl']), 'each { path, content }'],
   [() => train('cod'), 'There is no preset "cod"'],
   [() => evaluate('{}'), 'This is not a run file'],

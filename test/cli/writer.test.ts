@@ -112,6 +112,14 @@ test('inspect replaces only its own report, and keeps the mode of the log', asyn
   await expect(inspect(b, '--out', table)).rejects.toThrow('exists already');
 });
 
+test('a table that is written beside its log is neither counted with it nor replaced', async () => {
+  const [log, table, folder] = pathsOf('log.jsonl', 'turns.parquet');
+  fs.writeFileSync(log, LOG);
+  await inspect(folder, '--out', table);
+  expect(await inspect(folder)).toMatch(/ 2 rollouts in 1 group.*passed over.*turns.parquet/s);
+  await expect(inspect(folder, '--out', table, '--force')).rejects.toThrow('reads that file');
+});
+
 test('a check of no rollouts fails', async () => {
   const [log] = pathsOf('log.jsonl');
   fs.writeFileSync(log, LOG);

@@ -121,3 +121,11 @@ test('the CSV has a row per turn, keeps numbers as numbers, and lets no text be 
     { rollout_reward: '', reward: '', advantage: '0' },
   ]);
 });
+
+test('an export that names GAE but holds no values still opens', async () => {
+  const log = await read({ a: [line({ scoring: { estimator: 'gae' }, turns: [{ reward: 1 }] })] });
+  expect(new Inspector(log).contents()).toMatchObject({
+    exported: undefined,
+    warnings: [expect.stringContaining("no critic's values")],
+  });
+});

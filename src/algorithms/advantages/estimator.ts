@@ -5,8 +5,8 @@ import type { Explanation, Scene } from './explanation';
 import type { Column, TurnTable } from './table';
 
 /**
- * What rollouts must hold for an estimator, beyond their rewards. Training supplies it, and Inspect
- * says when a log lacks it.
+ * What rollouts must hold for an estimator, beyond their rewards. Training supplies it, and a log
+ * that lacks it is refused.
  * - `critic`: values, from a critic that is trained towards the estimator's term `return`.
  * - `states` and `actions`: each turn's state key, and its observation and action as text.
  * - `entropies` and `logprobs`: those of each token or decision, as it was played.
@@ -46,6 +46,8 @@ export interface Estimator<Options extends z.ZodRawShape = z.ZodRawShape> {
   needs: Need[];
   /** Needs that depend on its settings. `needsOf` gives both kinds. */
   moreNeeds?(options: z.output<z.ZodObject<Options>>): Need[];
+  /** A group of one gives it nothing to go by, so training refuses that. */
+  comparesRollouts?: boolean;
   /** Awaited before `compute`, which cannot wait. */
   prepare?(options: z.output<z.ZodObject<Options>>): Promise<void>;
   compute(turns: Turns, options: z.output<z.ZodObject<Options>>): Estimate;

@@ -78,15 +78,10 @@ function caveatsOf(side: Side, { has }: Contents, registry: Registry): string[] 
     throw new InputError(
       `truncation.rule cannot be ${rule}: this log holds no progress signals. Try redundancy.`,
     );
-  const { title, needs } = registry.estimators[side.credit.estimator];
-  return [
-    needs.includes('critic') &&
-      !has.values &&
-      `This log holds no critic's values, so ${title} takes them all as 0.`,
-    needs.includes('states') &&
-      !has.states &&
-      "This log holds no state keys, so each turn's observation stands for its state.",
-  ].filter((caveat) => caveat !== false);
+  const { needs } = registry.estimators[side.credit.estimator];
+  return needs.includes('states') && !has.states
+    ? ["This log holds no state keys, so each turn's observation stands for its state."]
+    : [];
 }
 
 async function isReport(path: string): Promise<boolean> {

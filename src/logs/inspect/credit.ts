@@ -4,7 +4,8 @@ import { ESTIMATORS, type CreditOptions } from '../../algorithms/advantages/opti
 import { tabulate } from '../../algorithms/advantages/table';
 import { InputError } from '../../core/errors';
 import { maximum } from '../../core/math';
-import { turnsOf, type Episode, type Group, type GroupCredit } from '../../core/rollout';
+import { type Episode, type Group, type GroupCredit } from '../../core/rollout';
+import { refuseUnmetNeeds, withStateKeys } from './needs';
 
 /** Tables are padded to their longest rollout, so many small ones cost less than one that holds all. */
 const CHUNK_CELLS = 20_000;
@@ -16,20 +17,6 @@ export function needsWholeStep(
   estimators = ESTIMATORS,
 ): boolean {
   return whiten || reweight || estimators[estimator].needs.includes('batch');
-}
-
-/** In a group with no state keys, what a turn saw is its key. */
-export function withStateKeys(group: Group): Group {
-  if (group.rollouts.some((rollout) => turnsOf(rollout).some(({ state }) => state !== undefined)))
-    return group;
-  const keyed = (episode: Episode): Episode => ({
-    ...episode,
-    turns: episode.turns.map((turn) => ({ ...turn, state: turn.observation })),
-  });
-  return {
-    ...group,
-    rollouts: group.rollouts.map((rollout) => ({ ...rollout, episodes: rollout.episodes.map(keyed) })),
-  };
 }
 
 /** Estimators compare the episodes at one index, so a rollout that skips a position gets an empty one there. */
@@ -99,6 +86,7 @@ export async function creditGroups(
   estimators = ESTIMATORS,
   withTerms = true,
 ): Promise<GroupCredit[]> {
+  for (const group of recorded) refuseUnmetNeeds(group, estimators[options.estimator]);
   const needsStates = estimators[options.estimator].needs.includes('states');
   const groups = recorded.map((group) => aligned(needsStates ? withStateKeys(group) : group));
   const chunks = needsWholeStep(options, estimators)

@@ -20,6 +20,8 @@ import { holds, isMeasured, type Opened } from './open';
 import { scoreGroups, type Pause, type ScoredGroup } from './pass';
 import { DEFAULT_SCORING, type Edits, type Side } from './scoring';
 
+const NO_VALUES = "This export names GAE as its scoring, but holds no critic's values, so that is not used.";
+
 export interface Contents extends Pick<Log, 'format' | 'warnings' | 'fields' | 'columns'> {
   /** Of a run of the lab. */
   setup?: Setup;
@@ -103,7 +105,9 @@ export class Inspector {
   contents(): Contents {
     const { groups, run, format, warnings, fields, columns, first } = this.log;
     const scoring = first?.scoring;
-    const credit = isRow(scoring) ? creditOptions.safeParse(scoring).data : undefined;
+    const named = isRow(scoring) ? creditOptions.safeParse(scoring).data : undefined;
+    const credit = named?.estimator === 'gae' && !holds(groups, 'value') ? undefined : named;
+    if (credit !== named && !warnings.includes(NO_VALUES)) warnings.push(NO_VALUES);
     return {
       ...{ format, warnings, fields, columns },
       setup: run && { config: run.config, dataset: run.dataset },

@@ -3,7 +3,8 @@ import { bucketed } from '../../core/lists';
 import { turnsOf, type Group, type GroupCredit } from '../../core/rollout';
 import type { Registry } from '../../training/registry';
 import { creditGroups, needsWholeStep } from './credit';
-import { holds, type Opened } from './open';
+import { hasStateKeys } from './needs';
+import type { Opened } from './open';
 import { prepareGroup, type Edits, type Side } from './scoring';
 
 /** Awaited between stretches of work, with the share that is done. It throws to stop the work. */
@@ -51,7 +52,7 @@ function loggedCredit({ groups, run }: Opened, index: number): GroupCredit {
 function readsText(log: Opened, side: Side, { estimators, rules }: Registry): boolean {
   if (side === 'logged') return false;
   const { needs } = estimators[side.credit.estimator];
-  const lacksStates = needs.includes('states') && !holds(log.groups.slice(0, 100), 'state');
+  const lacksStates = needs.includes('states') && !log.groups.every(hasStateKeys);
   return lacksStates || needs.includes('actions') || rules[side.truncation.rule].reads === 'actions';
 }
 

@@ -44,6 +44,8 @@ export class FileReading {
   /** Its first record, and the fields of its first records. */
   first?: Row;
   fields: Field[] = [];
+  /** It is a table of turns that the lab exported. */
+  isTurnTable = false;
 
   private content!: Content & { isPacked: boolean };
   private container!: Container;
@@ -133,6 +135,7 @@ export class FileReading {
       : rows;
     if (wantsFields && format.records) this.fields = fieldsOf(sample.slice(0, 100));
     // Only the lab's own log says anything of itself, and other records may be large.
+    this.isTurnTable = ['rollout_reward', 'baseline', 'logged_advantage'].every((name) => name in rows[0]);
     if (rows[0].format !== undefined) this.first = rows[0];
     this.source = {
       path: this.file.path,

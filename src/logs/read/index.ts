@@ -129,7 +129,10 @@ export class LogReader {
   log(): Log {
     const { columns } = this.around;
     const readings = this.order.flatMap((path) => this.readings.get(path)?.reading ?? []);
-    const usable = readings.filter(({ pieces }) => pieces.length > 0);
+    const filled = readings.filter(({ pieces }) => pieces.length > 0);
+    // An export that was saved beside its log would count every rollout twice.
+    const exports = filled.every((one) => one.isTurnTable) ? [] : filled.filter((one) => one.isTurnTable);
+    const usable = filled.filter((one) => !exports.includes(one));
     const fields =
       (usable.find((one) => one.fields.length > 0) ?? readings.find((one) => one.fields.length > 0))
         ?.fields ?? [];
@@ -203,6 +206,10 @@ export class LogReader {
         ...skipped.slice(0, MAX_LISTED),
         ...(unlisted > 0 ? [`${unlisted} more were skipped.`] : []),
         ...remarks,
+        ...passedOver(
+          exports.map(({ file }) => file.path),
+          'an exported table of turns, beside other logs',
+        ),
         ...this.notes,
       ],
       fields,

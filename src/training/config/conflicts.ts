@@ -9,6 +9,13 @@ export interface Problem {
   message: string;
 }
 
+/** Why a config cannot be trained on. It is no conflict: it can still be played, and a stored run that has it opens. */
+export function trainingRefusal({ batch, credit }: Config, registry: Registry): string | undefined {
+  const { title, comparesRollouts } = registry.estimators[credit.estimator];
+  if (batch.rollouts === 1 && comparesRollouts)
+    return `batch.rollouts must be at least 2, as ${title} compares the rollouts of a group.`;
+}
+
 /** The combinations that mean nothing, each reported at the setting to change. */
 export function conflictsOf(config: Config, registry: Registry): Problem[] {
   const { sequence, evaluation, truncation, credit, rewards, loss } = config;

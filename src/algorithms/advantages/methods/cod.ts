@@ -24,6 +24,7 @@ export const cod = defineEstimator({
   source: 'arXiv 2606.20002',
   options: {},
   needs: [],
+  comparesRollouts: true,
 
   /** The baseline is the group's mean for the same episode. There is no scaling. */
   compute: (turns) => centred(turns, returnsBy(turns, meanToCome), presentEpisodes(turns)),

@@ -9,6 +9,7 @@ export const drGrpo = defineEstimator({
   source: 'arXiv 2503.20783',
   options: {},
   needs: [],
+  comparesRollouts: true,
 
   /** A = R − mean(R) */
   compute: (turns) => centred(turns, returnsBy(turns, totalReward), presentRollouts(turns)),

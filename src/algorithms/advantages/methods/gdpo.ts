@@ -33,6 +33,7 @@ export const gdpo = defineEstimator({
     ),
   },
   needs: ['batch'],
+  comparesRollouts: true,
 
   /** A = whiten(Σ_k w_k · (R_k − mean(R_k)) / (std(R_k) + 1e-6)) */
   compute(turns, { partWeights }) {

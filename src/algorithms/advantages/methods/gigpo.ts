@@ -46,6 +46,7 @@ export const gigpo = defineEstimator({
   },
   usual: { gamma: 0.95 },
   needs: ['states'],
+  comparesRollouts: true,
 
   /** A = (R − mean(R)) / std(R) + ω · (R_t − mean(R_s)) / std(R_s), over the turns s that began in this one's state. */
   compute(turns, { gamma, stepWeight, gigpoStd, episodeBaseline }) {

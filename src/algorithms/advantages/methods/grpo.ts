@@ -24,6 +24,7 @@ export const grpo = defineEstimator({
     }),
   },
   needs: [],
+  comparesRollouts: true,
 
   /** A = (R − mean(R)) / (std(R) + ε) */
   compute(turns, { normalisation }) {

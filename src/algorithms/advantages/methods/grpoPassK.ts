@@ -11,6 +11,7 @@ export const grpoPassK = defineEstimator({
   source: 'arXiv 2503.19595',
   options: {},
   needs: [],
+  comparesRollouts: true,
 
   /** A = max(0, R − the best of the others) / (std(R) + 1e-6) */
   compute(turns) {

@@ -10,6 +10,7 @@ export const opo = defineEstimator({
   source: 'arXiv 2505.23585',
   options: {},
   needs: [],
+  comparesRollouts: true,
 
   /** A = R − Σ l·R / Σ l, with l a rollout's tokens. It starts from the centred returns, whose rounding is gone. */
   compute(turns) {

@@ -9,6 +9,7 @@ export const perTask = defineEstimator({
   source: 'A control for CoD',
   options: {},
   needs: [],
+  comparesRollouts: true,
 
   /** R = the episode's own reward. A note earns nothing from the tasks it helps. */
   compute: (turns) => centred(turns, returnsBy(turns, episodeTotals), presentEpisodes(turns)),

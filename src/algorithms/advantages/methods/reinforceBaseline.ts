@@ -10,6 +10,7 @@ export const reinforceBaseline = defineEstimator({
   source: 'arXiv 2501.03262',
   options: {},
   needs: ['batch'],
+  comparesRollouts: true,
 
   /** A = whiten(R − mean(R)) */
   compute(turns) {

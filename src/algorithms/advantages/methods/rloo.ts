@@ -9,6 +9,7 @@ export const rloo = defineEstimator({
   source: 'arXiv 2402.14740',
   options: {},
   needs: [],
+  comparesRollouts: true,
 
   /** A = R − mean of the others' R, which is (R − mean(R)) · n / (n − 1). */
   compute(turns) {

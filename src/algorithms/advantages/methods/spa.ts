@@ -24,6 +24,7 @@ export const spa = defineEstimator({
     }),
   },
   needs: [],
+  comparesRollouts: true,
 
   /**
    * R_t = Σ_{k≥t} γ^(k−t) r_k, and A_t = (R_t − μ_t) / √(v_t + 1e-6) over the group at step t.

@@ -17,6 +17,7 @@ export const wholeSequence = defineEstimator({
   source: 'A control for CoD',
   options: {},
   needs: [],
+  comparesRollouts: true,
 
   compute: (turns) => centred(turns, returnsBy(turns, meanPerTask), presentRollouts(turns)),
 

@@ -98,7 +98,7 @@ export function SideControls({ session, index, side, other }: Props): ReactNode 
         : needs.includes('critic') && !has.values
           ? ' (no critic)'
           : '';
-      return { value, label: title + lacks, disabled: lacksForks };
+      return { value, label: title + lacks, disabled: lacks !== '' };
     }),
   ];
   const choose = (value: string): void => {
