@@ -15,7 +15,6 @@ export const BLANKS_PRESETS = {
       updates: 200,
       maxTokens: 80_000,
       batch: { groups: 4, rollouts: 8 },
-      optimiser: { learningRate: 0.003 },
       evaluation: { rollouts: 500 },
     },
   },

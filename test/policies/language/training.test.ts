@@ -48,6 +48,10 @@ async function advance(runner, updates, { from = undefined, pool = 1 } = {}) {
 test.each([
   ['notes', 'e026a6d0a224f4d43e3dc748855d1c876ff260cd1abe388cb5f5fb30436406b2'],
   ['inquiry', 'a08a3766dff345ceca8f24c69217acd09fb028aa6d86a84dba8388fb92b2efa0'],
+  ['blanks-0', '7f8bdec45b504358369ce104ad597050ffe7d63af608066605aad59fca072b85'],
+  ['blanks-40', 'ac7903da8a7beeb7ccb0cee23e9813a72f84c1a73d835e5bdb745988f1c21fc8'],
+  ['blanks-80', '7e54a4af1737c725f413874d266dd759e4b376371773be75615290569c23e627'],
+  ['blanks-95', '9860a5dbd1fce763780f10d70491603c3df2873ce0c0ca9efd2c02bb097b9423'],
 ])('the base model %s is under 1 MB, and is the one that its hash names', async (name, sha256) => {
   const { weights, base } = await loadBase(name);
   expect(base).toEqual({ name, sha256 });

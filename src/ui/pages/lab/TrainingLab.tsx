@@ -1,5 +1,9 @@
 import { Alert, Button } from '@mantine/core';
-import { useEffect, type ReactNode } from 'react';
+import { lazy, useEffect, type ReactNode } from 'react';
+import { BLANKS_BASES } from '../../../policies/language/bases/blanks';
+import { LANGUAGE_POLICY } from '../../../policies/language/model';
+import type { Config } from '../../../training/config/schema';
+import { Deferred } from '../../components/Deferred';
 import { preloadCharts } from '../../components/charts/Chart';
 import { ConsentNotice } from './ConsentNotice';
 import { useAwaitsConsent } from '../../components/own/store';
@@ -9,11 +13,22 @@ import { useLab } from '../../shell/currentRun/store';
 import { Toolbar } from './Toolbar';
 import { drive, retry } from '../../shell/currentRun/training';
 
+const NotesBoard = lazy(() => import('./deploy/NotesBoard'));
+
+/** These bases differ in how much of a note they write, so their board is the note. */
+const showsNotes = ({ policy, sequence }: Config): boolean =>
+  policy.kind === LANGUAGE_POLICY && policy.base in BLANKS_BASES && sequence.tasks > 1;
+
 function LiveDashboard(): ReactNode {
   const run = useLab((lab) => lab.run);
   const preview = useLab((lab) => lab.preview);
   const live = useLab((lab) => lab.target !== null);
-  return <Dashboard run={run} preview={preview} live={live} />;
+  const board = showsNotes(run.config) ? (
+    <Deferred>
+      <NotesBoard run={run} />
+    </Deferred>
+  ) : undefined;
+  return <Dashboard run={run} preview={preview} live={live} board={board} />;
 }
 
 /** The Lab with a trainable policy as its player. */

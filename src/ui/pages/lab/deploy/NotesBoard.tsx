@@ -19,7 +19,8 @@ function Claims({ note, mapping }: { note: readonly Claim[]; mapping: number[] }
       {LAKE_CLAIMS.map((claims, code) => {
         const said = claims.findIndex(({ text }) => note.some((claim) => claim.text === text));
         const verdict = said < 0 ? 'blank' : said === mapping[code] ? 'true' : 'false';
-        const title = said < 0 ? `Nothing about code ${code + 1}` : `${claims[said].text}, which is ${verdict}`;
+        const title =
+          said < 0 ? `Nothing about code ${code + 1}` : `${claims[said].text}, which is ${verdict}`;
         return (
           <li key={code} data-verdict={verdict} title={title}>
             {code + 1} {DIRECTIONS[said] ?? '?'}
@@ -56,7 +57,10 @@ export default function NotesBoard({ run }: { run: Run }): ReactNode {
         const players = [{ title: 'Before training', model: base }];
         if (update > 0) players.push({ title: `After update ${update}`, model: policy.network });
         return Promise.all(
-          players.map(async ({ title, model }) => ({ title, ...(await deploy({ config }, model, sequence, {})) })),
+          players.map(async ({ title, model }) => ({
+            title,
+            ...(await deploy({ config }, model, sequence, {})),
+          })),
         );
       },
       [config, checkpoint, sequence],
@@ -88,12 +92,13 @@ export default function NotesBoard({ run }: { run: Run }): ReactNode {
             {columns.length === 1 && <Empty>Press Train to see its notes on the same lakes here.</Empty>}
           </div>
           <Text size="xs" c="dimmed">
-            Hidden from the model: {first.mapping.map((way, code) => `${code + 1}\u00a0${ARROWS[way]}`).join(', ')}.
-            False claims are struck out.
+            Hidden from the model:{' '}
+            {first.mapping.map((way, code) => `${code + 1}\u00a0${ARROWS[way]}`).join(', ')}. False claims are
+            struck out.
           </Text>
         </>
       ) : (
-        <Empty>{failure ?? 'Playing unseen lakes…'}</Empty>
+        <Empty>{failure ?? 'The base model and the trained one play the same unseen lakes here.'}</Empty>
       )}
     </section>
   );
