@@ -22,6 +22,7 @@ function sequenceGroup() {
     stop: 'failure',
     turns: Array.from({ length }, (_, turn) => ({
       state: String(turn % 2),
+      value: 0,
       measured: { forked: rng.next(), q: rng.next(), v: rng.next() },
       observation: '',
       action: '',

@@ -1,5 +1,7 @@
 import { OWN } from '../../../algorithms/advantages/methods/own';
 import { InputError, messageOf } from '../../../core/errors';
+import { trainingRefusal } from '../../../training/config/conflicts';
+import { BUILT_IN } from '../../../training/registry';
 import {
   configure,
   differences,
@@ -72,7 +74,10 @@ export function variantsOf(plan: Plan, draft = ''): Variant[] {
     );
   const configs = changes.map((change, index) => {
     try {
-      return applyVariant(base, change);
+      const config = applyVariant(base, change);
+      const refusal = trainingRefusal(config, BUILT_IN);
+      if (refusal) throw new InputError(refusal);
+      return config;
     } catch (error) {
       throw new InputError(`${noun} ${index + 1}: ${inWords(messageOf(error))}`);
     }

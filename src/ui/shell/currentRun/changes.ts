@@ -1,6 +1,7 @@
 /** Changes to the Lab's settings and tasks. One that no run could start from is refused, and the run on the page stays. */
 import { messageOf, refusalOf } from '../../../core/errors';
 import type { Dataset } from '../../../envs/contract';
+import { trainingRefusal } from '../../../training/config/conflicts';
 import { configure, differences, type Changes } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
 import { LENGTH_SETTINGS, withLength } from '../../../training/length';
@@ -86,8 +87,8 @@ export function changeSettings(changes: Changes, path?: string, onBegun?: () => 
   const changed = Object.keys(differences(run.config, config));
   if (changed.length === 0) return undefined;
   if (changed.every((one) => LENGTH_SETTINGS.includes(one))) return changeLength(config);
-  const tooLarge = sizeRefusal(config, changed);
-  if (tooLarge) return tooLarge;
+  const atOnce = sizeRefusal(config, changed) ?? (player === 'trained' && trainingRefusal(config, BUILT_IN));
+  if (atOnce) return atOnce;
 
   const begin = (next: Config): void => {
     beginOnTrial(() => reset(next), path);
