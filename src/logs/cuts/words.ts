@@ -1,4 +1,5 @@
 /** A report on cuts in words, the same on the command line, in the page and in the HTML report. */
+import { fixed, plural, whole } from '../../core/format';
 import { ratio } from '../../core/math';
 import { figure, outOf, percent } from '../diagnose/finding';
 import type { CutReport, CutTotals, StallSignal, WeighedRule } from './weigh';
@@ -12,9 +13,7 @@ export const SIGNAL_TITLES: Record<StallSignal, string> = {
 export const knowsWins = ({ tasks, unscored }: CutTotals): boolean => unscored < tasks;
 export const knowsTokens = ({ estimated }: CutTotals): boolean => estimated === 0;
 
-const whole = (count: number): string => count.toLocaleString('en');
 const unitOf = ({ tasks, rollouts }: CutTotals): string => (tasks > rollouts ? 'task' : 'rollout');
-const turns = (count: number): string => `${whole(count)} turn${count === 1 ? '' : 's'}`;
 
 export const cuttingRules = ({ rules }: CutReport): WeighedRule[] => rules.filter(({ cut }) => cut > 0);
 
@@ -33,7 +32,7 @@ export function cutVerdict(report: CutReport): string {
   const loses = `loses ${outOf(best.winsLost, totals.wins, 'win')}${best.winsLost > 0 ? ', the fewest of any rule' : ''}`;
   const rival =
     limit.turnsSaved >= best.turnsSaved
-      ? `A plain limit of ${turns(limit.turnLimit)} does at least as well: it saves ${share(limit.turnsSaved)} and loses ${whole(limit.winsLost)}.`
+      ? `A plain limit of ${plural(limit.turnLimit, 'turn')} does at least as well: it saves ${share(limit.turnsSaved)} and loses ${whole(limit.winsLost)}.`
       : limit.turnsSaved > 0
         ? `A turn limit that loses no more saves only ${share(limit.turnsSaved)}.`
         : 'Any shorter turn limit loses more.';
@@ -51,11 +50,11 @@ export function cutTable(report: CutReport): { head: string[]; rows: string[][] 
     'Turns saved': ({ turnsSaved }) => withShare(turnsSaved, totals.turns),
     'Tokens saved': knowsTokens(totals) && (({ tokensSaved }) => withShare(tokensSaved, totals.tokens)),
     'Wins lost': knowsWins(totals) && (({ winsLost }) => whole(winsLost)),
-    'Random cuts lose': knowsWins(totals) && (({ random }) => whole(Number(random.winsLost.toFixed(1)))),
+    'Random cuts lose': knowsWins(totals) && (({ random }) => fixed(random.winsLost, 1)),
     'A limit loses':
       knowsWins(totals) &&
       (({ limit }) =>
-        `${whole(limit.winsLost)} (${turns(limit.turnLimit)}, saves ${percent(limit.turnsSaved / totals.turns)})`),
+        `${whole(limit.winsLost)} (${plural(limit.turnLimit, 'turn')}, saves ${percent(limit.turnsSaved / totals.turns)})`),
   };
   const shown = Object.entries(columns).flatMap(([title, cell]) => (cell ? { title, cell } : []));
   return {

@@ -1,16 +1,5 @@
-const GRPO = `const sum = (values) => values.reduce((a, b) => a + b, 0);
-
-// Each rollout's total, less the group's mean, over its spread.
-function grpo(rollouts) {
-  const totals = rollouts.map(({ turns }) =>
-    sum(turns.map((turn) => turn.reward)),
-  );
-  const mean = sum(totals) / totals.length;
-  const squares = sum(totals.map((total) => (total - mean) ** 2));
-  const spread = Math.sqrt(squares / Math.max(1, totals.length - 1));
-  return totals.map((total) => (total - mean) / (spread + 1e-6));
-}
-`;
+import advantageReweighting from '../../../../examples/advantage-reweighting.mjs?raw';
+import entropyBonus from '../../../../examples/entropy-bonus.mjs?raw';
 
 export const TEMPLATES = {
   'Reward to come, discounted': `export default {
@@ -75,38 +64,8 @@ export default {
   },
 };
 `,
-  'Per token: entropy bonus': `export default {
-  name: 'entropy-bonus',
-  needs: ['entropies'],
-  // Cheng et al., arXiv 2506.14758. A token gets A + min(αH, |A|/κ),
-  // so an unsure one gains, and the sign of A stays.
-  advantages({ rollouts }) {
-    const [alpha, kappa] = [0.4, 2];
-    return grpo(rollouts).map((A, i) =>
-      rollouts[i].turns.map(({ entropies }) =>
-        entropies.map((H) => A + Math.min(alpha * H, Math.abs(A) / kappa)),
-      ),
-    );
-  },
-};
-
-${GRPO}`,
-  'Per token: advantage reweighting': `export default {
-  name: 'advantage-reweighting',
-  needs: ['logprobs'],
-  // Yang et al., arXiv 2505.12929. A token gets (απ + 1 − α) A,
-  // so unlikely ones, whose gradients are largest, count for less.
-  advantages({ rollouts }) {
-    const alpha = 0.2;
-    return grpo(rollouts).map((A, i) =>
-      rollouts[i].turns.map(({ logprobs }) =>
-        logprobs.map((logp) => (alpha * Math.exp(logp) + 1 - alpha) * A),
-      ),
-    );
-  },
-};
-
-${GRPO}`,
+  'Per token: entropy bonus': entropyBonus,
+  'Per token: advantage reweighting': advantageReweighting,
 };
 
 /** The name that a module gives itself, read without running it. */
