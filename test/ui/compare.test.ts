@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { interval } from '../../src/core/statistics';
 import { presetConfig } from '../../src/training/presets';
-import { asShares, meanCurve } from '../../src/ui/components/comparison/curves';
+import { meanCurve, plannedEnd } from '../../src/experiments/curves';
+import { asShares } from '../../src/ui/components/charts/series';
 import { measuresFor, REWARD, shortfallOf, TO_TARGET } from '../../src/experiments/measures';
 import { planOf, variantsOf } from '../../src/ui/pages/compare/plan';
 import { near } from '../near';
@@ -16,13 +17,32 @@ test.each([
   expect(interval(values).margin / Math.sqrt((count + 1) / 12)).toBeCloseTo(t, 3);
 });
 
-test('a curve averages the finished seeds only', () => {
-  const run = (reward, decisions, after) => ({
-    after,
-    history: [{ update: 1, decisions, reward, metrics: {} }],
+describe('a curve over seeds', () => {
+  /** From each update's tokens so far and reward. */
+  const run = (updates, isFinished = true) => ({
+    after: isFinished ? {} : undefined,
+    history: updates.map(([decisions, reward], index) => ({ update: index + 1, decisions, reward, metrics: {} })),
   });
-  const [point] = meanCurve([run(0.2, 10, {}), run(0.4, 30, {}), run(9, 99)], REWARD.curve, 'decisions');
-  expect([point.x, point.y, point.low, point.high]).toEqual(near([20, 0.3, 0.3 - 1.2706, 0.3 + 1.2706]));
+  // On a budget of 40 tokens, one seed takes four updates and the other two.
+  const thrifty = run([10, 20, 30, 40].map((tokens) => [tokens, tokens / 100]));
+  const wordy = run([25, 50].map((tokens) => [tokens, tokens / 125]));
+  const curve = (axis) => meanCurve([thrifty, wordy, run([[5, 9]], false)], REWARD.curve, axis);
+
+  test('by update ends with the shortest finished run', () => {
+    const [first, second, ...rest] = curve('updates');
+    // 0.1 and 0.2 have a standard error of 0.05, and t is 12.706.
+    expect([first.x, first.y, first.high]).toEqual(near([1, 0.15, 0.15 + 0.6353]));
+    expect([second.x, second.y, rest.length]).toEqual(near([2, 0.3, 0]));
+  });
+
+  test('by tokens compares the seeds at equal tokens, not at equal updates', () => {
+    expect(curve('tokens').flatMap(({ x, y, high }) => [x, y, high])).toEqual(near([20, 0.2, 0.2, 40, 0.4, 0.4]));
+  });
+
+  test('on a token budget has a known end in tokens alone', () => {
+    const configs = [{ updates: 9999, maxTokens: 40 }];
+    expect(['updates', 'tokens'].map((axis) => plannedEnd(configs, axis))).toEqual([undefined, 40]);
+  });
 });
 
 test("a share's band ends at 0 and 1, and any other curve's is left whole", () => {

@@ -40,3 +40,17 @@ export function isEmbedded({ query }: Route): boolean {
 export function goTo(page: Page): void {
   location.hash = `/${page}`;
 }
+
+/** Changes one part of the address's query, with no new entry in the history. Null removes it. */
+export function setParam(name: string, value: string | null): void {
+  const params = new URLSearchParams(currentRoute().query);
+  if (value === null) params.delete(name);
+  else params.set(name, value);
+  const query = params.toString();
+  history.replaceState(history.state, '', `${location.hash.split('?')[0] || '#/lab'}${query && `?${query}`}`);
+  useRoute.setState(currentRoute());
+}
+
+export function useParam(name: string): string | null {
+  return useRoute(({ query }) => new URLSearchParams(query).get(name));
+}

@@ -1,12 +1,12 @@
 import { ActionIcon, Menu, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
-import { lazy, useRef, type ReactNode } from 'react';
+import { lazy, useContext, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { WithTerms } from '../glossary/Glossed';
 import { Deferred } from '../Deferred';
 import { Empty } from '../Empty';
 import classes from './Chart.module.css';
-import { anyPoints, FORMATS, type ChartFormat, type ChartProps } from './series';
+import { anyPoints, FigureSource, FORMATS, type ChartFormat, type ChartProps } from './series';
 
 const Plot = lazy(() => import('./Plot'));
 
@@ -14,20 +14,17 @@ const usePreloaded = create(() => false);
 
 /** Every chart of the lab: a card with a title, a legend and exports. */
 export function Chart(props: ChartProps): ReactNode {
-  const {
-    title,
-    series,
-    caption,
-    controls,
-    empty = 'Nothing to show yet.',
-    height = 13,
-    className = '',
-  } = props;
-  const plot = useRef<HTMLDivElement>(null);
+  const { title, series, caption, hasCaptionBeside, controls, xPicker } = props;
+  const { empty = 'Nothing to show yet.', height = 13, className = '' } = props;
+  const source = useContext(FigureSource);
   const hasPoints = anyPoints(series);
   const showsFrame = usePreloaded() && props.xDomain !== undefined;
-  const save = async (format: ChartFormat): Promise<void> =>
-    (await import('./exportChart')).exportChart(format, props, plot.current!);
+  const save = async (format: ChartFormat): Promise<void> => {
+    const words = [typeof caption === 'string' && caption.replace(/\.?$/, '.'), source()];
+    const { exportChart } = await import('./exportChart');
+    await exportChart(format, { ...props, xPicker: undefined }, words.filter(Boolean).join(' '));
+  };
+  const shownCaption = typeof caption === 'string' ? <WithTerms text={caption} /> : caption;
 
   return (
     <figure className={`card ${classes.chart} ${className}`} aria-label={title}>
@@ -35,6 +32,11 @@ export function Chart(props: ChartProps): ReactNode {
         <h2 className="card-title" style={{ flex: 1 }}>
           <WithTerms text={title} />
         </h2>
+        {caption && hasCaptionBeside && (
+          <Text size="xs" c="dimmed" ta="right" maw="55%">
+            {shownCaption}
+          </Text>
+        )}
         {controls}
         <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
           <Menu.Target>
@@ -72,7 +74,7 @@ export function Chart(props: ChartProps): ReactNode {
             </li>
           ))}
       </ul>
-      <div ref={plot} className={classes.plot} style={{ minHeight: `${height}rem` }}>
+      <div className={classes.plot} style={{ minHeight: `${height}rem` }}>
         {(hasPoints || showsFrame) && (
           <div aria-hidden={!hasPoints} inert={!hasPoints}>
             <Deferred>
@@ -85,10 +87,11 @@ export function Chart(props: ChartProps): ReactNode {
             <Empty>{empty}</Empty>
           </div>
         )}
+        {(hasPoints || showsFrame) && xPicker}
       </div>
-      {caption && (
+      {caption && !hasCaptionBeside && (
         <Text component="figcaption" size="xs" c="dimmed" py={2}>
-          {typeof caption === 'string' ? <WithTerms text={caption} /> : caption}
+          {shownCaption}
         </Text>
       )}
     </figure>

@@ -38,20 +38,9 @@ function rowsOf(series: Series[]): Row[] {
   return [...rows].sort(([a], [b]) => a - b).map(([, row]) => row);
 }
 
-const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
-  const {
-    series,
-    xLabel,
-    yLabel,
-    rightLabel,
-    rightLogTicks,
-    xDomain,
-    yDomain,
-    marks = [],
-    shades = [],
-    onPick,
-    onRange,
-  } = props;
+export const Drawing = memo(function Drawing(props: PlotProps & { zoom: number }): ReactNode {
+  const { series, xLabel, xPicker, yLabel, rightLabel, rightLogTicks, xDomain, yDomain } = props;
+  const { marks = [], shades = [], onPick, onRange, zoom } = props;
   const [drag, setDrag] = useState<[number, number]>();
   const dragging = onRange && {
     style: { cursor: 'crosshair', userSelect: 'none' as const },
@@ -64,7 +53,6 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
       if (ends.every(Number.isFinite)) onRange(Math.min(...ends), Math.max(...ends));
     },
   };
-  const zoom = usePreferences((preferences) => preferences.presenting) ? 1.35 : 1;
   const drawn = rowsOf(series);
   const rows = drawn.length > 0 ? drawn : (xDomain ?? []).map((x): Row => ({ x }));
   const hasBars = series.some(({ kind }) => kind === 'bar');
@@ -134,7 +122,7 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
         domain={hasBars ? undefined : [from, to]}
         ticks={hasBars ? undefined : xTicks}
         height={36 * zoom}
-        label={{ ...text, value: xLabel, position: 'insideBottom', offset: 2 }}
+        label={{ ...text, value: xPicker ? '' : xLabel, position: 'insideBottom', offset: 2 }}
       />
       <YAxis
         {...axis}
@@ -221,6 +209,7 @@ const Drawing = memo(function Drawing(props: PlotProps): ReactNode {
 
 export default function Plot(props: PlotProps): ReactNode {
   const shown = useStaggered(props);
+  const zoom = usePreferences((preferences) => preferences.presenting) ? 1.35 : 1;
   // A chart that was cleared does not wait for its turn, or it would show the previous run meanwhile.
-  return shown && <Drawing {...(anyPoints(shown.series) && !anyPoints(props.series) ? props : shown)} />;
+  return shown && <Drawing {...(anyPoints(shown.series) && !anyPoints(props.series) ? props : shown)} zoom={zoom} />;
 }

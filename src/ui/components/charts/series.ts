@@ -1,6 +1,6 @@
 import { maximum, minimum, range } from '../../../core/math';
 import type { Cell } from '../../../logs/report/csv';
-import type { ReactNode } from 'react';
+import { createContext, type ReactNode } from 'react';
 
 export interface Point {
   x: number;
@@ -26,6 +26,8 @@ export interface Series {
 export interface PlotProps {
   series: Series[];
   xLabel: string;
+  /** A control that takes the place of that label on screen. */
+  xPicker?: ReactNode;
   yLabel: string;
   rightLabel?: string;
   /** Makes the right axis logarithmic, from the first of these to the last. */
@@ -89,9 +91,24 @@ export interface ChartProps extends PlotProps {
   /** Shown while there are no points. */
   empty?: string;
   caption?: ReactNode;
+  /** The caption goes beside the title, which leaves the height to the plot. */
+  hasCaptionBeside?: boolean;
   /** The least height of the plot, in rem. It grows to fill its card. */
   height?: number;
   className?: string;
   /** Controls beside the title. */
   controls?: ReactNode;
+}
+
+/** Says where the data of the charts within come from, for the captions of their exports. */
+export const FigureSource = createContext((): string => '');
+
+/** A t interval over few seeds reaches far past 0 and 1, where a share cannot be. Curves that leave that range are no shares. */
+export function asShares(series: Series[]): Series[] {
+  if (series.some(({ points }) => points.some(({ y }) => y! < 0 || y! > 1))) return series;
+  const cut = (point: Point): Point =>
+    point.low === undefined
+      ? point
+      : { ...point, low: Math.max(0, point.low), high: Math.min(1, point.high!) };
+  return series.map((one) => ({ ...one, points: one.points.map(cut) }));
 }

@@ -1,32 +1,41 @@
 import type { ReactNode } from 'react';
-import { maximum } from '../../../core/math';
-import { Chart } from '../charts/Chart';
-import type { ChartProps } from '../charts/series';
-import { asShares, variantSeries, type Axis } from './curves';
-import type { Experiment } from './experiment';
+import { meanCurve, type Axis } from '../../../experiments/curves';
 import type { Measure } from '../../../experiments/measures';
+import { asShares, FigureSource, type Series } from '../charts/series';
+import { TrainingChart, type TrainingChartProps } from '../charts/TrainingChart';
+import { SERIES } from '../colours';
+import { describeVariants } from '../settings/words';
+import type { Experiment } from './experiment';
 
-type Props = Partial<ChartProps> & { experiment: Experiment; measure: Measure; axis?: Axis };
+interface Props extends Partial<TrainingChartProps> {
+  experiment: Experiment;
+  measure: Measure;
+  /** The index of a variant whose line would hide another's. */
+  dashed?: number;
+}
 
 /** One curve per variant: the mean over seeds in a 95% band. */
-export function MeasureChart({ experiment, measure, axis = 'update', ...chart }: Props): ReactNode {
-  const updates = maximum(
-    experiment.results.map(([run]) => run.config.updates),
-    1,
-  );
-  const series = variantSeries(experiment, measure.curve, axis);
+export function MeasureChart({ experiment: { labels, results }, measure, dashed, ...chart }: Props): ReactNode {
+  function seriesOn(axis: Axis): Series[] {
+    const series = results.map((runs, index) => ({
+      name: labels[index],
+      colour: SERIES[index],
+      dashed: index === dashed,
+      points: meanCurve(runs, measure.curve, axis),
+    }));
+    return measure.scale === 'rate' ? asShares(series) : series;
+  }
   return (
-    <Chart
-      title={measure.title}
-      xLabel={{ update: 'Update', decisions: 'Decisions', rollouts: 'Rollouts spent' }[axis]}
-      xDomain={axis === 'update' && experiment.results.length > 0 ? [0, updates] : undefined}
-      yLabel={measure.title}
-      yDomain={measure.range}
-      series={measure.scale === 'rate' ? asShares(series) : series}
-      caption={
-        experiment.results[0]?.length > 1 && 'During training: the mean over finished seeds, in its 95% band.'
-      }
-      {...chart}
-    />
+    <FigureSource value={() => describeVariants(labels, results)}>
+      <TrainingChart
+        title={measure.title}
+        yLabel={measure.title}
+        yDomain={measure.range}
+        configs={results.map(([run]) => run.config)}
+        seriesOn={seriesOn}
+        caption={results[0]?.length > 1 && 'During training: the mean over seeds, in its 95% t interval.'}
+        {...chart}
+      />
+    </FigureSource>
   );
 }

@@ -4,7 +4,7 @@ import { SettingField } from '../settings/SettingField';
 
 const SEEDS = integerSetting({
   title: 'Seeds',
-  help: 'Each variant runs on seeds 1 to this.',
+  help: 'How many times to repeat each variant.',
   min: 2,
   max: 20,
   initial: 5,

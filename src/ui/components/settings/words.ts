@@ -1,6 +1,8 @@
 /** Settings as the page words them. Their paths belong to links and the command line. */
 import type { SettingValue } from '../../../core/settings';
-import { SETTINGS, valueAt } from '../../../training/config/edit';
+import { presetConfig } from '../../../training/presets';
+import type { Run } from '../../../training/run';
+import { differences, SETTINGS, valueAt, type Changes } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
 import { nameIn } from '../own/templates';
 
@@ -29,4 +31,37 @@ export function inWords(refusal: string, ownPath?: string): string {
     if (offset === 0 && path === ownPath) return 'It';
     return SETTINGS.has(path) ? titleOf(path) : path;
   });
+}
+
+/** As `--set` takes them, so that a reader can run them again. */
+function written(changes: Changes): string {
+  return Object.entries(changes)
+    .map(([path, value]) => `${path}=${SETTINGS.get(path)!.kind === 'code' ? valueLabel(path, value) : value}`)
+    .join(', ');
+}
+
+function describeSettings(config: Config): string {
+  const changes = differences(presetConfig(config.preset, { seed: config.seed }), config);
+  return `Preset ${config.preset}${Object.keys(changes).length > 0 ? ` with ${written(changes)}` : ''}`;
+}
+
+/** For the caption of an exported figure. */
+export function describeRun({ config, dataset, player }: Run): string {
+  const tasks = dataset ? `, on the tasks of ${dataset.name}` : '';
+  return `${describeSettings(config)}. One run, with seed ${config.seed}${tasks}.${player ? ` Player: ${player}.` : ''}`;
+}
+
+/** For the caption of an exported figure: the first variant's settings, how the others differ, and the seeds. */
+export function describeVariants(labels: string[], results: Run[][]): string {
+  const configs = results.map(([run]) => run.config);
+  const settings = configs.map((config, index) => {
+    const own = index === 0 ? describeSettings(config) : `The same with ${written(differences(configs[0], config))}`;
+    return `${labels[index]}: ${own[0].toLowerCase()}${own.slice(1)}.`;
+  });
+  const seeds = results.map((runs) => {
+    const done = runs.flatMap(({ after, config }) => (after ? config.seed : []));
+    return done.length > 0 ? done.join(', ') : `${runs[0].config.seed}, unfinished`;
+  });
+  const ofEach = seeds.map((own, index) => `${own} (${labels[index]})`).join('; ');
+  return `Seeds: ${new Set(seeds).size === 1 ? seeds[0] : ofEach}. ${settings.join(' ')}`;
 }

@@ -1,8 +1,8 @@
-import { Group, NativeSelect, NumberInput, SegmentedControl, VisuallyHidden } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { Group, NativeSelect, NumberInput, VisuallyHidden } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { USUAL_TARGET } from '../../../experiments/race';
 import classes from '../../components/Layout.module.css';
-import type { Axis } from '../../components/comparison/curves';
+import { setParam, useParam } from '../../shell/route';
 import { DifferenceTable } from './DifferenceTable';
 import { ExperimentProgress } from '../../components/comparison/ExperimentProgress';
 import { MeasureChart } from '../../components/comparison/MeasureChart';
@@ -11,17 +11,11 @@ import { PlanForm } from './PlanForm';
 import { SavedComparisons } from './SavedComparisons';
 import { nameOf, useComparison } from './store';
 
-const AXES = [
-  { value: 'update', label: 'By update' },
-  { value: 'decisions', label: 'By decisions' },
-  { value: 'rollouts', label: 'By rollouts' },
-];
-
 function Outcome(): ReactNode {
   const experiment = useComparison();
-  const [title, setTitle] = useState<string>();
-  const [axis, setAxis] = useState<Axis>('update');
-  const [target, setTarget] = useState(USUAL_TARGET);
+  const title = useParam('measure');
+  const typed = parseFloat(useParam('target') ?? '');
+  const target = Number.isFinite(typed) ? typed : USUAL_TARGET;
   const { results } = experiment;
   const measures = measuresFor(results.flat(), target);
   const measure = measures.find((one) => one.title === title) ?? measures[0];
@@ -37,7 +31,7 @@ function Outcome(): ReactNode {
             aria-label="Measure"
             data={measures.map((one) => one.title)}
             value={measure.title}
-            onChange={(event) => setTitle(event.currentTarget.value)}
+            onChange={(event) => setParam('measure', event.currentTarget.value)}
           />
           {measure.title === TO_TARGET && (
             <NumberInput
@@ -46,22 +40,14 @@ function Outcome(): ReactNode {
               aria-label="Target reward"
               step={0.05}
               value={target}
-              onChange={(value) => typeof value === 'number' && setTarget(value)}
+              onChange={(value) => typeof value === 'number' && setParam('target', String(value))}
             />
           )}
-          <SegmentedControl
-            size="xs"
-            aria-label="Horizontal axis"
-            data={AXES}
-            value={axis}
-            onChange={(value) => setAxis(value as Axis)}
-          />
         </Group>
       )}
       <MeasureChart
         experiment={experiment}
         measure={measure.title === TO_TARGET ? measures[0] : measure}
-        axis={axis}
         height={19}
         empty={
           started

@@ -2,7 +2,7 @@ import { Anchor, Button, Checkbox, SegmentedControl, SimpleGrid, Stack, Text } f
 import { IconPlayerPlayFilled } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { refusalOf } from '../../../core/errors';
-import { configure, differences } from '../../../training/config/edit';
+import { configure, differences, type Changes } from '../../../training/config/edit';
 import { presetConfig } from '../../../training/presets';
 import { notify } from '../../shell/notices';
 import { PresetSelect } from '../../components/settings/PresetSelect';
@@ -35,6 +35,11 @@ export function PlanForm(): ReactNode {
   const changed = Object.keys(differences(presetConfig(base.preset, { seed: base.seed }), base)).length;
   const isAllowed = useIsAllowed(usesOwn(plan) ? base.credit.code : '');
   const refusal = isAllowed ? refusalOf(() => variantsOf(plan)) : 'Read the code, and agree to it first.';
+  const change = (changes: Changes): string | undefined =>
+    refusalOf(() => usePlan.setState({ base: configure(base, changes) }));
+  const lengthField = (path: 'updates' | 'maxTokens'): ReactNode => (
+    <SettingField path={path} value={base[path]} onChange={(value) => change({ [path]: value })} />
+  );
   return (
     <Stack gap={10} mih="100%">
       <PresetSelect value={base.preset} onChange={(name) => usePlan.setState(planFor(presetConfig(name)))} />
@@ -54,24 +59,16 @@ export function PlanForm(): ReactNode {
       {mode === 'variants' ? <VariantsEditor /> : <SweepEditor />}
       <SimpleGrid cols={2} spacing="xs">
         <SeedsField value={seeds} onChange={(count) => usePlan.setState({ seeds: count })} />
-        <SettingField
-          path="updates"
-          value={base.updates}
-          onChange={(updates) => refusalOf(() => usePlan.setState({ base: configure(base, { updates }) }))}
-        />
+        {lengthField('updates')}
       </SimpleGrid>
+      {lengthField('maxTokens')}
       {usesOwn(plan) && (
-        <OwnButton
-          code={base.credit.code}
-          onChange={(code) =>
-            refusalOf(() => usePlan.setState({ base: configure(base, { 'credit.code': code }) }))
-          }
-        />
+        <OwnButton code={base.credit.code} onChange={(code) => change({ 'credit.code': code })} />
       )}
       <Checkbox
         size="xs"
         label="Give each variant its best learning rate"
-        description="From a third of its own, its own and three times it, on two other seeds. That is six more runs a variant."
+        description="Tries a third of the rate, the rate itself and three times it, on two other seeds. That adds six runs per variant."
         checked={plan.tunes}
         onChange={(event) => usePlan.setState({ tunes: event.currentTarget.checked })}
       />

@@ -40,7 +40,7 @@ export function differingPaths(configs: Config[]): string[] {
 
 /** The settings that a plan can vary. */
 export function offeredFor(config: Config): Section[] {
-  return [{ title: 'Run', paths: ['environment', 'updates'] }, ...sectionsOf(config)];
+  return [{ title: 'Run', paths: ['environment', 'updates', 'maxTokens'] }, ...sectionsOf(config)];
 }
 
 export function sweepValues({ values }: Plan['sweep']): string[] {

@@ -7,6 +7,7 @@ import type { Config } from '../../../training/config/schema';
 import { presetConfig, PRESETS } from '../../../training/presets';
 import { restoreRun, storedRun } from '../../../training/runFile';
 import { useCompareHandoff } from '../../shell/handoff';
+import { setParam } from '../../shell/route';
 import { notify } from '../../shell/notices';
 import { draft, keep } from '../../components/own/store';
 import { database, type SavedComparison } from '../../shell/runs/database';
@@ -88,6 +89,7 @@ export function startComparison(): void {
   if (!plan.base.credit.code && variants[0].config.credit.code) keep(variants[0].config.credit.code);
   useComparison.getState().load([], []);
   useShown.setState({ id: randomId() });
+  setParam('axis', null);
   useComparison.getState().start(variants, firstSeeds(plan.seeds), plan.tunes);
 }
 

@@ -5,6 +5,8 @@ import type { StopReason } from '../../../core/rollout';
 import type { Run } from '../../../training/run';
 import type { Preview } from '../../../workers/roles/learner';
 import { notify } from '../../shell/notices';
+import { FigureSource } from '../../components/charts/series';
+import { describeRun } from '../../components/settings/words';
 import { Deferred } from '../../components/Deferred';
 import { STOP_LABELS } from '../../components/format';
 import { DriftChart } from './charts/DriftChart';
@@ -54,7 +56,7 @@ export const Dashboard = memo(function Dashboard({ run, preview, live = false, b
   };
 
   return (
-    <>
+    <FigureSource value={() => describeRun(run)}>
       <div className={classes.instruments}>
         <div className={classes.board}>
           {board ?? <Playback run={run} preview={preview?.group} live={live} />}
@@ -86,6 +88,6 @@ export const Dashboard = memo(function Dashboard({ run, preview, live = false, b
           </Deferred>
         </Tabs.Panel>
       </Tabs>
-    </>
+    </FigureSource>
   );
 });

@@ -16,13 +16,22 @@ function currentQuery(): string {
   return writeLink({ config: run.config, hidden });
 }
 
-function writeAddress(mayAddEntry: boolean): void {
+/** The charts' axis is in the address too, and is no setting. */
+function labRoute(): { page: string; query: string; axis: string } {
   const { page, query } = currentRoute();
+  const params = new URLSearchParams(query);
+  const axis = params.get('axis');
+  params.delete('axis');
+  return { page, query: params.toString(), axis: axis ? `&${new URLSearchParams({ axis })}` : '' };
+}
+
+function writeAddress(mayAddEntry: boolean): void {
+  const { page, query, axis } = labRoute();
   if (page !== 'lab') return;
   const wanted = currentQuery();
   const write = mayAddEntry && wanted !== query ? 'pushState' : 'replaceState';
   const { id, run } = useLab.getState();
-  history[write]({ run: id, tasks: run.dataset?.name }, '', `#/lab?${wanted}`);
+  history[write]({ run: id, tasks: run.dataset?.name }, '', `#/lab?${wanted}${axis}`);
 }
 
 /** `tasks` names the user's own, if this history entry had any. With its `id`, what its tabs saved comes back. */
@@ -40,7 +49,7 @@ function beginBlank(config: Config, tasks?: string, id?: string): void {
 
 async function readAddress(): Promise<void> {
   const visit = ++visits;
-  const { page, query } = currentRoute();
+  const { page, query } = labRoute();
   const { run: id, tasks }: { run?: string; tasks?: string } = history.state ?? {};
   if (page !== 'lab') return;
   if (query === '' || (!id && query === currentQuery())) return writeAddress(false);

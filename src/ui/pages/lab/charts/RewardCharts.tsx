@@ -1,4 +1,3 @@
-import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { rewardAt } from '../../../../experiments/race';
 import { mean, range } from '../../../../core/math';
@@ -7,27 +6,14 @@ import { evaluationName } from '../../../../training/heldOut';
 import type { Run, UpdateMetrics } from '../../../../training/run';
 import { Chart } from '../../../components/charts/Chart';
 import type { Point, Series } from '../../../components/charts/series';
-import { WithTerms } from '../../../components/glossary/Glossed';
 import { NEUTRAL, orderedColour, SERIES } from '../../../components/colours';
 import { fixed } from '../../../components/format';
-import { historyLine, updateAxis } from './historyLine';
+import { HistoryChart, type Line } from './HistoryChart';
 
 /** Updates averaged at each end of the run, in the chart by turn. */
 const WINDOW = 5;
 
-function randomPlay({ random, config }: Run): Series[] {
-  if (!random) return [];
-  return [
-    {
-      name: 'Random play',
-      colour: NEUTRAL,
-      dashed: true,
-      points: [0, config.updates].map((x) => ({ x, y: random.reward })),
-    },
-  ];
-}
-
-function verdict(run: Run): string | undefined {
+function evaluated(run: Run): string | undefined {
   const { random, before, after } = run;
   return (
     random &&
@@ -51,9 +37,10 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
   const shared = { yLabel: 'Mean reward', height: 7 };
   const overTime = {
     ...shared,
-    ...updateAxis(run),
+    run,
+    level: run.random && { name: 'Random play', y: run.random.reward },
     yDomain: [0, 1] as [number, number],
-    caption: verdict(run),
+    caption: evaluated(run),
   };
 
   if (tasks > 1) {
@@ -61,7 +48,7 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
       title: 'Reward per task',
       className: wideClassName,
       empty:
-        'Each task of the sequence will get a line, and a useful note lifts the later ones. CoD’s paper calls task 1 “position 0”.',
+        'Each task of the sequence will get a line, and a useful note lifts the later ones.',
     };
     // A player whose weights stay fixed can only improve along the sequence.
     if (player)
@@ -78,16 +65,9 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
     const lines = range(tasks).map((position) => ({
       name: `Task ${position + 1}`,
       colour: orderedColour(position, tasks),
-      points: historyLine(run, (metrics) => metrics.rewardByPosition[position]),
+      read: (metrics: UpdateMetrics) => metrics.rewardByPosition[position],
     }));
-    // This chart is wide enough for the verdict to sit beside its title, which leaves the height to the lines.
-    const { caption, ...axes } = overTime;
-    const beside = caption && (
-      <Text size="xs" c="dimmed" ta="right" maw="55%">
-        <WithTerms text={caption} />
-      </Text>
-    );
-    return <Chart {...chart} {...axes} controls={beside} series={[...lines, ...randomPlay(run)]} />;
+    return <HistoryChart {...chart} {...overTime} hasCaptionBeside lines={lines} />;
   }
 
   const byTurn = (name: string, colour: string, updates: UpdateMetrics[]): Series => ({
@@ -102,25 +82,17 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
           byTurn(`First ${WINDOW} updates`, NEUTRAL, history.slice(0, WINDOW)),
           byTurn(`Latest ${WINDOW}`, SERIES[0], history.slice(-WINDOW)),
         ];
-  const curve = {
-    name: 'Training batch',
-    colour: SERIES[0],
-    points: historyLine(run, (metrics) => metrics.reward),
-  };
-  const curves =
+  const curve: Line = { name: 'Training batch', colour: SERIES[0], read: (metrics) => metrics.reward };
+  const lines =
     history[0]?.metrics[EXPECTED_REWARD] === undefined
       ? [curve]
       : [
           { ...curve, colour: SERIES[4], kind: 'dots' as const },
-          { name: 'Expected', colour: SERIES[0], points: historyLine(run, rewardAt) },
+          { name: 'Expected', colour: SERIES[0], read: rewardAt },
         ];
   return (
     <>
-      <Chart
-        {...overTime}
-        title="Reward"
-        empty="Once the run starts, the task's score appears here."
-        series={[...curves, ...randomPlay(run)]}
+      <HistoryChart {...overTime} title="Reward" empty="Once the run starts, the task's score appears here." lines={lines}
       />
       <Chart
         {...shared}

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Run, UpdateMetrics } from '../../../../training/run';
-import { Chart } from '../../../components/charts/Chart';
 import { SERIES } from '../../../components/colours';
-import { historyLine, updateAxis } from '../charts/historyLine';
+import { HistoryChart } from '../charts/HistoryChart';
 
 type Measure = [
   title: string,
@@ -28,7 +27,7 @@ const MEASURES: Measure[] = [
   [
     'Clip fraction',
     'Share',
-    'Decisions whose gradient was clipped. 0 without sample reuse or staleness.',
+    'Tokens whose gradient was clipped. 0 without sample reuse or staleness.',
     (m) => m.optimisation?.clipFraction,
   ],
   [
@@ -50,15 +49,15 @@ export default function OptimiserPanel({ run }: { run: Run }): ReactNode {
   return (
     <div className="chart-grid">
       {[...MEASURES, ...(run.checkpoint?.critic ? [CRITIC] : [])].map(([title, unit, caption, read]) => (
-        <Chart
+        <HistoryChart
           key={title}
-          {...updateAxis(run)}
+          run={run}
           title={title}
           yLabel={unit}
           caption={caption}
           height={9}
           empty="Press Train."
-          series={[{ name: title, colour: SERIES[0], points: historyLine(run, read) }]}
+          lines={[{ name: title, colour: SERIES[0], read }]}
         />
       ))}
     </div>

@@ -4,14 +4,14 @@ import { evaluationFigures } from '../../../../experiments/figures';
 import { EXPECTED_REWARD } from '../../../../rollouts/tally';
 import { evaluationName } from '../../../../training/heldOut';
 import type { Run } from '../../../../training/run';
-import { Chart } from '../../../components/charts/Chart';
+import { HistoryChart } from '../charts/HistoryChart';
 import { SERIES } from '../../../components/colours';
 import { DataTable } from '../../../components/DataTable';
 import { Empty } from '../../../components/Empty';
-import { decisionsOf, fixed, metricTitle, whole } from '../../../components/format';
+import { fixed, metricTitle, whole } from '../../../components/format';
 
 export default function ResultsPanel({ run }: { run: Run }): ReactNode {
-  const { random, before, after, history, config } = run;
+  const { random, before, after, config } = run;
   const columns = random && before && after && [random, before, after].map(evaluationFigures);
   return (
     <div className="chart-grid">
@@ -33,19 +33,14 @@ export default function ResultsPanel({ run }: { run: Run }): ReactNode {
       ) : (
         <Empty>When training finishes, the policy is evaluated beside the base policy and random play.</Empty>
       )}
-      <Chart
-        title={`Reward against ${decisionsOf(config)} spent`}
-        xLabel={decisionsOf(config) === 'tokens' ? 'Tokens written' : 'Decisions'}
+      <HistoryChart
+        run={run}
+        axis="tokens"
+        title="What the learning cost"
         yLabel="Mean reward"
         yDomain={[0, 1]}
         empty="Press Train to see what the learning costs."
-        series={[
-          {
-            name: 'Training batch',
-            colour: SERIES[0],
-            points: history.map(({ decisions, reward }) => ({ x: decisions, y: reward })),
-          },
-        ]}
+        lines={[{ name: 'Training batch', colour: SERIES[0], read: ({ reward }) => reward }]}
       />
     </div>
   );

@@ -5,9 +5,9 @@ import { turnsOf } from '../../../../core/rollout';
 import type { Run, UpdateMetrics } from '../../../../training/run';
 import { REWARD_PARTS } from '../../../components/boards/search/rewardParts';
 import { Chart } from '../../../components/charts/Chart';
-import type { Point, Series } from '../../../components/charts/series';
+import type { Point } from '../../../components/charts/series';
 import { NEUTRAL, SERIES } from '../../../components/colours';
-import { historyLine, updateAxis } from '../charts/historyLine';
+import { HistoryChart, type Line } from '../charts/HistoryChart';
 
 /** A batch holds only a few questions, so each point is the mean of this many batches. */
 const WINDOW = 10;
@@ -99,51 +99,48 @@ function RewardParts({ run }: { run: Run }): ReactNode {
 }
 
 export default function SearchPanel({ run }: { run: Run }): ReactNode {
-  const smooth = smoothed(run);
-  const line = (name: string, measure: string, colour: string, dashed = false): Series => ({
+  const line = (name: string, measure: string, colour: string, dashed = false): Line => ({
     name,
     colour,
     dashed,
-    points: historyLine(smooth, ({ metrics }) => metrics[measure]),
+    read: ({ metrics }) => metrics[measure],
   });
-  const shared = { ...updateAxis(run), yDomain: [0, 1] as [number, number], empty: EMPTY };
+  const shared = { run: smoothed(run), yDomain: [0, 1] as [number, number], empty: EMPTY };
   return (
     <div className="chart-grid">
       <RewardParts run={run} />
       <Discoveries run={run} />
-      <Chart
+      <HistoryChart
         {...shared}
         title="Queries per valid answer"
         yLabel="Queries"
         caption="Queries sent, over gold answers named."
-        series={[
+        lines={[
           {
             name: 'Queries per valid answer',
             colour: SERIES[4],
-            points: historyLine(smooth, ({ metrics: { searches, validEntities } }) =>
-              validEntities > 0 ? searches / validEntities : null,
-            ),
+            read: ({ metrics: { searches, validEntities } }) => (validEntities > 0 ? searches / validEntities : null),
           },
         ]}
       />
-      <Chart
+      <HistoryChart
         {...shared}
         title="Precision, recall and F1"
         yLabel="Score"
         caption={`On training questions, as means of the last ${WINDOW} batches.`}
-        series={[
+        lines={[
           line('Precision', 'precision', SERIES[2]),
           line('Recall', 'recall', SERIES[1]),
           line('F1', 'f1', SERIES[0]),
           line('F1 of everything retrieved', 'retrievedF1', NEUTRAL, true),
         ]}
       />
-      <Chart
+      <HistoryChart
         {...shared}
         title="Head and tail recall"
         yLabel="Recall"
         caption="The head is the third of a question's answers that is easiest to retrieve."
-        series={[
+        lines={[
           line('Head', 'headRecall', SERIES[4]),
           line('Tail', 'tailRecall', SERIES[3]),
           line('All retrieved, named or not', 'retrievedRecall', NEUTRAL, true),

@@ -2,7 +2,6 @@ import { Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { messageOf } from '../../../../core/errors';
-import { range } from '../../../../core/math';
 import type { SettingValue } from '../../../../core/settings';
 import { withMargin } from '../../../../core/format';
 import { interval } from '../../../../core/statistics';
@@ -14,10 +13,9 @@ import {
   STALE_SAMPLES,
   type GradientEstimator,
 } from '../../../../experiments/stability';
-import { Chart } from '../../../components/charts/Chart';
-import type { Series } from '../../../components/charts/series';
-import { asShares, variantSeries } from '../../../components/comparison/curves';
-import type { MetricOf } from '../../../../experiments/measures';
+import { MEAN_ADVANTAGE, REWARD } from '../../../../experiments/measures';
+import { MeasureChart } from '../../../components/comparison/MeasureChart';
+import { firstSeeds } from '../../../components/comparison/runVariants';
 import { createExperiment } from '../../../components/comparison/experiment';
 import { ExperimentProgress } from '../../../components/comparison/ExperimentProgress';
 import { SettingField } from '../../../components/settings/SettingField';
@@ -47,16 +45,10 @@ export default function StabilityPanel(): ReactNode {
         label: GRADIENT_ESTIMATORS[name].title,
         config: stabilityConfig(name, changes),
       })),
-      range(seeds).map((index) => index + 1),
+      firstSeeds(seeds),
     );
-  const chart = {
-    xLabel: 'Update',
-    xDomain: [0, experiment.results[0]?.[0].config.updates ?? 0] as [number, number],
-    empty: 'Press “Train all three”.',
-  };
   // GRPO and REC start out the same, so dashes let the one beneath show.
-  const curves = (read: MetricOf): Series[] =>
-    variantSeries(experiment, read).map((series, index) => ({ ...series, dashed: index === 1 }));
+  const chart = { experiment, dashed: 1, empty: 'Press “Train all three”.' };
   const rows = NAMES.map((name, index) => {
     const finished = experiment.results[index]?.filter((run) => run.after) ?? [];
     const figures = Object.values(STABILITY_FIGURES).map((figure) =>
@@ -69,7 +61,7 @@ export default function StabilityPanel(): ReactNode {
     <Stack gap="sm">
       <Text size="sm" maw="56rem">
         CoD's ablation: three gradient estimators train on Alchemy with the same credit and stale samples.
-        Failures there run longer than successes, so the mean advantage per decision is negative. The paper
+        Failures there run longer than successes, so the mean advantage per token is negative. The paper
         finds adaptive reweighting, which takes that bias out, the steadiest.
       </Text>
       <Group align="start" gap="sm">
@@ -93,21 +85,15 @@ export default function StabilityPanel(): ReactNode {
       </Group>
       <ExperimentProgress experiment={experiment} />
       <div className="chart-grid">
-        <Chart
+        <MeasureChart
           {...chart}
+          measure={MEAN_ADVANTAGE}
           title="Mean advantage by estimator"
-          yLabel="Per decision"
+          yLabel="Per token"
           yDomain={[0, 0]}
           caption="As the loss sees it, after any reweighting."
-          series={curves((metrics) => metrics.reweightedMeanAdvantage)}
         />
-        <Chart
-          {...chart}
-          title="Reward by estimator"
-          yLabel="Mean reward"
-          yDomain={[0, 1]}
-          caption="Of each training batch. With several seeds, bands are 95% intervals."
-          series={asShares(curves((metrics) => metrics.reward))}
+        <MeasureChart {...chart} measure={REWARD} title="Reward by estimator" yDomain={[0, 1]}
         />
       </div>
       <DataTable

@@ -1,4 +1,5 @@
 /** A lesson, as read from its file. */
+import type { Axis } from '../../../../experiments/curves';
 import type { Changes } from '../../../../training/config/edit';
 import type { Config } from '../../../../training/config/schema';
 import type { RecordedView, ViewName } from './views';
@@ -9,7 +10,7 @@ export interface Reading {
   variant?: string;
 }
 
-/** One reading, or the first less the second. */
+/** One reading, or the first minus the second. */
 export type Figure = [Reading] | [Reading, Reading];
 
 /** Text, with the figures that a run fills in. */
@@ -48,7 +49,7 @@ export interface Step {
   seeds: number;
   /** The settings that the learner may change. */
   controls: string[];
-  charts: { name: string; byDecisions: boolean }[];
+  charts: { name: string; axis?: Axis }[];
   view?: ViewName;
   /** What to look at while predicting. */
   before?: RecordedView;

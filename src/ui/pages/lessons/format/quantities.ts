@@ -82,6 +82,7 @@ export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
     turns: charted('Turns per evaluation task', TURNS, { digits: 1 }),
     'success-turns': plain('Turns of a success in training', (run) => endingTurn(run, true), { digits: 1 }),
     'failure-turns': plain('Turns of a failure in training', (run) => endingTurn(run, false), { digits: 1 }),
+    tokens: charted('Tokens spent', TOKENS),
     decisions: charted('Tokens spent', TOKENS),
     'flat-groups': charted('Share of flat groups', FLAT_GROUPS, SHARE),
     'cut-rollouts': charted('Share of rollouts cut', CUT_ROLLOUTS, SHARE),

@@ -1,4 +1,5 @@
 /** Reads a lesson file, which is YAML or JSON. All that could go wrong in class is refused here, by step and field. */
+import type { Axis } from '../../../../experiments/curves';
 import { LineCounter, parseDocument, visit, type Document } from 'yaml';
 import { OWN } from '../../../../algorithms/advantages/methods/own';
 import { InputError, messageOf } from '../../../../core/errors';
@@ -97,10 +98,10 @@ function answerOf({ answer, test, options, seeds }: StepFields, scope: Scope): S
 }
 
 function chartOf(text: string): Step['charts'][number] {
-  const name = text.replace(/ by decisions$/, '');
+  const [, name, axis] = /^(.*?)(?: by (updates|rollouts|tokens|decisions))?$/s.exec(text)!;
   const known = [...QUANTITIES].flatMap(([one, { measure }]) => (measure ? one : []));
   if (!known.includes(name)) refuse(`charts: There is no chart "${name}". Try ${known.join(', ')}.`);
-  return { name, byDecisions: name !== text };
+  return { name, axis: axis === 'decisions' ? 'tokens' : (axis as Axis | undefined) };
 }
 
 function stepOf(fields: StepFields): Step {

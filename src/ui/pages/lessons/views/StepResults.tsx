@@ -34,12 +34,12 @@ export function StepResults({ step, state }: { step: Step; state: StepState }): 
     <>
       {step.charts.length > 0 && (
         <div className="chart-grid">
-          {step.charts.map(({ name, byDecisions }, index) => (
+          {step.charts.map(({ name, axis }, index) => (
             <MeasureChart
               key={index}
               experiment={experiment}
               measure={QUANTITIES.get(name)!.measure!}
-              axis={byDecisions ? 'decisions' : 'update'}
+              axis={axis}
               height={14}
               empty={experiment.running ? 'The first run is starting.' : 'These runs have no such curve yet.'}
             />
