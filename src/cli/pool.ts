@@ -70,16 +70,3 @@ export async function withPool<Result>(
   }
 }
 
-/** Each member takes the next item when it is free. */
-export async function shareOut<Item>(
-  items: Item[],
-  members: Jobs[],
-  work: (member: Jobs, item: Item) => Promise<void>,
-): Promise<void> {
-  const waiting = items.values();
-  await Promise.all(
-    members.map(async (member) => {
-      for (const item of waiting) await work(member, item);
-    }),
-  );
-}

@@ -1,4 +1,5 @@
-import { connect, type Connection } from './connection';
+import { range } from '../core/math';
+import { connect, type Calls, type Connection } from './connection';
 import EntryWorker from './worker?worker';
 
 const workers = new Set<Connection<unknown>>();
@@ -19,4 +20,23 @@ export function openWorker<Role>(role: string): Connection<Role> {
   workers.add(worker);
   allowInWorkers(allowed);
   return worker;
+}
+
+/** Works with so many workers, or one a core if that is fewer. They are closed at the end, or as soon as `signal` aborts. */
+export async function withWorkers<Role>(
+  role: string,
+  count: number,
+  signal: AbortSignal,
+  work: (apis: Calls<Role>[]) => Promise<unknown>,
+): Promise<void> {
+  const pool = range(Math.min(count, navigator.hardwareConcurrency)).map(() => openWorker<Role>(role));
+  const close = (): void => pool.forEach((worker) => worker.close());
+  signal.addEventListener('abort', close);
+  await work(pool.map(({ api }) => api)).finally(close);
+}
+
+/** A worker that stays open between calls. It starts on first use, and again after it has died. */
+export function standingWorker<Role>(role: string): () => Connection<Role> {
+  let worker: Connection<Role> | undefined;
+  return () => (worker?.isAlive() ? worker : (worker = openWorker(role)));
 }

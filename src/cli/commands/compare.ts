@@ -3,6 +3,7 @@ import { bestOf, learningRateGrid, medianRollouts, TUNING_SEEDS, USUAL_TARGET } 
 import type { Outcome } from '../../experiments/outcome';
 import { InputError, messageOf } from '../../core/errors';
 import { mean, range, sum } from '../../core/math';
+import { shareOut } from '../../core/queue';
 import { signed, whole, withMargin } from '../../core/format';
 import { interval } from '../../core/statistics';
 import { pairedDifference, VERDICT_RULE, type Difference } from '../../experiments/verdict';
@@ -24,7 +25,7 @@ import {
 } from '../options';
 import { printJson, printTable } from '../output';
 import { ownCodeOf, withEstimator } from '../ownFiles';
-import { CORES, shareOut, withPool, workersOption } from '../pool';
+import { CORES, withPool, workersOption } from '../pool';
 import { forceOption } from '../writer';
 
 interface CompareFlags {

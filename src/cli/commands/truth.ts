@@ -14,6 +14,7 @@ import {
   type Scorecard,
 } from '../../experiments/truth/scorecard';
 import { InputError } from '../../core/errors';
+import { shareOut } from '../../core/queue';
 import { range } from '../../core/math';
 import { configure, type Changes } from '../../training/config/edit';
 import { presetConfig, PRESETS } from '../../training/presets';
@@ -27,7 +28,7 @@ import { Ledger } from '../ledger';
 import { jsonOption, readChanges, repeated, setOption, targetOption, wholeNumber } from '../options';
 import { printJson, printTable } from '../output';
 import { ownCodeOf, withEstimator } from '../ownFiles';
-import { CORES, shareOut, withPool, workersOption } from '../pool';
+import { CORES, withPool, workersOption } from '../pool';
 import { forceOption, openOutput } from '../writer';
 
 interface TruthFlags {

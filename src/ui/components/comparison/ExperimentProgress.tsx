@@ -6,7 +6,7 @@ import { shareDone } from './runVariants';
 
 /** Progress with Cancel, or Continue after a cancel. */
 export function ExperimentProgress({ experiment }: { experiment: Experiment }): ReactNode {
-  const { tuning, running, failure, cancel, resume } = experiment;
+  const { tuning, running, error, cancel, resume } = experiment;
   const results = tuning ?? experiment.results;
   if (results.length === 0) return null;
   const runs = results.flat();
@@ -25,9 +25,9 @@ export function ExperimentProgress({ experiment }: { experiment: Experiment }): 
           </Button>
         )}
       </Group>
-      {failure && (
+      {error && (
         <Alert color="red" title="The runs stopped">
-          {failure} What had finished is kept.
+          {error} What had finished is kept.
         </Alert>
       )}
     </>

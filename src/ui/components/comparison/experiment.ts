@@ -1,20 +1,17 @@
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
 import { areaUnder, bestOf, learningRateGrid, TUNING_SEEDS } from '../../../experiments/race';
-import { messageOf } from '../../../core/errors';
+import { IDLE, startJob, type Job } from '../jobs/job';
 import { runVariants, unstarted, type Results, type Variant } from './runVariants';
 
-export interface Experiment {
+export interface Experiment extends Job {
   /** Of the variants, in the order of `results`. */
   labels: string[];
   results: Results;
   /** While learning rates are being chosen: each variant's runs on its grid, one variant after another. */
   tuning?: Results;
-  running: boolean;
-  failure?: string;
   start(variants: Variant[], seeds: number[], tunes?: boolean): void;
   /** Goes on with the runs that a cancel left unfinished. */
   resume(): void;
-  cancel(): void;
   /** Stops, and shows these in place of its own. */
   load(labels: string[], results: Results): void;
 }
@@ -40,16 +37,13 @@ function tuned(results: Results, tuning: Results): Results {
 
 /** A store for variants trained on shared seeds. It goes on in the background while other pages are open. */
 export function createExperiment(withSamples = false): ExperimentStore {
-  let current: AbortController | undefined;
   return create<Experiment>((set, get) => ({
     labels: [],
     results: [],
-    running: false,
-    cancel: () => current?.abort(),
+    ...IDLE,
     load(labels, results) {
-      current?.abort();
-      current = undefined;
-      set({ labels, results, tuning: undefined, running: false, failure: undefined });
+      get().cancel();
+      set({ ...IDLE, labels, results, tuning: undefined });
     },
     start(variants, seeds, tunes) {
       get().load(
@@ -63,25 +57,14 @@ export function createExperiment(withSamples = false): ExperimentStore {
       get().resume();
     },
     resume() {
-      const own = (current = new AbortController());
-      const setIfCurrent = (state: Partial<Experiment>): void => void (current === own && set(state));
-      set({ running: true, failure: undefined });
-      const { signal } = own;
-      async function run(): Promise<void> {
+      startJob(set, async (signal) => {
         if (get().tuning) {
-          await runVariants(get().tuning!, { signal, onProgress: (tuning) => setIfCurrent({ tuning }) });
-          if (signal.aborted) return;
-          setIfCurrent({ results: tuned(get().results, get().tuning!), tuning: undefined });
+          await runVariants(get().tuning!, { signal, onProgress: (tuning) => set({ tuning }) });
+          signal.throwIfAborted();
+          set({ results: tuned(get().results, get().tuning!), tuning: undefined });
         }
-        await runVariants(get().results, {
-          signal,
-          withSamples,
-          onProgress: (results) => setIfCurrent({ results }),
-        });
-      }
-      run()
-        .catch((error) => setIfCurrent({ failure: messageOf(error) }))
-        .finally(() => setIfCurrent({ running: false }));
+        await runVariants(get().results, { signal, withSamples, onProgress: (results) => set({ results }) });
+      });
     },
   }));
 }

@@ -20,7 +20,7 @@ import { nameIn } from '../own/templates';
 import { DataTable } from '../DataTable';
 import { download } from '../download';
 import { fixed, percent, whole } from '../format';
-import { JobBar } from './JobBar';
+import { JobBar } from '../jobs/JobBar';
 import { useRace, useScorecard } from './useScorecard';
 
 const BATCHES = ['8', '24', '96'];
@@ -101,10 +101,9 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
   const target = useTarget();
   const race = useRace(subject, card?.rows.map(({ estimator }) => estimator) ?? [], target);
 
-  const start = async (): Promise<void> => {
+  const start = (): void => {
     onStart?.();
-    const finished = await rank(Number(batches), withForks);
-    if (finished) onScorecard?.(finished.rows);
+    rank(Number(batches), withForks, ({ rows }) => onScorecard?.(rows));
   };
   const rankUnasked = useEffectEvent(() => void start());
   const isNew = startsItself && trials.isLoaded && trials.count === 0;
@@ -171,7 +170,7 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
             ' With one task, CoD and its two controls equal Dr. GRPO, and RLOO differs only in scale.'}
         </Text>
       </div>
-      <JobBar jobs={trials} action="Rank the estimators" unit="batches" onStart={() => void start()}>
+      <JobBar job={trials} action="Rank the estimators" unit="batches" onStart={start}>
         <NativeSelect
           size="xs"
           label="Batches"
@@ -237,7 +236,7 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
               ...(hasRaced ? [raced(row.estimator).toLocaleString('en')] : []),
             ])}
           />
-          <JobBar jobs={race.jobs} action="Race them to the target" unit="runs" onStart={race.start}>
+          <JobBar job={race.jobs} action="Race them to the target" unit="runs" onStart={race.start}>
             <NativeSelect
               size="xs"
               label="Target reward"

@@ -9,7 +9,7 @@ import { COLOURINGS, shade } from '../tokens/colourings';
 import { contextsOf } from '../tokens/context';
 import { Lines } from '../tokens/Lines';
 import classes from '../tokens/Tokens.module.css';
-import { JobBar } from './JobBar';
+import { JobBar } from '../jobs/JobBar';
 import { keyOf, useJobs } from './useJobs';
 
 interface Props {
@@ -31,13 +31,13 @@ export function TokenTruth({ subject, rollout, cell, forks, onStart }: Props): R
   );
   const start = (): void => {
     onStart?.();
-    void jobs.start(subject, { count: written.length, variant: forks }, (worker, token) =>
+    jobs.start(subject, { count: written.length, variant: forks }, (worker, token) =>
       worker.measureToken(cell.rollout, cell.turn, token, forks),
     );
   };
   return (
     <Stack gap="xs">
-      <JobBar jobs={jobs} action="Measure each token" unit="tokens" onStart={start} />
+      <JobBar job={jobs} action="Measure each token" unit="tokens" onStart={start} />
       <Lines
         label="True credit by token"
         lines={lines}

@@ -10,7 +10,7 @@ import { Probabilities } from '../credit/Probabilities';
 import { Transcript } from '../credit/Transcript';
 import { fixed, plural, signed } from '../format';
 import classes from '../Layout.module.css';
-import { JobBar } from './JobBar';
+import { JobBar } from '../jobs/JobBar';
 import { TokenTruth } from './TokenTruth';
 import { keyOf, useJobs } from './useJobs';
 
@@ -105,7 +105,7 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
     clear.filter((at) => signAt(at) * signOf(estimateAt(at)) === product).length;
   const start = (): void => {
     onStart?.();
-    void jobs.start(subject, { count: cells.length, variant: Number(forks) }, (worker, index) =>
+    jobs.start(subject, { count: cells.length, variant: Number(forks) }, (worker, index) =>
       worker.measure(cells[index].rollout, cells[index].turn, Number(forks)),
     );
   };
@@ -118,7 +118,7 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
       {exact ? (
         children && <Row gap="xs">{children}</Row>
       ) : (
-        <JobBar jobs={jobs} action="Measure true credit" unit="turns" onStart={start}>
+        <JobBar job={jobs} action="Measure true credit" unit="turns" onStart={start}>
           {children}
           <NativeSelect
             size="xs"

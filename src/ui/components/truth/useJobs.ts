@@ -1,13 +1,14 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
-import { messageOf } from '../../../core/errors';
 import { range } from '../../../core/math';
+import { shareOut } from '../../../core/queue';
 import type { Calls } from '../../../workers/connection';
-import { openWorker } from '../../../workers/open';
+import { withWorkers } from '../../../workers/open';
 import type * as TruthRole from '../../../workers/roles/truth';
 import { keepParts, loadParts, measuredKey, useResult } from '../../shell/results/results';
+import { IDLE, startJob, type Job } from '../jobs/job';
 
-type Job<Result> = (worker: Calls<typeof TruthRole>, index: number) => Promise<Result>;
+type Measure<Result> = (worker: Calls<typeof TruthRole>, index: number) => Promise<Result>;
 
 /** The jobs that were last asked for. `variant` is whatever else their results depend on, such as the number of forks. */
 interface Asked {
@@ -15,25 +16,21 @@ interface Asked {
   variant?: number | boolean;
 }
 
-export interface Jobs<Result> extends Asked {
+export interface Jobs<Result> extends Asked, Job {
   /** By job. Those not done yet are missing. */
   results: (Result | undefined)[];
   done: number;
   /** Those from before a reload are back. */
   isLoaded: boolean;
-  running: boolean;
-  error?: string;
-  /** Does those that are not done. Resolves with every result, or with nothing if it was cancelled or failed. */
-  start(subject: TruthRole.Subject, asked: Asked, job: Job<Result>): Promise<Result[] | undefined>;
-  /** What has been measured stays. */
-  cancel(): void;
+  /** Does those that are not done, and passes every result on if none fails. After a cancel, what was measured stays. */
+  start(subject: TruthRole.Subject, asked: Asked, measure: Measure<Result>, onDone?: (results: Result[]) => void): void;
 }
 
 const MOST_WORKERS = 6;
 const REDRAW_MS = 250;
 const NONE: Asked = { count: 0 };
 
-const useWork = create<Record<string, { stop?(): void; error?: string } | undefined>>(() => ({}));
+const useWork = create<Record<string, Job | undefined>>(() => ({}));
 
 const partsOf = ({ count, variant }: Asked): string[] => range(count).map((index) => `${variant} ${index}`);
 
@@ -42,46 +39,35 @@ async function runJobs<Result>(
   key: string,
   subject: TruthRole.Subject,
   asked: Asked,
-  job: Job<Result>,
-): Promise<Result[] | undefined> {
+  measure: Measure<Result>,
+  onDone?: (results: Result[]) => void,
+): Promise<void> {
   const kept = await loadParts<Result>(key);
-  useWork.getState()[key]?.stop?.();
+  useWork.getState()[key]?.cancel();
   const parts = partsOf(asked);
   const results = parts.map((part) => kept[part]);
   const missing = range(asked.count).filter((index) => results[index] === undefined);
-  const size = Math.min(navigator.hardwareConcurrency, missing.length, MOST_WORKERS);
-  const pool = range(size).map(() => openWorker<typeof TruthRole>('truth'));
-  let [fresh, running]: [Record<string, unknown>, boolean] = [{ asked }, true];
+  let fresh: Record<string, unknown> = { asked };
   const publish = (): void => {
     if (Object.keys(fresh).length > 0) keepParts(key, fresh);
     fresh = {};
   };
   const timer = setInterval(publish, REDRAW_MS);
-  const finish = (error?: string): void => {
-    if (!running) return;
-    running = false;
-    clearInterval(timer);
-    for (const worker of pool) worker.close();
+  const show = (job: Job): void => {
+    if (!job.running) clearInterval(timer);
     publish();
-    useWork.setState({ [key]: { error } });
+    useWork.setState({ [key]: job });
   };
-  useWork.setState({ [key]: { stop: finish } });
-  publish();
-  try {
-    await Promise.all(
-      pool.map(async ({ api }) => {
-        await api.load(subject);
-        for (let index = missing.shift(); index !== undefined; index = missing.shift()) {
-          const result = await job(api, index);
-          fresh[parts[index]] = results[index] = result;
-        }
-      }),
-    );
-    finish();
-    return results as Result[];
-  } catch (error) {
-    finish(messageOf(error));
-  }
+  startJob(show, (signal) =>
+    withWorkers<typeof TruthRole>('truth', Math.min(missing.length, MOST_WORKERS), signal, async (apis) => {
+      await Promise.all(apis.map((api) => api.load(subject)));
+      await shareOut(missing, apis, async (api, index) => {
+        results[index] = await measure(api, index);
+        fresh[parts[index]] = results[index];
+      });
+      onDone?.(results as Result[]);
+    }),
+  );
 }
 
 /** All that a measurement of the subject depends on. More updates or other code leave the built-in estimators' alone. */
@@ -94,7 +80,7 @@ export function keyOf({ setup: { config, dataset }, objective, origin }: TruthRo
 export function useJobs<Result>(...inputs: unknown[]): Jobs<Result> {
   const key = measuredKey(...inputs);
   const { parts, isLoaded } = useResult<Result>(key);
-  const work = useWork((all) => all[key]);
+  const work = useWork((all) => all[key] ?? IDLE);
   const asked = (parts.asked as Asked | undefined) ?? NONE;
   const results = useMemo(() => partsOf(asked).map((part) => parts[part]), [asked, parts]);
   return {
@@ -102,9 +88,7 @@ export function useJobs<Result>(...inputs: unknown[]): Jobs<Result> {
     results,
     done: results.filter((result) => result !== undefined).length,
     isLoaded,
-    running: work?.stop !== undefined,
-    error: work?.error,
-    start: (...given) => runJobs(key, ...given),
-    cancel: () => work?.stop?.(),
+    ...work,
+    start: (...given) => void runJobs(key, ...given),
   };
 }

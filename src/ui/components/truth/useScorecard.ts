@@ -3,8 +3,7 @@ import { OWN } from '../../../algorithms/advantages/methods/own';
 import { medianRollouts, RACE_SEEDS } from '../../../experiments/race';
 import { entrantConfig, entrantsOf, isOracle } from '../../../experiments/truth/entrants';
 import { FEWEST_TRIALS, scorecardOf, type Scorecard, type Trial } from '../../../experiments/truth/scorecard';
-import type { Connection } from '../../../workers/connection';
-import { openWorker } from '../../../workers/open';
+import { standingWorker } from '../../../workers/open';
 import type * as TruthRole from '../../../workers/roles/truth';
 import { useIsAllowed } from '../own/store';
 import { useAnswer } from '../useAnswer';
@@ -13,19 +12,14 @@ import { keyOf, useJobs, type Jobs } from './useJobs';
 const TYPING_DELAY = 300;
 
 /** It stays open, so that an edit is scored without starting a worker. */
-let ownWorker: Connection<typeof TruthRole> | undefined;
-
-async function rescoreOwn(subject: TruthRole.Subject, trials: number): Promise<Trial['scored'][]> {
-  if (!ownWorker?.isAlive()) ownWorker = openWorker('truth');
-  return ownWorker.api.rescore(subject, trials, OWN);
-}
+const ownWorker = standingWorker<typeof TruthRole>('truth');
 
 export interface Ranking {
   trials: Jobs<Trial>;
   card?: Scorecard;
   /** The visitor's own estimator is still being scored, or failed to be. */
   own: { pending: boolean; error?: string };
-  rank(batches: number, withForks: boolean): Promise<Scorecard | undefined>;
+  rank(batches: number, withForks: boolean, onDone: (card: Scorecard) => void): void;
 }
 
 /** The built-in estimators are scored once. The visitor's own is scored again on the same batches whenever its code changes. */
@@ -36,7 +30,7 @@ export function useScorecard(subject: TruthRole.Subject): Ranking {
   const count = trials.done > 0 ? trials.count : 0;
   const own = useAnswer(
     useCallback(
-      async () => (hasOwn && count > 0 ? { subject, scored: await rescoreOwn(subject, count) } : undefined),
+      async () => (hasOwn && count > 0 ? { subject, scored: await ownWorker().api.rescore(subject, count, OWN) } : undefined),
       [hasOwn, count, subject],
     ),
     TYPING_DELAY,
@@ -52,12 +46,13 @@ export function useScorecard(subject: TruthRole.Subject): Ranking {
     return done.length >= FEWEST_TRIALS ? scorecardOf(done, isOracle) : undefined;
   }, [trials.results, scored]);
 
-  async function rank(batches: number, withForks: boolean): Promise<Scorecard | undefined> {
-    const all = await trials.start(subject, { count: batches, variant: withForks }, (worker, number) =>
-      worker.trial(number, entrantsOf(config, withForks)),
+  const rank: Ranking['rank'] = (batches, withForks, onDone) =>
+    trials.start(
+      subject,
+      { count: batches, variant: withForks },
+      (worker, number) => worker.trial(number, entrantsOf(config, withForks)),
+      (all) => onDone(scorecardOf(all, isOracle)),
     );
-    return all && scorecardOf(all, isOracle);
-  }
   return {
     trials,
     card,
@@ -90,7 +85,7 @@ export function useRace(subject: TruthRole.Subject, estimators: string[], target
       sets.forEach((jobs, set) => {
         const count = lists[set].length * seeds;
         if (jobs.done === count) return;
-        void jobs.start(subject, { count }, (worker, job) =>
+        jobs.start(subject, { count }, (worker, job) =>
           worker.race(
             entrantConfig(config, lists[set][Math.floor(job / seeds)], RACE_SEEDS[job % seeds]),
             target,

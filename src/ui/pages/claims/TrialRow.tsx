@@ -4,7 +4,7 @@ import { formatSeries, SEEDS, type Series } from '../../../experiments/results/r
 import results from '../../../experiments/results/results.data.json';
 import { judge, POLICIES, type Claim, type Judged, type Trial } from '../../../experiments/results/claim';
 import classes from './Claims.module.css';
-import { keyOf, runAgain, stop, useReruns, type Rerun } from './reruns';
+import { keyOf, runAgain, useReruns, type Rerun } from './reruns';
 
 function Figure({ name, series, measure }: { name: string; series: Series; measure: string }): ReactNode {
   return (
@@ -39,12 +39,12 @@ export function TrialRow({ claim, trial }: { claim: Claim; trial: Trial }): Reac
   const judged = judge(results, claim, trial);
   const { policy, control, ofMethod, ofControl, difference, verdict, standing } = judged;
   const key = keyOf(trial, control);
-  const { done, running, failed } = useReruns();
+  const { done, job, jobKey } = useReruns();
   const rerun = done[key];
   const seeds = rerun?.ofMethod.length ?? 0;
-  const isRunning = running === key;
+  const isRunning = job.running && jobKey === key;
   const action = isRunning ? 'Stop' : seeds > 0 && seeds < SEEDS.length ? 'Continue' : 'Run again';
-  const fault = failed?.key === key && `It stopped. ${failed.message}`;
+  const fault = jobKey === key && job.error && `It stopped. ${job.error}`;
   const waiting =
     isRunning && `Training seed 1.${policy === 'language' ? ' All five take some minutes.' : ''}`;
   const report = fault || (seeds > 0 ? rerunReport(rerun, claim, trial, judged) : waiting);
@@ -74,9 +74,9 @@ export function TrialRow({ claim, trial }: { claim: Claim; trial: Trial }): Reac
           <Button
             size="compact-xs"
             variant="default"
-            disabled={running !== undefined && !isRunning}
+            disabled={job.running && !isRunning}
             aria-label={`${action}: ${POLICIES[policy]}, ${trial.setting}, ${trial.method} against ${control}`}
-            onClick={() => (isRunning ? stop() : void runAgain(trial, control))}
+            onClick={() => (isRunning ? job.cancel() : runAgain(trial, control))}
           >
             {action}
           </Button>

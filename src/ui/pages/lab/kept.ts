@@ -1,5 +1,6 @@
 /** The state of the Lab's tabs, which belongs to the run on the page and outlasts a change of tab or page. */
 import { create } from 'zustand';
+import { IDLE, startJob, type Job, type Work } from '../../components/jobs/job';
 import { keepParts, keyOfRun, loadParts, useResult } from '../../shell/results/results';
 import { useLab } from '../../shell/currentRun/store';
 
@@ -17,9 +18,6 @@ useLab.subscribe((now, before) => {
   ending = new AbortController();
   useValues.setState({}, true);
 });
-
-/** Aborts when another run takes the page. */
-export const untilNextRun = (): AbortSignal => ending.signal;
 
 export type Keep<Value> = (next: Value | ((value: Value) => Value)) => void;
 
@@ -40,4 +38,10 @@ export function useKept<Value>(name: string, initial: Value): [Value, Keep<Value
 export function useSaved<Value>(name: string, initial: Value): [Value, (next: Value) => void] {
   const key = keyOfRun(useLab((lab) => lab.id));
   return [useResult<Value>(key).parts[name] ?? initial, (next) => keepParts(key, { [name]: next })];
+}
+
+/** A job that goes on while another tab is open, and is cancelled when another run takes the page. */
+export function useKeptJob(name: string): [Job, (work: Work) => void] {
+  const [job, show] = useKept(name, IDLE);
+  return [job, (work) => ending.signal.addEventListener('abort', startJob(show, work).cancel)];
 }

@@ -1,14 +1,17 @@
-import { Alert, Button, Group, NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
+import { NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { messageOf } from '../../../../core/errors';
+import { refusalOf } from '../../../../core/errors';
 import { ENVIRONMENTS } from '../../../../envs/registry';
 import { configure, valueAt, withChanges, type Changes } from '../../../../training/config/edit';
 import type { FrozenResult } from '../../../../experiments/beliefs/probe';
 import type { Run } from '../../../../training/run';
-import { openWorker } from '../../../../workers/open';
+import { withWorkers } from '../../../../workers/open';
 import { BUILD } from '../../../shell/results/results';
-import { untilNextRun, useKept, useSaved } from '../kept';
+import { useKeptJob, useSaved } from '../kept';
 import { SettingField } from '../../../components/settings/SettingField';
+import { JobBar } from '../../../components/jobs/JobBar';
+import { FigureSource } from '../../../components/charts/series';
+import { describeRun } from '../../../components/settings/words';
 import { Empty } from '../../../components/Empty';
 import { FrozenCharts } from './FrozenCharts';
 
@@ -27,42 +30,28 @@ export default function TrapsPanel({ run }: { run: Run }): ReactNode {
   const [changes, setChanges] = useSaved('frozen settings', NOT_WHITENED);
   const [frozen, setFrozen] = useSaved('frozen policy', POLICIES[0]);
   const [measured, setMeasured] = useSaved<Measured | undefined>(`frozen result ${BUILD}`, undefined);
-  const [job, setJob] = useKept<AbortController | undefined>('frozen job', undefined);
-  const [failure, setFailure] = useKept('frozen failure', '');
-  const running = job !== undefined;
+  const [job, startJob] = useKeptJob('frozen job');
 
   const { checkpoint, dataset } = run;
   const config = withChanges(run.config, changes);
   const turns = `${config.environment}.turns`;
 
-  const change = (next: Changes): string | undefined => {
-    try {
+  const change = (next: Changes): string | undefined =>
+    refusalOf(() => {
       configure(config, next);
-    } catch (error) {
-      return messageOf(error);
-    }
-    setChanges({ ...changes, ...next });
-  };
+      setChanges({ ...changes, ...next });
+    });
 
-  const measure = async (): Promise<void> => {
+  const measure = (): void => {
     const { base, policy, update } = checkpoint!;
     const { gamma, lambda, whiten } = config.credit;
     const useBase = frozen === 'Base' || update === 0;
     const conditions = `${useBase ? 'The base policy' : `The policy after update ${update}`}, γ = ${gamma}, λ = ${lambda}, ${valueAt(config, turns)} turns, window ${config.truncation.window || ENVIRONMENTS[config.environment].stall?.window}, ${whiten ? 'whitened' : 'not whitened'}.`;
-    const own = new AbortController();
-    const signal = AbortSignal.any([own.signal, untilNextRun()]);
-    const { api, close } = openWorker<Role>('frozen');
-    signal.addEventListener('abort', () => {
-      close();
-      setJob(undefined);
-    });
-    setJob(own);
-    setFailure('');
-    await api.probe({ config, dataset }, useBase ? base : policy.network).then(
-      (result) => setMeasured({ conditions, result }),
-      (error) => signal.aborted || setFailure(messageOf(error)),
+    startJob((signal) =>
+      withWorkers<Role>('frozen', 1, signal, async ([api]) =>
+        setMeasured({ conditions, result: await api.probe({ config, dataset }, useBase ? base : policy.network) }),
+      ),
     );
-    own.abort();
   };
 
   return (
@@ -89,26 +78,14 @@ export default function TrapsPanel({ run }: { run: Run }): ReactNode {
           />
         ))}
       </SimpleGrid>
-      <Group gap="sm">
-        <Button
-          size="xs"
-          variant={running ? 'default' : 'filled'}
-          disabled={!checkpoint}
-          onClick={() => (job ? job.abort() : void measure())}
-        >
-          {running ? 'Cancel' : 'Freeze and measure'}
-        </Button>
-        <Text size="xs" c="dimmed" role="status" aria-label="Frozen policy status">
-          {running ? 'Fitting the critic and playing rollouts…' : measured?.conditions}
-        </Text>
-      </Group>
-      {failure && (
-        <Alert color="red" title="The measurement stopped">
-          {failure}
-        </Alert>
-      )}
+      <JobBar job={job} action="Freeze and measure" disabled={!checkpoint} onStart={measure} />
+      <Text size="xs" c="dimmed" role="status" aria-label="Frozen policy status">
+        {job.running ? 'Fitting the critic and playing rollouts…' : measured?.conditions}
+      </Text>
       {measured ? (
-        <FrozenCharts result={measured.result} />
+        <FigureSource value={() => `${describeRun(run)} ${measured.conditions}`}>
+          <FrozenCharts result={measured.result} />
+        </FigureSource>
       ) : (
         <Empty>
           {checkpoint ? 'Press “Freeze and measure”.' : 'Train first, so that there is a policy to freeze.'}

@@ -1,9 +1,8 @@
 import { Button, Stack, Text } from '@mantine/core';
 import { IconStopwatch } from '@tabler/icons-react';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { messageOf } from '../../../../core/errors';
-import type { Connection } from '../../../../workers/connection';
-import { openWorker } from '../../../../workers/open';
+import { useEffect, useState, type ReactNode } from 'react';
+import { IDLE, startJob } from '../../../components/jobs/job';
+import { withWorkers } from '../../../../workers/open';
 import type * as Device from '../../../../workers/roles/device';
 import { useLab } from '../../../shell/currentRun/store';
 import { pause } from '../../../shell/currentRun/training';
@@ -29,33 +28,22 @@ function verdict({ wasm, webgpu }: Timings): string {
 /** Times one batch of the current settings: playing it, and learning from it on each backend. */
 export default function MeasureDevice(): ReactNode {
   const [timings, setTimings] = useState<Timings>();
-  const [busy, setBusy] = useState(false);
-  const [failure, setFailure] = useState('');
-  const worker = useRef<Connection<typeof Device>>(undefined);
-  useEffect(() => () => worker.current?.close(), []);
+  const [{ running: busy, error, cancel }, setJob] = useState(IDLE);
+  useEffect(() => cancel, [cancel]);
 
-  async function measure(): Promise<void> {
+  function measure(): void {
     if (busy) return;
     // Training would compete for the same cores.
     pause();
-    setBusy(true);
-    setFailure('');
     setTimings({});
     const { config, dataset } = useLab.getState().run;
-    const { api, close } = (worker.current = openWorker<typeof Device>('device'));
-    const found: Timings = {};
-    try {
-      found.rollouts = await api.timeRollouts({ config, dataset });
-      for (const backend of ['wasm', 'webgpu'] as const) {
-        setTimings({ ...found });
-        found[backend] = await api.timeUpdate(backend);
-      }
-    } catch (error) {
-      setFailure(messageOf(error));
-    }
-    close();
-    setTimings(found);
-    setBusy(false);
+    const add = (found: Timings): void => setTimings((earlier) => ({ ...earlier, ...found }));
+    startJob(setJob, (signal) =>
+      withWorkers<typeof Device>('device', 1, signal, async ([api]) => {
+        add({ rollouts: await api.timeRollouts({ config, dataset }) });
+        for (const backend of ['wasm', 'webgpu'] as const) add({ [backend]: await api.timeUpdate(backend) });
+      }),
+    );
   }
 
   const parts = Object.entries(PARTS) as [keyof Timings, string][];
@@ -83,7 +71,7 @@ export default function MeasureDevice(): ReactNode {
         />
       )}
       <Text size="xs" c={timings && !busy ? undefined : 'dimmed'} role="status" aria-label="Measurement">
-        {failure ||
+        {error ||
           (timings && verdict(timings)) ||
           'Pauses training, then times rollouts on one core and an update on each backend.'}
       </Text>

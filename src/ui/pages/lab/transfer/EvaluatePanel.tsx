@@ -1,4 +1,4 @@
-import { Alert, Badge, Button, Group, NativeSelect, Progress, Radio, Stack, Text } from '@mantine/core';
+import { Badge, Group, NativeSelect, Radio, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { LANGUAGE_POLICY } from '../../../../policies/language/model';
 import type { Run } from '../../../../training/run';
@@ -15,6 +15,7 @@ import { Chart } from '../../../components/charts/Chart';
 import { useSaved } from '../kept';
 import { NEUTRAL, SERIES } from '../../../components/colours';
 import { DataTable } from '../../../components/DataTable';
+import { JobBar } from '../../../components/jobs/JobBar';
 import { Empty } from '../../../components/Empty';
 import { fixed } from '../../../components/format';
 import classes from './Transfer.module.css';
@@ -39,7 +40,7 @@ function TransferTable({ run: { config, checkpoint }, weights, onStart, children
   const [tasks, setTasks] = useSaved('transfer tasks', TESTBED_TASKS);
   const [shownTitle, show] = useSaved('transfer testbed', '');
   const transfer = useTransfer(config, checkpoint!.base, weights, tasks);
-  const { testbeds, contenders, rewards, progress, running, failure } = transfer;
+  const { testbeds, contenders, rewards, done, count } = transfer;
   const shown = testbeds.find(({ title }) => title === shownTitle) ?? testbeds[0] ?? TESTBEDS[0];
   const start = (): void => {
     onStart();
@@ -78,7 +79,7 @@ function TransferTable({ run: { config, checkpoint }, weights, onStart, children
 
   return (
     <Stack gap="sm">
-      <Group align="end" gap="sm">
+      <JobBar job={transfer} action="Evaluate" disabled={done === count} onStart={start}>
         {children}
         <NativeSelect
           size="xs"
@@ -87,25 +88,11 @@ function TransferTable({ run: { config, checkpoint }, weights, onStart, children
           value={tasks}
           onChange={(event) => setTasks(Number(event.currentTarget.value))}
         />
-        <Button
-          size="xs"
-          variant={running ? 'default' : 'filled'}
-          disabled={progress === 1 || testbeds.length === 0}
-          onClick={running ? transfer.stop : start}
-        >
-          {running ? 'Stop' : 'Evaluate'}
-        </Button>
-        {running && <Progress value={100 * progress} aria-label="Evaluation" flex="0 1 12rem" mb="xs" />}
-        {weights.update < checkpoint!.update && (
-          <Text size="xs" c="dimmed" pb={6}>
-            These are not the newest weights: the run is at update {checkpoint!.update}.
-          </Text>
-        )}
-      </Group>
-      {failure && (
-        <Alert color="red" title="The evaluation stopped">
-          {failure} Press Evaluate to carry on.
-        </Alert>
+      </JobBar>
+      {weights.update < checkpoint!.update && (
+        <Text size="xs" c="dimmed">
+          These are not the newest weights: the run is at update {checkpoint!.update}.
+        </Text>
       )}
       <div className={classes.split}>
         <div className={classes.table}>

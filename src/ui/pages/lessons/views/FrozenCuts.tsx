@@ -1,9 +1,9 @@
 import { Alert, Group, Loader, Text } from '@mantine/core';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { Ending, FrozenResult } from '../../../../experiments/beliefs/probe';
-import { messageOf } from '../../../../core/errors';
 import { configure } from '../../../../training/config/edit';
-import { openWorker } from '../../../../workers/open';
+import { IDLE, startJob } from '../../../components/jobs/job';
+import { withWorkers } from '../../../../workers/open';
 import type * as FrozenRole from '../../../../workers/roles/frozen';
 import { DataTable } from '../../../components/DataTable';
 import { signed, whole, withMargin } from '../../../components/format';
@@ -23,22 +23,18 @@ function reportOf({ rollouts, drift, solvedBeforeCut, failedAndCut, solvedAndCut
 
 /** The same rollouts under each ending of a cut, with those that would have succeeded beside those that would not. */
 export default function FrozenCuts({ run, reported, onReport }: RunViewProps): ReactNode {
-  const [failure, setFailure] = useState<string>();
+  const [{ error: failure }, setJob] = useState(IDLE);
   const isMeasured = 'rollouts' in reported;
   const report = useEffectEvent((result: FrozenResult) => onReport(reportOf(result)));
   const { config, checkpoint } = run;
   useEffect(() => {
     if (isMeasured) return;
-    const worker = openWorker<typeof FrozenRole>('frozen');
-    let isWanted = true;
-    void worker.api
-      .probe({ config: configure(config, { 'credit.whiten': false }) }, checkpoint!.policy.network)
-      .then(report, (error) => isWanted && setFailure(messageOf(error)))
-      .finally(() => worker.close());
-    return () => {
-      isWanted = false;
-      worker.close();
-    };
+    const setup = { config: configure(config, { 'credit.whiten': false }) };
+    return startJob(setJob, (signal) =>
+      withWorkers<typeof FrozenRole>('frozen', 1, signal, ([api]) =>
+        api.probe(setup, checkpoint!.policy.network).then(report),
+      ),
+    ).cancel;
   }, [isMeasured, config, checkpoint]);
 
   if (failure)
