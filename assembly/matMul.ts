@@ -1,4 +1,4 @@
-import { plusProduct, rowAt } from './quads';
+import { plusProduct, rowAt } from './vec4';
 
 const RELU = 1;
 const ADD = 2;

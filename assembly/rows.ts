@@ -1,15 +1,15 @@
-import { floatAt, intAt, plusProduct, quadAt, rowAt, setQuad, sumLanes } from './quads';
+import { floatAt, intAt, plusProduct, vec4At, rowAt, setVec4, sumLanes } from './vec4';
 
-function addRow(to: usize, from: usize, quads: i32): void {
-  for (let quad = 0; quad < quads; quad++) setQuad(to, quad, f32x4.add(quadAt(to, quad), quadAt(from, quad)));
+function addRow(to: usize, from: usize, vec4s: i32): void {
+  for (let v4 = 0; v4 < vec4s; v4++) setVec4(to, v4, f32x4.add(vec4At(to, v4), vec4At(from, v4)));
 }
 
-export function gatherSum(out: usize, table: usize, ids: usize, rows: i32, window: i32, quads: i32): void {
-  memory.fill(out, 0, 16 * rows * quads);
+export function gatherSum(out: usize, table: usize, ids: usize, rows: i32, window: i32, vec4s: i32): void {
+  memory.fill(out, 0, 16 * rows * vec4s);
   for (let row = 0; row < rows; row++) {
     for (let slot = 0; slot < window; slot++) {
       const id = intAt(ids, row * window + slot);
-      if (id >= 0) inline.always(addRow(rowAt(out, row, quads), rowAt(table, id, quads), quads));
+      if (id >= 0) inline.always(addRow(rowAt(out, row, vec4s), rowAt(table, id, vec4s), vec4s));
     }
   }
 }
@@ -20,53 +20,53 @@ export function scatterSum(
   dy: usize,
   rows: i32,
   window: i32,
-  quads: i32,
+  vec4s: i32,
   words: i32,
 ): void {
-  memory.fill(out, 0, 16 * window * words * quads);
+  memory.fill(out, 0, 16 * window * words * vec4s);
   for (let row = 0; row < rows; row++) {
     for (let slot = 0; slot < window; slot++) {
       const id = intAt(ids, row * window + slot);
-      if (id >= 0) inline.always(addRow(rowAt(out, id, quads), rowAt(dy, row, quads), quads));
+      if (id >= 0) inline.always(addRow(rowAt(out, id, vec4s), rowAt(dy, row, vec4s), vec4s));
     }
   }
 }
 
-export function storeRows(out: usize, x: usize, places: usize, _cache: usize, rows: i32, quads: i32): void {
+export function storeRows(out: usize, x: usize, places: usize, _cache: usize, rows: i32, vec4s: i32): void {
   for (let row = 0; row < rows; row++) {
     const place = intAt(places, row);
-    if (place >= 0) memory.copy(rowAt(out, place, quads), rowAt(x, row, quads), 16 * quads);
+    if (place >= 0) memory.copy(rowAt(out, place, vec4s), rowAt(x, row, vec4s), 16 * vec4s);
   }
 }
 
-function meanProduct(one: usize, other: usize, quads: i32): f32 {
+function meanProduct(one: usize, other: usize, vec4s: i32): f32 {
   let total = f32x4.splat(0);
-  for (let quad = 0; quad < quads; quad++) total = plusProduct(total, quadAt(one, quad), quadAt(other, quad));
-  return sumLanes(total) / (4 * <f32>quads);
+  for (let v4 = 0; v4 < vec4s; v4++) total = plusProduct(total, vec4At(one, v4), vec4At(other, v4));
+  return sumLanes(total) / (4 * <f32>vec4s);
 }
 
-function inverseRms(x: usize, quads: i32): f32 {
-  return 1 / Mathf.sqrt(meanProduct(x, x, quads) + 1e-5);
+function inverseRms(x: usize, vec4s: i32): f32 {
+  return 1 / Mathf.sqrt(meanProduct(x, x, vec4s) + 1e-5);
 }
 
-export function norm(out: usize, x: usize, rows: i32, quads: i32): void {
+export function norm(out: usize, x: usize, rows: i32, vec4s: i32): void {
   for (let row = 0; row < rows; row++) {
-    const scale = f32x4.splat(inverseRms(rowAt(x, row, quads), quads));
-    for (let at = row * quads; at < (row + 1) * quads; at++)
-      setQuad(out, at, f32x4.mul(quadAt(x, at), scale));
+    const scale = f32x4.splat(inverseRms(rowAt(x, row, vec4s), vec4s));
+    for (let at = row * vec4s; at < (row + 1) * vec4s; at++)
+      setVec4(out, at, f32x4.mul(vec4At(x, at), scale));
   }
 }
 
-export function normGrad(out: usize, x: usize, dy: usize, carried: usize, rows: i32, quads: i32): void {
+export function normGrad(out: usize, x: usize, dy: usize, carried: usize, rows: i32, vec4s: i32): void {
   for (let row = 0; row < rows; row++) {
-    const scale = inverseRms(rowAt(x, row, quads), quads);
-    const along = -scale * scale * meanProduct(rowAt(x, row, quads), rowAt(dy, row, quads), quads);
-    for (let at = row * quads; at < (row + 1) * quads; at++) {
-      const across = plusProduct(quadAt(dy, at), quadAt(x, at), f32x4.splat(along));
-      setQuad(
+    const scale = inverseRms(rowAt(x, row, vec4s), vec4s);
+    const along = -scale * scale * meanProduct(rowAt(x, row, vec4s), rowAt(dy, row, vec4s), vec4s);
+    for (let at = row * vec4s; at < (row + 1) * vec4s; at++) {
+      const across = plusProduct(vec4At(dy, at), vec4At(x, at), f32x4.splat(along));
+      setVec4(
         out,
         at,
-        plusProduct(carried ? quadAt(carried, at) : f32x4.splat(0), across, f32x4.splat(scale)),
+        plusProduct(carried ? vec4At(carried, at) : f32x4.splat(0), across, f32x4.splat(scale)),
       );
     }
   }
@@ -77,23 +77,23 @@ export function rotate(
   x: usize,
   angles: usize,
   rows: i32,
-  quads: i32,
+  vec4s: i32,
   stride: i32,
   sign: i32,
 ): void {
   for (let row = 0; row < rows; row++) {
     const from = rowAt(x, row, stride);
-    const to = rowAt(out, row, quads);
+    const to = rowAt(out, row, vec4s);
     for (let pair = 0; pair < 4; pair += 2) {
       const cos = f32x4.splat(floatAt(angles, 4 * row + pair));
       const sin = f32x4.splat(floatAt(angles, 4 * row + pair + 1) * <f32>sign);
-      setQuad(
+      setVec4(
         to,
         pair,
-        f32x4.sub(f32x4.mul(quadAt(from, pair), cos), f32x4.mul(quadAt(from, pair + 1), sin)),
+        f32x4.sub(f32x4.mul(vec4At(from, pair), cos), f32x4.mul(vec4At(from, pair + 1), sin)),
       );
-      setQuad(to, pair + 1, plusProduct(f32x4.mul(quadAt(from, pair), sin), quadAt(from, pair + 1), cos));
+      setVec4(to, pair + 1, plusProduct(f32x4.mul(vec4At(from, pair), sin), vec4At(from, pair + 1), cos));
     }
-    for (let quad = 4; quad < quads; quad++) setQuad(to, quad, quadAt(from, quad));
+    for (let v4 = 4; v4 < vec4s; v4++) setVec4(to, v4, vec4At(from, v4));
   }
 }

@@ -17,7 +17,7 @@ export interface Shader {
   /** WGSL for thread `index`. It reads each input as a flat array of that name. New text compiles anew. */
   body: string;
   /** The inputs, and perhaps `result`, that are arrays of `vec4f` instead. */
-  quads?: string[];
+  vec4s?: string[];
   /** The input to write into, in place of a new result. */
   into?: tf.TensorInfo;
 }
@@ -31,7 +31,7 @@ function runShader(name: string, given: Record<string, tf.TensorInfo>, shader: S
   const uniforms = { ...shader.uniforms, threads: shader.threads };
   const workgroups = Math.ceil(shader.threads / WORKGROUP);
   const layers = Math.ceil(workgroups / MOST_WORKGROUPS);
-  const components = (array: string): number => (shader.quads?.includes(array) ? 4 : 1);
+  const components = (array: string): number => (shader.vec4s?.includes(array) ? 4 : 1);
   const program = {
     shaderKey: name + shader.body,
     variableNames: Object.keys(inputs),

@@ -12,8 +12,8 @@ const FOUR = range(4);
 
 const each = (line: (index: number) => string): string => FOUR.map(line).join('\n');
 const vector = (element: (index: number) => string): string => `vec4f(${FOUR.map(element).join(', ')})`;
-const eachPair = (line: (row: number, quad: number) => string): string =>
-  each((row) => each((quad) => line(row, quad)));
+const eachPair = (line: (row: number, v4: number) => string): string =>
+  each((row) => each((v4) => line(row, v4)));
 
 /**
  * [1 + tiles, row]: each row's score, then for each tile the bits of its active units.
@@ -25,10 +25,10 @@ export const forward = defineKernel<'rows' | 'weights'>('ScoreRows', {
     const hidden = weights.shape[1];
     const tiles = Math.ceil(hidden / TILE);
     // A last tile that is not full reads its last unit again, with an output weight of 0.
-    const unit = (quad: number, lane: number): string =>
-      hidden % TILE ? `min(first + ${4 * quad + lane}, ${hidden - 1})` : `first + ${4 * quad + lane}`;
-    const load = (row: string, quad: number): string =>
-      vector((lane) => `weights[${row} * ${hidden} + ${unit(quad, lane)}]`);
+    const unit = (v4: number, lane: number): string =>
+      hidden % TILE ? `min(first + ${4 * v4 + lane}, ${hidden - 1})` : `first + ${4 * v4 + lane}`;
+    const load = (row: string, v4: number): string =>
+      vector((lane) => `weights[${row} * ${hidden} + ${unit(v4, lane)}]`);
     return {
       shape: [1 + tiles, count],
       threads: Math.ceil(count / 4),
@@ -38,16 +38,16 @@ export const forward = defineKernel<'rows' | 'weights'>('ScoreRows', {
         var score = vec4f();
         for (var tile = 0; tile < ${tiles}; tile++) {
           let first = tile * ${TILE};
-          ${eachPair((row, quad) => `var sum${row}${quad} = vec4f();`)}
+          ${eachPair((row, v4) => `var sum${row}${v4} = vec4f();`)}
           for (var feature = 0; feature < ${width}; feature++) {
             let x = ${vector((row) => `rows[own[${row}] * ${width} + feature]`)};
-            ${each((quad) => `let w${quad} = ${load('feature', quad)};`)}
-            ${eachPair((row, quad) => `sum${row}${quad} += x[${row}] * w${quad};`)}
+            ${each((v4) => `let w${v4} = ${load('feature', v4)};`)}
+            ${eachPair((row, v4) => `sum${row}${v4} += x[${row}] * w${v4};`)}
           }
           var bits = vec4f();
-          ${each((quad) => `let output${quad} = select(vec4f(), ${load(`${width}`, quad)}, first + ${4 * quad} + vec4i(0, 1, 2, 3) < vec4i(${hidden}));`)}
-          ${eachPair((row, quad) => `score[${row}] += dot(max(sum${row}${quad}, vec4f()), output${quad});`)}
-          ${eachPair((row, quad) => `bits[${row}] += dot(select(vec4f(), vec4f(1, 2, 4, 8), sum${row}${quad} > vec4f()), vec4f(${16 ** quad}));`)}
+          ${each((v4) => `let output${v4} = select(vec4f(), ${load(`${width}`, v4)}, first + ${4 * v4} + vec4i(0, 1, 2, 3) < vec4i(${hidden}));`)}
+          ${eachPair((row, v4) => `score[${row}] += dot(max(sum${row}${v4}, vec4f()), output${v4});`)}
+          ${eachPair((row, v4) => `bits[${row}] += dot(select(vec4f(), vec4f(1, 2, 4, 8), sum${row}${v4} > vec4f()), vec4f(${16 ** v4}));`)}
           ${each((row) => `result[(1 + tile) * uniforms.count + own[${row}]] = bits[${row}];`)}
         }
         ${each((row) => `result[own[${row}]] = score[${row}];`)}`,
@@ -65,11 +65,11 @@ export const backwardParts = defineKernel<'rows' | 'scored' | 'slope', { hidden:
     const tiles = Math.ceil(hidden / TILE);
     const bands = Math.ceil(width / 4);
     const parts = Math.min(MOST_PARTS, Math.ceil(slope.shape[0] / ROWS_PER_PART));
-    const store = (feature: number, quad: number): string => `
+    const store = (feature: number, v4: number): string => `
       for (var lane = 0; lane < 4; lane++) {
-        let unit = tile * ${TILE} + ${4 * quad} + lane;
+        let unit = tile * ${TILE} + ${4 * v4} + lane;
         if (band + ${feature} < ${width} && unit < ${hidden}) {
-          result[(part * ${width} + band + ${feature}) * ${hidden} + unit] = sum${feature}${quad}[lane];
+          result[(part * ${width} + band + ${feature}) * ${hidden} + unit] = sum${feature}${v4}[lane];
         }
       }`;
     return {
@@ -81,12 +81,12 @@ export const backwardParts = defineKernel<'rows' | 'scored' | 'slope', { hidden:
         let tile = index / ${bands} % ${tiles};
         let part = index / ${bands * tiles};
         let own = min(band + vec4i(0, 1, 2, 3), vec4i(${width - 1}));
-        ${eachPair((feature, quad) => `var sum${feature}${quad} = vec4f();`)}
+        ${eachPair((feature, v4) => `var sum${feature}${v4} = vec4f();`)}
         for (var row = part; row < uniforms.learning; row += uniforms.parts) {
           let x = slope[row] * ${vector((feature) => `rows[row * ${width} + own[${feature}]]`)};
           let bits = vec4i(i32(scored[(1 + tile) * uniforms.count + row]));
-          ${each((quad) => `let on${quad} = select(vec4f(), vec4f(1), (bits & (vec4i(1, 2, 4, 8) * ${16 ** quad})) != vec4i());`)}
-          ${eachPair((feature, quad) => `sum${feature}${quad} += x[${feature}] * on${quad};`)}
+          ${each((v4) => `let on${v4} = select(vec4f(), vec4f(1), (bits & (vec4i(1, 2, 4, 8) * ${16 ** v4})) != vec4i());`)}
+          ${eachPair((feature, v4) => `sum${feature}${v4} += x[${feature}] * on${v4};`)}
         }
         ${eachPair(store)}`,
     };

@@ -1,5 +1,5 @@
 /**
- * Each kernel is a shader here and a function of the same name in `assembly/`. Both count in quads of four floats.
+ * Each kernel is a shader here and a function of the same name in `assembly/`. Both count in vec4s of four floats.
  * There are no barriers and no atomics, and every sum has a fixed order. So results repeat exactly, and a context
  * gets the same logits whichever others come with it.
  */
@@ -11,27 +11,27 @@ import { sumParts } from '../../tensors/sumParts';
 import { runSimd } from './simd';
 
 /** The function in `assembly/` takes the uniforms as its sizes, in their order. */
-type Plan = Omit<Shader, 'body' | 'quads'> & { body(): string };
+type Plan = Omit<Shader, 'body' | 'vec4s'> & { body(): string };
 
 type Inputs<Name extends string, Tensor> = {
   [Key in Name as Key extends `${string}?` ? never : Key]: Tensor;
 } & { [Key in Name as Key extends `${infer Optional}?` ? Optional : never]?: Tensor };
 
-/** The arrays that hold indices, or one number a row. All others hold quads. */
+/** The arrays that hold indices, or one number a row. All others hold vec4s. */
 const SCALARS = ['ids', 'places', 'spans', 'readers', 'chosen', 'scored', 'slope', 'entropySlope'];
 
 /** `declared` lists the inputs in the function's order. A `?` marks one that may be left out. */
-export function defineQuadKernel<Name extends string, Given extends Sizes = Sizes>(
+export function defineVec4Kernel<Name extends string, Given extends Sizes = Sizes>(
   name: string,
   declared: Name[],
   plan: (inputs: Inputs<Name, tf.TensorInfo>, sizes: Given) => Plan & { scalarResult?: boolean },
 ): (inputs: Inputs<Name, tf.Tensor>, sizes?: Given) => tf.Tensor {
   const names = declared.map((input) => input.replace('?', ''));
-  const quads = names.filter((input) => !SCALARS.includes(input));
+  const vec4s = names.filter((input) => !SCALARS.includes(input));
   const kernel = defineKernel<string, Given>(`Language ${name}`, {
     webgpu(inputs, sizes) {
       const { body, scalarResult, ...rest } = plan(inputs as never, sizes);
-      return { ...rest, body: body(), quads: scalarResult ? quads : [...quads, 'result'] };
+      return { ...rest, body: body(), vec4s: scalarResult ? vec4s : [...vec4s, 'result'] };
     },
     host(inputs, sizes) {
       const { shape, uniforms, into } = plan(inputs as never, sizes);

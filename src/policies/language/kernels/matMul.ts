@@ -1,5 +1,5 @@
 import type * as tf from '@tensorflow/tfjs';
-import { defineQuadKernel, partsFor, summed, unrolled } from './define';
+import { defineVec4Kernel, partsFor, summed, unrolled } from './define';
 
 /** What is done to the product while it is still in registers. The order is that of `assembly/matMul.ts`. */
 const FINISHES = {
@@ -9,7 +9,7 @@ const FINISHES = {
   wherePositive: (total: string, at: string) => `select(vec4f(), ${total}, extra[${at}] > vec4f())`,
 };
 
-/** A thread holds a tile of 8 by 8, so that each quad that it loads is used eight times. */
+/** A thread holds a tile of 8 by 8, so that each vec4 that it loads is used eight times. */
 const TILE = 8;
 const eachSum = (line: (row: number, half: number) => string): string =>
   unrolled(TILE, (row) => unrolled(2, (half) => line(row, half)));
@@ -20,9 +20,9 @@ const PRODUCT_BODIES = Object.values(FINISHES).map(
     let first = index / (uniforms.columns / 2) * ${TILE};
     ${unrolled(TILE, (row) => `let row${row} = min(first + ${row}, uniforms.rows - 1);`)}
     ${eachSum((row, half) => `var sum${row}${half} = vec4f();`)}
-    for (var quad = 0; quad < uniforms.inner; quad++) {
-      ${unrolled(2, (half) => `let w${half} = mat4x4f(${unrolled(4, (lane) => `w[(4 * quad + ${lane}) * uniforms.columns + column + ${half}]`, ', ')});`)}
-      ${unrolled(TILE, (row) => `let a${row} = a[row${row} * uniforms.stride + quad];`)}
+    for (var v4 = 0; v4 < uniforms.inner; v4++) {
+      ${unrolled(2, (half) => `let w${half} = mat4x4f(${unrolled(4, (lane) => `w[(4 * v4 + ${lane}) * uniforms.columns + column + ${half}]`, ', ')});`)}
+      ${unrolled(TILE, (row) => `let a${row} = a[row${row} * uniforms.stride + v4];`)}
       ${eachSum((row, half) => `sum${row}${half} += w${half} * a${row};`)}
     }
     ${eachSum((row, half) => {
@@ -31,7 +31,7 @@ const PRODUCT_BODIES = Object.values(FINISHES).map(
     })}`,
 );
 
-const product = defineQuadKernel('matMul', ['a', 'w', 'extra?'], ({ a, w }, { finish }) => {
+const product = defineVec4Kernel('matMul', ['a', 'w', 'extra?'], ({ a, w }, { finish }) => {
   const [rows, columns] = [a.shape[0], w.shape[1]];
   return {
     shape: [rows, columns],
@@ -65,7 +65,7 @@ const OUTER_BODY = `
   let corner = 4 * (part * uniforms.inner + first) * uniforms.columns + column;
   ${eachSum((row, half) => `result[corner + ${row} * uniforms.columns + ${half}] = sum${row}${half};`)}`;
 
-const outerParts = defineQuadKernel('weightGrad', ['a', 'dy'], ({ a, dy }, { inner }) => {
+const outerParts = defineVec4Kernel('weightGrad', ['a', 'dy'], ({ a, dy }, { inner }) => {
   const [rows, columns] = dy.shape;
   const parts = partsFor(rows);
   return {

@@ -1,15 +1,15 @@
-/** A quad is four floats. Rows are whole quads, and sizes count them. */
+/** A vec4 is four floats. Rows are whole vec4s, and sizes count them. */
 
-export function quadAt(start: usize, index: i32): v128 {
+export function vec4At(start: usize, index: i32): v128 {
   return v128.load(start + ((<usize>index) << 4));
 }
 
-export function setQuad(start: usize, index: i32, value: v128): void {
+export function setVec4(start: usize, index: i32, value: v128): void {
   v128.store(start + ((<usize>index) << 4), value);
 }
 
-export function rowAt(start: usize, row: i32, quads: i32): usize {
-  return start + ((<usize>(row * quads)) << 4);
+export function rowAt(start: usize, row: i32, vec4s: i32): usize {
+  return start + ((<usize>(row * vec4s)) << 4);
 }
 
 export function intAt(start: usize, index: i32): i32 {
@@ -24,8 +24,8 @@ export function plusProduct(total: v128, one: v128, other: v128): v128 {
   return f32x4.add(total, f32x4.mul(one, other));
 }
 
-export function sumLanes(quad: v128): f32 {
-  const halves = f32x4.add(quad, v128.shuffle<f32>(quad, quad, 2, 3, 0, 1));
+export function sumLanes(v4: v128): f32 {
+  const halves = f32x4.add(v4, v128.shuffle<f32>(v4, v4, 2, 3, 0, 1));
   return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);
 }
 
