@@ -69,4 +69,3 @@ export async function withPool<Result>(
     for (const member of members) member.close();
   }
 }
-

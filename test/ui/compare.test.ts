@@ -21,7 +21,12 @@ describe('a curve over seeds', () => {
   /** From each update's tokens so far and reward. */
   const run = (updates, isFinished = true) => ({
     after: isFinished ? {} : undefined,
-    history: updates.map(([decisions, reward], index) => ({ update: index + 1, decisions, reward, metrics: {} })),
+    history: updates.map(([decisions, reward], index) => ({
+      update: index + 1,
+      decisions,
+      reward,
+      metrics: {},
+    })),
   });
   // On a budget of 40 tokens, one seed takes four updates and the other two.
   const thrifty = run([10, 20, 30, 40].map((tokens) => [tokens, tokens / 100]));
@@ -36,7 +41,9 @@ describe('a curve over seeds', () => {
   });
 
   test('by tokens compares the seeds at equal tokens, not at equal updates', () => {
-    expect(curve('tokens').flatMap(({ x, y, high }) => [x, y, high])).toEqual(near([20, 0.2, 0.2, 40, 0.4, 0.4]));
+    expect(curve('tokens').flatMap(({ x, y, high }) => [x, y, high])).toEqual(
+      near([20, 0.2, 0.2, 40, 0.4, 0.4]),
+    );
   });
 
   test('on a token budget has a known end in tokens alone', () => {

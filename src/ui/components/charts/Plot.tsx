@@ -211,5 +211,9 @@ export default function Plot(props: PlotProps): ReactNode {
   const shown = useStaggered(props);
   const zoom = usePreferences((preferences) => preferences.presenting) ? 1.35 : 1;
   // A chart that was cleared does not wait for its turn, or it would show the previous run meanwhile.
-  return shown && <Drawing {...(anyPoints(shown.series) && !anyPoints(props.series) ? props : shown)} zoom={zoom} />;
+  return (
+    shown && (
+      <Drawing {...(anyPoints(shown.series) && !anyPoints(props.series) ? props : shown)} zoom={zoom} />
+    )
+  );
 }

@@ -80,7 +80,9 @@ function keyOf({ colour, kind, dashed, points }: Series, x: number, y: number): 
   if (kind === 'bar') return [element('rect', box)];
   const line = { x1: x, x2: x + 20, y1: y, y2: y, stroke: fill, 'stroke-width': 2.5 };
   return [
-    ...(points.some(({ low }) => low !== undefined) ? [element('rect', { ...box, 'fill-opacity': 0.16 })] : []),
+    ...(points.some(({ low }) => low !== undefined)
+      ? [element('rect', { ...box, 'fill-opacity': 0.16 })]
+      : []),
     element('line', { ...line, 'stroke-dasharray': dashed ? '4 3' : 'none' }),
   ];
 }

@@ -15,7 +15,12 @@ interface Props extends Partial<TrainingChartProps> {
 }
 
 /** One curve per variant: the mean over seeds in a 95% band. */
-export function MeasureChart({ experiment: { labels, results }, measure, dashed, ...chart }: Props): ReactNode {
+export function MeasureChart({
+  experiment: { labels, results },
+  measure,
+  dashed,
+  ...chart
+}: Props): ReactNode {
   function seriesOn(axis: Axis): Series[] {
     const series = results.map((runs, index) => ({
       name: labels[index],

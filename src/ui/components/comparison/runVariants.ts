@@ -79,18 +79,15 @@ export async function runVariants(
   const trainers = range(Math.min(workers, MAX_LEARNERS, waiting.length)).map(
     () => new Trainer({ backend, workers: 0, onNotice }),
   );
-  const closeAll = (): void => trainers.forEach((trainer) => trainer.close());
-  signal.addEventListener('abort', closeAll);
   const timer = setInterval(report, REPORT_EVERY);
-  try {
-    await Promise.all(trainers.map(work));
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  } finally {
+  const end = (): void => {
+    signal.removeEventListener('abort', end);
     clearInterval(timer);
-    closeAll();
+    for (const trainer of trainers) trainer.close();
     report();
-  }
+  };
+  signal.addEventListener('abort', end);
+  await Promise.all(trainers.map(work)).finally(() => signal.aborted || end());
 }
 
 /** Always 1, 2, 3 and so on, so that nobody picks them. */

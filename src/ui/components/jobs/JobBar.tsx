@@ -27,7 +27,9 @@ export function JobBar({ job, action, unit, disabled, onStart, children }: Props
       >
         {running ? 'Cancel' : action}
       </Button>
-      {running && count > 0 && <Progress w="10rem" mb={11} aria-label={action} value={(100 * done) / count} />}
+      {running && count > 0 && (
+        <Progress w="10rem" mb={11} aria-label={action} value={(100 * done) / count} />
+      )}
       {unit && done < count && !error && (
         <Text size="xs" c="dimmed" mb={6} className="numeric">
           {!running && 'Cancelled at '}

@@ -36,7 +36,9 @@ export function inWords(refusal: string, ownPath?: string): string {
 /** As `--set` takes them, so that a reader can run them again. */
 function written(changes: Changes): string {
   return Object.entries(changes)
-    .map(([path, value]) => `${path}=${SETTINGS.get(path)!.kind === 'code' ? valueLabel(path, value) : value}`)
+    .map(
+      ([path, value]) => `${path}=${SETTINGS.get(path)!.kind === 'code' ? valueLabel(path, value) : value}`,
+    )
     .join(', ');
 }
 
@@ -55,7 +57,8 @@ export function describeRun({ config, dataset, player }: Run): string {
 export function describeVariants(labels: string[], results: Run[][]): string {
   const configs = results.map(([run]) => run.config);
   const settings = configs.map((config, index) => {
-    const own = index === 0 ? describeSettings(config) : `The same with ${written(differences(configs[0], config))}`;
+    const own =
+      index === 0 ? describeSettings(config) : `The same with ${written(differences(configs[0], config))}`;
     return `${labels[index]}: ${own[0].toLowerCase()}${own.slice(1)}.`;
   });
   const seeds = results.map((runs) => {

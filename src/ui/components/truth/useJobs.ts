@@ -23,7 +23,12 @@ export interface Jobs<Result> extends Asked, Job {
   /** Those from before a reload are back. */
   isLoaded: boolean;
   /** Does those that are not done, and passes every result on if none fails. After a cancel, what was measured stays. */
-  start(subject: TruthRole.Subject, asked: Asked, measure: Measure<Result>, onDone?: (results: Result[]) => void): void;
+  start(
+    subject: TruthRole.Subject,
+    asked: Asked,
+    measure: Measure<Result>,
+    onDone?: (results: Result[]) => void,
+  ): void;
 }
 
 const MOST_WORKERS = 6;

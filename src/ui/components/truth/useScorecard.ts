@@ -30,7 +30,10 @@ export function useScorecard(subject: TruthRole.Subject): Ranking {
   const count = trials.done > 0 ? trials.count : 0;
   const own = useAnswer(
     useCallback(
-      async () => (hasOwn && count > 0 ? { subject, scored: await ownWorker().api.rescore(subject, count, OWN) } : undefined),
+      async () =>
+        hasOwn && count > 0
+          ? { subject, scored: await ownWorker().api.rescore(subject, count, OWN) }
+          : undefined,
       [hasOwn, count, subject],
     ),
     TYPING_DELAY,

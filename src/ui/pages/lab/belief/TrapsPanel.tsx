@@ -49,7 +49,10 @@ export default function TrapsPanel({ run }: { run: Run }): ReactNode {
     const conditions = `${useBase ? 'The base policy' : `The policy after update ${update}`}, γ = ${gamma}, λ = ${lambda}, ${valueAt(config, turns)} turns, window ${config.truncation.window || ENVIRONMENTS[config.environment].stall?.window}, ${whiten ? 'whitened' : 'not whitened'}.`;
     startJob((signal) =>
       withWorkers<Role>('frozen', 1, signal, async ([api]) =>
-        setMeasured({ conditions, result: await api.probe({ config, dataset }, useBase ? base : policy.network) }),
+        setMeasured({
+          conditions,
+          result: await api.probe({ config, dataset }, useBase ? base : policy.network),
+        }),
       ),
     );
   };

@@ -6,7 +6,11 @@ import { HistoryChart, type Line } from './HistoryChart';
 export function DriftChart({ run }: { run: Run }): ReactNode {
   const { reweight, whiten } = run.config.credit;
   const [raw, adjusted, scale]: Line[] = [
-    { name: reweight || whiten ? 'Before' : 'Mean advantage', colour: SERIES[0], read: (m) => m.meanAdvantage },
+    {
+      name: reweight || whiten ? 'Before' : 'Mean advantage',
+      colour: SERIES[0],
+      read: (m) => m.meanAdvantage,
+    },
     { name: reweight ? 'Reweighted' : 'Whitened', colour: SERIES[1], read: (m) => m.reweightedMeanAdvantage },
     { name: 'T', colour: NEUTRAL, kind: 'dots', right: true, read: (m) => m.temperature },
   ];

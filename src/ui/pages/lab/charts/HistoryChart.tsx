@@ -32,6 +32,11 @@ export function HistoryChart({ run: { config, history, player }, lines, level, .
   }
   if (!player) return <TrainingChart {...chart} configs={[config]} seriesOn={seriesOn} />;
   return (
-    <Chart {...chart} xLabel="Batch" xDomain={[1, Math.max(2, history.length)]} series={seriesOn('updates')} />
+    <Chart
+      {...chart}
+      xLabel="Batch"
+      xDomain={[1, Math.max(2, history.length)]}
+      series={seriesOn('updates')}
+    />
   );
 }

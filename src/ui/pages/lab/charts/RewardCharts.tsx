@@ -47,8 +47,7 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
     const chart = {
       title: 'Reward per task',
       className: wideClassName,
-      empty:
-        'Each task of the sequence will get a line, and a useful note lifts the later ones.',
+      empty: 'Each task of the sequence will get a line, and a useful note lifts the later ones.',
     };
     // A player whose weights stay fixed can only improve along the sequence.
     if (player)
@@ -92,7 +91,11 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
         ];
   return (
     <>
-      <HistoryChart {...overTime} title="Reward" empty="Once the run starts, the task's score appears here." lines={lines}
+      <HistoryChart
+        {...overTime}
+        title="Reward"
+        empty="Once the run starts, the task's score appears here."
+        lines={lines}
       />
       <Chart
         {...shared}

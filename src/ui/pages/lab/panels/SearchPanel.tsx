@@ -119,7 +119,8 @@ export default function SearchPanel({ run }: { run: Run }): ReactNode {
           {
             name: 'Queries per valid answer',
             colour: SERIES[4],
-            read: ({ metrics: { searches, validEntities } }) => (validEntities > 0 ? searches / validEntities : null),
+            read: ({ metrics: { searches, validEntities } }) =>
+              validEntities > 0 ? searches / validEntities : null,
           },
         ]}
       />

@@ -61,8 +61,8 @@ export default function StabilityPanel(): ReactNode {
     <Stack gap="sm">
       <Text size="sm" maw="56rem">
         CoD's ablation: three gradient estimators train on Alchemy with the same credit and stale samples.
-        Failures there run longer than successes, so the mean advantage per token is negative. The paper
-        finds adaptive reweighting, which takes that bias out, the steadiest.
+        Failures there run longer than successes, so the mean advantage per token is negative. The paper finds
+        adaptive reweighting, which takes that bias out, the steadiest.
       </Text>
       <Group align="start" gap="sm">
         {Object.entries(changes).map(([path, value]) => (
@@ -93,8 +93,7 @@ export default function StabilityPanel(): ReactNode {
           yDomain={[0, 0]}
           caption="As the loss sees it, after any reweighting."
         />
-        <MeasureChart {...chart} measure={REWARD} title="Reward by estimator" yDomain={[0, 1]}
-        />
+        <MeasureChart {...chart} measure={REWARD} title="Reward by estimator" yDomain={[0, 1]} />
       </div>
       <DataTable
         stacks

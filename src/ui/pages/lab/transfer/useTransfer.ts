@@ -50,7 +50,10 @@ export function useTransfer(
   const cells = testbeds.flatMap((testbed) => contenders.map((contender) => ({ testbed, contender })));
   const missing = cells.filter(({ testbed, contender }) => !rewards(testbed, contender));
 
-  async function fill(api: Calls<typeof Evaluator>, { testbed, contender }: (typeof cells)[number]): Promise<void> {
+  async function fill(
+    api: Calls<typeof Evaluator>,
+    { testbed, contender }: (typeof cells)[number],
+  ): Promise<void> {
     const setup = { config: testbedConfig(config, testbed, tasks) };
     const { rewardByPosition } = await api.evaluateContender(contender, setup, { base, trained: network });
     keepParts(table, { [keyOf(testbed, contender)]: rewardByPosition });
@@ -66,7 +69,9 @@ export function useTransfer(
     count: cells.length,
     start: () =>
       startJob((signal) =>
-        withWorkers<typeof Evaluator>('evaluator', MOST_WORKERS, signal, (apis) => shareOut(missing, apis, fill)),
+        withWorkers<typeof Evaluator>('evaluator', MOST_WORKERS, signal, (apis) =>
+          shareOut(missing, apis, fill),
+        ),
       ),
   };
 }
