@@ -107,7 +107,7 @@ test('each task of a sequence is cut by itself, and a lost win names its turn in
 test('the verdict holds the best rule against the shortest limit that loses no more', async () => {
   const loses = (...turns) => ({ episodes: [episode(turns, { stop: 'failure' })] });
   expect(cutVerdict(await cutsOf(groupsOf(rollout(0, 0, 0, 1), loses(stalled, 0, 0, 0, 0, 0))))).toBe(
-    'T3 on the log’s signal with a window of 1 saves 50% of the turns and loses 0 of 1 win. A turn limit that loses no more saves only 20%.',
+    'T3 with a window of 1 saves 50% of the turns and loses 0 of 1 win. A turn limit that loses no more saves only 20%.',
   );
   expect(cutVerdict(await cutsOf(groupsOf(rollout(0, 1), loses(0, 0, stalled, 0))))).toContain(
     'A plain limit of 2 turns does at least as well',

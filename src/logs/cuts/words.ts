@@ -5,8 +5,8 @@ import { figure, outOf, percent } from '../diagnose/finding';
 import type { CutReport, CutTotals, StallSignal, WeighedRule } from './weigh';
 
 export const SIGNAL_TITLES: Record<StallSignal, string> = {
-  log: 'T3 on the log’s signal',
-  own: 'T3 on your rule',
+  log: 'T3',
+  own: 'Your rule',
   redundancy: 'Redundancy',
 };
 
@@ -93,7 +93,7 @@ export function cutNotes(report: CutReport): string[] {
     winNote(report),
     knowsWins(totals) &&
       totals.unscored > 0 &&
-      `No reward is known for ${some(totals.unscored)}. They count towards what is saved, and never as wins.`,
+      `No reward is known for ${some(totals.unscored)}. Such a one counts towards what is saved, and never as a win.`,
     !knowsTokens(totals) &&
       `The log does not count each turn’s tokens in ${some(totals.estimated)}, so tokens saved are not given.`,
     totals.truncated > 0 &&
@@ -101,7 +101,7 @@ export function cutNotes(report: CutReport): string[] {
     totals.tasks > totals.rollouts &&
       'Each task of a sequence is cut and counted by itself. A log cannot tell how a cut would have changed the later ones.',
     cuts &&
-      `A rule cuts after as many stalls ${counting === 'in-a-row' ? 'in a row' : 'in total'} as its window. Random cuts save as many turns on average, and the limit is the longest that saves at least as many.`,
+      `${has('log') ? 'T3 reads the log’s own stall signal. ' : ''}A rule cuts after as many stalls ${counting === 'in-a-row' ? 'in a row' : 'in total'} as its window. Random cuts save as many turns on average, and the limit is the longest that saves at least as many.`,
     cuts &&
       'A log cannot tell the reward of a forced answer, so every win that is cut counts as lost, and that answer’s turn is not charged. Nor can it tell what training with cuts would teach.',
   ].filter((note) => note !== false);

@@ -163,7 +163,7 @@ const repeating = counting(
   'Repeating tails',
   (found, all) =>
     `They end by repeating earlier actions or words exactly.${comparedReward(found, all)} This is only a proxy for a belief trap: it sees wording, not beliefs. ` +
-    'With one advantage per rollout, the useful early turns share the blame. Re-score with the redundancy rule to see what a cut would change.',
+    'With one advantage per rollout, the useful early turns share the blame. To see whether cutting them would pay, open the Cuts tab or pass --cuts.',
 );
 
 const MIN_PEERS = 12;
