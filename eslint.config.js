@@ -33,6 +33,11 @@ function layerPatterns(layer) {
       message: `${layer} may import only: ${allowed.join(', ') || 'libraries'}.`,
     },
   ];
+  if (layer === 'rollouts')
+    patterns.push({
+      regex: '^\\.\\./training/(?!config/|registry$)',
+      message: 'Of training, rollouts may import only the config and the registry.',
+    });
   if (layer === 'ui') patterns.push({ regex: '^@tensorflow/', message: 'tfjs runs in workers only.' });
   return patterns;
 }

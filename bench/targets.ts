@@ -1,7 +1,7 @@
 /** What each preset has to reach, judged on its latest training batches. */
 import { mean } from '../src/core/math';
 import type { Config } from '../src/training/config/schema';
-import type { Evaluations } from '../src/training/loop';
+import type { Evaluations } from '../src/training/players/contract';
 import type { UpdateMetrics } from '../src/training/run';
 
 export interface Target {

@@ -4,6 +4,7 @@ import { quantile } from '../src/core/statistics';
 import { playingNetworks } from '../src/training/checkpoint';
 import { presetConfig } from '../src/training/presets';
 import { groupSpecs } from '../src/rollouts/spec';
+import { isOver } from '../src/training/length';
 import { poolSource } from '../src/training/pool';
 import type { UpdateMetrics } from '../src/training/run';
 import { openWorker } from '../src/workers/open';
@@ -37,8 +38,8 @@ export async function measurePreset(preset: string): Promise<TrainingResult> {
     const startedAt = performance.now();
     const history: UpdateMetrics[] = [];
     await learner.restore(await learner.initial());
-    while (history.length < config.updates) {
-      history.push((await learner.step(false)).metrics);
+    while (!isOver(config, history.at(-1))) {
+      history.push((await learner.advance({ milliseconds: 0 }))[0].metrics);
       if (target.isMet(history))
         return { update: history.length, seconds: (performance.now() - startedAt) / 1000 };
     }

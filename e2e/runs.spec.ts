@@ -14,6 +14,7 @@ import {
   trainToEnd,
   unbrokenOutcome,
 } from './lab';
+import { asStoredNow } from '../test/stored';
 
 const SHORT = { updates: 30, seed: 7, 'batch.groups': 4, 'evaluation.rollouts': 500 };
 
@@ -170,15 +171,24 @@ for (const [fault, breakStorage, cause] of [
   });
 }
 
-test('a version 1 database opens whole', async ({ browser, baseURL }) => {
-  const frozen = (name) => JSON.parse(readFileSync(`test/fixtures/v1/${name}.json`, 'utf8'));
+async function openFrozen(browser, baseURL, release) {
+  const frozen = (name) => JSON.parse(readFileSync(`test/fixtures/${release}/${name}.json`, 'utf8'));
   const origins = [{ origin: new URL(baseURL).origin, localStorage: [], indexedDB: frozen('database') }];
   const page = await browser.newPage({ storageState: { cookies: [], origins } });
   await openLab(page);
   await button(page, 'Runs').click();
   await button(page, 'Open').click();
   await expect(status(page)).toHaveText('Finished');
-  expect(await currentRun(page)).toMatchObject({ ...frozen('run'), version: expect.any(Number) });
+  expect(await currentRun(page)).toMatchObject(asStoredNow(frozen('run')));
+  return page;
+}
+
+test('the database of the release 48e53bc opens whole', async ({ browser, baseURL }) => {
+  await (await openFrozen(browser, baseURL, '48e53bc')).close();
+});
+
+test('a version 1 database opens whole', async ({ browser, baseURL }) => {
+  const page = await openFrozen(browser, baseURL, 'v1');
 
   await page.getByRole('link', { name: 'Compare' }).click();
   await page.getByRole('button', { name: /Per task \/ Whole sequence/ }).click();

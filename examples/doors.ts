@@ -2,13 +2,14 @@ import * as z from 'zod';
 import { defineFeatures } from '../src/envs/features';
 import { range } from '../src/core/math';
 import { integerSetting } from '../src/core/settings';
-import { defineEnvironment, type World } from '../src/envs/contract';
+import type { AgentWorld } from '../src/envs/agent';
+import { defineEnvironment } from '../src/envs/contract';
 import { ANSWER_FORMAT, readAnswer, tagAnswer } from '../src/envs/notes/conventions';
 
 const FEATURES = defineFeatures('doors', { opened: 'This door was opened before.' });
 
 /** The task is the prize's door, the observation is the doors opened so far, and the action is a door. */
-function createDoors(count: number): World<number, number[], number | null> {
+function createDoors(count: number): AgentWorld<number, number[], number | null> {
   const doors = range(count).map((index) => index + 1);
   return {
     stepLimit: count,

@@ -31,11 +31,11 @@ const playing: Playing<Table, Picks> = {
         for (const { world, rng, play } of pending) {
           const rollout = await play({
             begin() {},
-            act({ turn }, _, observation) {
+            act({ turn }, _, observation, recorded) {
               const odds = weights.subarray(turn * actions, (turn + 1) * actions).map(Math.exp);
               const action = rng.weighted(odds);
               picks.push({ turn, action, logProb: Math.log(odds[action] / sum(odds)) });
-              const reply = world.text.choices(observation)[action]?.reply ?? '';
+              const reply = recorded?.turn.action ?? world.text.choices(observation)[action]?.reply ?? '';
               return { action: world.text.parse(reply, observation), tokens: 1 };
             },
             writeNote: () => ({ action: [], tokens: 0 }),
@@ -64,9 +64,10 @@ const playing: Playing<Table, Picks> = {
 const learning: Learning<Table, Picks> = {
   async base({ environments }, { rng }) {
     const worlds = environments.map(({ world }) => world);
-    const openings = worlds.map((world) =>
-      world.text.choices(world.start(world.createTasks(rng, 1, 'train')[0]).observe()),
+    const games = await Promise.all(
+      worlds.map((world) => world.start(world.createTasks(rng, 1, 'train')[0])),
     );
+    const openings = worlds.map((world, index) => world.text.choices(games[index].observe()));
     const turns = maximum(worlds.map(({ stepLimit }) => stepLimit));
     const actions = maximum(openings.map(({ length }) => length));
     return { kind: 'turn-table', turns, actions, weights: new Float32Array(turns * actions) };

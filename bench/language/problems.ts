@@ -9,7 +9,7 @@ import { randomWeights, type LanguageModel } from '../../src/policies/language/m
 import { preparePass } from '../../src/policies/language/pass';
 import { lossSettingsOf, wholeBatch, type Minibatch } from '../../src/training/learner/gradients';
 import { shardGradients, shardsOf, sumGradients } from '../../src/training/learner/shards';
-import { trainingSpecs } from '../../src/training/loop';
+import { trainingSpecs } from '../../src/training/specs';
 import { presetConfig } from '../../src/training/presets';
 import { Runner } from '../../src/rollouts/runner';
 import { playBatch } from '../../src/rollouts/batch';

@@ -4,12 +4,11 @@ import { emptyTable } from '../../src/algorithms/advantages/table';
 import { range } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
 import { createNetwork, type Network } from '../../src/policies/features/network';
-import { initialCheckpoint } from '../../src/training/basePolicy';
-import { trainingSpecs, trainStep } from '../../src/training/loop';
+import { trainingSpecs } from '../../src/training/specs';
+import { updates } from '../../src/training/loop';
+import { LocalPolicy } from '../../src/training/players/local';
 import { presetConfig } from '../../src/training/presets';
-import { Runner } from '../../src/rollouts/runner';
 import type { Batch } from '../../src/rollouts/batch';
-import { localWorkshop } from '../../src/training/source';
 import type { DecisionTable } from '../../src/policies/features/sampler';
 
 export interface Case {
@@ -45,7 +44,7 @@ function denseProblem({ size, hidden }: Case): Problem {
   };
   return {
     network: createNetwork(range(FEATURES).map(String), hidden, rng),
-    batch: { turns, decisions, states: new Float32Array(0), tallies: [], moves: [] },
+    batch: { turns, decisions, states: new Float32Array(0), tallies: [], moves: [], shown: [] },
     advantages: new Float32Array(count).map(() => rng.normal()),
   };
 }
@@ -55,15 +54,11 @@ const RECORDED_AFTER = 10;
 /** What the preset plays early in its training, with the advantages that its own estimator gives. */
 async function recordedProblem({ batch: preset, size, hidden }: Case): Promise<Problem> {
   const config = presetConfig(preset, { 'policy.hidden': hidden });
-  const workshop = localWorkshop(await Runner.load({ config }));
-  const { source } = workshop;
-  let checkpoint = await initialCheckpoint(workshop);
-  while (checkpoint.update < RECORDED_AFTER) ({ checkpoint } = await trainStep(workshop, checkpoint, false));
+  const policy = await LocalPolicy.open({ config });
+  for await (const { metrics } of updates(policy)) if (metrics.update === RECORDED_AFTER) break;
   const larger = { ...config, batch: { ...config.batch, groups: size * config.batch.groups } };
-  const network = checkpoint.policy.network as Network;
-  const batch = (await source.batch(trainingSpecs(larger, checkpoint), {
-    policy: network,
-  })) as Problem['batch'];
+  const network = policy.networks.policy as Network;
+  const batch = (await policy.play(trainingSpecs(larger, { update: RECORDED_AFTER }))) as Problem['batch'];
   return { network, batch, advantages: (await assignCredit(batch.turns, config.credit)).advantage };
 }
 

@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import * as z from 'zod';
 import { InputError, messageOf } from '../core/errors';
 import { describeSetting } from '../core/settings';
-import { readJob, type Job } from '../training/players/job';
+import { readJob, type Job } from '../policies/llm/job';
 import { originOf, type Connection } from '../policies/llm/connection';
 import { limitOptions, type Limits } from '../policies/llm/limits';
 import { DEFAULT_PROMPTS, type Prompts } from '../policies/llm/prompts';

@@ -40,7 +40,6 @@ export function createJobs(registry: Registry): Jobs {
     load: async (setup) => void (source = localSource(await Runner.load(setup, { registry }))),
     batch: (...args) => source.batch(...args),
     tallies: (...args) => source.tallies(...args),
-    replay: (...args) => source.replay(...args),
     gradients: (job) => source.gradients(job),
     train: async (...args) => (await import('../experiments/outcome')).trainToOutcome(...args, registry),
     async trial(setup, origin, number, estimators, withText) {

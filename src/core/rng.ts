@@ -16,24 +16,19 @@ export function deriveSeed(seed: number, ...path: (number | string)[]): number {
 /** SplitMix32. All randomness in the lab comes from one of these. */
 export class Rng {
   private state = 0;
-  private pending: { seed: number; draws: number } | undefined = undefined;
 
   constructor(seed: number) {
     this.reseed(seed);
   }
 
-  /** At once, or after so many more draws from the present stream. */
-  reseed(seed: number, draws = 0): void {
-    this.pending = draws > 0 ? { seed, draws } : undefined;
-    if (draws === 0) this.state = scramble(seed) | 0;
+  reseed(seed: number): void {
+    this.state = scramble(seed) | 0;
   }
 
   /** Uniform on [0, 1). */
   next(): number {
     this.state = (this.state + GOLDEN_STEP) | 0;
-    const value = scramble(this.state) / 2 ** 32;
-    if (this.pending) this.reseed(this.pending.seed, this.pending.draws - 1);
-    return value;
+    return scramble(this.state) / 2 ** 32;
   }
 
   uniform(low: number, high: number): number {

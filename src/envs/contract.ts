@@ -1,13 +1,7 @@
-/**
- * An environment has three parts that meet only through observations and actions:
- * the game holds the hidden state, the text interface serves LLMs and people, and the agent turns
- * observations into the small policy's menus. The agent never holds the task, so it cannot peek.
- */
+/** What every environment offers. Its game holds the task, and its text turns observations into prompts for any player. */
 import type * as z from 'zod';
-import type { Choose, FeatureSet } from './features';
 import type { Rng } from '../core/rng';
 import type { Claim, Signals, StopReason } from '../core/rollout';
-import type { Potentials } from './potentials';
 import type { Probe } from './probes/probe';
 
 export type Split = 'train' | 'test';
@@ -32,14 +26,19 @@ export interface Step {
 export interface Game<Observation, Action> {
   /** What the player sees now: plain data, never changed later, and all of it told by the text. */
   observe(): Observation;
-  /** Never throws on a bad action. Returns a promise only when a remote judge is asked. */
-  step(action: Action): Step | Promise<Step>;
+  /**
+   * A bad action is a step like any other. A ServiceError leaves the rollout unscored. In a replay, `recorded` holds
+   * the signals of this turn, so that a judge need not be asked twice.
+   */
+  step(action: Action, recorded?: Signals): Step | Promise<Step>;
   /** Plain JSON for the board view. It may show hidden state, as no player sees it. */
   board(): unknown;
   /** Read when the episode ends, however it ends. Always the same keys. */
   metrics?(): Record<string, number>;
   /** A key that is equal whenever the player is in the same state. By default, the observation decides. */
   state?(): string;
+  /** Frees what it holds, however the episode ended. */
+  close?(): void;
 }
 
 export interface TextInterface<Observation, Action> {
@@ -69,55 +68,20 @@ export interface BriefText<Observation, Action> extends TextInterface<Observatio
   longest: { opening: number; observation: number; reply: number; note: number };
 }
 
-/** The critic's view of an agent. Each number is within 0 to 1. */
-export interface Situation {
-  /** How sure the agent is of what is hidden. */
-  confidence: number;
-  /** How close it believes it is to finishing well. */
-  nearness: number;
-}
-
-/** What one episode showed about one subject of the note. */
-export interface Topic {
-  subject: string;
-  /** The claims on offer, wrong ones included, each with what the transcript says of it. */
-  options: { claim: Claim; evidence: 'confirmed' | 'refuted' | 'none' }[];
-}
-
-/** The small policy's memory and senses during one episode. */
-export interface Agent<Observation, Action> {
-  /** One turn: any number of decisions that add up to an action. */
-  act(choose: Choose, context: TurnContext): Action;
-  /** The feedback to its last action. Not called after the final one, which a transcript omits. */
-  observe(observation: Observation): void;
-  situation(): Situation;
-  /** What the note writer may decide on. Claims on other subjects are offered to keep or drop. */
-  review?(stop: StopReason): Topic[];
-}
-
 /** An environment with its options applied and its data loaded. */
-export interface World<
-  Task = unknown,
-  Observation = unknown,
-  Action = unknown,
-  Mind extends Agent<Observation, Action> = Agent<Observation, Action>,
-> {
+export interface World<Task = unknown, Observation = unknown, Action = unknown> {
   stepLimit: number;
   /** A sequence of tasks that share whatever the environment keeps fixed. */
   createTasks(rng: Rng, count: number, split: Split): Task[];
   /** A game whose rewards are noisy draws them from `rng`, which is the rollout's, so that a fork draws them again. */
-  start(task: Task, rng?: Rng): Game<Observation, Action>;
+  start(task: Task, rng?: Rng): Game<Observation, Action> | Promise<Game<Observation, Action>>;
   /** The process behind it, if it is one that can be solved. */
   probe?: Probe;
   text: TextInterface<Observation, Action>;
   /** It may be absent unless the resources asked for it. */
   brief?: BriefText<Observation, Action>;
-  /** Without one, the small policy cannot play here. Other players can. */
-  createAgent?(first: Observation, note: readonly Claim[], rng: Rng): Mind;
   /** Every claim a note could hold in this task, for editing one by hand. */
   claims?(first: Observation): Claim[];
-  /** The agent's belief held against the truth. For charts only. */
-  potentials?(task: Task, agent: Mind): Potentials;
 }
 
 /** The user's own tasks, already read from their file. The environment validates `content`. */
@@ -141,8 +105,6 @@ export interface Environment<Options extends z.ZodObject = z.ZodObject> {
   summary: string;
   /** A flat object of settings from `core/settings`. */
   options: Options;
-  /** Every feature set its agent uses, if it has an agent. */
-  features?: FeatureSet[];
   /** The task's own T3 rule, if it has one: cut after `window` turns whose `stalled` signal is set. */
   stall?: { window: number; meaning: string };
   /** It reports `move`, so the ground-truth-free rules apply. */

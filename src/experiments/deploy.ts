@@ -36,14 +36,12 @@ export async function deploy(
   const { world, tasks } = runner.plan(spec, 0);
   const actor = await runner.actor({ policy }, false, spec.split);
   const [{ episodes }] = await actor.play([runner.pending(spec, 0, { withText: true, noteEdits })]);
-  return {
-    environment: spec.environment,
-    tasks: tasks.map((task, position) => ({
-      episode: episodes[2 * position],
-      written: (episodes[2 * position - 1]?.note ?? []) as Claim[],
-      claims: world.claims?.(world.start(task).observe()) ?? [],
-    })),
-  };
+  const deployed = tasks.map(async (task, position) => ({
+    episode: episodes[2 * position],
+    written: (episodes[2 * position - 1]?.note ?? []) as Claim[],
+    claims: world.claims?.((await world.start(task)).observe()) ?? [],
+  }));
+  return { environment: spec.environment, tasks: await Promise.all(deployed) };
 }
 
 export interface NoteLine {

@@ -1,15 +1,15 @@
 /** One run of a comparison, boiled down to what its tables need. */
 import { mean } from '../core/math';
-import { initialCheckpoint } from '../training/basePolicy';
 import { evaluate, type Evaluation } from '../training/evaluate';
-import { isOver } from '../training/length';
-import { checkFits, trainStep } from '../training/loop';
+import { START } from '../training/length';
+import { updates } from '../training/loop';
+import { LocalPolicy } from '../training/players/local';
 import type { Registry } from '../training/registry';
 import { Runner } from '../rollouts/runner';
-import { localWorkshop } from '../training/source';
+import { localSource } from '../training/source';
 import type { Setup } from '../rollouts/spec';
 import type { Config } from '../training/config/schema';
-import { rolloutsSpent, type UpdateMetrics } from '../training/run';
+import type { UpdateMetrics } from '../training/run';
 import { areaUnder, rolloutsToTarget } from './race';
 
 export interface Outcome {
@@ -39,26 +39,21 @@ export async function trainToOutcome(
   judged: Config = setup.config,
 ): Promise<Outcome> {
   const { config } = setup;
-  const workshop = localWorkshop(await Runner.load(setup, { registry }));
-  let checkpoint = await initialCheckpoint(workshop);
-  await checkFits(workshop, checkpoint);
+  const policy = await LocalPolicy.open({ config, dataset: setup.dataset }, { registry });
   const history: UpdateMetrics[] = [];
-  while (
-    !isOver(config, checkpoint) &&
-    !(stopsAtTarget && rolloutsToTarget({ config, history }, target) !== null)
-  ) {
-    const progress = await trainStep(workshop, checkpoint, false);
-    checkpoint = progress.checkpoint;
-    history.push(progress.metrics);
+  for await (const { metrics } of updates(policy)) {
+    history.push(metrics);
+    if (stopsAtTarget && rolloutsToTarget({ history }, target) !== null) break;
   }
-  const judge = localWorkshop(await Runner.load({ ...setup, config: judged }, { registry }));
-  const after = await evaluate(checkpoint.policy.network, judged, judge.source);
+  const judge = localSource(await Runner.load({ ...setup, config: judged }, { registry }));
+  const after = await evaluate(policy.save().policy.network, judged, judge);
+  const spent = history.at(-1) ?? START;
   return {
     after,
-    rolloutsToTarget: rolloutsToTarget({ config, history, after }, target),
-    rollouts: rolloutsSpent(config, checkpoint),
-    updates: checkpoint.update,
-    tokens: checkpoint.decisions,
+    rolloutsToTarget: rolloutsToTarget({ history, after }, target),
+    rollouts: spent.rollouts,
+    updates: spent.update,
+    tokens: spent.decisions,
     curve: history.map(({ update, decisions, reward }) => ({ update, tokens: decisions, reward })),
     meanReward: areaUnder({ history }),
     truncatedShare: mean(history.map(({ truncatedShare }) => truncatedShare)),

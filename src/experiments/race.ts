@@ -2,7 +2,7 @@
 import { mean } from '../core/math';
 import type { Config } from '../training/config/schema';
 import { EXPECTED_REWARD } from '../rollouts/tally';
-import { rolloutsSpent, type Run, type UpdateMetrics } from '../training/run';
+import type { Run, UpdateMetrics } from '../training/run';
 
 export const USUAL_TARGET = 0.8;
 
@@ -20,10 +20,10 @@ export const rewardAt = ({ metrics, reward }: UpdateMetrics): number => metrics[
  * expected reward. Elsewhere it is the mean of five training batches in a row.
  */
 export function rolloutsToTarget(
-  { config, history, after }: Pick<Run, 'config' | 'history' | 'after'>,
+  { history, after }: Pick<Run, 'history' | 'after'>,
   target: number,
 ): number | null {
-  const spent = (index: number): number => (index < 0 ? 0 : rolloutsSpent(config, history[index]));
+  const spent = (index: number): number => history[index]?.rollouts ?? 0;
   const exact = [...history, ...(after ? [after] : [])].map(({ metrics }) => metrics[EXPECTED_REWARD]);
   if (exact[0] !== undefined) {
     const reached = exact.findIndex((reward) => reward >= target);

@@ -1,12 +1,9 @@
 /** Something to inspect with no file at hand. It is trained on the spot, so it cannot go out of date. */
-import { initialCheckpoint } from '../training/basePolicy';
-import { playingNetworks } from '../training/checkpoint';
-import { trainingSpecs, trainStep } from '../training/loop';
+import { START } from '../training/length';
+import { updates } from '../training/loop';
+import { LocalPolicy } from '../training/players/local';
 import { presetConfig } from '../training/presets';
-import { Runner } from '../rollouts/runner';
-import { localWorkshop } from '../training/source';
 import type { Run, Sample } from '../training/run';
-import { creditGroups } from '../logs/inspect/credit';
 
 const KEEP_EVERY = 5;
 
@@ -21,18 +18,11 @@ const CHANGES = {
 
 export async function sampleRun(onProgress?: (share: number) => void): Promise<Run> {
   const config = presetConfig('cod-lake', CHANGES);
-  const workshop = localWorkshop(await Runner.load({ config }));
-  let checkpoint = await initialCheckpoint(workshop);
+  const policy = await LocalPolicy.open({ config });
   const samples: Sample[] = [];
-  while (checkpoint.update < config.updates) {
-    const networks = playingNetworks(checkpoint);
-    for (const spec of checkpoint.update % KEEP_EVERY === 0 ? trainingSpecs(config, checkpoint) : []) {
-      const group = await workshop.source.replay(spec, networks);
-      const [credit] = await creditGroups([group], config.credit);
-      samples.push({ update: checkpoint.update + 1, group, credit, origin: { spec, networks } });
-    }
-    ({ checkpoint } = await trainStep(workshop, checkpoint, false));
-    onProgress?.(checkpoint.update / config.updates);
+  for await (const progress of updates(policy, START, ({ update }) => update % KEEP_EVERY === 0 && 'all')) {
+    samples.push(...progress.samples);
+    onProgress?.(progress.metrics.update / config.updates);
   }
   return { config, history: [], samples };
 }

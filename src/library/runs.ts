@@ -22,7 +22,7 @@ export async function train(
   const run = await trainRun(
     { config },
     {
-      sampleEvery: Math.ceil(config.updates / 10),
+      withSamples: true,
       onUpdate: ({ metrics: { update, reward } }) => onUpdate?.({ update, reward }),
     },
   );

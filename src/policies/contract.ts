@@ -48,21 +48,24 @@ export interface Recording<D extends Decisions = Decisions> {
   states: Float32Array;
 }
 
-/** A model, ready to play. */
-export interface Actor<D extends Decisions = Decisions> {
+/** Whoever plays: a model, a remote LLM or a person. It gives each rollout a player of its own. */
+export interface Actor {
   /** How many rollouts it would like to be given at once. */
   together: number;
   /** It may play them in turn, or in lock-step. A rollout must not depend on which others come with it. */
   play(pending: PendingRollout[]): Promise<Rollout[]>;
   /** What its actions are worth on a probe, exactly. The gradient is by its own weights. */
   solve?(probe: Probe): Solution;
+}
+
+export interface ModelActor<D extends Decisions = Decisions> extends Actor {
   /** Of all that it has played, if it was asked to record. */
   recorded(): Recording<D>;
 }
 
 export interface Playing<M extends Model = Model, D extends Decisions = Decisions> {
   /** It samples from softmax(logits / temperature), and the temperature is above 0. */
-  actor(model: M, options: { record: boolean; critic?: Valuer; temperature: number }): Actor<D>;
+  actor(model: M, options: { record: boolean; critic?: Valuer; temperature: number }): ModelActor<D>;
   /** Gives what one actor would have recorded, had it played all the parts. */
   join(parts: D[]): D;
 }

@@ -11,6 +11,15 @@ export type Move<Action> = Pick<Turn, 'tokens' | 'reasoning' | 'decisions' | 'wr
 };
 
 /**
+ * A turn to repeat instead of choosing, or only its first so many `tokens`. A player that repeats a whole turn still
+ * takes from the rollout's stream what it would have drawn, so that the environment's luck stays as it was.
+ */
+export interface Recorded {
+  turn: Turn;
+  tokens?: number;
+}
+
+/**
  * A trainable policy, an LLM or a person, for one rollout. Only a player that has to wait returns
  * promises. One that throws a ServiceError leaves its rollout unscored.
  */
@@ -20,10 +29,15 @@ export interface Player {
   /** Returns what it reads in place of the rules, if anything. */
   begin(first: unknown, note: Note, tasksLeft: number): string | void;
   /** `prompt` is the observation as text, when the rollout is played with text. */
-  act(context: TurnContext, prompt: string, observation: unknown): Move<unknown> | Promise<Move<unknown>>;
+  act(
+    context: TurnContext,
+    prompt: string,
+    observation: unknown,
+    recorded?: Recorded,
+  ): Move<unknown> | Promise<Move<unknown>>;
   observe?(observation: unknown): void;
   /** The action is null when the reply held no note. */
-  writeNote(solved: Episode): Move<Note | null> | Promise<Move<Note | null>>;
+  writeNote(solved: Episode, recorded?: Recorded): Move<Note | null> | Promise<Move<Note | null>>;
   /** The critic's value of the turn that a cut removes. */
   value?(context: TurnContext, prompt: string): number | undefined | Promise<number | undefined>;
   potentials?(task: unknown): Potentials | undefined;

@@ -10,20 +10,41 @@ import {
 } from '../algorithms/advantages/table';
 import { movesOf } from '../algorithms/truncation/adaptive';
 import { joined } from '../core/math';
-import type { Group } from '../core/rollout';
+import type { Group, Rollout } from '../core/rollout';
 import type { Decisions, Playing, Recording } from '../policies/contract';
-import type { Runner, PlayOptions } from './runner';
+import type { Runner } from './runner';
 import { exactSolutionOf, measureTurns, solutionOf, type Played } from './forks';
 import type { GroupSpec, Networks } from './spec';
 import { EXPECTED_REWARD, tallyGroup, type Tally } from './tally';
 
-/** The decisions and the critic's states are in the order of the table's cells. */
-export interface Batch<D extends Decisions = Decisions> extends Recording<D> {
+/** Groups as any player leaves them. */
+export interface PlayedBatch {
   turns: TurnTable;
   /** One per group. */
   tallies: Tally[];
   /** How far the estimate moved on each turn, for the adaptive rule. */
   moves: number[];
+  /** One per group: the group itself, where it was played with text for somebody to look at. */
+  shown: (Group | undefined)[];
+}
+
+/** The decisions and the critic's states are in the order of the table's cells. */
+export interface Batch<D extends Decisions = Decisions> extends PlayedBatch, Recording<D> {}
+
+export interface BatchOptions {
+  needs?: Need[];
+  /** The ids of the groups to show. */
+  shown?: string[];
+}
+
+/** Whole groups as a batch. The charts count the rollouts that `isCharted` picks. */
+export function batchOf(groups: Group[], isCharted: (rollout: Rollout) => boolean = () => true): PlayedBatch {
+  return {
+    turns: tabulate(groups),
+    tallies: groups.map((group) => tallyGroup({ ...group, rollouts: group.rollouts.filter(isCharted) })),
+    moves: groups.flatMap(movesOf),
+    shown: groups,
+  };
 }
 
 /** On a probe, the tally also holds what the policy earns on average, exactly. */
@@ -35,47 +56,42 @@ function tallyOf(group: Group, played: Omit<Played, 'rollouts'>): Tally {
   };
 }
 
+/** Each group is boiled down as soon as it ends, so that its turns cost the garbage collector nothing. */
 export async function playBatch(
   runner: Runner,
   specs: GroupSpec[],
   networks: Networks,
-  options?: PlayOptions,
+  { needs = runner.needs, shown = [] }: BatchOptions = {},
 ): Promise<Batch> {
-  const { needs = runner.needs } = options ?? {};
   const actor = await runner.actor(networks, true);
   // Forks must not be recorded, so they get an actor of their own.
   const forking = usesForks({ needs }) && (await runner.actor({ policy: networks.policy }));
   const { sequence, truncation } = runner.config;
   // The shape depends on the config alone, so that parts join and shaders compile once.
   const shape: TableShape = [1, specs[0].rollouts, 2 * sequence.tasks - 1, runner.stepLimit];
-  const boilDown = (
-    group: Group,
-    spec: GroupSpec,
-    forks = 0,
-  ): { table: TurnTable; tally: Tally; moves: number[] } => {
-    const table = tabulate([group], shape);
-    if (!needs.includes('actions')) table.groups = undefined;
-    const tally = tallyOf(group, { runner, spec, actor });
-    tally.forks = [forks];
-    return { table, tally, moves: truncation.signal === 'adaptive' ? movesOf(group) : [] };
-  };
-  const groups = await runner.playGroups(
-    specs,
-    actor,
-    (group, spec) =>
-      forking
-        ? measureTurns(group, { runner, spec, actor: forking }, needs).then((forks) =>
-            boilDown(group, spec, forks),
-          )
-        : boilDown(group, spec),
-    options,
-  );
-  return {
-    ...actor.recorded(),
-    turns: joinTables(groups.map(({ table }) => table)),
-    tallies: groups.map(({ tally }) => tally),
-    moves: groups.flatMap(({ moves }) => moves),
-  };
+
+  async function boilDown(group: Group, spec: GroupSpec): Promise<PlayedBatch> {
+    const played = { runner, spec, actor };
+    const tally = tallyOf(group, played);
+    if (forking) {
+      const { forks, tokens } = await measureTurns(group, { ...played, actor: forking }, needs);
+      Object.assign(tally, { forks: [forks], forkTokens: [tokens] });
+    }
+    const turns = tabulate([group], shape);
+    if (!needs.includes('actions')) turns.groups = undefined;
+    const isShown = shown.includes(spec.id);
+    // A probe's true credit costs nothing, so whoever looks at the group gets it too.
+    if (isShown && exactSolutionOf(played)) await measureTurns(group, played, ['truth']);
+    const moves = truncation.signal === 'adaptive' ? movesOf(group) : [];
+    return { turns, tallies: [tally], moves, shown: [isShown ? group : undefined] };
+  }
+
+  const groups = await runner.playGroups(specs, actor, boilDown, ({ id }) => ({
+    needs,
+    // A fork replays the text.
+    withText: forking !== false || shown.includes(id),
+  }));
+  return { ...actor.recorded(), ...joinPlayed(groups) };
 }
 
 export async function playTallies(
@@ -84,36 +100,35 @@ export async function playTallies(
   { policy }: Networks,
 ): Promise<Tally[]> {
   const actor = await runner.actor({ policy }, false, specs[0].split);
-  return runner.playGroups(specs, actor, (group, spec) => tallyOf(group, { runner, spec, actor }), {
-    needs: [],
-  });
+  const tally = (group: Group, spec: GroupSpec): Tally => tallyOf(group, { runner, spec, actor });
+  return runner.playGroups(specs, actor, tally, () => ({ needs: [] }));
 }
 
-/** One group with its text, and all that its estimator needs. A probe's true credit costs nothing, so it comes too. */
-export async function replayGroup(
+/** One group with its text, and all that its estimator needs. */
+export async function playShown(
   runner: Runner,
   spec: GroupSpec,
   networks: Networks,
-  options?: PlayOptions,
+  needs?: Need[],
 ): Promise<Group> {
-  const actor = await runner.actor(networks);
-  const group = await runner.playGroup(spec, actor, { ...options, withText: true });
-  const needs: Need[] = [
-    ...(options?.needs ?? runner.needs),
-    ...(exactSolutionOf({ runner, spec, actor }) ? ['truth' as const] : []),
-  ];
-  if (usesForks({ needs })) await measureTurns(group, { runner, spec, actor }, needs);
-  return group;
+  return (await playBatch(runner, [spec], networks, { needs, shown: [spec.id] })).shown[0]!;
+}
+
+function joinPlayed(parts: PlayedBatch[]): PlayedBatch {
+  return {
+    turns: joinTables(parts.map((part) => part.turns)),
+    tallies: parts.flatMap((part) => part.tallies),
+    moves: parts.flatMap((part) => part.moves),
+    shown: parts.flatMap((part) => part.shown),
+  };
 }
 
 export function joinBatches(parts: Batch[], playing: Playing): Batch {
   if (parts.length === 1) return parts[0];
   return {
-    turns: joinTables(parts.map((part) => part.turns)),
+    ...joinPlayed(parts),
     decisions: playing.join(parts.map((part) => part.decisions)),
     states: joined(parts.map((part) => part.states)),
-    tallies: parts.flatMap((part) => part.tallies),
-    moves: parts.flatMap((part) => part.moves),
   };
 }
 

@@ -6,10 +6,10 @@ import { turnReward, turnsOf, type Group, type Rollout } from '../core/rollout';
 import type { Solution } from '../envs/probes/solve';
 import type { Actor } from '../policies/contract';
 import type { Runner } from './runner';
-import type { Fork } from './play';
+import type { Fork } from './replay';
 import type { GroupSpec } from './spec';
 
-/** A group as it was played, and an actor with the same policy that records nothing. */
+/** A group as it was played, with text, and the actor that is to play on from it. */
 export interface Played {
   runner: Runner;
   spec: GroupSpec;
@@ -17,27 +17,45 @@ export interface Played {
   actor: Actor;
 }
 
-/** The reward from the fork's turn to the end of rollout `index`, in each of `count` continuations. Streams are independent. */
-export async function forkReturns(
+/** Rollout `index`, replayed up to the fork and played on `count` times. Streams are independent. */
+export async function playForks(
   { runner, spec, rollouts, actor }: Played,
   index: number,
   fork: Omit<Fork, 'seed'>,
   count: number,
   stream = 'fork',
-): Promise<number[]> {
+): Promise<Rollout[]> {
   const { turn, keepAction, keepTokens } = fork;
   const kept = keepTokens ? `${keepTokens} tokens` : Number(keepAction);
-  const pending = range(count).map((number) =>
-    runner.pending(spec, index, {
-      fork: { ...fork, seed: deriveSeed(spec.seed, stream, index, turn, kept, number) },
-    }),
-  );
-  // A novelty premium depends on the other rollouts, and settling writes to them, so they are copied for it.
-  const others = runner.config.rewards.novelty > 0 ? structuredClone(rollouts) : undefined;
-  return (await actor.play(pending)).map((rollout) => {
-    runner.settle(spec, others?.with(index, rollout) ?? [rollout]);
-    return sum(turnsOf(rollout).slice(turn).map(turnReward));
+  const pending = range(count).map((number) => {
+    const seed = deriveSeed(spec.seed, stream, index, turn, kept, number);
+    return runner.pending(spec, index, {
+      needs: [],
+      replay: { record: rollouts[index], fork: { ...fork, seed } },
+    });
   });
+  // A novelty premium depends on the other rollouts, and settling writes to their rewards, so those are copied.
+  const others = runner.config.rewards.novelty > 0 ? rollouts.map(withOwnRewards) : undefined;
+  const forks = await actor.play(pending);
+  for (const rollout of forks) runner.settle(spec, others?.with(index, rollout) ?? [rollout]);
+  return forks;
+}
+
+function withOwnRewards(rollout: Rollout): Rollout {
+  const episodes = rollout.episodes.map((episode) => ({
+    ...episode,
+    turns: episode.turns.map((turn) => ({ ...turn, reward: { ...turn.reward } })),
+  }));
+  return { ...rollout, episodes };
+}
+
+/** The reward from a turn to the end. */
+export function returnFrom(rollout: Rollout, turn: number): number {
+  return sum(turnsOf(rollout).slice(turn).map(turnReward));
+}
+
+export async function forkReturns(...args: Parameters<typeof playForks>): Promise<number[]> {
+  return (await playForks(...args)).map((rollout) => returnFrom(rollout, args[2].turn));
 }
 
 /** The probe under this policy, played uncut. Undefined for any other environment. */
@@ -51,27 +69,30 @@ export function exactSolutionOf(played: Omit<Played, 'rollouts'>): Solution | un
   return played.runner.config.truncation.rule === 'none' ? solutionOf(played) : undefined;
 }
 
-/** What was owed is paid either way, so it is part of both. */
+/** A delayed reward from an earlier turn, `owed`, arrives whatever this action is, so it is in both and cancels in Q − V. */
 export function exactValues(solution: Solution, rollout: Rollout, turn: number): { q: number; v: number } {
   const { node, action, owed } = rollout.episodes[0].turns[turn].signals!.probe!;
   return { q: owed + solution.q(turn, node, action), v: owed + solution.v(turn, node) };
 }
 
-/** Gives a group's turns what these needs ask for, and returns the number of continuations that it took. */
+/** Gives a group's turns what these needs ask for, and returns the continuations and the tokens that it took. */
 export async function measureTurns(
   group: Group,
   given: Omit<Played, 'rollouts'>,
   needs: Need[],
-): Promise<number> {
+): Promise<{ forks: number; tokens: number }> {
   const played = { ...given, rollouts: group.rollouts };
   const { forks } = given.runner.config.credit;
   const solution = exactSolutionOf(given);
-  let spent = 0;
+  const spent = { forks: 0, tokens: 0 };
   for (const [index, rollout] of group.rollouts.entries()) {
     for (const [turn, own] of turnsOf(rollout).entries()) {
       const value = async (keepAction: boolean, stream: string): Promise<number> => {
-        spent += forks;
-        return mean(await forkReturns(played, index, { turn, keepAction }, forks, stream));
+        const continuations = await playForks(played, index, { turn, keepAction }, forks, stream);
+        const fresh = continuations.flatMap((fork) => turnsOf(fork).slice(turn + Number(keepAction)));
+        spent.forks += forks;
+        spent.tokens += sum(fresh.map(({ tokens }) => tokens));
+        return mean(continuations.map((fork) => returnFrom(fork, turn)));
       };
       if (needs.includes('forks')) own.measured = { forked: await value(false, 'vine') };
       if (needs.includes('truth')) {

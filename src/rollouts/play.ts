@@ -1,31 +1,21 @@
-/** Plays one rollout: solve, update the note, solve, and so on. It awaits only what really is a promise. */
+/**
+ * Plays one rollout, for any player in any environment: solve, update the note, solve, and so on.
+ * It awaits only what really is a promise, so a synchronous environment and player never wait.
+ */
 import { reasonToCut, type RuleContext } from '../algorithms/truncation/rule';
 import { deriveSeed, type Rng } from '../core/rng';
 import { ServiceError } from '../core/errors';
 import { noteText, type Episode, type Note, type Rollout, type Turn } from '../core/rollout';
 import type { Game, World } from '../envs/contract';
 import type { Player } from '../policies/player';
+import { Replayer, type Replay } from './replay';
 
 const MALFORMED_NOTE_REWARD = -0.1;
-
-/**
- * A rollout is a function of its seed, so playing the same seed up to a turn restores the world,
- * the belief and the note exactly. From that point a fork draws fresh randomness.
- */
-export interface Fork {
-  /** Counted over the whole rollout, update turns included. */
-  turn: number;
-  /** Keep that turn's action, to measure Q, or draw it again, to measure V. */
-  keepAction: boolean;
-  /** Of an action that is drawn again, keep this many of the first tokens. Each token is one draw. */
-  keepTokens?: number;
-  seed: number;
-}
 
 export interface RolloutPlan {
   world: World;
   tasks: unknown[];
-  /** The player's and the truncation rule's. */
+  /** The player's, the environment's and the truncation rule's. */
   rng: Rng;
   /** Absent in evaluation, which is never cut. */
   truncation?: RuleContext;
@@ -35,10 +25,10 @@ export interface RolloutPlan {
   withStates: boolean;
   /** Give each turn its action as text, even without the rest. */
   withActions?: boolean;
-  fork?: Fork;
+  replay?: Replay;
   /** Notes to use instead of the agent's own, by position. */
   noteEdits?: Record<number, Note>;
-  /** Called with the rollout so far as each task opens and after each turn. */
+  /** Called with the rollout so far as each task opens and after each turn that is not a replay's. */
   onTurn?(rollout: Rollout): void;
 }
 
@@ -46,13 +36,14 @@ export interface RolloutPlan {
 interface Play {
   plan: RolloutPlan;
   player: Player;
-  turnsPlayed: number;
+  replayer?: Replayer;
   report(): void;
 }
 
 /** Call before a move and after it. */
-function forkIfDue({ plan: { fork, rng }, turnsPlayed }: Play, moved: boolean): void {
-  if (fork?.turn === turnsPlayed && fork.keepAction === moved) rng.reseed(fork.seed, fork.keepTokens);
+function forkIfDue({ plan, replayer }: Play, moved: boolean): void {
+  const seed = replayer?.seedDue(moved);
+  if (seed !== undefined) plan.rng.reseed(seed);
 }
 
 /** An observation can be long, so two 32-bit hashes of it stand in for it. */
@@ -62,15 +53,15 @@ function stateOf(game: Game<unknown, unknown>): string {
   return [0, 1].map((seed) => deriveSeed(seed, seen).toString(36)).join('-');
 }
 
-async function solve(episode: Episode, play: Play): Promise<void> {
-  const { plan, player, report } = play;
+async function solve(episode: Episode, game: Game<unknown, unknown>, play: Play): Promise<void> {
+  const { plan, player, replayer, report } = play;
   const { world, tasks, truncation, withText } = plan;
   const { stepLimit, text } = world;
   const task = tasks[episode.position];
-  const game = world.start(task, plan.rng);
   let observation = game.observe();
   const readsText = withText || player.readsText;
   const opening = player.begin(observation, episode.note!, tasks.length - 1 - episode.position);
+  if (replayer?.isBehind) replayer.checkRules(2 * episode.position, opening ?? text.rules(observation));
   if (withText) {
     episode.rules = opening ?? text.rules(observation);
     episode.board = game.board();
@@ -84,15 +75,16 @@ async function solve(episode: Episode, play: Play): Promise<void> {
       stepLimit,
       mustAnswer: index === stepLimit - 1 || episode.cut !== undefined,
     };
-    const prompt = readsText ? text.observation(observation, context) : '';
+    const prompt = readsText || replayer?.isBehind ? text.observation(observation, context) : '';
     const state = plan.withStates ? stateOf(game) : undefined;
+    const recorded = replayer?.next(prompt);
     forkIfDue(play, false);
-    const moving = player.act(context, prompt, observation);
+    const moving = player.act(context, prompt, observation, recorded);
     const move = moving instanceof Promise ? await moving : moving;
     forkIfDue(play, true);
-    play.turnsPlayed++;
-    const stepping = game.step(move.action);
+    const stepping = game.step(move.action, recorded?.tokens ? undefined : recorded?.turn.signals);
     const step = stepping instanceof Promise ? await stepping : stepping;
+    replayer?.advance(step.reward);
 
     const needsText = withText || plan.withActions || truncation?.rule.reads === 'actions';
     const turn: Turn = {
@@ -142,15 +134,13 @@ async function solve(episode: Episode, play: Play): Promise<void> {
 }
 
 async function updateNote(episode: Episode, solved: Episode, play: Play): Promise<void> {
-  const {
-    player,
-    plan: { withText, withActions },
-  } = play;
+  const { plan, player, replayer } = play;
+  const { withText, withActions } = plan;
   forkIfDue(play, false);
-  const writing = player.writeNote(solved);
+  const writing = player.writeNote(solved, replayer?.next());
   const move = writing instanceof Promise ? await writing : writing;
   forkIfDue(play, true);
-  play.turnsPlayed++;
+  replayer?.advance();
   const { action } = move;
   // A note that does not parse loses the old one too, as in the authors' code.
   episode.note = action ?? [];
@@ -172,8 +162,9 @@ async function updateNote(episode: Episode, solved: Episode, play: Play): Promis
 
 export async function playRollout(plan: RolloutPlan, player: Player): Promise<Rollout> {
   const rollout: Rollout = { episodes: [] };
-  const report = (): void => plan.onTurn?.(rollout);
-  const play = { plan, player, turnsPlayed: 0, report };
+  const replayer = plan.replay && new Replayer(plan.replay);
+  const report = (): void => (replayer?.isBehind ? undefined : plan.onTurn?.(rollout));
+  const play = { plan, player, replayer, report };
   const open = (kind: Episode['kind'], position: number, note?: Note): Episode => {
     const episode: Episode = { kind, position, turns: [], stop: 'step-limit', note };
     rollout.episodes.push(episode);
@@ -184,7 +175,13 @@ export async function playRollout(plan: RolloutPlan, player: Player): Promise<Ro
     let note: Note = [];
     for (let position = 0; position < plan.tasks.length; position++) {
       const task = open('solve', position, plan.noteEdits?.[position] ?? note);
-      await solve(task, play);
+      const starting = plan.world.start(plan.tasks[position], plan.rng);
+      const game = starting instanceof Promise ? await starting : starting;
+      try {
+        await solve(task, game, play);
+      } finally {
+        game.close?.();
+      }
       if (position + 1 < plan.tasks.length) {
         const update = open('update', position + 1);
         await updateNote(update, task, play);
@@ -194,6 +191,7 @@ export async function playRollout(plan: RolloutPlan, player: Player): Promise<Ro
       // Only now, as the note writer needed to know how the task itself ended.
       if (task.cut) task.stop = 'truncated';
     }
+    replayer?.checkEnd();
   } catch (error) {
     if (!(error instanceof ServiceError)) throw error;
     rollout.episodes[rollout.episodes.length - 1].stop = 'service-error';

@@ -3,25 +3,24 @@ import { settleRewards } from '../algorithms/rewards/settle';
 import { InputError } from '../core/errors';
 import { maximum, range } from '../core/math';
 import { deriveSeed, Rng } from '../core/rng';
-import type { Group, Note, Rollout } from '../core/rollout';
+import type { Group, Rollout } from '../core/rollout';
 import type { Resources, Split, World } from '../envs/contract';
-import type { Actor, EnvironmentSet, PendingRollout } from '../policies/contract';
+import type { Actor, EnvironmentSet, ModelActor, PendingRollout } from '../policies/contract';
 import { createCritic } from '../policies/features/critic';
 import type { PolicyOptions } from '../policies/registry';
 import { environmentsOf, type Config } from '../training/config/schema';
 import { BUILT_IN, type Registry } from '../training/registry';
-import { playRollout, type Fork, type RolloutPlan } from './play';
+import { playRollout, type RolloutPlan } from './play';
 import type { GroupSpec, Networks, Setup } from './spec';
 
 /** Stands in for a temperature of 0, which cannot be divided by. */
 const COLDEST = 1e-9;
 
-export interface PlayOptions {
-  withText?: boolean;
+export interface PlayOptions extends Partial<
+  Pick<RolloutPlan, 'withText' | 'replay' | 'noteEdits' | 'onTurn'>
+> {
   /** Supply these, in place of what the config's estimator needs. */
   needs?: Need[];
-  fork?: Fork;
-  noteEdits?: Record<number, Note>;
 }
 
 export interface RunnerOptions {
@@ -85,7 +84,7 @@ export class Runner {
     { policy: model, critic: network }: Networks,
     record = false,
     split: Split = 'train',
-  ): Promise<Actor> {
+  ): Promise<ModelActor> {
     const refusal = this.refusal(model.kind);
     if (refusal) throw new InputError(refusal);
     const policy = this.registry.policies[model.kind];
@@ -98,7 +97,7 @@ export class Runner {
   plan(spec: GroupSpec, index: number, options: PlayOptions = {}): RolloutPlan {
     const { config, registry } = this;
     const { truncation, sequence } = config;
-    const { withText = false, needs = this.needs, fork, noteEdits } = options;
+    const { withText = false, needs = this.needs, replay, noteEdits, onTurn } = options;
     const rng = new Rng(deriveSeed(spec.seed, index));
     const { stall } = registry.environments[spec.environment];
     const rule = registry.rules[truncation.rule];
@@ -110,10 +109,11 @@ export class Runner {
       truncation: spec.split === 'train' ? { rule, options: limits, stall, rng } : undefined,
       carryNote: sequence.carryNote,
       withText,
-      withStates: withText || (!fork && needs.includes('states')),
-      withActions: !fork && needs.includes('actions'),
-      fork,
+      withStates: withText || needs.includes('states'),
+      withActions: needs.includes('actions'),
+      replay,
       noteEdits,
+      onTurn,
     };
   }
 
@@ -129,15 +129,16 @@ export class Runner {
     specs: GroupSpec[],
     actor: Actor,
     take: (group: Group, spec: GroupSpec) => Kept | Promise<Kept>,
-    options?: PlayOptions,
+    optionsOf: (spec: GroupSpec) => PlayOptions = () => ({}),
   ): Promise<Kept[]> {
     const kept: Kept[] = [];
     while (kept.length < specs.length) {
       const count = Math.max(1, Math.floor(actor.together / specs[kept.length].rollouts));
       const some = specs.slice(kept.length, kept.length + count);
-      const pending = some.flatMap((spec) =>
-        range(spec.rollouts).map((index) => this.pending(spec, index, options)),
-      );
+      const pending = some.flatMap((spec) => {
+        const options = optionsOf(spec);
+        return range(spec.rollouts).map((index) => this.pending(spec, index, options));
+      });
       const rollouts = await actor.play(pending);
       for (const spec of some) {
         const taken = take(this.settle(spec, rollouts.splice(0, spec.rollouts)), spec);
@@ -147,8 +148,15 @@ export class Runner {
     return kept;
   }
 
-  async playGroup(spec: GroupSpec, actor: Actor, options?: PlayOptions): Promise<Group> {
-    return (await this.playGroups([spec], actor, (group) => group, options))[0];
+  async playGroup(spec: GroupSpec, actor: Actor, options: PlayOptions = {}): Promise<Group> {
+    return (
+      await this.playGroups(
+        [spec],
+        actor,
+        (group) => group,
+        () => options,
+      )
+    )[0];
   }
 
   /** Makes a group of finished rollouts, adding the reward parts that depend on all of them. */

@@ -79,7 +79,7 @@ export function tallyGroup(group: Group): Tally {
   return tally;
 }
 
-export function totalOf(tallies: Tally[], name: 'rollouts' | 'forks' | 'tokens'): number {
+export function totalOf(tallies: Tally[], name: 'rollouts' | 'tokens' | 'forks' | 'forkTokens'): number {
   return sum(tallies.map((tally) => tally[name]?.[0] ?? 0));
 }
 

@@ -5,13 +5,15 @@ import { createNetwork, featureNames } from '../policies/features/network';
 import type { Checkpoint } from './checkpoint';
 import { trainable } from './learner/adam';
 import { imitate } from './learner/imitate';
-import type { Workshop } from './source';
+import { START } from './length';
+import { localSource } from './source';
+import type { Runner } from '../rollouts/runner';
 import { groupSpecs } from '../rollouts/spec';
 
 const CRITIC_HIDDEN = 16;
 const IMITATION_GROUPS = 16;
 
-export async function initialCheckpoint({ runner, source }: Workshop): Promise<Checkpoint> {
+export async function initialCheckpoint(runner: Runner, source = localSource(runner)): Promise<Checkpoint> {
   const { config, registry } = runner;
   const refusal = runner.refusal();
   if (refusal) throw new InputError(refusal);
@@ -29,7 +31,7 @@ export async function initialCheckpoint({ runner, source }: Workshop): Promise<C
     imitate: async (model, examples, descent) =>
       (await imitate(learning, trainable(model), examples, descent)).state.network,
   });
-  const checkpoint: Checkpoint = { update: 0, decisions: 0, policy: trainable(base), base, stale: [] };
+  const checkpoint: Checkpoint = { ...START, policy: trainable(base), base, stale: [] };
   if (usesCritic(config.credit, registry.estimators))
     checkpoint.critic = trainable(
       createNetwork(featureNames([policy.stateFeatures!(base)]), CRITIC_HIDDEN, rng),

@@ -3,24 +3,30 @@ import type { Network } from '../policies/features/network';
 import type { Trainable } from './learner/adam';
 import type { Networks } from '../rollouts/spec';
 
-/** Enough to resume exactly. Random streams derive from the seed and `update`, so they need no state. */
-export interface Checkpoint {
+/** How far a run has come. Random streams derive from the seed and `update`, so they need no state. */
+export interface Position {
   /** Updates done. */
   update: number;
-  /** Decisions sampled for training so far. */
+  /** Tokens generated and rollouts played so far, forks and dropped groups included. */
   decisions: number;
-  /** Rollouts spent so far, forks and dropped ones included. Where it is absent, there were none of those. */
-  rollouts?: number;
+  rollouts: number;
+  /** The adaptive truncation rule's current ε. */
+  threshold?: number;
+}
+
+/** What a policy in training saves, and is restored from. */
+export interface PolicyState {
   policy: Trainable;
   critic?: Trainable<Network>;
   /** The policy before any update: the KL reference, and the "before" of evaluations. */
   base: Model;
   /** The policies of the last updates, oldest first. The oldest plays the next batch. */
   stale: Model[];
-  /** The adaptive truncation rule's current ε. */
-  threshold?: number;
 }
 
-export function playingNetworks({ stale, policy, critic }: Checkpoint): Networks {
+/** Enough to resume exactly. */
+export type Checkpoint = Position & PolicyState;
+
+export function playingNetworks({ stale, policy, critic }: PolicyState): Networks {
   return { policy: stale[0] ?? policy.network, critic: critic?.network };
 }

@@ -1,6 +1,5 @@
 import type { Config } from './config/schema';
-import type { RolloutSource } from './source';
-import type { GroupSpec, Networks } from '../rollouts/spec';
+import type { GroupSpec } from '../rollouts/spec';
 import type { Tally } from '../rollouts/tally';
 
 /**
@@ -10,13 +9,12 @@ import type { Tally } from '../rollouts/tally';
 export async function screenGroups(
   roundOf: (round: number) => GroupSpec[],
   { groups, refills }: Config['batch'],
-  source: RolloutSource,
-  networks: Networks,
+  tally: (specs: GroupSpec[]) => Promise<Tally[]>,
 ): Promise<{ specs: GroupSpec[]; played: Tally[] }> {
   const [kept, played]: [GroupSpec[], Tally[]] = [[], []];
   for (let round = 0; round <= refills && kept.length < groups; round++) {
     const specs = roundOf(round);
-    const tallies = await source.tallies(specs, networks);
+    const tallies = await tally(specs);
     played.push(...tallies);
     kept.push(...specs.filter((_, index) => tallies[index].flat[0] === 0));
   }

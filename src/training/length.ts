@@ -1,7 +1,7 @@
 /** When a run ends, and changing that while it is under way. */
 import { queryCost } from '../algorithms/rewards/settle';
 import { range } from '../core/math';
-import type { Checkpoint } from './checkpoint';
+import type { Position } from './checkpoint';
 import type { Config } from './config/schema';
 import type { Run } from './run';
 
@@ -9,23 +9,25 @@ import type { Run } from './run';
 export const LENGTH_SETTINGS = ['updates', 'maxTokens'];
 
 export type Length = Pick<Config, 'updates' | 'maxTokens'>;
-type Position = Pick<Checkpoint, 'update' | 'decisions'>;
+type Spent = Pick<Position, 'update' | 'decisions'>;
 
-export const START: Position = { update: 0, decisions: 0 };
+export const START: Position = { update: 0, decisions: 0, rollouts: 0 };
 
-export function isOver({ updates, maxTokens }: Length, { update, decisions } = START): boolean {
+export function isOver({ updates, maxTokens }: Length, { update, decisions }: Spent = START): boolean {
   return update >= updates || (maxTokens > 0 && decisions >= maxTokens);
 }
 
 /** From 0 to 1, by whichever limit is nearer. */
-export function shareDone({ updates, maxTokens }: Length, { update, decisions } = START): number {
+export function shareDone({ updates, maxTokens }: Length, { update, decisions }: Spent = START): number {
   return Math.min(1, Math.max(update / Math.max(1, updates), maxTokens > 0 ? decisions / maxTokens : 0));
 }
 
-/** Whether a run passed one of `count` evenly spaced marks between two positions. */
-export function passesMark(length: Length, count: number, before: Position, after: Position): boolean {
-  const marks = (at: Position): number => Math.floor(count * shareDone(length, at) + 1e-9);
-  return marks(after) > marks(before);
+/** Whether the update after `at` is the first, or should complete another tenth of the run. */
+export function endsTenth(length: Length, at: Spent): boolean {
+  if (at.update === 0) return true;
+  const next = { update: at.update + 1, decisions: at.decisions * (1 + 1 / at.update) };
+  const tenths = (spent: Spent): number => Math.floor(10 * shareDone(length, spent) + 1e-9);
+  return tenths(next) > tenths(at);
 }
 
 /**
@@ -41,7 +43,7 @@ export function withLength(run: Run, { updates, maxTokens }: Length): Run {
     update,
     decisions: (checkpoint.decisions * update) / checkpoint.update,
   }));
-  const costAt = (length: Length, at: Position): number => queryCost(shareDone(length, at), rewards);
+  const costAt = (length: Length, at: Spent): number => queryCost(shareDone(length, at), rewards);
   if (past.every((at) => costAt(config, at) === costAt(longer, at))) return { ...run, config: longer };
 
   const stretch = shareDone(longer, checkpoint) / shareDone(config, checkpoint);

@@ -1,150 +1,122 @@
-/** The training loop: play, credit, update, report. */
-import { creditOf } from '../algorithms/advantages/credit';
+/** The one loop: play, credit, update, report. Every run goes through it, whoever plays and whoever watches. */
+import { creditOf, startCredit, type BatchCredit } from '../algorithms/advantages/credit';
 import { adaptedThreshold, adaptsAt, NEVER_CUTS } from '../algorithms/truncation/adaptive';
-import { deviceLimits, unlessDeviceLost } from './backend';
-import { initialCheckpoint } from './basePolicy';
-import { playingNetworks, type Checkpoint } from './checkpoint';
-import type { Config } from './config/schema';
-import { evaluate, randomModel } from './evaluate';
-import { isOver, shareDone } from './length';
-import { lossSettingsOf } from './learner/gradients';
-import { learn } from './learner/learn';
-import { groupFootprint, refuseTooLarge } from './learner/limits';
-import { noteTokenChanges } from './learner/tokenChanges';
-import type { Registry } from './registry';
-import { Runner } from '../rollouts/runner';
-import { screenGroups } from './dynamicSampling';
-import { localSource, type RolloutSource, type Workshop } from './source';
-import { groupSpecs, type GroupSpec, type Setup } from '../rollouts/spec';
+import { range } from '../core/math';
+import type { PlayedBatch } from '../rollouts/batch';
+import type { GroupSpec, Setup } from '../rollouts/spec';
 import { summarise, totalOf } from '../rollouts/tally';
-import { rolloutsSpent, withProgress, type Progress, type Run } from './run';
+import { unlessDeviceLost } from './backend';
+import type { Checkpoint, PolicyState, Position } from './checkpoint';
+import { screenGroups } from './dynamicSampling';
+import { endsTenth, isOver, START } from './length';
+import type { Evaluations, RunPlayer, TrainablePolicy } from './players/contract';
+import { LocalPolicy, type LocalOptions } from './players/local';
+import { withProgress, type Progress, type Run, type Sample } from './run';
+import { trainingSpecs } from './specs';
 
-/** The groups that the update after this checkpoint plays. */
-export function trainingSpecs(
-  config: Config,
-  { update, decisions = 0, threshold }: Pick<Checkpoint, 'update'> & Partial<Checkpoint>,
-  round = 0,
-): GroupSpec[] {
-  const { groups, rollouts } = config.batch;
-  const progress = shareDone(config, { update, decisions });
-  return groupSpecs(config, `update ${update + 1}${round > 0 ? `, round ${round + 1}` : ''}`, groups, {
-    split: 'train',
-    rollouts,
-    progress,
-    threshold,
-  });
-}
+/** Text is dear, so only this many groups are played with it in the hope of showing a cut. */
+const CANDIDATES = 3;
 
-/** Refuses a batch too large for this device, judging by one played group. */
-export async function checkFits({ runner, source }: Workshop, checkpoint: Checkpoint): Promise<number> {
-  const { config, registry } = runner;
-  const probe = await source.batch(
-    trainingSpecs(config, checkpoint).slice(0, 1),
-    playingNetworks(checkpoint),
+/** Whether an update keeps a group with its text, or all of them. */
+type Showing = boolean | 'all';
+
+export function samplesOf(update: number, { shown }: PlayedBatch, credit: BatchCredit): Sample[] {
+  return shown.flatMap((group, index) =>
+    group ? { update, group: { ...group, step: update }, credit: creditOf(group, index, credit) } : [],
   );
-  const learning = await registry.policies[checkpoint.base.kind].loadLearning();
-  const footprint = groupFootprint(probe, learning.footprint?.(probe.decisions, checkpoint.base));
-  return refuseTooLarge(config.batch.groups, footprint, deviceLimits());
 }
 
-/** One update. The checkpoint passed in is left as it was, so a failure loses nothing. */
-export async function trainStep(
-  { runner, source }: Workshop,
-  checkpoint: Checkpoint,
-  withSample: boolean,
-): Promise<Progress> {
+/** It prefers a group with a cut. */
+function showingOne<Batch extends PlayedBatch>(batch: Batch, ids: string[]): Batch {
+  const asked = batch.shown.map((group) => (group && ids.includes(group.id) ? group : undefined));
+  const chosen = asked.find((group, index) => group && batch.tallies[index].cut) ?? asked.find(Boolean);
+  return { ...batch, shown: batch.shown.map((group) => (group === chosen ? group : undefined)) };
+}
+
+async function step<State>(player: RunPlayer<State>, at: Position, shows: Showing): Promise<Progress<State>> {
+  const { runner, networks } = player;
   const { config, registry } = runner;
-  const update = checkpoint.update + 1;
-  const networks = playingNetworks(checkpoint);
-  const roundOf = (round: number): GroupSpec[] => trainingSpecs(config, checkpoint, round);
-  const screened =
-    config.batch.refills > 0 ? await screenGroups(roundOf, config.batch, source, networks) : undefined;
+  const update = at.update + 1;
+  const adapts = adaptsAt(update, registry.rules[config.truncation.rule], config.truncation);
+
+  // Play. The adaptive rule needs uncut rollouts, and a player that cannot learn is not asked for a batch twice.
+  const threshold = adapts && !player.learn ? NEVER_CUTS.threshold : at.threshold;
+  const roundOf = (round: number): GroupSpec[] => trainingSpecs(config, { ...at, threshold }, round);
+  const screens = player.tally && config.batch.refills > 0;
+  const screened = screens
+    ? await screenGroups(roundOf, config.batch, (some) => player.tally!(some))
+    : undefined;
   const specs = screened?.specs ?? roundOf(0);
-  const batch = await source.batch(specs, networks);
-  // The charts and the costs count dropped groups too.
-  const played = screened?.played ?? batch.tallies;
+  const candidates = shows === 'all' ? specs.length : config.truncation.rule === 'none' ? 1 : CANDIDATES;
+  const shown = range(shows ? candidates : 0).map((offset) => specs[(at.update + offset) % specs.length].id);
+  const played = await player.play(specs, shown);
+  const batch = shows === 'all' ? played : showingOne(played, shown);
+  const uncut =
+    adapts && player.learn
+      ? await player.play(
+          specs.map((spec) => ({ ...spec, ...NEVER_CUTS })),
+          [],
+        )
+      : batch;
 
-  // The sample is a group with a cut if there is one. It replays while the learner works.
-  const firstCut = batch.tallies.findIndex((tally) => tally.cut);
-  const shown = firstCut < 0 ? checkpoint.update % specs.length : firstCut;
-  const [group, { policy, critic, credit, optimisation, trace }] = await Promise.all([
-    withSample ? source.replay(specs[shown], networks) : undefined,
-    learn(batch, checkpoint, config, registry, source.gradients),
-  ]);
-  if (group && trace) {
-    const settings = await lossSettingsOf(checkpoint.base, config.loss, registry);
-    await noteTokenChanges(group, shown, batch, settings, {
-      before: checkpoint.policy.network,
-      after: policy.network,
-      trace,
-    });
-  }
+  // Credit, and the update that is queued behind it.
+  const queued = await startCredit(batch.turns, config.credit, registry.estimators);
+  const optimisation = await player.learn?.(batch, queued).finally(queued.read);
+  const credit = await queued.read();
 
-  const decisions = checkpoint.decisions + totalOf(played, 'tokens');
-  const rollouts =
-    rolloutsSpent(config, checkpoint) + totalOf(played, 'rollouts') + totalOf(batch.tallies, 'forks');
-  const { staleness } = config.optimiser;
-  const stale = staleness > 0 ? [...checkpoint.stale, checkpoint.policy.network].slice(-staleness) : [];
-  let { threshold } = checkpoint;
-  if (adaptsAt(update, registry.rules[config.truncation.rule], config.truncation)) {
-    const uncut = await source.batch(
-      specs.map((spec) => ({ ...spec, ...NEVER_CUTS })),
-      networks,
-    );
-    threshold = adaptedThreshold(uncut.moves, config.truncation) ?? threshold;
-  }
+  // Report. The charts and the costs count dropped groups too.
+  const tallies = screened?.played ?? batch.tallies;
+  const spent = {
+    update,
+    decisions: at.decisions + totalOf(tallies, 'tokens') + totalOf(batch.tallies, 'forkTokens'),
+    rollouts: at.rollouts + totalOf(tallies, 'rollouts') + totalOf(batch.tallies, 'forks'),
+  };
+  const adapted = adapts ? adaptedThreshold(uncut.moves, config.truncation) : undefined;
   return {
-    checkpoint: { update, decisions, rollouts, policy, critic, base: checkpoint.base, stale, threshold },
-    metrics: { update, decisions, rollouts, ...summarise(played), ...credit.drift, optimisation },
-    sample: group && {
-      update,
-      group: { ...group, step: update },
-      credit: creditOf(group, shown, credit),
-      origin: { spec: specs[shown], networks },
-    },
+    checkpoint: { ...spent, ...(await player.save()), threshold: adapted ?? at.threshold },
+    metrics: { ...spent, ...summarise(tallies), ...credit.drift, optimisation },
+    samples: samplesOf(update, batch, credit).map((sample) => ({
+      ...sample,
+      origin: networks && { spec: specs.find(({ id }) => id === sample.group.id)!, networks },
+    })),
   };
 }
 
-export type Evaluations = Required<Pick<Run, 'random' | 'before' | 'after'>>;
-
-export async function evaluateCheckpoint(
-  { runner, source }: Workshop,
-  { base, policy }: Checkpoint,
-): Promise<Evaluations> {
-  const { config } = runner;
-  return {
-    random: await evaluate(randomModel(base, runner), config, source),
-    before: await evaluate(base, config, source),
-    after: await evaluate(policy.network, config, source),
-  };
+/** Goes on until `updates` or `maxTokens` is reached, or until its caller stops asking. It needs a tfjs backend. */
+export async function* updates<State>(
+  player: RunPlayer<State>,
+  from: Position = START,
+  wantsSample: (at: Position) => Showing = () => false,
+): AsyncGenerator<Progress<State>> {
+  let at = from;
+  while (!isOver(player.runner.config, at)) {
+    const progress = await unlessDeviceLost(() => step(player, at, wantsSample(at)));
+    at = progress.checkpoint;
+    yield progress;
+  }
 }
 
 export type TrainedRun = Run & Evaluations & { checkpoint: Checkpoint };
 
-export interface TrainOptions {
-  registry?: Registry;
-  source?: RolloutSource;
-  /** Keep a sample of every so many updates. By default, none. */
-  sampleEvery?: number;
+export interface TrainOptions extends LocalOptions {
+  /** By default, the config's own, at the run's checkpoint. */
+  policy?: TrainablePolicy<PolicyState>;
+  /** Keep a sample of the first update, and of each tenth of the run. */
+  withSamples?: boolean;
   /** `run` includes this update. Training waits for a promise. */
   onUpdate?(progress: Progress, run: Run): unknown;
 }
 
-/** A whole run on the current tfjs backend, from the start or from the run's own checkpoint. */
+/** A whole run and its evaluation, from the start or from the run's own checkpoint. */
 export async function train(start: Setup | Run, options: TrainOptions = {}): Promise<TrainedRun> {
-  const { config } = start;
-  const runner = await Runner.load(start, options);
-  const workshop = { runner, source: options.source ?? localSource(runner) };
   let run: Run = { history: [], samples: [], ...start };
-  let checkpoint = run.checkpoint ?? (await unlessDeviceLost(() => initialCheckpoint(workshop)));
-  await checkFits(workshop, checkpoint);
-  while (!isOver(config, checkpoint)) {
-    const withSample =
-      options.sampleEvery !== undefined && (checkpoint.update + 1) % options.sampleEvery === 0;
-    const progress = await unlessDeviceLost(() => trainStep(workshop, checkpoint, withSample));
+  const policy = options.policy ?? (await LocalPolicy.open(run, options));
+  let checkpoint = run.checkpoint ?? { ...START, ...(await policy.save()) };
+  const wantsSample = (at: Position): boolean => options.withSamples === true && endsTenth(run.config, at);
+  for await (const progress of updates(policy, checkpoint, wantsSample)) {
+    ({ checkpoint } = progress);
     run = withProgress(run, progress);
     await options.onUpdate?.(progress, run);
-    checkpoint = progress.checkpoint;
   }
-  return { ...run, checkpoint, ...(await unlessDeviceLost(() => evaluateCheckpoint(workshop, checkpoint))) };
+  return { ...run, checkpoint, ...(await policy.evaluate()) };
 }

@@ -15,14 +15,13 @@ export function poolSource(members: RolloutSource[], registry = BUILT_IN): Rollo
     );
   };
   return {
-    batch: async (specs, networks) =>
+    batch: async (specs, networks, options) =>
       joinBatches(
-        await share(specs, (member, part) => member.batch(part, networks)),
+        await share(specs, (member, part) => member.batch(part, networks, options)),
         await registry.policies[networks.policy.kind].loadPlaying(),
       ),
     tallies: async (specs, networks) =>
       (await share(specs, (member, part) => member.tallies(part, networks))).flat(),
-    replay: (spec, networks, options) => members[0].replay(spec, networks, options),
     gradients: async (job) =>
       (await share(job.shards, (member, shards) => member.gradients({ ...job, shards }))).flat(),
   };

@@ -2,8 +2,7 @@
 import type { Drift } from '../algorithms/advantages/credit';
 import type { Summary } from '../rollouts/tally';
 import type { Group, GroupCredit } from '../core/rollout';
-import type { Checkpoint } from './checkpoint';
-import type { Config } from './config/schema';
+import type { Checkpoint, PolicyState, Position } from './checkpoint';
 import type { Evaluation } from './evaluate';
 import type { Optimisation } from './learner/learn';
 import type { GroupSpec, Networks, Setup } from '../rollouts/spec';
@@ -15,7 +14,7 @@ export interface UpdateMetrics extends Summary, Drift {
   /** Decisions or tokens so far. */
   decisions: number;
   /** Rollouts spent so far, as in a checkpoint. */
-  rollouts?: number;
+  rollouts: number;
   optimisation?: Optimisation;
 }
 
@@ -44,10 +43,6 @@ export interface Run extends Setup {
   after?: Evaluation;
 }
 
-export function rolloutsSpent({ batch }: Config, at: Pick<UpdateMetrics, 'update' | 'rollouts'>): number {
-  return at.rollouts ?? at.update * batch.groups * batch.rollouts;
-}
-
 /** Whether there is anything in it to lose. */
 export function hasResults({ history, samples }: Run): boolean {
   return history.length > 0 || samples.length > 0;
@@ -73,18 +68,19 @@ function appendThinned<Entry extends { update: number }>(
   return all.toSpliced(densest, 1);
 }
 
-export interface Progress {
-  checkpoint: Checkpoint;
+/** What the loop gives after each update. */
+export interface Progress<State = PolicyState> {
+  checkpoint: Position & State;
   metrics: UpdateMetrics;
-  sample?: Sample;
+  samples: Sample[];
 }
 
-export function withProgress(run: Run, { checkpoint, metrics, sample }: Progress): Run {
+export function withProgress(run: Run, { checkpoint, metrics, samples }: Progress): Run {
   return {
     ...run,
     checkpoint,
     history: appendThinned(run.history, metrics, MAX_HISTORY),
-    samples: sample ? appendThinned(run.samples, sample, MAX_SAMPLES) : run.samples,
+    samples: samples.reduce((kept, sample) => appendThinned(kept, sample, MAX_SAMPLES), run.samples),
     after: undefined,
   };
 }

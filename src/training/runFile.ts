@@ -4,15 +4,15 @@ import { InputError, messageOf } from '../core/errors';
 import { VOCABULARY_VERSION } from '../envs/features';
 import { FEATURE_POLICY } from '../policies/features/network';
 import { storedGroup } from '../core/rolloutSchema';
-import { workingOf } from '../core/working';
 import { parseConfig } from './config/edit';
+import { migrateRun } from './migrations';
 import { PRESETS } from './presets';
 import { BUILT_IN } from './registry';
 import type { Run, Sample } from './run';
 import { runSchema } from './runSchema';
 
 export const RUN_FORMAT = 'credit-lab-run';
-export const RUN_VERSION = 2;
+export const RUN_VERSION = 3;
 
 const header = z.object({
   format: z.literal(RUN_FORMAT),
@@ -20,9 +20,8 @@ const header = z.object({
   vocabulary: z.int().positive(),
 });
 
-export function storedSample({ group, credit, ...sample }: Sample): object {
-  const stored = credit.map((turns) => turns.map((turn) => ({ ...workingOf(turn), terms: turn.terms })));
-  return { ...sample, group: storedGroup(group), credit: stored };
+export function storedSample(sample: Sample): object {
+  return { ...sample, group: storedGroup(sample.group) };
 }
 
 /** The run file's content. The browser's database stores the same, so one reader serves both. */
@@ -61,7 +60,7 @@ export function restoreRun(file: unknown, registry = BUILT_IN): Run {
       'This run file comes from a newer version of Credit Lab. Update the lab to open it.',
     );
   }
-  const { data, error } = runSchema(registry).safeParse(file);
+  const { data, error } = runSchema(registry).safeParse(migrateRun(file, versions.version));
   if (error)
     throw new InputError(
       `This run file is damaged at ${error.issues[0].path.join('.')}: ${error.issues[0].message}.`,

@@ -1,6 +1,6 @@
-/** The stored form of a run, version 2. Version 1 is the same without a model's `kind` and a credit's `terms`. */
+/** The stored form of a run. `migrations.ts` brings older files to it. */
 import * as z from 'zod';
-import { STOP_REASONS, turnsOf, type TurnCredit } from '../core/rollout';
+import { STOP_REASONS, turnsOf } from '../core/rollout';
 import { weightCount, type Model } from '../policies/contract';
 import { FEATURE_POLICY, type Network } from '../policies/features/network';
 import type { EnvironmentName } from '../envs/registry';
@@ -25,7 +25,7 @@ const floats = z
 
 function modelSchema({ policies }: Registry): z.ZodType<Model> {
   return z
-    .looseObject({ kind: z.enum(Object.keys(policies)).default(FEATURE_POLICY), weights: floats })
+    .looseObject({ kind: z.enum(Object.keys(policies)), weights: floats })
     .transform(({ kind, weights, ...rest }, context) => {
       const { data, error } = policies[kind].stored.safeParse(rest);
       const model = { kind, ...data, weights };
@@ -40,7 +40,7 @@ function modelSchema({ policies }: Registry): z.ZodType<Model> {
 const metrics = z.object({
   update: z.number(),
   decisions: z.number(),
-  rollouts: count.optional(),
+  rollouts: count,
   reward: z.number(),
   turns: z.number(),
   rewardByPosition: series,
@@ -66,19 +66,7 @@ const metrics = z.object({
     .optional(),
 });
 
-const turnCredit = z
-  .object({
-    return: z.number(),
-    baseline: z.number(),
-    scale: z.number(),
-    weight: z.number(),
-    advantage: z.number(),
-    terms: numbers.optional(),
-  })
-  .transform(({ advantage, terms, weight, ...working }): TurnCredit => ({
-    advantage,
-    terms: terms ?? { ...working, reweighting: weight },
-  }));
+const turnCredit = z.object({ advantage: z.number(), terms: numbers });
 
 const scores = z.object({
   reward: z.number(),
@@ -108,7 +96,7 @@ export function runSchema(registry: Registry): z.ZodType<Omit<Run, 'config'> & {
   const checkpoint = z.object({
     update: count,
     decisions: count,
-    rollouts: count.optional(),
+    rollouts: count,
     policy: trainable(model),
     critic: trainable(critic).optional(),
     base: model,

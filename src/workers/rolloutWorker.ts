@@ -34,9 +34,8 @@ export function startRolloutWorker(onReplaced: () => void): RolloutWorker {
       setup = next;
       return ask((api) => api.load(next));
     },
-    batch: (specs, networks) => ask((api) => api.batch(specs, networks)),
+    batch: (...args) => ask((api) => api.batch(...args)),
     tallies: (specs, networks) => ask((api) => api.tallies(specs, networks)),
-    replay: (spec, networks, options) => ask((api) => api.replay(spec, networks, options)),
     gradients: (job) => ask((api) => api.gradients(job)),
   };
 }

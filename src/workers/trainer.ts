@@ -18,12 +18,6 @@ export interface TrainerOptions {
   onNotice?(notice: string): void;
 }
 
-export interface NextUpdate {
-  withSample: boolean;
-  /** Come back with the checkpoint after this one. */
-  isLast: boolean;
-}
-
 /** The page's handle on a learner worker. It runs one job at a time, and outlives a GPU that is lost or fails. */
 export class Trainer {
   private connection?: Connection<typeof LearnerRole>;
@@ -56,29 +50,13 @@ export class Trainer {
     });
   }
 
-  /**
-   * Takes updates for as long as `next` asks for more, and fetches the checkpoint once, at the end.
-   * If an update fails after others went well, those are returned, and the next call meets the failure.
-   */
-  advance(
-    setup: Setup,
-    from: Checkpoint,
-    next: (update: number) => NextUpdate | undefined,
-  ): Promise<Progress[]> {
+  /** Runs the loop for a stretch. */
+  advance(setup: Setup, from: Checkpoint, stretch: LearnerRole.Stretch): Promise<Progress[]> {
     return this.runAt(setup, from, async (learner) => {
-      const reports: Omit<Progress, 'checkpoint'>[] = [];
       this.held = undefined;
-      for (let wanted; (wanted = next(from.update + reports.length));) {
-        try {
-          reports.push(await learner.step(wanted.withSample));
-        } catch (error) {
-          if (reports.length === 0 || isError(error, DeviceLost) || isError(error, WorkerDied)) throw error;
-          break;
-        }
-        if (wanted.isLast) break;
-      }
-      const checkpoint = (this.held = reports.length > 0 ? await learner.checkpoint() : from);
-      return reports.map((report) => ({ ...report, checkpoint }));
+      const done = await learner.advance(stretch);
+      this.held = done.at(-1)?.checkpoint ?? from;
+      return done;
     });
   }
 

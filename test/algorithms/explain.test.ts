@@ -8,7 +8,7 @@ import { cellKey } from '../../src/ui/components/credit/cell';
 import { explainTurn } from '../../src/algorithms/advantages/explain';
 import { readFileSync } from 'node:fs';
 import { mean } from '../../src/core/math';
-import { workingOf } from '../../src/core/working';
+import { workingOf } from '../../src/logs/report/working';
 import { readRunFile } from '../../src/training/runFile';
 
 beforeAll(() => startBackend('wasm'));

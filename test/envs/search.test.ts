@@ -139,7 +139,7 @@ describe('bad input', () => {
   ])('%s trains without NaN', async (_, dataset) => {
     await startBackend('wasm');
     const config = presetConfig('spader-search', { updates: 2, 'batch.groups': 2 });
-    const { checkpoint, after, samples } = await train({ config, dataset }, { sampleEvery: 1 });
+    const { checkpoint, after, samples } = await train({ config, dataset }, { withSamples: true });
     const numbers = [
       ...checkpoint.policy.network.weights,
       ...Object.values(after.metrics),

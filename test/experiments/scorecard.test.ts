@@ -10,17 +10,16 @@ import { mean, range } from '../../src/core/math';
 import { turnsOf } from '../../src/core/rollout';
 import { startBackend } from '../../src/training/backend';
 import { initialCheckpoint } from '../../src/training/basePolicy';
-import { trainingSpecs } from '../../src/training/loop';
+import { trainingSpecs } from '../../src/training/specs';
 import { presetConfig } from '../../src/training/presets';
 import { Runner } from '../../src/rollouts/runner';
-import { localWorkshop } from '../../src/training/source';
 
 beforeAll(() => startBackend('wasm'));
 
 async function setupOf(preset, changes = {}) {
   const config = presetConfig(preset, changes);
   const runner = await Runner.load({ config });
-  const checkpoint = await initialCheckpoint(localWorkshop(runner));
+  const checkpoint = await initialCheckpoint(runner);
   const [spec] = trainingSpecs(config, checkpoint);
   return {
     runner,
@@ -103,7 +102,7 @@ describe.each([
 ])('%s', (preset, changes) => {
   test('exact true credit agrees with forks', async () => {
     const { objective, spec, networks } = await setupOf(preset, changes);
-    const forker = await Forker.replay(objective, spec, networks);
+    const forker = await Forker.of(objective, spec, networks);
     const covered = [];
     for (const [rollout, played] of forker.played.entries()) {
       for (const turn of turnsOf(played).keys()) {

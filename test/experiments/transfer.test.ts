@@ -26,7 +26,7 @@ let mixed;
 let policies;
 beforeAll(async () => {
   await startBackend('wasm');
-  mixed = await train({ config: presetConfig('cod-mixed') }, { sampleEvery: 30 });
+  mixed = await train({ config: presetConfig('cod-mixed') }, { withSamples: true });
   policies = { base: mixed.checkpoint.base, trained: mixed.checkpoint.policy.network };
 }, 120_000);
 

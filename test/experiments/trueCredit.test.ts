@@ -100,7 +100,7 @@ test('95% intervals cover the enumerated value in 90-99% of uncertain cells', as
   let [cells, covered] = [0, 0];
   for (const spec of specsOf(10, 12)) {
     const { rollouts } = await runner.playGroup(spec, await runner.actor({ policy }), { withText: true });
-    const forker = await Forker.replay(runner, spec, { policy });
+    const forker = await Forker.of(runner, spec, { policy });
     for (const [index, rollout] of rollouts.entries()) {
       let node = treeOf(spec);
       for (const [turn, { decisions }] of turnsOf(rollout).entries()) {
@@ -156,7 +156,7 @@ test('a fork of a note turn measures what the note does for later tasks', async 
   const largestScore = async (where) => {
     const scores = [];
     for (const spec of specsOf(3, 3)) {
-      const forker = await Forker.replay(where, spec, { policy });
+      const forker = await Forker.of(where, spec, { policy });
       for (const [index, { episodes }] of forker.played.entries()) {
         const { credit, error } = await forker.measure(index, episodes[0].turns.length, 300);
         scores.push(Math.abs(credit) / error);

@@ -5,7 +5,7 @@ import { formsIn, openForms, shortcutsOf, typedReply } from '../../src/policies/
 import { startBackend } from '../../src/training/backend';
 import { presetConfig } from '../../src/training/presets';
 import { Runner } from '../../src/rollouts/runner';
-import { trainingSpecs } from '../../src/training/loop';
+import { trainingSpecs } from '../../src/training/specs';
 
 beforeAll(() => startBackend('cpu'));
 

@@ -15,7 +15,7 @@ import { listModels, testConnection } from '../../src/policies/llm/probe';
 import { readRunFile, writeRunFile } from '../../src/training/runFile';
 import { failure, INPUT_TOKENS, OUTPUT_TOKENS, startServer } from './scriptedServer';
 import { NOTE, solutions, winner } from './winner';
-import { trainingSpecs } from '../../src/training/loop';
+import { trainingSpecs } from '../../src/training/specs';
 import { Runner } from '../../src/rollouts/runner';
 
 const KEY = 'sk-test-0123456789abcdef';
@@ -82,10 +82,10 @@ describe('playing', () => {
     expect(readRunFile(writeRunFile(run))).toEqual(JSON.parse(JSON.stringify(run)));
   });
 
-  test('the bound on requests counts every step, note and verdict', () => {
+  test('the bound on requests counts every step, note and verdict', async () => {
     const config = lake({ updates: 4, 'batch.rollouts': 4, 'sequence.tasks': 4 });
-    expect(plan.mostRequests(config, 8, false)).toBe(16 * (32 + 3));
-    expect(plan.mostRequests(lake(), 15, true)).toBe(30);
+    expect(await plan.mostRequests({ config }, false)).toBe(16 * (32 + 3));
+    expect(await plan.mostRequests({ config: lake() }, true)).toBe(16);
   });
 
   test('only the note passes between tasks, and one that does not parse is lost at −0.1', async () => {

@@ -80,7 +80,7 @@ test.each(['cod-lake', 't3-numbers'])(
       'credit.reweight': false,
       'evaluation.rollouts': 500,
     });
-    const run = await train({ config }, { sampleEvery: 1 });
+    const run = await train({ config }, { withSamples: true });
     const exported = await joined(rolloutLines(new Inspector(openRun(run)), { side: 'logged' }));
     const log = await read({ a: exported });
     expect(log.warnings).toEqual([]);

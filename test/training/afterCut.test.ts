@@ -10,11 +10,14 @@ import { initialCheckpoint } from '../../src/training/basePolicy';
 import { evaluationSpecs } from '../../src/training/evaluate';
 import { probeFrozenPolicy } from '../../src/experiments/beliefs/probe';
 import { errorByPsi, errorSamples } from '../../src/experiments/beliefs/updateError';
-import { train, trainingSpecs, trainStep } from '../../src/training/loop';
+import { trainingSpecs } from '../../src/training/specs';
+import { playShown } from '../../src/rollouts/batch';
+import { train, updates } from '../../src/training/loop';
+import { LocalPolicy } from '../../src/training/players/local';
 import { presetConfig } from '../../src/training/presets';
 import { Runner } from '../../src/rollouts/runner';
+import { localSource } from '../../src/training/source';
 import { playRollout } from '../../src/rollouts/play';
-import { localWorkshop } from '../../src/training/source';
 import { answering, asking, loadWorld, ruleContext } from '../envs/inquiry';
 
 beforeAll(() => startBackend('wasm'));
@@ -81,9 +84,9 @@ describe('a scripted episode', () => {
 describe('in training', () => {
   test('evaluation is never cut', async () => {
     const config = presetConfig('t3-circuits', { 'truncation.rule': 'random', 'truncation.probability': 1 });
-    const workshop = localWorkshop(await Runner.load({ config }));
-    const { source } = workshop;
-    const networks = { policy: (await initialCheckpoint(workshop)).base };
+    const runner = await Runner.load({ config });
+    const source = localSource(runner);
+    const networks = { policy: (await initialCheckpoint(runner)).base };
     const anyCut = async (specs) => (await source.tallies(specs, networks)).some((tally) => tally.cut);
     expect(await anyCut(trainingSpecs(config, { update: 0 }))).toBe(true);
     expect(await anyCut(evaluationSpecs(config, 50))).toBe(false);
@@ -95,16 +98,16 @@ describe('in training', () => {
       'truncation.threshold': 10,
       'batch.groups': 4,
     });
-    const workshop = localWorkshop(await Runner.load({ config }));
-    const { source } = workshop;
-    let checkpoint = await initialCheckpoint(workshop);
-    while (checkpoint.update < 5) ({ checkpoint } = await trainStep(workshop, checkpoint, false));
+    const runner = await Runner.load({ config });
+    const loop = updates(await LocalPolicy.open({ config }));
+    let checkpoint;
+    while (checkpoint?.update !== 5) ({ checkpoint } = (await loop.next()).value);
     expect(checkpoint.threshold).toBeUndefined();
 
     const networks = { policy: checkpoint.policy.network };
     const episodesAt = async (state) => {
       const groups = await Promise.all(
-        trainingSpecs(config, state).map((spec) => source.replay(spec, networks)),
+        trainingSpecs(config, state).map((spec) => playShown(runner, spec, networks)),
       );
       return groups.flatMap((group) => group.rollouts.map((rollout) => rollout.episodes[0]));
     };
@@ -112,7 +115,7 @@ describe('in training', () => {
     const uncut = await episodesAt({ ...checkpoint, threshold: 0 });
     expect(uncut.some((episode) => episode.cut)).toBe(false);
     const moves = uncut.flatMap(({ turns }) => turns.flatMap((turn) => turn.signals?.move ?? []));
-    ({ checkpoint } = await trainStep(workshop, checkpoint, false));
+    ({ checkpoint } = (await loop.next()).value);
     expect(checkpoint.threshold).toBe(quantile(moves, 0.6));
     expect((await episodesAt(checkpoint)).find((episode) => episode.cut)?.cut?.reason).toContain(
       `below ${checkpoint.threshold!.toFixed(3)}`,

@@ -2,12 +2,12 @@ import { expect, test } from 'vitest';
 import { startBackend } from '../../src/training/backend';
 import { initialCheckpoint } from '../../src/training/basePolicy';
 import { playingNetworks } from '../../src/training/checkpoint';
-import { learn } from '../../src/training/learner/learn';
-import { trainingSpecs } from '../../src/training/loop';
+import { learnFrom } from './learner/fixtures';
+import { trainingSpecs } from '../../src/training/specs';
 import { presetConfig, PRESETS } from '../../src/training/presets';
 import { Runner } from '../../src/rollouts/runner';
+import { localSource } from '../../src/training/source';
 import { buffersOf, joinBatches } from '../../src/rollouts/batch';
-import { localWorkshop } from '../../src/training/source';
 import { POLICIES } from '../../src/policies/registry';
 
 await startBackend('wasm');
@@ -20,9 +20,9 @@ test.each([...PRESETS.keys()])('%s: parts played apart join into the very same b
     'policy.imitationSteps': 0,
   };
   const config = presetConfig(preset, changes);
-  const workshop = localWorkshop(await Runner.load({ config }));
-  const { source } = workshop;
-  const checkpoint = await initialCheckpoint(workshop);
+  const runner = await Runner.load({ config });
+  const source = localSource(runner);
+  const checkpoint = await initialCheckpoint(runner);
   const specs = trainingSpecs(config, checkpoint);
   const play = async (...bounds) => {
     const part = await source.batch(specs.slice(...bounds), playingNetworks(checkpoint));
@@ -34,5 +34,5 @@ test.each([...PRESETS.keys()])('%s: parts played apart join into the very same b
 
   // The learner sees the probabilities that the players saw.
   const oneStep = { ...config, optimiser: { ...config.optimiser, steps: 1 } };
-  expect(Math.abs((await learn(whole, checkpoint, oneStep)).optimisation.kl)).toBeLessThan(1e-6);
+  expect(Math.abs((await learnFrom(whole, checkpoint, oneStep)).optimisation.kl)).toBeLessThan(1e-6);
 });

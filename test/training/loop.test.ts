@@ -1,11 +1,16 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startBackend } from '../../src/training/backend';
 import { configure } from '../../src/training/config/edit';
-import { train, trainStep } from '../../src/training/loop';
+import { rolloutReward, turnsOf } from '../../src/core/rollout';
+import { initialCheckpoint } from '../../src/training/basePolicy';
+import { trainingSpecs } from '../../src/training/specs';
+import { START, withLength } from '../../src/training/length';
+import { train, updates } from '../../src/training/loop';
+import { LocalPolicy } from '../../src/training/players/local';
 import { presetConfig } from '../../src/training/presets';
 import { Runner } from '../../src/rollouts/runner';
 import { poolSource } from '../../src/training/pool';
-import { localSource, localWorkshop } from '../../src/training/source';
+import { localSource } from '../../src/training/source';
 import { withProgress } from '../../src/training/run';
 import { readRunFile, writeRunFile } from '../../src/training/runFile';
 
@@ -85,8 +90,8 @@ test('a loss that turns NaN stops the update with the cause, and leaves the chec
   const config = presetConfig('cod-lake', { ...SMALL, updates: 1 });
   const { checkpoint } = await train({ config });
   const copy = structuredClone(checkpoint);
-  const workshop = localWorkshop(await Runner.load({ config }));
-  const { source } = workshop;
+  const runner = await Runner.load({ config });
+  const source = localSource(runner);
   const poisoned = {
     ...source,
     async batch(specs, networks) {
@@ -95,17 +100,61 @@ test('a loss that turns NaN stops the update with the cause, and leaves the chec
       return batch;
     },
   };
-  await expect(trainStep({ ...workshop, source: poisoned }, checkpoint, false)).rejects.toThrow(/NaN/);
+  const policy = new LocalPolicy(runner, checkpoint, poisoned);
+  await expect(updates(policy).next()).rejects.toThrow(/NaN/);
+  expect(copy).toMatchObject(policy.save());
   expect(checkpoint).toEqual(copy);
 });
+
+test('a run stops with the update that reaches its token budget, and resumes to a larger one exactly', async () => {
+  const budget = (maxTokens) => presetConfig('t3-numbers', { ...SMALL, updates: 1000, maxTokens });
+  const short = await train({ config: budget(500) });
+  expect(short.history.slice(-2).map(({ decisions }) => decisions >= 500)).toEqual([false, true]);
+  expect(await train(withLength(short, budget(900)))).toEqual(await train({ config: budget(900) }));
+});
+
+test.each(['probe-chores', 't3-numbers', 'lm-t3-numbers'])('in %s, only the evaluation has a temperature', async (preset) => {
+  const runner = await Runner.load({ config: presetConfig(preset, { 'evaluation.temperature': 0 }) });
+  const { base } = await initialCheckpoint(runner);
+  // A table starts with equal logits, and so has no likeliest action.
+  const policy = base.kind === 'table' ? { ...base, weights: base.weights.map((_, at) => at % 5) } : base;
+  const likeliest = async (split) => {
+    const spec = { ...trainingSpecs(runner.config)[0], split };
+    const group = await runner.playGroup(spec, await runner.actor({ policy }, false, split), { withText: true });
+    const turns = group.rollouts.flatMap(turnsOf);
+    return turns.every(
+      ({ decisions = [], written = [] }) =>
+        decisions.every(({ probabilities, choice }) => probabilities[choice] === Math.max(...probabilities)) &&
+        written.every(({ text, likeliest }) => text === likeliest[0][0]),
+    );
+  };
+  expect([await likeliest('test'), await likeliest('train')]).toEqual([true, false]);
+});
+
+test.each(['t3-numbers', 'lm-t3-numbers'])(
+  'in %s, the group that is shown is the one that was trained on',
+  async (preset) => {
+    const config = presetConfig(preset, { updates: 1, 'batch.groups': 1 });
+    const policy = await LocalPolicy.open({ config });
+    // Weights that could not be played again, such as a server's, must not matter.
+    const play = policy.play.bind(policy);
+    policy.play = (specs, shown) =>
+      play(
+        specs.map((spec) => ({ ...spec, seed: 99 })),
+        shown,
+      );
+    const { metrics, samples } = (await updates(policy, START, () => true).next()).value;
+    const turns = samples[0].group.rollouts.flatMap(turnsOf);
+    expect(turns.reduce((total, { tokens }) => total + tokens, 0)).toBe(metrics.decisions);
+    expect(mean(samples[0].group.rollouts.map(rolloutReward))).toBeCloseTo(metrics.reward, 10);
+  },
+);
 
 test('a long run keeps a bounded history, spread over its whole length', () => {
   let run = { history: [], samples: [] };
   for (let update = 1; update <= 5000; update++)
-    run = withProgress(run, { metrics: { update }, sample: { update } });
-  const updates = run.history.map(({ update }) => update);
-  expect([updates.length, updates[0], updates.at(-1), run.samples.length]).toEqual([1000, 1, 5000, 16]);
-  expect(Math.max(...updates.slice(1).map((update, index) => update - updates[index]))).toBeLessThanOrEqual(
-    12,
-  );
+    run = withProgress(run, { metrics: { update }, samples: [{ update }] });
+  const kept = run.history.map(({ update }) => update);
+  expect([kept.length, kept[0], kept.at(-1), run.samples.length]).toEqual([1000, 1, 5000, 16]);
+  expect(Math.max(...kept.slice(1).map((update, index) => update - kept[index]))).toBeLessThanOrEqual(12);
 });

@@ -89,7 +89,7 @@ describe('a table of logits, on an environment with no agent and no stall rule',
     updates: 60,
   });
   let whole;
-  beforeAll(async () => (whole = await train({ config }, { registry, sampleEvery: 60 })));
+  beforeAll(async () => (whole = await train({ config }, { registry, withSamples: true })));
 
   test('learns to open a different door on each turn', () => {
     // 1 − (2/3)³ = 0.70
@@ -111,7 +111,7 @@ describe('a table of logits, on an environment with no agent and no stall rule',
 
   test('has true credit', async () => {
     const runner = await Runner.load({ config }, { registry });
-    const forker = await Forker.replay(
+    const forker = await Forker.of(
       runner,
       { ...whole.samples[0].origin.spec, rollouts: 20 },
       { policy: whole.checkpoint.base },

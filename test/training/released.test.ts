@@ -1,12 +1,20 @@
 /** What released versions stored must open, whole, for ever. Never rewrite these fixtures: add a migration. */
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { InputError } from '../../src/core/errors';
 import { startBackend } from '../../src/training/backend';
 import { configure } from '../../src/training/config/edit';
 import { readLink } from '../../src/training/config/link';
-import { train } from '../../src/training/loop';
+import { limitOptions } from '../../src/policies/llm/limits';
+import { DEFAULT_PROMPTS } from '../../src/policies/llm/prompts';
+import { train, updates } from '../../src/training/loop';
+import { playRemote } from '../../src/training/players/llm';
+import { isFinished } from '../../src/training/players/llmRun';
+import { LocalPolicy } from '../../src/training/players/local';
+import { presetConfig } from '../../src/training/presets';
+import { asStoredNow } from '../stored';
+import { startServer } from '../llm/scriptedServer';
 import { readRunFile, writeRunFile } from '../../src/training/runFile';
 import links from '../fixtures/v1/links.json';
 
@@ -19,10 +27,7 @@ describe('version 1', () => {
   });
 
   test('a run file opens with all that it held', () => {
-    expect(JSON.parse(writeRunFile(readRunFile(text)))).toMatchObject({
-      ...file,
-      version: expect.any(Number),
-    });
+    expect(JSON.parse(writeRunFile(readRunFile(text)))).toMatchObject(asStoredNow(file));
   });
 
   test('a run file resumes', async () => {
@@ -38,10 +43,7 @@ describe.each(readdirSync('test/fixtures/v2'))('version 2: %s', (name) => {
   const stored = readFileSync(`test/fixtures/v2/${name}`, 'utf8');
 
   test('opens with all that it held', () => {
-    expect(JSON.parse(writeRunFile(readRunFile(stored)))).toMatchObject({
-      ...JSON.parse(stored),
-      version: expect.any(Number),
-    });
+    expect(JSON.parse(writeRunFile(readRunFile(stored)))).toMatchObject(asStoredNow(JSON.parse(stored)));
   });
 
   test('resumes', async () => {
@@ -50,6 +52,47 @@ describe.each(readdirSync('test/fixtures/v2'))('version 2: %s', (name) => {
     const { history } = await train({ ...run, config: configure(run.config, { updates: 2 }) });
     expect(history.map(({ update }) => update)).toEqual([1, 2]);
   });
+});
+
+describe('the release 48e53bc', () => {
+  const frozen = (name) => readFileSync(`test/fixtures/48e53bc/${name}.json`, 'utf8');
+
+  test.each(['run', 'llm'])('its file %s opens with all that it held', (name) => {
+    expect(JSON.parse(writeRunFile(readRunFile(frozen(name))))).toMatchObject(
+      asStoredNow(JSON.parse(frozen(name))),
+    );
+  });
+
+  test('a run that it saved goes on as it went on there', async () => {
+    await startBackend('wasm');
+    const run = readRunFile(frozen('run'));
+    const { history } = await train({ ...run, config: configure(run.config, { updates: 6 }) });
+    expect(history.map(({ decisions }) => decisions)).toEqual([10, 19, 32, 42, 54, 66]);
+    expect(history.map(({ rollouts }) => rollouts)).toEqual([4, 8, 12, 16, 20, 24]);
+  });
+
+  test("an LLM's run that it left unfinished goes on from the turn where it stopped", async () => {
+    await startBackend('wasm');
+    const server = await startServer(() => '<interact>123</interact>');
+    onTestFinished(server.close);
+    const policy = { provider: 'openai-compatible', baseUrl: server.url, model: 'scripted', key: '' };
+    const job = { policy, prompts: DEFAULT_PROMPTS, limits: limitOptions.parse({}) };
+    const { run } = await playRemote(readRunFile(frozen('llm')), job, new AbortController().signal);
+    expect([isFinished(run), run.spending.requests, server.chats.length]).toEqual([true, 8, 2]);
+  });
+
+  test.each(JSON.parse(frozen('rewards')))(
+    '$preset gives its rewards and gradients: %#',
+    async (released) => {
+      await startBackend('wasm');
+      const history = [];
+      const config = presetConfig(released.preset, released.changes);
+      for await (const { metrics } of updates(await LocalPolicy.open({ config }))) history.push(metrics);
+      expect(history.map(({ reward }) => reward)).toEqual(released.rewards);
+      expect(history.map(({ optimisation }) => optimisation.gradientNorm)).toEqual(released.gradientNorms);
+      expect(history.at(-1).rollouts).toBe(released.rollouts);
+    },
+  );
 });
 
 describe('a run file that cannot be opened says why', () => {

@@ -43,12 +43,7 @@ test.each([
   async (rounds, refills, kept, count) => {
     const roundOf = (round) =>
       rounds[round].map((flat, index) => ({ id: `${round}.${index}`, flat: [flat] }));
-    const { specs, played } = await screenGroups(
-      roundOf,
-      { groups: 2, refills },
-      { tallies: async (own) => own },
-      {},
-    );
+    const { specs, played } = await screenGroups(roundOf, { groups: 2, refills }, async (own) => own);
     expect([specs.map(({ id }) => id), played.length]).toEqual([kept, count]);
   },
 );

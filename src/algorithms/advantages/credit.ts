@@ -146,16 +146,22 @@ export function queueCredit(table: TurnTable, options: CreditOptions, estimators
     };
     return { ...credit, byToken: byToken && adjustedTokens(byToken, credit.terms, advantage.size) };
   }
-  return { advantage, terms, isByToken: byToken !== undefined, read };
+  let reading: Promise<BatchCredit> | undefined;
+  return { advantage, terms, isByToken: byToken !== undefined, read: () => (reading ??= read()) };
 }
 
-export async function assignCredit(
+/** Queues it once the estimator has loaded what it needs. */
+export async function startCredit(
   table: TurnTable,
   options: CreditOptions,
   estimators = ESTIMATORS,
-): Promise<BatchCredit> {
+): Promise<QueuedCredit> {
   await estimators[options.estimator].prepare?.(options);
-  return queueCredit(table, options, estimators).read();
+  return queueCredit(table, options, estimators);
+}
+
+export async function assignCredit(...args: Parameters<typeof startCredit>): Promise<BatchCredit> {
+  return (await startCredit(...args)).read();
 }
 
 /** The credit of `group`, which was tabulated at `index`. */

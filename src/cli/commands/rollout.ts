@@ -6,9 +6,8 @@ import { readStories } from '../../logs/read/stories';
 import { configure, withUsual } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
-import { loadRunner, type Job } from '../../training/players/job';
+import type { Job } from '../../policies/llm/job';
 import * as plan from '../../training/players/llmRun';
-import { summariseRun } from '../../training/players/summary';
 import type { Run } from '../../training/run';
 import { loadRun, readText, statusOf } from '../files';
 import { addJobOptions, KEY_HELP, KEY_VARIABLE, readJobFlags, type JobFlags } from '../jobOptions';
@@ -61,8 +60,7 @@ async function startingRun(preset: string | undefined, flags: RolloutFlags): Pro
 
 async function announce(run: Run, { judge, limits }: Job): Promise<void> {
   if (judge && !plan.canBeJudged(run.config)) throw new InputError('Only SituationPuzzles has a judge.');
-  const { stepLimit } = await loadRunner(run, judge !== undefined);
-  const most = plan.mostRequests(run.config, stepLimit, judge !== undefined);
+  const most = await plan.mostRequests(run, judge !== undefined);
   printAside(
     `${plan.plannedRollouts(run.config)} rollouts take at most ${most} requests, plus retries. ` +
       `The budget is ${limits.maxRequests} requests and ${limits.maxTokens} tokens.\n${plan.NOT_TRAINED}`,
@@ -72,7 +70,7 @@ async function announce(run: Run, { judge, limits }: Job): Promise<void> {
 function print(run: Run, halt: string | undefined, json?: boolean): void {
   const { config, player, samples } = run;
   const spending = plan.spendingOf(run);
-  const summary = summariseRun(run);
+  const summary = plan.summariseRun(run);
   const scored = plan.rolloutsOf(run).filter(plan.isScored).length;
   const planned = plan.plannedRollouts(config);
   if (json) {

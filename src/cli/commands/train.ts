@@ -7,12 +7,12 @@ import { describeBase } from '../../policies/language/bases/base';
 import { LANGUAGE_POLICY } from '../../policies/language/model';
 import { BACKEND_CHOICES, type BackendChoice } from '../../training/backendNames';
 import { configure, differences, type Changes } from '../../training/config/edit';
-import { isOver, LENGTH_SETTINGS, withLength } from '../../training/length';
+import { endsTenth, isOver, LENGTH_SETTINGS, START, withLength } from '../../training/length';
 import type { TrainedRun, TrainOptions } from '../../training/loop';
 import { presetConfig } from '../../training/presets';
 import { Runner } from '../../rollouts/runner';
 import { poolSource } from '../../training/pool';
-import { rolloutsSpent, type Run } from '../../training/run';
+import type { Run } from '../../training/run';
 import { loadRun } from '../files';
 import { Keeper, onEnding } from '../keeper';
 import { jsonOption, noteUnused, readChanges, setOption } from '../options';
@@ -135,16 +135,16 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
     import('../../training/loop'),
   ]);
   const backend = (await startBackend(flags.backend)).name;
-  const tenth = Math.ceil(config.updates / 10);
   const startedAt = performance.now();
   const trainWith = (keep?: TrainOptions['onUpdate']): Promise<TrainedRun> => {
     const options: TrainOptions = {
       registry,
-      sampleEvery: flags.out ? tenth : undefined,
+      withSamples: flags.out !== undefined,
       onUpdate(progress, soFar) {
-        const { update, reward } = progress.metrics;
-        if (update % tenth === 0)
-          printAside(`update ${update}/${config.updates}  reward ${reward.toFixed(3)}`);
+        const { update, decisions, reward } = progress.metrics;
+        const tokens = config.maxTokens > 0 ? `  ${decisions}/${config.maxTokens} tokens` : '';
+        if (endsTenth(config, soFar.history.at(-2) ?? START))
+          printAside(`update ${update}/${config.updates}${tokens}  reward ${reward.toFixed(3)}`);
         return keep?.(progress, soFar);
       },
     };
@@ -166,7 +166,7 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
       backend,
       updates: update,
       decisions,
-      rollouts: rolloutsSpent(config, checkpoint),
+      rollouts: checkpoint.rollouts,
       seconds,
       truncatedShare,
       random,

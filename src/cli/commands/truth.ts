@@ -19,8 +19,8 @@ import { range } from '../../core/math';
 import { configure, type Changes } from '../../training/config/edit';
 import { presetConfig, PRESETS } from '../../training/presets';
 import type { Registry } from '../../training/registry';
+import { trainingSpecs } from '../../training/specs';
 import { Runner } from '../../rollouts/runner';
-import { localWorkshop } from '../../training/source';
 import type { Run, Sample } from '../../training/run';
 import { loadRun } from '../files';
 import type { TrialWithText } from '../jobs';
@@ -54,14 +54,13 @@ async function subjectOf(given: string, changes: Changes, registry: Registry): P
 
 /** A run's latest policy, or a preset's untrained one. */
 async function originOf(subject: Subject, registry: Registry): Promise<NonNullable<Sample['origin']>> {
-  const [{ startBackend }, { initialCheckpoint }, { trainingSpecs }] = await Promise.all([
+  const [{ startBackend }, { initialCheckpoint }] = await Promise.all([
     import('../../training/backend'),
     import('../../training/basePolicy'),
-    import('../../training/loop'),
   ]);
   await startBackend('wasm');
   const checkpoint =
-    subject.checkpoint ?? (await initialCheckpoint(localWorkshop(await Runner.load(subject, { registry }))));
+    subject.checkpoint ?? (await initialCheckpoint(await Runner.load(subject, { registry })));
   return {
     spec: trainingSpecs(subject.config, checkpoint)[0],
     networks: { policy: checkpoint.policy.network, critic: checkpoint.critic?.network },

@@ -1,7 +1,7 @@
 import type { Choose } from '../features';
 import { ratio } from '../../core/math';
 import type { Claim, StopReason } from '../../core/rollout';
-import type { Agent, Situation, Topic } from '../contract';
+import type { Agent, Situation, Topic } from '../agent';
 import { ACTION_FEATURES } from '../notes/features';
 import { NOTHING, pairTable, type Pair } from './claims';
 import { canCombine, type AlchemyAction, type AlchemyObservation } from './game';

@@ -1,4 +1,4 @@
-import type { World } from '../contract';
+import type { AgentWorld } from '../agent';
 import { AlchemyAgent } from './agent';
 import { alchemyBrief, withShortNames } from './brief';
 import { pairTable } from './claims';
@@ -10,7 +10,7 @@ import { alchemyText } from './text';
 export function createAlchemy(
   level: Level,
   brief = false,
-): World<AlchemyTask, AlchemyObservation, AlchemyAction> {
+): AgentWorld<AlchemyTask, AlchemyObservation, AlchemyAction> {
   const { stepLimit } = LEVELS[level];
   return {
     stepLimit,

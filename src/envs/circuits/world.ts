@@ -1,5 +1,5 @@
 import { range } from '../../core/math';
-import type { World } from '../contract';
+import type { AgentWorld } from '../agent';
 import { startInquiry, type Reply } from '../inquiry/game';
 import { ask, inquiryText } from '../inquiry/text';
 import type { CircuitsOptions } from './options';
@@ -38,7 +38,7 @@ const text = inquiryText<CircuitsGiven, ProbeResult>({
 
 export function createCircuits(
   options: CircuitsOptions,
-): World<CircuitsTask, CircuitsSeen, Reply, CircuitsAgent> {
+): AgentWorld<CircuitsTask, CircuitsSeen, Reply, CircuitsAgent> {
   const { pool, hidden, turns, slip } = options;
   return {
     stepLimit: turns,

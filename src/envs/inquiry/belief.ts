@@ -2,7 +2,7 @@
 import { maximum, mean, range, sum } from '../../core/math';
 import type { Rng } from '../../core/rng';
 import type { Potentials } from '../potentials';
-import type { Situation } from '../contract';
+import type { Situation } from '../agent';
 
 /** The likelihood of a reply under a hypothesis that contradicts it. Above 0, so that Ψ stays finite. */
 export const LIKELIHOOD_FLOOR = 0.02;

@@ -21,8 +21,8 @@ export interface Asked<Feedback> {
 /** What is particular to one task. */
 export interface Inquiry<Given, Feedback, Picture> {
   given: Given;
-  /** `turn` counts from 0. */
-  ask(body: string, turn: number): Asked<Feedback> | Promise<Asked<Feedback>>;
+  /** `turn` counts from 0. A replay gives the `verdict` that a judge gave before. */
+  ask(body: string, turn: number, verdict?: string): Asked<Feedback> | Promise<Asked<Feedback>>;
   /** Undefined for an answer that is not well-formed, which scores 0. */
   score(body: string): number | undefined;
   /** The lowest score that counts as a success. By default, 1. */
@@ -62,10 +62,10 @@ export function startInquiry<Given, Feedback, Picture>(
 
   return {
     observe: () => seen,
-    step({ tag, body }) {
+    step({ tag, body }, recorded) {
       if (tag === 'none') return spendTurn('untagged', { untagged: true, stalled: true });
       if (tag === 'interact') {
-        const asked = inquiry.ask(body, trail.length - 1);
+        const asked = inquiry.ask(body, trail.length - 1, recorded?.verdict);
         return asked instanceof Promise ? asked.then(report) : report(asked);
       }
       const reward = inquiry.score(body);

@@ -1,12 +1,12 @@
 import { range } from '../../core/math';
-import type { World } from '../contract';
+import type { AgentWorld } from '../agent';
 import { LAKE_CLAIMS, LakeAgent } from './agent';
 import { lakeBrief } from './brief';
 import { startLake, type LakeAction, type LakeObservation, type LakeTask } from './game';
 import { generateMap, LEVELS, type Level } from './map';
 import { CODES, lakeText } from './text';
 
-export function createLake(level: Level): World<LakeTask, LakeObservation, LakeAction> {
+export function createLake(level: Level): AgentWorld<LakeTask, LakeObservation, LakeAction> {
   const { stepLimit } = LEVELS[level];
   return {
     stepLimit,

@@ -1,6 +1,6 @@
 import type { Choose } from '../features';
 import type { Claim } from '../../core/rollout';
-import type { Topic } from '../contract';
+import type { Topic } from '../agent';
 import { NOTE_FEATURES } from './features';
 
 const { at } = NOTE_FEATURES;

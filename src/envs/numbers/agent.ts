@@ -1,6 +1,7 @@
 import type { Choose } from '../features';
 import { maximum, range } from '../../core/math';
-import type { Agent, Situation, TurnContext } from '../contract';
+import type { Agent, Situation } from '../agent';
+import type { TurnContext } from '../contract';
 import { Belief, type Misreading } from '../inquiry/belief';
 import { QUESTION_FEATURES } from '../inquiry/descriptors';
 import { feedbackOf, type Reply, type Seen } from '../inquiry/game';

@@ -1,5 +1,5 @@
 import { range } from '../../core/math';
-import type { World } from '../contract';
+import type { AgentWorld } from '../agent';
 import { startInquiry, type Reply } from '../inquiry/game';
 import { ask, inquiryText } from '../inquiry/text';
 import type { NumbersOptions } from './options';
@@ -22,7 +22,9 @@ The first guess was made for you: ${describeResult(opening)}`,
   answers: readyGuesses,
 });
 
-export function createNumbers(options: NumbersOptions): World<NumbersTask, NumbersSeen, Reply, NumbersAgent> {
+export function createNumbers(
+  options: NumbersOptions,
+): AgentWorld<NumbersTask, NumbersSeen, Reply, NumbersAgent> {
   const { digits, symbols, paperSet, turns, slip } = options;
   const fixed = paperSet ? paperInstances() : undefined;
   return {

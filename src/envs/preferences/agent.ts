@@ -1,7 +1,8 @@
 import type { Choose } from '../features';
 import { clamp, range } from '../../core/math';
 import type { Potentials } from '../potentials';
-import type { Agent, Situation, TurnContext } from '../contract';
+import type { Agent, Situation } from '../agent';
+import type { TurnContext } from '../contract';
 import { asRead, type Misreading } from '../inquiry/belief';
 import { QUESTION_FEATURES } from '../inquiry/descriptors';
 import { feedbackOf, type Reply } from '../inquiry/game';

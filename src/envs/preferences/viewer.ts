@@ -1,6 +1,6 @@
 /** The parts of a world that both movie tasks share. */
 import { range } from '../../core/math';
-import type { World } from '../contract';
+import type { AgentWorld } from '../agent';
 import type { Reply } from '../inquiry/game';
 import { ask, type Wording } from '../inquiry/text';
 import type { ViewerAgent } from './agent';
@@ -14,7 +14,7 @@ import {
 } from './catalogue';
 import { writeQuestion, type Catalogue, type Comparison, type ViewerSeen } from './game';
 
-export type ViewerWorld = World<ViewerTask, ViewerSeen, Reply, ViewerAgent>;
+export type ViewerWorld = AgentWorld<ViewerTask, ViewerSeen, Reply, ViewerAgent>;
 
 export function viewerTasks(
   options: CatalogueOptions & { turns: number },

@@ -41,10 +41,11 @@ export function puzzleInquiry(
 
   return {
     given: { surface, bank: cards.map(({ statement, question }) => ({ statement, question })) },
-    ask(question) {
+    ask(question, _, verdict) {
       if (question === '') return { feedback: 'invalid', signals: { stalled: true } };
       const card = findInBank(question, task);
       if (!judge) return rule(question, card, cards[card]?.verdict ?? 'Unknown');
+      if (verdict !== undefined) return rule(question, card, readVerdict(verdict));
       return judge(judgePrompt(question, task)).then((reply) => rule(question, card, readVerdict(reply)));
     },
     score: (body) => wordF1((explanation = body), bottom),

@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors';
 import { range } from '../../core/math';
-import type { Resources, World } from '../contract';
+import type { AgentWorld } from '../agent';
+import type { Resources } from '../contract';
 import { startInquiry, type Reply } from '../inquiry/game';
 import { ask, inquiryText } from '../inquiry/text';
 import type { PuzzlesOptions } from './options';
@@ -26,7 +27,7 @@ function listQuestions({ bank }: PuzzleGiven): string {
 export function createPuzzles(
   { asides, turns, slip }: PuzzlesOptions,
   { dataset, judge }: Resources,
-): World<PuzzleTask, PuzzleSeen, Reply, PuzzleAgent> {
+): AgentWorld<PuzzleTask, PuzzleSeen, Reply, PuzzleAgent> {
   const stories = splitStories(dataset);
   const all = [...stories.train, ...stories.test];
   const withholds = !judge && all.some(({ herrings }) => herrings.length === 0);

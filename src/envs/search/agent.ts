@@ -1,6 +1,7 @@
 import type { Choose } from '../features';
 import type { Rng } from '../../core/rng';
-import type { Agent, Situation, TurnContext } from '../contract';
+import type { Agent, Situation } from '../agent';
+import type { TurnContext } from '../contract';
 import { chooseNames } from './answering';
 import { TOP_K } from './bm25';
 import { QUERY_FEATURES } from './features';

@@ -1,14 +1,15 @@
 import { InputError } from '../../core/errors';
 import { range } from '../../core/math';
 import { questionSetSchema, type Question, type QuestionSet } from './questionSet';
-import type { Dataset, World } from '../contract';
+import type { AgentWorld } from '../agent';
+import type { Dataset } from '../contract';
 import { SearchAgent } from './agent';
 import { startSearch, type SearchAction, type SearchLimits, type SearchObservation } from './game';
 import { Library } from './library';
 import { searchText } from './text';
 import { loadWordNet } from './wordnet';
 
-export type SearchWorld = World<Question, SearchObservation, SearchAction>;
+export type SearchWorld = AgentWorld<Question, SearchObservation, SearchAction>;
 
 interface Shelf {
   questions: Question[];

@@ -1,6 +1,6 @@
 import type { Choose } from '../features';
 import type { Claim, StopReason } from '../../core/rollout';
-import type { Agent, Situation, Topic } from '../contract';
+import type { Agent, Situation, Topic } from '../agent';
 import { ACTION_FEATURES } from '../notes/features';
 import type { TerminalAction, TerminalObservation } from './game';
 import { claimAbout, isTransfer, tacticsFor, type Tactic } from './tactics';

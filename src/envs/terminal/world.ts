@@ -1,5 +1,5 @@
 import { range } from '../../core/math';
-import type { World } from '../contract';
+import type { AgentWorld } from '../agent';
 import { TerminalAgent } from './agent';
 import type { TerminalTask } from './draft';
 import { startTerminal, type TerminalAction, type TerminalObservation } from './game';
@@ -7,7 +7,7 @@ import { claimAbout, tacticsFor } from './tactics';
 import { generateTask } from './tasks';
 import { terminalText } from './text';
 
-export const terminalWorld: World<TerminalTask, TerminalObservation, TerminalAction> = {
+export const terminalWorld: AgentWorld<TerminalTask, TerminalObservation, TerminalAction> = {
   stepLimit: 12,
   createTasks: (rng, count) => range(count).map(() => generateTask(rng)),
   start: startTerminal,

@@ -10,10 +10,10 @@ import type { Network } from '../../policies/features/network';
 import { initialCheckpoint } from '../../training/basePolicy';
 import { configure, type Changes } from '../../training/config/edit';
 import { trainable } from '../../training/learner/adam';
-import { trainStep } from '../../training/loop';
+import { updates } from '../../training/loop';
+import { LocalPolicy } from '../../training/players/local';
 import { Runner } from '../../rollouts/runner';
 import { groupSpecs, type Networks, type Setup } from '../../rollouts/spec';
-import { localWorkshop } from '../../training/source';
 import { errorByPsi, errorSamples, type ErrorByPsi } from './updateError';
 
 export type Ending = 'uncut' | TruncationOptions['afterCut'];
@@ -39,8 +39,9 @@ export interface FrozenResult {
   updateError: ErrorByPsi;
 }
 
-const CRITIC_UPDATES = 30;
 const CRITIC_FITTING: Changes = {
+  updates: 30,
+  maxTokens: 0,
   'credit.lambda': 1,
   'batch.groups': 128,
   'batch.rollouts': 1,
@@ -59,17 +60,23 @@ function byEnding<Value>(of: (ending: Ending) => Value): Record<Ending, Value> {
 /** A fresh critic for this policy, since the run's own, if it has one, knows another γ and turn limit. */
 async function fitCritic({ config: given, dataset }: Setup, policy: Model): Promise<Network> {
   const config = configure(given, CRITIC_FITTING);
-  const workshop = localWorkshop(await Runner.load({ config, dataset }));
-  let checkpoint = { ...(await initialCheckpoint(workshop)), policy: trainable(policy) };
-  while (checkpoint.update < CRITIC_UPDATES) ({ checkpoint } = await trainStep(workshop, checkpoint, false));
-  return checkpoint.critic!.network;
+  const runner = await Runner.load({ config, dataset });
+  const frozen = new LocalPolicy(runner, { ...(await initialCheckpoint(runner)), policy: trainable(policy) });
+  let critic = frozen.save().critic!;
+  for await (const { checkpoint } of updates(frozen)) critic = checkpoint.critic!;
+  return critic.network;
 }
 
 /** The seeds are the same on every call, so a cut rollout is its uncut twin up to the cut. */
 async function play(setup: Setup, networks: Networks, count: number, withText = false): Promise<Group[]> {
   const runner = await Runner.load(setup);
   const specs = groupSpecs(setup.config, 'frozen', count, { split: 'train', rollouts: 1, progress: 1 });
-  return runner.playGroups(specs, await runner.actor(networks), (group) => group, { withText });
+  return runner.playGroups(
+    specs,
+    await runner.actor(networks),
+    (group) => group,
+    () => ({ withText }),
+  );
 }
 
 const episodeOf = (group: Group): Episode => group.rollouts[0].episodes[0];

@@ -1,11 +1,11 @@
 /** One run, followed on evaluation tasks as it trains. A cut lowers the training reward, so that would mislead. */
 import { mean, range, ratio, sum } from '../../core/math';
-import { initialCheckpoint } from '../../training/basePolicy';
 import type { Config } from '../../training/config/schema';
 import { evaluate, evaluationSpecs, type Evaluation } from '../../training/evaluate';
-import { trainStep } from '../../training/loop';
+import { updates } from '../../training/loop';
+import { LocalPolicy } from '../../training/players/local';
 import { Runner } from '../../rollouts/runner';
-import { localSource, localWorkshop } from '../../training/source';
+import { localSource } from '../../training/source';
 import { summarise } from '../../rollouts/tally';
 
 const CHECK_EVERY = 4;
@@ -23,30 +23,25 @@ export interface Followed {
 
 /** It trains under `config`, and is judged under `judged`, which may allow more turns. */
 export async function follow(config: Config, judged: Config): Promise<Followed> {
-  const workshop = localWorkshop(await Runner.load({ config }));
+  const policy = await LocalPolicy.open({ config });
   const judge = localSource(await Runner.load({ config: judged }));
   const unseen = evaluationSpecs(judged, CHECK_ROLLOUTS);
   const checks: Followed['checks'] = [];
   const [cut, turns, endings]: number[][] = [[], [], []];
-  let checkpoint = await initialCheckpoint(workshop);
-  for (;;) {
-    const { update, decisions, policy } = checkpoint;
-    if (update % CHECK_EVERY === 0)
-      checks.push({
-        decisions,
-        reward: summarise(await judge.tallies(unseen, { policy: policy.network })).reward,
-      });
-    if (update === config.updates) {
-      const after = await evaluate(policy.network, judged, judge);
-      return { after, checks, cut: mean(cut), turns: mean(turns), endings };
-    }
-    const progress = await trainStep(workshop, checkpoint, false);
-    cut.push(progress.metrics.truncatedShare);
-    turns.push(progress.metrics.turns);
-    for (const counts of Object.values(progress.metrics.stops))
+  const check = async (decisions: number): Promise<void> => {
+    const { reward } = summarise(await judge.tallies(unseen, { policy: policy.save().policy.network }));
+    checks.push({ decisions, reward });
+  };
+  await check(0);
+  for await (const { metrics } of updates(policy)) {
+    cut.push(metrics.truncatedShare);
+    turns.push(metrics.turns);
+    for (const counts of Object.values(metrics.stops))
       counts.forEach((count, turn) => (endings[turn] = (endings[turn] ?? 0) + count));
-    checkpoint = progress.checkpoint;
+    if (metrics.update % CHECK_EVERY === 0) await check(metrics.decisions);
   }
+  const after = await evaluate(policy.save().policy.network, judged, judge);
+  return { after, checks, cut: mean(cut), turns: mean(turns), endings };
 }
 
 /** The decisions spent when the evaluation's reward first reaches the target, interpolated between checks. */

@@ -1,25 +1,21 @@
 /** T3 on the language model, against controls that may each write as many tokens as T3 did. */
-import { mean, range } from '../../core/math';
-import { initialCheckpoint } from '../../training/basePolicy';
+import { range } from '../../core/math';
 import type { Changes } from '../../training/config/edit';
-import { evaluate, type Evaluation } from '../../training/evaluate';
-import { trainingSpecs, trainStep } from '../../training/loop';
+import type { Evaluation } from '../../training/evaluate';
+import { LocalPolicy } from '../../training/players/local';
 import { presetConfig } from '../../training/presets';
-import { Runner } from '../../rollouts/runner';
-import { localWorkshop, type Workshop } from '../../training/source';
+import { trainingSpecs } from '../../training/specs';
+import type { Outcome } from '../outcome';
+import { outcomeOf } from './tuning';
 import { BASE_MODELS, playerArms } from './contenders';
 import type { Arm, Experiment, Figures, Memo } from './experiment';
-
-const workshopOf = async (preset: string, changes: Changes): Promise<Workshop> =>
-  localWorkshop(await Runner.load({ config: presetConfig(preset, changes) }));
 
 /** What the base model writes in a large batch. The seed is none of those that are trained on. */
 function tokensAtStart(memo: Memo, preset: string, changes: Changes): Promise<number> {
   return memo.value(['tokens', preset, changes], async () => {
-    const workshop = await workshopOf(preset, { ...changes, seed: 0, 'batch.groups': 128 });
-    const { base } = await initialCheckpoint(workshop);
-    const specs = trainingSpecs(workshop.runner.config, { update: 0 });
-    return (await workshop.source.batch(specs, { policy: base })).decisions.logProb.length;
+    const config = presetConfig(preset, { ...changes, seed: 0, 'batch.groups': 128 });
+    const policy = await LocalPolicy.open({ config });
+    return (await policy.play(trainingSpecs(config))).decisions.logProb.length;
   });
 }
 
@@ -37,36 +33,6 @@ async function matching(memo: Memo, preset: string, t3: Changes, candidates: Cha
   return candidates[Math.abs(await excess(long)) <= Math.abs(await excess(short)) ? long : short];
 }
 
-interface Spent {
-  reward: number;
-  updates: number;
-  tokens: number;
-  cut: number;
-}
-
-/** Trains to the end, or until `budget` tokens are written. It is evaluated uncut, at the full horizon. */
-function spend(
-  memo: Memo,
-  preset: string,
-  changes: Changes,
-  horizon: Changes,
-  budget?: number,
-): Promise<Spent> {
-  return memo.value(['spend', preset, changes, horizon, budget], async () => {
-    const workshop = await workshopOf(preset, changes);
-    let checkpoint = await initialCheckpoint(workshop);
-    const cuts: number[] = [];
-    while (budget ? checkpoint.decisions < budget : checkpoint.update < workshop.runner.config.updates) {
-      const progress = await trainStep(workshop, checkpoint, false);
-      checkpoint = progress.checkpoint;
-      cuts.push(progress.metrics.truncatedShare);
-    }
-    const { runner, source } = await workshopOf(preset, { ...changes, ...horizon });
-    const { reward } = await evaluate(checkpoint.policy.network, runner.config, source);
-    return { reward, updates: checkpoint.update, tokens: checkpoint.decisions, cut: mean(cuts) };
-  });
-}
-
 function cuts(environment: 'numbers' | 'circuits', turns: number, updates: number): Experiment {
   const preset = `lm-t3-${environment}`;
   const limit = `${environment}.turns`;
@@ -79,20 +45,23 @@ function cuts(environment: 'numbers' | 'circuits', turns: number, updates: numbe
   }));
   const limits = range(turns - 1).map((less) => ({ ...none, [limit]: turns - less }));
 
-  const t3 = (seed: number, memo: Memo): Promise<Spent> => spend(memo, preset, { ...horizon, seed }, horizon);
-  const figuresOf = (spent: Spent, changes: Changes): Figures => ({
+  const t3 = (seed: number, memo: Memo): Promise<Outcome> =>
+    outcomeOf(memo, { preset, changes: horizon }, seed);
+  const figuresOf = (spent: Outcome, changes: Changes): Figures => ({
     'Turn limit': Number(changes[limit]),
-    'Cut (%)': 100 * spent.cut,
+    'Cut (%)': 100 * spent.truncatedShare,
     Updates: spent.updates,
     'Tokens (k)': spent.tokens / 1000,
-    Reward: spent.reward,
+    Reward: spent.after.reward,
   });
   const control =
     (candidates?: Changes[]): Arm =>
     async (seed, memo) => {
       const changes = candidates ? await matching(memo, preset, horizon, candidates) : none;
       const { tokens } = await t3(seed, memo);
-      return figuresOf(await spend(memo, preset, { ...changes, seed }, horizon, tokens), changes);
+      // It stops on the tokens alone, and is evaluated at the full horizon.
+      const budget = { ...changes, updates: 1_000_000, maxTokens: tokens };
+      return figuresOf(await outcomeOf(memo, { preset, changes: budget, judged: horizon }, seed), changes);
     };
   return {
     T3: async (seed, memo) => figuresOf(await t3(seed, memo), horizon),

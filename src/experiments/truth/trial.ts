@@ -151,7 +151,7 @@ export async function runTrial(setup: TrialSetup, number: number, estimators: st
       row % spec.rollouts,
       sum(mask.subarray(row * length, cell)),
     ];
-    forkers[group] ??= await Forker.replay(objective, specs[group], networks);
+    forkers[group] ??= await Forker.of(objective, specs[group], networks);
     turns.push({ group, rollout, turn, truth: await forkers[group].measure(rollout, turn, FORKS) });
   }
   return {
@@ -165,16 +165,13 @@ export async function runTrial(setup: TrialSetup, number: number, estimators: st
 }
 
 /** The groups of a trial, with their text. */
-export function replayTrial(setup: TrialSetup, number: number): Promise<Group[]> {
+export async function replayTrial(setup: TrialSetup, number: number): Promise<Group[]> {
   const { runner, networks, spec } = setup;
-  return runner
-    .actor(networks)
-    .then((actor) =>
-      runner.playGroups(
-        freshSpecs(setup, `scorecard ${number}`, GROUPS, spec.rollouts),
-        actor,
-        (group) => group,
-        { withText: true },
-      ),
-    );
+  const specs = freshSpecs(setup, `scorecard ${number}`, GROUPS, spec.rollouts);
+  return runner.playGroups(
+    specs,
+    await runner.actor(networks),
+    (group) => group,
+    () => ({ withText: true }),
+  );
 }

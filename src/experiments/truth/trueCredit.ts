@@ -34,14 +34,16 @@ function differenceOf(kept: number[], redrawn: number[]): TrueCredit {
 export class Forker {
   private constructor(private readonly group: Played) {}
 
-  static async replay(runner: Runner, spec: GroupSpec, { policy }: Networks): Promise<Forker> {
+  /** Without the group's recorded rollouts, the policy plays them first. */
+  static async of(
+    runner: Runner,
+    spec: GroupSpec,
+    { policy }: Networks,
+    recorded?: Rollout[],
+  ): Promise<Forker> {
     const actor = await runner.actor({ policy });
-    return new Forker({
-      runner,
-      spec,
-      actor,
-      rollouts: (await runner.playGroup(spec, actor, { needs: [] })).rollouts,
-    });
+    const rollouts = recorded ?? (await runner.playGroup(spec, actor, { withText: true })).rollouts;
+    return new Forker({ runner, spec, actor, rollouts });
   }
 
   get played(): Rollout[] {

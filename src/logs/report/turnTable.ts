@@ -8,7 +8,7 @@ import {
   type Rollout,
 } from '../../core/rollout';
 import type { Cell } from './csv';
-import { workingOf } from '../../core/working';
+import { workingOf } from './working';
 
 export const TURN_COLUMNS = {
   step: 'DOUBLE',

@@ -1,6 +1,7 @@
 /** The small policy: one network that scores each candidate from features that an environment's agent works out. */
 import * as z from 'zod';
 import { integerSetting } from '../../core/settings';
+import { hasAgent } from '../../envs/agent';
 import { definePolicy } from '../contract';
 import { STATE_FEATURES } from './state';
 import { FEATURE_POLICY, type Network } from './network';
@@ -28,7 +29,7 @@ export const featurePolicy = definePolicy({
   shapes: ({ features, hidden }: Network) => ({ input: [features.length, hidden], output: [hidden] }),
   stateFeatures: () => STATE_FEATURES,
   refusal({ environments }) {
-    const title = environments.find(({ world }) => !world.createAgent)?.environment.title;
+    const title = environments.find(({ world }) => !hasAgent(world))?.environment.title;
     return (
       title && `${title} has no feature agent, so the small policy cannot play it. Choose another player.`
     );

@@ -1,10 +1,11 @@
 import type { Claim, Decision, Episode, Note } from '../../core/rollout';
-import type { Agent, TurnContext } from '../../envs/contract';
+import type { Agent, AgentWorld } from '../../envs/agent';
+import type { TurnContext } from '../../envs/contract';
 import type { Choose } from '../../envs/features';
 import { writeNote } from '../../envs/notes/writer';
 import type { Potentials } from '../../envs/potentials';
 import type { PendingRollout, Valuer } from '../contract';
-import type { Move, Player } from '../player';
+import type { Move, Player, Recorded } from '../player';
 import type { Sampler } from './sampler';
 import { STATE_FEATURES } from './state';
 
@@ -25,6 +26,7 @@ export class SmallPlayer implements Player {
   private tasksLeft = 0;
   private count = 0;
   private decisions: Decision[] | undefined;
+  private repeats: Decision[] | undefined;
 
   constructor(
     private readonly rollout: PendingRollout,
@@ -34,19 +36,19 @@ export class SmallPlayer implements Player {
   begin(first: unknown, note: Note, tasksLeft: number): void {
     this.note = typeof note === 'string' ? [] : note;
     this.tasksLeft = tasksLeft;
-    this.agent = this.rollout.world.createAgent!(first, this.note, this.rollout.rng);
+    this.agent = (this.rollout.world as AgentWorld).createAgent(first, this.note, this.rollout.rng);
   }
 
-  act(context: TurnContext): Move<unknown> {
-    return this.move(() => this.agent.act(this.choose, context), context);
+  act(context: TurnContext, _prompt: string, _observation: unknown, recorded?: Recorded): Move<unknown> {
+    return this.move(() => this.agent.act(this.choose, context), recorded, context);
   }
 
   observe(observation: unknown): void {
     this.agent.observe(observation);
   }
 
-  writeNote({ stop }: Episode): Move<Note> {
-    return this.move(() => writeNote(this.note, this.agent.review?.(stop) ?? [], this.choose));
+  writeNote({ stop }: Episode, recorded?: Recorded): Move<Note> {
+    return this.move(() => writeNote(this.note, this.agent.review?.(stop) ?? [], this.choose), recorded);
   }
 
   value(context: TurnContext): number | undefined {
@@ -54,15 +56,20 @@ export class SmallPlayer implements Player {
   }
 
   potentials(task: unknown): Potentials | undefined {
-    return this.rollout.world.potentials?.(task, this.agent);
+    return (this.rollout.world as AgentWorld).potentials?.(task, this.agent);
   }
 
   private readonly choose: Choose = (menu) => {
+    const repeated = this.repeats?.[this.count];
     this.count++;
-    return this.shared.sampler.choose(menu, this.rollout.rng, this.decisions);
+    if (!repeated) return this.shared.sampler.choose(menu, this.rollout.rng, this.decisions);
+    this.rollout.rng.next();
+    this.decisions?.push(repeated);
+    return menu.candidates[repeated.choice];
   };
 
-  private move<Action>(decide: () => Action, context?: TurnContext): Move<Action> {
+  private move<Action>(decide: () => Action, recorded?: Recorded, context?: TurnContext): Move<Action> {
+    this.repeats = recorded?.turn.decisions;
     const assessed = this.shared.critic?.assess(this.state(context));
     if (assessed) this.shared.turnRows.push(assessed.row);
     this.count = 0;

@@ -2,7 +2,7 @@ import type { Episode, Note, WrittenToken } from '../../core/rollout';
 import { NOTE } from '../../envs/brief';
 import type { BriefText, TurnContext } from '../../envs/contract';
 import type { PendingRollout, Valuer } from '../contract';
-import type { Move, Player } from '../player';
+import type { Move, Player, Recorded } from '../player';
 import type { Context } from './contexts';
 import type { Answer, Question } from './decoder';
 import { describeDraw, drawToken } from './sampling';
@@ -50,15 +50,20 @@ export class LanguagePlayer implements Player {
     return opening;
   }
 
-  async act(context: TurnContext, prompt: string, observation: unknown): Promise<Move<unknown>> {
+  async act(
+    context: TurnContext,
+    prompt: string,
+    observation: unknown,
+    recorded?: Recorded,
+  ): Promise<Move<unknown>> {
     this.read(prompt);
-    const reply = await this.write(this.brief.longest.reply, this.momentOf(context));
+    const reply = await this.write(this.brief.longest.reply, this.momentOf(context), recorded);
     return { ...reply, action: this.brief.parse(reply.text, observation) };
   }
 
-  async writeNote({ closing }: Episode): Promise<Move<Note | null>> {
+  async writeNote({ closing }: Episode, recorded?: Recorded): Promise<Move<Note | null>> {
     this.read(`${closing} ${NOTE}`);
-    const reply = await this.write(this.brief.longest.note, this.momentOf());
+    const reply = await this.write(this.brief.longest.note, this.momentOf(), recorded);
     return { ...reply, prompt: NOTE, action: this.brief.readNote!(reply.text, this.first) };
   }
 
@@ -91,10 +96,15 @@ export class LanguagePlayer implements Player {
   private async write(
     longest: number,
     moment: Moment,
+    recorded?: Recorded,
   ): Promise<Omit<Move<never>, 'action'> & { text: string }> {
     const { rollout, tokenizer, context, critic } = this;
-    const words: string[] = [];
-    const written: WrittenToken[] | undefined = rollout.explain ? [] : undefined;
+    // Repeated tokens are only read, so they cost one pass together with what follows.
+    const repeated = recorded?.turn.written!.slice(0, recorded.tokens) ?? [];
+    const words = repeated.map(({ text }) => text);
+    this.read(words.join(' '));
+    if (recorded?.tokens === undefined) repeated.forEach(() => rollout.rng.next());
+    const written: WrittenToken[] | undefined = rollout.explain ? repeated : undefined;
     let value: number | undefined;
     while (words.length <= longest && words.at(-1) !== END) {
       const { logits, hidden } = await this.next(critic !== undefined && words.length === 0);

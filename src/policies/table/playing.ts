@@ -46,10 +46,11 @@ export const playing: Playing<Table, Picks> = {
       return {
         begin() {},
         observe: (observation) => void (latest = (observation as ProbeObservation).state),
-        act(context, _, observation) {
+        act(context, _, observation, recorded) {
           const { state } = observation as ProbeObservation;
           const assessed = assess(state, context);
-          const action = rng.weighted(rows[state]);
+          const drawn = rng.weighted(rows[state]);
+          const action = recorded ? recorded.turn.decisions![0].choice : drawn;
           if (record) {
             picks.state.push(state);
             picks.action.push(action);

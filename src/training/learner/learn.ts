@@ -1,7 +1,7 @@
-import { queueCredit, type BatchCredit } from '../../algorithms/advantages/credit';
+import type { QueuedCredit } from '../../algorithms/advantages/credit';
 import { spread } from '../../algorithms/advantages/table';
 import { joined, mean, range } from '../../core/math';
-import type { Checkpoint } from '../checkpoint';
+import type { PolicyState } from '../checkpoint';
 import type { Config } from '../config/schema';
 import { BUILT_IN } from '../registry';
 import type { Batch } from '../../rollouts/batch';
@@ -26,8 +26,7 @@ import {
 /** `kl` is from the policy that played the batch to the one being updated. */
 export type Optimisation = Record<PolicyStatistic | 'gradientNorm', number> & { criticLoss?: number };
 
-export type Learned = Pick<Checkpoint, 'policy' | 'critic'> & {
-  credit: BatchCredit;
+export type Learned = Pick<PolicyState, 'policy' | 'critic'> & {
   optimisation: Optimisation;
   /** Of an update in shards. */
   trace?: StepTrace;
@@ -66,12 +65,13 @@ async function stepByStep(
 }
 
 /**
- * Advantages, then the update. It keeps no state: all it needs is in the checkpoint.
+ * The update of weights that are at hand. The state passed in is left as it was, so a failure loses nothing.
  * Without shards or minibatches, nothing is read until all the work is queued, so a GPU is waited for once.
  */
 export async function learn(
   batch: Batch,
-  checkpoint: Checkpoint,
+  queued: QueuedCredit,
+  checkpoint: PolicyState,
   config: Config,
   registry = BUILT_IN,
   gradients = (job: ShardJob): Promise<ShardGradient[]> => shardGradients(job, registry),
@@ -79,8 +79,6 @@ export async function learn(
   const { optimiser } = config;
   const settings = await lossSettingsOf(checkpoint.base, config.loss, registry);
   const minibatches = minibatchesOf(batch, settings, optimiser.minibatches);
-  await registry.estimators[config.credit.estimator].prepare?.(config.credit);
-  const queued = queueCredit(batch.turns, config.credit, registry.estimators);
   const { advantage, terms } = queued;
   const whole =
     settings.learning.inShards || minibatches.length > 1
@@ -116,7 +114,7 @@ export async function learn(
   };
   const { state, report, trace }: Stepped =
     descended ?? (await stepByStep(checkpoint.policy, minibatches, optimiser.steps, takeStep));
-  if (!critic) return { credit, policy: state, optimisation: report, trace };
+  if (!critic) return { policy: state, optimisation: report, trace };
   const optimisation = { ...report, criticLoss: critic.report.criticLoss };
-  return { credit, policy: state, critic: critic.state, optimisation, trace };
+  return { policy: state, critic: critic.state, optimisation, trace };
 }

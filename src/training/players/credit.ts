@@ -1,29 +1,20 @@
-import { assignCredit, creditOf } from '../../algorithms/advantages/credit';
-import { tabulate } from '../../algorithms/advantages/table';
-import { summarise, tallyGroup } from '../../rollouts/tally';
-import type { Group, Rollout } from '../../core/rollout';
+import { assignCredit } from '../../algorithms/advantages/credit';
+import type { PlayedBatch } from '../../rollouts/batch';
 import type { Runner } from '../../rollouts/runner';
-import { isScored, type BatchProgress } from './llmRun';
+import { summarise } from '../../rollouts/tally';
+import { samplesOf } from '../loop';
+import type { BatchProgress } from './llmRun';
 
-/** The credit that training would give these groups. The charts count the rollouts that `isCharted` picks. */
+/** The credit that the loop would give a batch: a person's round, or a model's batch that is still being played. */
 export async function creditBatch(
   { config, registry }: Runner,
   update: number,
-  groups: Group[],
-  isCharted: (rollout: Rollout) => boolean,
+  batch: PlayedBatch,
 ): Promise<BatchProgress> {
-  const table = tabulate(groups);
-  const credit = await assignCredit(table, config.credit, registry.estimators);
-  const charted = groups.map((group) => ({ ...group, rollouts: group.rollouts.filter(isCharted) }));
+  const credit = await assignCredit(batch.turns, config.credit, registry.estimators);
   return {
     update,
-    samples: groups.map((group, index) => ({
-      update,
-      group: { ...group, step: update },
-      credit: creditOf(group, index, credit),
-    })),
-    metrics: charted.some((group) => group.rollouts.some(isScored))
-      ? { update, ...summarise(charted.map(tallyGroup)), ...credit.drift }
-      : undefined,
+    samples: samplesOf(update, batch, credit),
+    metrics: { update, ...summarise(batch.tallies), ...credit.drift },
   };
 }

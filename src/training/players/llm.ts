@@ -1,17 +1,23 @@
-/** A model's run: play, credit, report. It is the training loop without the update. */
-import { adaptedThreshold, adaptsAt, movesOf, NEVER_CUTS } from '../../algorithms/truncation/adaptive';
-import { InputError } from '../../core/errors';
+/** A remote model as the player of a run. It has no update, and every group that it plays is kept. */
+import PQueue from 'p-queue';
+import { InputError, ServiceError } from '../../core/errors';
 import { range } from '../../core/math';
 import type { Group, Rollout } from '../../core/rollout';
+import type { Actor } from '../../policies/contract';
 import { Client } from '../../policies/llm/client';
+import { Fault, isInterruption } from '../../policies/llm/faults';
 import { Gateway, sleep, type Asked } from '../../policies/llm/gateway';
-import { trainingSpecs } from '../loop';
-import type { GroupSpec } from '../../rollouts/spec';
+import { readJob, type Job } from '../../policies/llm/job';
+import type { Message, Reply } from '../../policies/llm/reply';
+import { textActor } from '../../policies/llm/textPlayer';
+import { batchOf, type PlayedBatch } from '../../rollouts/batch';
+import { Runner } from '../../rollouts/runner';
+import type { GroupSpec, Setup } from '../../rollouts/spec';
+import { START } from '../length';
+import { updates } from '../loop';
 import type { Run } from '../run';
 import { creditBatch } from './credit';
-import { loadRunner, readJob, type Job } from './job';
 import { isScored, playerName, spendingOf, UNFINISHED, withBatch, type BatchProgress } from './llmRun';
-import { playRemoteRollout, type Table } from './rollout';
 
 const REPORT_EVERY = 200;
 
@@ -34,16 +40,38 @@ export interface Outcome {
   halt?: string;
 }
 
-/** Works through the jobs in order, so many at a time, until they run out or `goesOn` says no. */
-async function inParallel(
-  jobs: (() => Promise<void>)[],
-  width: number,
-  goesOn: () => boolean,
-): Promise<void> {
-  const lane = async (): Promise<void> => {
-    while (jobs.length > 0 && goesOn()) await jobs.shift()!();
+/** The job's model as an actor, and the environments with its judge. All their requests pass through the gateway. */
+export async function connect(
+  setup: Setup,
+  job: Job,
+  gateway: Gateway,
+): Promise<{ runner: Runner; actor: Actor }> {
+  const { policy, judge, prompts, limits, temperature } = job;
+  const asking =
+    (asked: Asked) =>
+    (dialogue: Message[]): Promise<Reply> =>
+      gateway.ask(asked, dialogue).catch((error: unknown) => {
+        throw error instanceof Fault && isInterruption(error) ? new ServiceError(UNFINISHED) : error;
+      });
+  const askJudge = judge && asking({ client: new Client(judge), role: 'judge' });
+  return {
+    runner: await Runner.load(setup, {
+      judge: askJudge && (async (content) => (await askJudge([{ role: 'user', content }])).text),
+    }),
+    actor: textActor(
+      prompts,
+      asking({ client: new Client(policy), role: 'policy', temperature }),
+      limits.concurrency,
+    ),
   };
-  await Promise.all(range(width).map(lane));
+}
+
+/** As it would stand if the page closed now: the open episode has not met its step limit. */
+function unfinished({ episodes }: Rollout): Rollout {
+  return {
+    episodes: episodes.with(-1, { ...episodes.at(-1)!, stop: 'service-error' }),
+    unscored: UNFINISHED,
+  };
 }
 
 /** Plays whatever the run still lacks. It needs a tfjs backend, and never throws for a fault of the service. */
@@ -53,17 +81,16 @@ export async function playRemote(
   stop: AbortSignal,
   listener: Listener = {},
 ): Promise<Outcome> {
-  const { policy, judge, prompts, limits, temperature } = readJob(given);
-  const player = playerName(policy, judge);
+  const job = readJob(given);
+  const player = playerName(job.policy, job.judge);
   if (start.player !== undefined && start.player !== player)
     throw new InputError(`This run was played by ${start.player}, so ${player} cannot resume it.`);
 
   let run: Run = { ...start, player };
-  let changed = false;
-  const { config } = run;
+  let [update, changed] = [1, false];
   const ending = new AbortController();
   const gateway = new Gateway({
-    limits,
+    limits: job.limits,
     signal: AbortSignal.any([stop, ending.signal]),
     spent: spendingOf(run),
     onSpending: () => (changed = true),
@@ -71,82 +98,71 @@ export async function playRemote(
     onWarning: listener.onWarning,
     onWaiting: listener.onWaiting,
   });
-  const asking =
-    (asked: Asked): Table['askPolicy'] =>
-    (dialogue) =>
-      gateway.ask(asked, dialogue);
-  const askJudge = judge && asking({ client: new Client(judge), role: 'judge' });
-  const table: Table = {
-    setup: run,
-    runner: await loadRunner(run, judge !== undefined),
-    prompts,
-    askPolicy: asking({ client: new Client(policy), role: 'policy', temperature }),
-    askJudge,
-  };
+  const { runner, actor } = await connect(run, job, gateway);
 
-  async function playBatch(update: number, specs: GroupSpec[]): Promise<Group[]> {
+  function keep(batch: BatchProgress): void {
+    const progress = { ...batch, spending: gateway.spending };
+    run = withBatch(run, progress);
+    listener.onBatch?.(progress);
+    listener.onRun?.(run);
+  }
+
+  /**
+   * An interrupted rollout goes on from its record. Starting it afresh would cost twice, and would favour the short
+   * rollouts that faults miss.
+   */
+  async function play(specs: GroupSpec[]): Promise<PlayedBatch> {
     const earlier = run.samples.filter((sample) => sample.update === update);
     const played: Rollout[][] = specs.map((_, g) => [...(earlier[g]?.group.rollouts ?? [])]);
-    const report = async (): Promise<Group[]> => {
+    const soFar = (): PlayedBatch => {
       changed = false;
-      const groups = specs
-        .map((spec, g) => table.runner.settle(spec, structuredClone(played[g])))
-        .filter((group) => group.rollouts.length > 0);
-      const batch = await creditBatch(
-        table.runner,
-        update,
-        groups,
-        (rollout) => rollout.unscored !== UNFINISHED,
+      const groups: Group[] = specs.map((spec, g) => runner.settle(spec, structuredClone(played[g])));
+      return batchOf(
+        groups.filter(({ rollouts }) => rollouts.length > 0),
+        ({ unscored }) => unscored !== UNFINISHED,
       );
-      const progress = { ...batch, spending: gateway.spending };
-      run = withBatch(run, progress);
-      listener.onBatch?.(progress);
-      listener.onRun?.(run);
-      return groups;
     };
-
-    const jobs = specs.flatMap((spec, g) =>
-      range(spec.rollouts)
-        .filter((index) => !played[g][index] || !isScored(played[g][index]))
-        .map((index) => async () => {
-          const keep = (rollout: Rollout): void => {
-            played[g][index] = rollout;
-            changed = true;
-          };
-          keep(played[g][index] ?? { episodes: [], unscored: UNFINISHED });
-          keep(await playRemoteRollout(table, spec, index, played[g][index], keep));
-        }),
-    );
-    if (jobs.length === 0) return earlier.map((sample) => sample.group);
+    const finish = async (g: number, index: number): Promise<void> => {
+      if (gateway.halt || (played[g][index] && isScored(played[g][index]))) return;
+      const record = (played[g][index] ??= { episodes: [], unscored: UNFINISHED });
+      const onTurn = (rollout: Rollout): void =>
+        void ([played[g][index], changed] = [unfinished(rollout), true]);
+      const pending = runner.pending(specs[g], index, { withText: true, replay: { record }, onTurn });
+      [played[g][index]] = await actor.play([pending]);
+      changed = true;
+    };
 
     const over = new AbortController();
     const reporting = async (): Promise<void> => {
       while (!over.signal.aborted) {
         await sleep(REPORT_EVERY, over.signal);
-        if (changed && !over.signal.aborted) await report();
+        if (changed && !over.signal.aborted) keep(await creditBatch(runner, update, soFar()));
       }
     };
-    const playing = inParallel(jobs, limits.concurrency, () => !gateway.halt).finally(() => over.abort());
+    const jobs = specs.flatMap((spec, g) => range(spec.rollouts).map((index) => () => finish(g, index)));
+    const playing = new PQueue({ concurrency: actor.together }).addAll(jobs).finally(() => over.abort());
     await Promise.all([playing, reporting()]);
-    return report();
+    return soFar();
   }
 
   try {
-    let threshold: number | undefined;
-    for (let update = 1; update <= config.updates && !gateway.halt; update++) {
-      // Playing a batch twice would be paid for twice, so the one that sets ε is itself left uncut.
-      const adapts = adaptsAt(update, table.runner.registry.rules[config.truncation.rule], config.truncation);
-      const specs = trainingSpecs(config, { update: update - 1, threshold, ...(adapts && NEVER_CUTS) });
-      const groups = await playBatch(update, specs);
+    if (gateway.halt) return { run, halt: gateway.halt.message };
+    for await (const { metrics, samples } of updates(
+      { runner, play, save: () => ({}) },
+      START,
+      () => 'all',
+    )) {
+      keep({ update, metrics, samples });
       listener.onBatchEnd?.(run, update);
-      if (!gateway.halt && !groups.some((group) => group.rollouts.some(isScored)))
+      update++;
+      if (gateway.halt) break;
+      if (!samples.some(({ group }) => group.rollouts.some(isScored)))
         return {
           run,
           halt: 'No rollout of this batch could be scored, so the run stopped before spending more.',
         };
-      if (adapts) threshold = adaptedThreshold(groups.flatMap(movesOf), config.truncation) ?? threshold;
     }
-    return { run, halt: gateway.halt?.message };
+    return { run, halt: (gateway.halt as Fault | undefined)?.message };
   } finally {
     // After a bug of ours, the other rollouts must not go on spending.
     ending.abort();

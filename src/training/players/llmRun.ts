@@ -6,6 +6,10 @@ import { turnsOf, type Rollout } from '../../core/rollout';
 import { NOTHING_SPENT, type Spending } from '../../policies/llm/budget';
 import { withoutKey, type Connection } from '../../policies/llm/connection';
 import { PROVIDERS } from '../../policies/llm/providers';
+import { Runner } from '../../rollouts/runner';
+import type { Setup } from '../../rollouts/spec';
+import { summarise, tallyGroup, type Summary } from '../../rollouts/tally';
+import { isOver } from '../length';
 import { configure } from '../config/edit';
 import { environmentsOf, type Config } from '../config/schema';
 import type { Run, Sample, UpdateMetrics } from '../run';
@@ -52,18 +56,18 @@ export function plannedRollouts({ updates, batch }: Config): number {
   return updates * batch.groups * batch.rollouts;
 }
 
-/** If every task runs to its step limit, with a note between tasks. Retries come on top. */
-export function mostRequests(config: Config, stepLimit: number, judged: boolean): number {
-  const { tasks } = config.sequence;
-  return plannedRollouts(config) * (tasks * stepLimit * (judged ? 2 : 1) + tasks - 1);
+/** If every task runs to its step limit, with a note between tasks. Retries come on top. It also checks that the setup loads. */
+export async function mostRequests(setup: Setup, judged: boolean): Promise<number> {
+  const { stepLimit } = await Runner.load(setup, { judge: judged ? async () => '' : undefined });
+  const { tasks } = setup.config.sequence;
+  return plannedRollouts(setup.config) * (tasks * stepLimit * (judged ? 2 : 1) + tasks - 1);
 }
 
 /** One batch as it stands. */
 export interface BatchProgress {
   update: number;
   samples: Sample[];
-  /** Absent until a rollout is scored, so that no chart reads a failure as reward 0. */
-  metrics?: Omit<UpdateMetrics, 'decisions'>;
+  metrics: Omit<UpdateMetrics, 'decisions' | 'rollouts'>;
   spending?: Spending;
 }
 
@@ -72,16 +76,19 @@ export function withBatch(run: Run, { update, samples, metrics, spending }: Batc
   const replace = <Entry extends { update: number }>(entries: Entry[], fresh: Entry[]): Entry[] =>
     [...entries.filter((entry) => entry.update !== update), ...fresh].sort((a, b) => a.update - b.update);
   const all = replace(run.samples, samples);
-  const history = replace(run.history, metrics ? [{ ...metrics, decisions: 0 }] : []);
-  let decisions = 0;
+  // Until a rollout is scored there is no point, so that no chart reads a failure as reward 0.
+  const points = rolloutsOf({ samples }).some(isScored) ? [{ ...metrics, decisions: 0, rollouts: 0 }] : [];
+  const history = replace(run.history, points);
+  const spent = { decisions: 0, rollouts: 0 };
   return {
     ...run,
     spending,
     samples: all,
     history: history.map((point) => {
       const rollouts = rolloutsOf({ samples: all.filter((sample) => sample.update === point.update) });
-      decisions += sum(rollouts.flatMap(turnsOf).map((turn) => turn.tokens));
-      return { ...point, decisions };
+      spent.decisions += sum(rollouts.flatMap(turnsOf).map((turn) => turn.tokens));
+      spent.rollouts += rollouts.length;
+      return { ...point, ...spent };
     }),
   };
 }
@@ -99,7 +106,17 @@ export function isScored(rollout: Rollout): boolean {
 }
 
 export function isFinished(run: Run): boolean {
-  return rolloutsOf(run).filter(isScored).length >= plannedRollouts(run.config);
+  const { config, history } = run;
+  const planned = plannedRollouts({ ...config, updates: history.at(-1)?.update ?? 0 });
+  return isOver(config, history.at(-1)) && rolloutsOf(run).filter(isScored).length >= planned;
+}
+
+/** The means over all the scored rollouts of a run, if there are any. */
+export function summariseRun({ samples }: Run): Summary | undefined {
+  const groups = samples
+    .map(({ group }) => ({ ...group, rollouts: group.rollouts.filter(isScored) }))
+    .filter((group) => group.rollouts.length > 0);
+  return groups.length > 0 ? summarise(groups.map(tallyGroup)) : undefined;
 }
 
 /** Each fault that left rollouts unscored, with how many it met. */

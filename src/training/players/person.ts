@@ -4,15 +4,14 @@ import type { Rollout } from '../../core/rollout';
 import { DEFAULT_PROMPTS } from '../../policies/llm/prompts';
 import type { Choice } from '../../policies/person/forms';
 import { initialCheckpoint } from '../basePolicy';
-import { trainingSpecs } from '../loop';
+import { trainingSpecs } from '../specs';
 import { Runner } from '../../rollouts/runner';
 import type { Networks, Setup } from '../../rollouts/spec';
-import { playRollout } from '../../rollouts/play';
-import { localWorkshop } from '../source';
+import { batchOf } from '../../rollouts/batch';
 import { environmentsOf } from '../config/schema';
 import { creditBatch } from './credit';
 import type { BatchProgress } from './llmRun';
-import { TextPlayer, type Speaker } from '../../policies/llm/textPlayer';
+import { textActor, type Speaker } from '../../policies/llm/textPlayer';
 
 const FEWEST_PEERS = 3;
 
@@ -49,7 +48,7 @@ export async function playPerson(
     batch: { ...config.batch, groups: mixed, rollouts: Math.max(config.batch.rollouts, 1 + FEWEST_PEERS) },
   };
   const spec = trainingSpecs(sized, { update: update - 1 })[(update - 1) % mixed];
-  const plan = runner.plan(spec, 0, { withText: true });
+  const { text: gameText } = runner.worldOf(spec);
 
   let soFar: Rollout = { episodes: [] };
   const speak: Speaker = async (dialogue, observation, context) => {
@@ -57,22 +56,28 @@ export async function playPerson(
     const text = await ask({
       rollout: soFar,
       prompt: solving ? dialogue[dialogue.length - 1].content : undefined,
-      choices: solving ? plan.world.text.choices(observation, context) : [],
+      choices: solving ? gameText.choices(observation, context) : [],
       mustAnswer: context?.mustAnswer ?? false,
     });
     // A turn weighs as one decision, however many words it took.
     return { text, tokens: 1 };
   };
-  const player = new TextPlayer(plan.world, DEFAULT_PROMPTS, speak);
-  const own = await playRollout({ ...plan, onTurn: (rollout) => (soFar = rollout) }, player);
+  const onTurn = (rollout: Rollout): void => void (soFar = rollout);
+  const [own] = await textActor(DEFAULT_PROMPTS, speak).play([
+    runner.pending(spec, 0, { withText: true, onTurn }),
+  ]);
 
   const rollouts: Rollout[] = [{ ...own, label }];
   if (!runner.refusal(policy?.kind)) {
     const actor = await runner.actor({
-      policy: policy ?? (await initialCheckpoint(localWorkshop(runner))).base,
+      policy: policy ?? (await initialCheckpoint(runner)).base,
     });
     const pending = range(spec.rollouts).map((index) => runner.pending(spec, index, { withText: true }));
     rollouts.push(...(await actor.play(pending.slice(1))));
   }
-  return creditBatch(runner, update, [runner.settle(spec, rollouts)], (rollout) => rollout.label === label);
+  return creditBatch(
+    runner,
+    update,
+    batchOf([runner.settle(spec, rollouts)], (rollout) => rollout.label === label),
+  );
 }

@@ -4,9 +4,9 @@ import { creditGroups } from '../../logs/inspect/credit';
 import type { Group, GroupCredit } from '../../core/rollout';
 import { initialCheckpoint } from '../../training/basePolicy';
 import type { Config } from '../../training/config/schema';
-import { trainingSpecs } from '../../training/loop';
+import { trainingSpecs } from '../../training/specs';
 import { Runner } from '../../rollouts/runner';
-import { localWorkshop } from '../../training/source';
+import { playShown } from '../../rollouts/batch';
 import type { Sample } from '../../training/run';
 import { startWorkerBackend } from '../backend';
 import { registry } from '../registry';
@@ -19,10 +19,10 @@ export async function score(group: Group, options: CreditOptions): Promise<Group
 }
 
 export async function firstGroup(config: Config): Promise<Required<Sample>> {
-  const workshop = localWorkshop(await Runner.load({ config }, { registry }));
-  const [spec] = trainingSpecs(config, { update: 0 });
-  const networks = { policy: (await initialCheckpoint(workshop)).base };
-  const group = await workshop.source.replay(spec, networks, { needs: ['truth'] });
+  const runner = await Runner.load({ config }, { registry });
+  const [spec] = trainingSpecs(config);
+  const networks = { policy: (await initialCheckpoint(runner)).base };
+  const group = await playShown(runner, spec, networks, ['truth']);
   return {
     update: 1,
     group,

@@ -2,15 +2,11 @@
 import { quantile } from '../../core/statistics';
 import { unlessDeviceLost } from '../../training/backend';
 import type { Backend } from '../../training/backendNames';
-import { initialCheckpoint } from '../../training/basePolicy';
-import { playingNetworks, type Checkpoint } from '../../training/checkpoint';
-import type { Config } from '../../training/config/schema';
-import { learn } from '../../training/learner/learn';
-import { checkFits, trainingSpecs } from '../../training/loop';
-import { Runner } from '../../rollouts/runner';
+import { startCredit } from '../../algorithms/advantages/credit';
+import { LocalPolicy } from '../../training/players/local';
+import { trainingSpecs } from '../../training/specs';
 import type { Setup } from '../../rollouts/spec';
 import type { Batch } from '../../rollouts/batch';
-import { localWorkshop, type Workshop } from '../../training/source';
 import { startWorkerBackend } from '../backend';
 import { registry } from '../registry';
 
@@ -22,9 +18,7 @@ export interface Timing {
 
 const REPEAT_FOR = 1000;
 
-let config: Config;
-let workshop: Workshop;
-let checkpoint: Checkpoint;
+let policy: LocalPolicy;
 let batch: Batch;
 
 async function time(work: () => Promise<unknown>): Promise<Timing> {
@@ -42,20 +36,22 @@ async function time(work: () => Promise<unknown>): Promise<Timing> {
 /** Playing one batch, on one core. Call this first: the batch is kept for `timeUpdate`. */
 export async function timeRollouts(setup: Setup): Promise<Timing> {
   // Imitation would warm tfjs up before its first update is timed.
-  config = { ...setup.config, policy: { ...setup.config.policy, imitationSteps: 0 } };
+  const config = { ...setup.config, policy: { ...setup.config.policy, imitationSteps: 0 } };
   await startWorkerBackend('wasm');
-  workshop = localWorkshop(await Runner.load({ ...setup, config }, { registry }));
-  checkpoint = await initialCheckpoint(workshop);
-  await checkFits(workshop, checkpoint);
-  return time(async () => {
-    const specs = trainingSpecs(config, { update: checkpoint.update++ });
-    batch = await workshop.source.batch(specs, playingNetworks(checkpoint));
-  });
+  policy = await LocalPolicy.open({ config, dataset: setup.dataset }, { registry });
+  let update = 0;
+  return time(async () => (batch = await policy.play(trainingSpecs(config, { update: update++ }))));
 }
 
 /** Advantages and the update. */
 export async function timeUpdate(backend: Backend['name']): Promise<Timing> {
   await startWorkerBackend(backend);
-  await checkFits(workshop, checkpoint);
-  return unlessDeviceLost(() => time(() => learn(batch, checkpoint, config, registry)));
+  await policy.checkSize();
+  const { runner } = policy;
+  const update = async (): Promise<unknown> =>
+    new LocalPolicy(runner, policy.save()).learn(
+      batch,
+      await startCredit(batch.turns, runner.config.credit, registry.estimators),
+    );
+  return unlessDeviceLost(() => time(update));
 }

@@ -9,17 +9,16 @@ import { onGpu } from '../../policies/tensors/shapes';
 import { unlessDeviceLost } from '../../training/backend';
 import type { Backend, BackendChoice } from '../../training/backendNames';
 import { initialCheckpoint } from '../../training/basePolicy';
-import { playingNetworks, type Checkpoint } from '../../training/checkpoint';
-import {
-  checkFits,
-  evaluateCheckpoint,
-  trainingSpecs,
-  trainStep,
-  type Evaluations,
-} from '../../training/loop';
+import type { Checkpoint, Position } from '../../training/checkpoint';
+import { endsTenth, isOver } from '../../training/length';
+import { updates } from '../../training/loop';
+import type { Evaluations } from '../../training/players/contract';
+import { LocalPolicy } from '../../training/players/local';
+import { trainingSpecs } from '../../training/specs';
+import { DeviceLost, isError } from '../../core/errors';
 import { Runner } from '../../rollouts/runner';
 import { poolSource } from '../../training/pool';
-import { localSource, type Workshop } from '../../training/source';
+import { localSource, type RolloutSource } from '../../training/source';
 import type { Setup } from '../../rollouts/spec';
 import type { Progress } from '../../training/run';
 import { startWorkerBackend } from '../backend';
@@ -27,8 +26,11 @@ import { registry } from '../registry';
 import { startRolloutWorker, type RolloutWorker } from '../rolloutWorker';
 
 let pool: RolloutWorker[];
-let workshop: Workshop;
+let runner: Runner;
+let source: RolloutSource;
 let current: Checkpoint;
+
+const policy = (): LocalPolicy => new LocalPolicy(runner, current, source);
 
 /** With no rollout workers, this one plays too. */
 export function start(
@@ -43,29 +45,25 @@ export function start(
 /** A policy that plays on tfjs does so here if this is the GPU, and the pool stands idle. */
 export async function load(setup: Setup): Promise<void> {
   const members = registry.policies[setup.config.policy.kind].playsOnBackend && onGpu() ? [] : pool;
-  const [runner] = await Promise.all([
+  [runner] = await Promise.all([
     Runner.load(setup, { registry }),
     ...members.map((worker) => worker.load(setup)),
   ]);
-  workshop = { runner, source: members.length > 0 ? poolSource(members, registry) : localSource(runner) };
+  source = members.length > 0 ? poolSource(members, registry) : localSource(runner);
 }
 
 export function initial(): Promise<Checkpoint> {
-  return unlessDeviceLost(() => initialCheckpoint(workshop));
+  return unlessDeviceLost(() => initialCheckpoint(runner, source));
 }
 
-/** The calls below work on this checkpoint, and `step` moves it on. */
+/** The calls below work on this checkpoint, and `advance` moves it on. */
 export function restore(checkpoint: Checkpoint): void {
   current = checkpoint;
 }
 
-export function checkpoint(): Checkpoint {
-  return current;
-}
-
 /** Resolves to the most groups that an update has room for. */
 export function checkSize(): Promise<number> {
-  return unlessDeviceLost(() => checkFits(workshop, current));
+  return policy().checkSize();
 }
 
 export interface Preview {
@@ -76,11 +74,11 @@ export interface Preview {
 
 /** The first group that the next update will play, scored apart from its batch. */
 export function preview(): Promise<Preview> {
-  const { config } = workshop.runner;
+  const { config } = runner;
   const [spec] = trainingSpecs(config, current);
   const options = { ...config.credit, whiten: false, reweight: false };
   return unlessDeviceLost(async () => {
-    const group = await workshop.source.replay(spec, playingNetworks(current));
+    const group = (await policy().play([spec], [spec.id])).shown[0]!;
     if (options.estimator === OWN || registry.estimators[options.estimator].needs.length > 0)
       return { group };
     return {
@@ -90,12 +88,38 @@ export function preview(): Promise<Preview> {
   });
 }
 
-export async function step(withSample: boolean): Promise<Omit<Progress, 'checkpoint'>> {
-  const { checkpoint, ...report } = await unlessDeviceLost(() => trainStep(workshop, current, withSample));
-  current = checkpoint;
-  return report;
+/** A stretch of training, after which the page draws. */
+export interface Stretch {
+  /** It ends with the update that begins after so long, or with this update, whichever is first. */
+  milliseconds: number;
+  until?: number;
+  /** Of its last update, or of each tenth of the run. */
+  samples?: 'last' | 'tenths';
+}
+
+/** If an update fails after others went well, those are returned, and the next call meets the failure. */
+export async function advance({ milliseconds, until, samples }: Stretch): Promise<Progress[]> {
+  const due = performance.now() + milliseconds;
+  const done: Progress[] = [];
+  let isLast = false;
+  const wantsSample = (at: Position): boolean => {
+    const next = { update: at.update + 1, decisions: at.decisions * (1 + 1 / Math.max(1, at.update)) };
+    isLast = performance.now() >= due || next.update === until || isOver(runner.config, next);
+    return samples === 'last' ? isLast : samples === 'tenths' && endsTenth(runner.config, at);
+  };
+  try {
+    for await (const progress of updates(policy(), current, wantsSample)) {
+      current = progress.checkpoint;
+      done.push(progress);
+      if (isLast) break;
+    }
+  } catch (error) {
+    if (done.length === 0 || isError(error, DeviceLost)) throw error;
+  }
+  // All share the last checkpoint, so that it crosses to the page only once.
+  return done.map((progress) => ({ ...progress, checkpoint: current }));
 }
 
 export function evaluate(): Promise<Evaluations> {
-  return unlessDeviceLost(() => evaluateCheckpoint(workshop, current));
+  return policy().evaluate();
 }

@@ -1,17 +1,12 @@
 /** Talks to a remote model. The SDK and tfjs load only when a request is to be sent. */
-import { loadRunner, type Job } from '../../training/players/job';
+import type { Job } from '../../policies/llm/job';
 import type { Listener, Outcome } from '../../training/players/llm';
-import { mostRequests } from '../../training/players/llmRun';
-import type { Setup } from '../../rollouts/spec';
 import type { Run } from '../../training/run';
 
 let stopping = new AbortController();
 const probes = new Map<string, AbortController>();
 
-/** Also checks that the setup loads, so that a bad data set is refused before anything is spent. */
-export async function requestBound(setup: Setup, judged: boolean): Promise<number> {
-  return mostRequests(setup.config, (await loadRunner(setup, judged)).stepLimit, judged);
-}
+export { mostRequests as requestBound } from '../../training/players/llmRun';
 
 async function probing<Result>(
   id: string,

@@ -17,14 +17,11 @@ export async function load(setup: Setup): Promise<void> {
   source = localSource(runner);
 }
 
-export const batch: RolloutSource['batch'] = async (specs, networks) => {
-  const played = await source.batch(specs, networks);
+export const batch: RolloutSource['batch'] = async (...args) => {
+  const played = await source.batch(...args);
   return transfer(played, buffersOf(played));
 };
 
 export const tallies: RolloutSource['tallies'] = (specs, networks) => source.tallies(specs, networks);
-
-export const replay: RolloutSource['replay'] = (spec, networks, options) =>
-  source.replay(spec, networks, options);
 
 export const gradients: RolloutSource['gradients'] = (job) => source.gradients(job);

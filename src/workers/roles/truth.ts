@@ -1,6 +1,5 @@
 /** Forks rollouts and runs the scorecard's trials. Several of these share a job. */
-import { InputError } from '../../core/errors';
-import { turnsOf } from '../../core/rollout';
+import type { Rollout } from '../../core/rollout';
 import { Runner } from '../../rollouts/runner';
 import type { Setup } from '../../rollouts/spec';
 import type { Sample } from '../../training/run';
@@ -15,8 +14,8 @@ export interface Subject {
   setup: Setup;
   objective: TrueReward;
   origin: NonNullable<Sample['origin']>;
-  /** The turns in each rollout that the page shows, with commas between them. */
-  lengths: string;
+  /** As the page shows them. Forks replay these. */
+  rollouts: Rollout[];
 }
 
 let subject: Subject;
@@ -28,11 +27,7 @@ export async function load(given: Subject): Promise<void> {
   subject = given;
   runner = undefined;
   objective = await loadObjective(subject.setup, subject.objective, registry);
-  forker = await Forker.replay(objective, subject.origin.spec, subject.origin.networks);
-  if (forker.played.map((rollout) => turnsOf(rollout).length).join() !== subject.lengths)
-    throw new InputError(
-      'This group no longer replays as it was recorded, so it cannot be forked. Train the run again.',
-    );
+  forker = await Forker.of(objective, subject.origin.spec, subject.origin.networks, subject.rollouts);
 }
 
 export function measure(rollout: number, turn: number, forks: number): Promise<TrueCredit> {

@@ -12,14 +12,17 @@ import { turnsOf } from '../../../src/core/rollout';
 import { LAKE_CLAIMS } from '../../../src/envs/lake/agent';
 import { loadBase } from '../../../src/policies/language/bases';
 import { startBackend } from '../../../src/training/backend';
+import { playShown } from '../../../src/rollouts/batch';
+import { updates } from '../../../src/training/loop';
+import { LocalPolicy } from '../../../src/training/players/local';
 import { initialCheckpoint } from '../../../src/training/basePolicy';
 import { lossSettingsOf, wholeBatch, policyGradient } from '../../../src/training/learner/gradients';
 import { shardGradients, shardsOf, sumGradients } from '../../../src/training/learner/shards';
-import { trainingSpecs, trainStep } from '../../../src/training/loop';
+import { trainingSpecs } from '../../../src/training/specs';
 import { presetConfig } from '../../../src/training/presets';
 import { Runner } from '../../../src/rollouts/runner';
 import { poolSource } from '../../../src/training/pool';
-import { localSource, localWorkshop } from '../../../src/training/source';
+import { localSource } from '../../../src/training/source';
 import { withProgress } from '../../../src/training/run';
 import { readRunFile, writeRunFile } from '../../../src/training/runFile';
 import { contextsOf } from '../../../src/ui/components/tokens/context';
@@ -31,16 +34,22 @@ await startBackend('wasm');
 const SMALL = { 'batch.groups': 4, 'batch.rollouts': 4 };
 const runnerOf = (preset, changes = {}) => Runner.load({ config: presetConfig(preset, changes) });
 
-async function advance(runner, updates, { from = undefined, pool = 1 } = {}) {
-  const workshop = { runner, source: poolSource(range(pool).map(() => localSource(runner))) };
+async function advance(runner, last, { from = undefined, pool = 1 } = {}) {
+  const source = poolSource(range(pool).map(() => localSource(runner)));
   let run = from ?? {
     config: runner.config,
     history: [],
     samples: [],
-    checkpoint: await initialCheckpoint(workshop),
+    checkpoint: await initialCheckpoint(runner),
   };
-  while (run.checkpoint.update < updates)
-    run = withProgress(run, await trainStep(workshop, run.checkpoint, true));
+  for await (const progress of updates(
+    new LocalPolicy(runner, run.checkpoint, source),
+    run.checkpoint,
+    () => true,
+  )) {
+    run = withProgress(run, progress);
+    if (run.checkpoint.update === last) break;
+  }
   return run;
 }
 
@@ -191,7 +200,7 @@ test('a model that babbles is scored by the environment, and loses its note', as
   const runner = await runnerOf('lm-cod-lake', SMALL);
   const base = await loadBase('notes');
   const policy = { ...base, weights: new Float32Array(base.weights.length) };
-  const { rollouts } = await localSource(runner).replay(trainingSpecs(runner.config, { update: 0 })[0], {
+  const { rollouts } = await playShown(runner, trainingSpecs(runner.config, { update: 0 })[0], {
     policy,
   });
   const episodes = rollouts.flatMap((rollout) => rollout.episodes);
@@ -206,11 +215,13 @@ describe('true credit by token', () => {
     const runner = await runnerOf('lm-cod-lake');
     const [spec] = trainingSpecs(runner.config, { update: 0 });
     const actor = await runner.actor({ policy: await loadBase('notes') });
-    const [played] = await actor.play([runner.pending(spec, 0)]);
+    const [played] = await actor.play([runner.pending(spec, 0, { withText: true })]);
     const turn = played.episodes[0].turns.length;
     const forks = await actor.play(
       range(40).map((seed) =>
-        runner.pending(spec, 0, { fork: { turn, keepAction: false, keepTokens: 4, seed } }),
+        runner.pending(spec, 0, {
+          replay: { record: played, fork: { turn, keepAction: false, keepTokens: 4, seed } },
+        }),
       ),
     );
     const notes = forks.map((rollout) => turnsOf(rollout)[turn].action.split(' '));
@@ -221,7 +232,7 @@ describe('true credit by token', () => {
 
   test("a turn's tokens add up to the turn", async () => {
     const runner = await runnerOf('lm-t3-numbers', { 'truncation.rule': 'none' });
-    const forker = await Forker.replay(runner, trainingSpecs(runner.config, { update: 0 })[0], {
+    const forker = await Forker.of(runner, trainingSpecs(runner.config, { update: 0 })[0], {
       policy: await loadBase('inquiry'),
     });
     const credits = [];
@@ -250,7 +261,7 @@ describe('what it cannot play is refused before the run', () => {
     ['lm-cod-lake', { 'policy.base': 'inquiry' }, /"inquiry" has no words for FrozenLake/],
     ['lm-t3-numbers', { 'numbers.turns': 22 }, /holds 160 tokens, .* could need 166 .* At most 21 turns/],
   ])('%s with %j', async (preset, changes, message) => {
-    await expect(initialCheckpoint(localWorkshop(await runnerOf(preset, changes)))).rejects.toThrow(message);
+    await expect(initialCheckpoint(await runnerOf(preset, changes))).rejects.toThrow(message);
   });
 
   test('settings that conflict', () => {

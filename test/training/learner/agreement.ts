@@ -10,11 +10,11 @@ import { preparePolicy } from '../../../src/policies/features/softmax';
 import { initialCheckpoint } from '../../../src/training/basePolicy';
 import { playingNetworks } from '../../../src/training/checkpoint';
 import { criticGradient } from '../../../src/training/learner/gradients';
-import { learn } from '../../../src/training/learner/learn';
-import { trainingSpecs } from '../../../src/training/loop';
+import { learnFrom } from './fixtures';
+import { trainingSpecs } from '../../../src/training/specs';
 import { presetConfig } from '../../../src/training/presets';
 import { Runner } from '../../../src/rollouts/runner';
-import { localWorkshop } from '../../../src/training/source';
+import { localSource } from '../../../src/training/source';
 import { evaluateAt, gradientOf, LOSS_VARIANTS, raggedProblem } from './fixtures';
 
 // The user's own runs no tensor code, and the two that fork are plain float64 too.
@@ -30,9 +30,9 @@ export async function fixedRun(changes, count) {
     'sequence.tasks': 2,
     ...changes,
   });
-  const workshop = localWorkshop(await Runner.load({ config }));
-  const { source } = workshop;
-  const checkpoint = await initialCheckpoint(workshop);
+  const runner = await Runner.load({ config });
+  const source = localSource(runner);
+  const checkpoint = await initialCheckpoint(runner);
   const play = (update) => source.batch(trainingSpecs(config, { update }), playingNetworks(checkpoint));
   return { config, checkpoint, batches: await Promise.all(range(count).map(play)) };
 }
@@ -85,7 +85,7 @@ export const MEASURES = {
       const { config, checkpoint: start, batches } = await fixedRun(changes, 10);
       let checkpoint = start;
       for (const batch of batches)
-        checkpoint = { ...checkpoint, ...(await learn(batch, checkpoint, config)) };
+        checkpoint = { ...checkpoint, ...(await learnFrom(batch, checkpoint, config)) };
       // What the weights do, and not the weights: Adam moves those that have no effect by their gradient's rounding.
       const [{ decisions, states }] = batches;
       const logProbs = ({ policy: { network } }) =>
@@ -134,7 +134,7 @@ export async function holdings(updates) {
   const { config, checkpoint, batches } = await fixedRun(changes, updates);
   const held = [];
   for (const batch of batches) {
-    await learn(batch, checkpoint, config);
+    await learnFrom(batch, checkpoint, config);
     const { numTensors, numBytesAllocatedInGPU } = tf.memory();
     const { pipelineCache = {} } = tf.backend();
     held.push({

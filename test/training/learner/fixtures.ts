@@ -1,4 +1,6 @@
 /** Fixed batches for the learner's tests. They are made without tfjs, so every backend gets the same ones. */
+import { startCredit } from '../../../src/algorithms/advantages/credit';
+import { learn } from '../../../src/training/learner/learn';
 import * as tf from '@tensorflow/tfjs';
 import { emptyTable } from '../../../src/algorithms/advantages/table';
 import { range, sum } from '../../../src/core/math';
@@ -73,3 +75,8 @@ export const LOSS_VARIANTS = {
   plain: { sequenceClipLow: 0.05, sequenceClipHigh: 0.08 },
   regularised: { kl: 0.3, entropy: 0.1, dualClip: 1.4, clipHigh: 0.28, aggregation: 'sequence-mean' },
 };
+
+/** Credit, then the update. */
+export async function learnFrom(batch, state, config) {
+  return learn(batch, await startCredit(batch.turns, config.credit), state, config);
+}

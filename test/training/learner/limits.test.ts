@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors';
 import { startBackend } from '../../../src/training/backend';
 import { learning } from '../../../src/policies/features/learning';
-import { learn } from '../../../src/training/learner/learn';
+import { learnFrom } from './fixtures';
 import { groupFootprint, refuseTooLarge } from '../../../src/training/learner/limits';
 import { fixedRun } from './agreement';
 
@@ -52,7 +52,9 @@ test.each([1, 4, 16])(
     };
     const [probe] = (await fixedRun({ ...costly, 'batch.groups': 1 }, 1)).batches;
     const { config, checkpoint, batches } = await fixedRun({ ...costly, 'batch.groups': 32 }, 1);
-    const { peakBytes } = await tf.profile(async () => void (await learn(batches[0], checkpoint, config)));
+    const { peakBytes } = await tf.profile(
+      async () => void (await learnFrom(batches[0], checkpoint, config)),
+    );
     const estimate = 32 * footprintOf(probe, checkpoint).memory;
     expect(estimate).toBeGreaterThan(peakBytes);
     expect(estimate).toBeLessThan(4 * peakBytes);

@@ -1,6 +1,7 @@
 import { range } from '../../../core/math';
 import { configure } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
+import { isOver } from '../../../training/length';
 import { withProgress, type Run } from '../../../training/run';
 import { Trainer } from '../../../workers/trainer';
 import { notify } from '../../shell/notices';
@@ -58,14 +59,10 @@ export async function runVariants(
       const { runs, seed } = job;
       const setup = runs[seed];
       let checkpoint = setup.checkpoint ?? (await trainer.run(setup, (learner) => learner.initial()));
-      const { updates } = setup.config;
       await trainer.runAt(setup, checkpoint, (learner) => learner.checkSize());
-      while (checkpoint.update < updates) {
-        const due = performance.now() + REPORT_EVERY;
-        const bunch = await trainer.advance(setup, checkpoint, (update) => ({
-          withSample: withSamples === true && seed === 0 && update % Math.ceil(updates / 10) === 0,
-          isLast: update + 1 === updates || performance.now() > due,
-        }));
+      const samples = withSamples && seed === 0 ? 'tenths' : undefined;
+      while (!isOver(setup.config, checkpoint)) {
+        const bunch = await trainer.advance(setup, checkpoint, { milliseconds: REPORT_EVERY, samples });
         runs[seed] = bunch.reduce(withProgress, runs[seed]);
         checkpoint = runs[seed].checkpoint!;
       }

@@ -14,6 +14,7 @@ export const STAGES = {
 
 function controlOf(path: string): string {
   if (path === 'seed' || path === 'updates') return path;
+  if (path === 'maxTokens') return 'updates';
   if (path === 'credit.code') return 'credit';
   return Object.entries(STAGES).find(([, own]) => own === path)?.[0] ?? 'advanced';
 }

@@ -30,10 +30,10 @@ export default function Truth({ setup, sample, title, children, onStart, onScore
   const { group, credit, origin } = sample;
   const shaped = JSON.stringify(config.rewards) !== JSON.stringify(rewardOptions.parse({}));
   const objective = useObjective((chosen) => (shaped ? chosen : 'task'));
-  const lengths = credit.map((turns) => turns.length).join();
+  const { rollouts } = group;
   const subject = useMemo(
-    () => ({ setup: { config, dataset }, objective, origin, lengths }),
-    [config, dataset, objective, origin, lengths],
+    () => ({ setup: { config, dataset }, objective, origin, rollouts }),
+    [config, dataset, objective, origin, rollouts],
   );
   return (
     <Stack gap="sm" key={objective}>

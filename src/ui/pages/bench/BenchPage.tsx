@@ -32,7 +32,7 @@ function Measurements({ config, sample, credit, error, scoring, onScoring }: Pro
         setup: { config },
         objective: 'task' as const,
         origin: sample.origin,
-        lengths: sample.credit.map((turns) => turns.length).join(),
+        rollouts: sample.group.rollouts,
       },
     [config, sample],
   );

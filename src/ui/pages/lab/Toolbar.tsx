@@ -9,6 +9,7 @@ import {
 } from '@tabler/icons-react';
 import { lazy, type ReactNode } from 'react';
 import { ratio } from '../../../core/math';
+import { isOver, shareDone } from '../../../training/length';
 import { usePreferences } from '../../shell/preferences';
 import { useAwaitsConsent } from '../../components/own/store';
 import { Deferred } from '../../components/Deferred';
@@ -29,7 +30,7 @@ const PACES = [
 ];
 
 function isFinished({ run }: Lab): boolean {
-  return run.after !== undefined && (run.checkpoint?.update ?? 0) >= run.config.updates;
+  return run.after !== undefined && isOver(run.config, run.checkpoint);
 }
 
 function statusOf(lab: Lab): string {
@@ -44,7 +45,9 @@ function statusOf(lab: Lab): string {
 
 /** Nothing for a run that is nearly over, where it would only flash by. */
 function timeLeftOf({ run, target, updateTime = 0 }: Lab): string | undefined {
-  const seconds = (((target ?? 0) - (run.checkpoint?.update ?? 0)) * updateTime) / 1000;
+  const done = run.checkpoint?.update ?? 0;
+  const last = Math.min(target ?? 0, ratio(done, shareDone(run.config, run.checkpoint)));
+  const seconds = ((last - done) * updateTime) / 1000;
   if (seconds < 2) return undefined;
   return seconds < 90 ? `${whole(seconds)} s left` : `${whole(seconds / 60)} min left`;
 }
@@ -54,6 +57,7 @@ function RunProgress(): ReactNode {
   const status = useLab(statusOf);
   const timeLeft = useLab(timeLeftOf);
   const { update = 0, decisions = 0 } = checkpoint ?? {};
+  const budget = config.maxTokens > 0 ? `/${whole(config.maxTokens)}` : '';
   return (
     <div className={classes.progress}>
       <Group gap="xs" justify="space-between" mb={4} wrap="nowrap">
@@ -62,11 +66,12 @@ function RunProgress(): ReactNode {
         </Text>
         {!player && (
           <Text size="xs" c="dimmed" className="numeric" truncate>
-            update {update}/{config.updates} · {timeLeft ?? `${whole(decisions)} ${decisionsOf(config)}`}
+            update {config.maxTokens > 0 ? update : `${update}/${config.updates}`} ·{' '}
+            {timeLeft ?? `${whole(decisions)}${budget} ${decisionsOf(config)}`}
           </Text>
         )}
       </Group>
-      <Progress size="sm" value={100 * ratio(update, config.updates)} aria-label="Training progress" />
+      <Progress size="sm" value={100 * shareDone(config, checkpoint)} aria-label="Training progress" />
     </div>
   );
 }

@@ -1,7 +1,9 @@
 /** Drives the learner for the run on the page. Worker messages pace it, so it goes on in a hidden tab. */
 import { isError, LoadFailed, messageOf } from '../../../core/errors';
+import type { Position } from '../../../training/checkpoint';
+import { isOver } from '../../../training/length';
 import { withProgress, type Run } from '../../../training/run';
-import { Trainer, type Learner, type NextUpdate } from '../../../workers/trainer';
+import { Trainer, type Learner } from '../../../workers/trainer';
 import { notify } from '../notices';
 import { usePreferences } from '../preferences';
 import { updateRun, useLab } from './store';
@@ -22,8 +24,9 @@ function startTrainer(): Trainer {
   });
 }
 
-function wantsUpdate(update: number): boolean {
-  return update < (useLab.getState().target ?? 0);
+function wantsUpdate(at: Position): boolean {
+  const { target, run } = useLab.getState();
+  return at.update < (target ?? 0) && !isOver(run.config, at);
 }
 
 /** A running mean, so that the time left does not jump about. */
@@ -59,31 +62,24 @@ export async function drive(): Promise<void> {
     if (start.samples.length === 0 && !useLab.getState().preview)
       useLab.setState({ preview: await ask((learner) => learner.preview()) });
 
-    let shownAt = -Infinity;
-    const next = (update: number): NextUpdate | undefined => {
-      if (!isCurrent() || !wantsUpdate(update)) return undefined;
-      const isLast =
-        !wantsUpdate(update + 1) ||
-        usePreferences.getState().pace > 0 ||
-        performance.now() - shownAt > REDRAW_EVERY;
-      return { isLast, withSample: isLast };
-    };
+    let hasShown = false;
     while (isCurrent() && useLab.getState().target !== null) {
       const startedAt = performance.now();
-      if (wantsUpdate(checkpoint.update)) {
-        const bunch = await stillWanted(job.trainer.advance(setup(), checkpoint, next));
+      if (wantsUpdate(checkpoint)) {
+        const milliseconds = hasShown && usePreferences.getState().pace === 0 ? REDRAW_EVERY : 0;
+        const stretch = { milliseconds, until: useLab.getState().target!, samples: 'last' as const };
+        const bunch = await stillWanted(job.trainer.advance(setup(), checkpoint, stretch));
         checkpoint = bunch.at(-1)?.checkpoint ?? checkpoint;
         updateRun(generation, (run) => bunch.reduce(withProgress, run));
-        shownAt = performance.now();
+        hasShown = true;
         const rest = startedAt + usePreferences.getState().pace - performance.now();
-        if (rest > 0 && wantsUpdate(checkpoint.update))
-          await new Promise((resume) => setTimeout(resume, rest));
+        if (rest > 0 && wantsUpdate(checkpoint)) await new Promise((resume) => setTimeout(resume, rest));
         if (bunch.length > 0 && isCurrent()) noteUpdateTime((performance.now() - startedAt) / bunch.length);
-      } else if (checkpoint.update >= setup().config.updates) {
+      } else if (isOver(setup().config, checkpoint)) {
         useLab.setState({ evaluating: true });
         const evaluations = await ask((learner) => learner.evaluate());
         updateRun(generation, (run) => ({ ...run, ...evaluations }));
-        useLab.setState({ evaluating: false, ...(!wantsUpdate(checkpoint.update) && { target: null }) });
+        useLab.setState({ evaluating: false, ...(!wantsUpdate(checkpoint) && { target: null }) });
       } else useLab.setState({ target: null });
     }
   } catch (error) {

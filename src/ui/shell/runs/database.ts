@@ -6,6 +6,7 @@ import Dexie, { type Table } from 'dexie';
 import { InputError } from '../../../core/errors';
 import type { Dataset } from '../../../envs/contract';
 import type { Config } from '../../../training/config/schema';
+import { isOver } from '../../../training/length';
 import type { Run, Sample } from '../../../training/run';
 import { restoreRun, storedRun, storedSample } from '../../../training/runFile';
 import { randomId } from '../../components/randomId';
@@ -91,7 +92,7 @@ export async function saveRun(wantedId: string, run: Run): Promise<string> {
       savedAt: Date.now(),
       revision,
       update: latest?.update ?? 0,
-      updates: run.config.updates,
+      updates: latest && isOver(run.config, latest) ? latest.update : run.config.updates,
       reward: run.after?.reward ?? latest?.reward,
       player: run.player,
     });

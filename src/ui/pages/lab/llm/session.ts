@@ -6,7 +6,7 @@ import { readAddress, type Connection } from '../../../../policies/llm/connectio
 import { knock } from '../../../../policies/llm/transport';
 import { configure } from '../../../../training/config/edit';
 import type { Config } from '../../../../training/config/schema';
-import { readJob, type Job } from '../../../../training/players/job';
+import { readJob, type Job } from '../../../../policies/llm/job';
 import {
   playerName,
   remoteSize,

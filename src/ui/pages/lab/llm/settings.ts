@@ -6,7 +6,7 @@ import { limitOptions, type Limits } from '../../../../policies/llm/limits';
 import { DEFAULT_PROMPTS, type Prompts } from '../../../../policies/llm/prompts';
 import { PROVIDERS, type ProviderName } from '../../../../policies/llm/providers';
 import type { Config } from '../../../../training/config/schema';
-import type { Job } from '../../../../training/players/job';
+import type { Job } from '../../../../policies/llm/job';
 import { canBeJudged, type Size } from '../../../../training/players/llmRun';
 
 const STORAGE_KEY = 'credit-lab-llm';

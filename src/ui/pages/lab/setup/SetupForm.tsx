@@ -86,6 +86,7 @@ export function SetupForm(): ReactNode {
           ),
       )}
       {shows('updates') && trains && <LabField path="updates" />}
+      {shows('updates') && trains && <LabField path="maxTokens" />}
       {!folds && rare}
       {folds && (
         <Stack gap={10}>

@@ -1,10 +1,8 @@
 /** Who plays a run and within what limits. It holds keys, so it is never stored with the run. */
 import { InputError } from '../../core/errors';
-import { readConnection, type Connection } from '../../policies/llm/connection';
-import { limitOptions, type Limits } from '../../policies/llm/limits';
-import { checkPrompts, type Prompts } from '../../policies/llm/prompts';
-import { Runner } from '../../rollouts/runner';
-import type { Setup } from '../../rollouts/spec';
+import { readConnection, type Connection } from './connection';
+import { limitOptions, type Limits } from './limits';
+import { checkPrompts, type Prompts } from './prompts';
 
 export interface Job {
   policy: Connection;
@@ -30,9 +28,4 @@ export function readJob({ policy, judge, prompts, limits, temperature }: Job): J
   const { error } = limitOptions.safeParse(limits);
   if (error) throw new InputError(`${error.issues[0].path.join('.')} ${error.issues[0].message}.`);
   return { policy: readConnection(policy), judge: judge && readJudge(judge), prompts, limits, temperature };
-}
-
-/** The runner as the run will see it, for its limits and its checks. Its judge is never asked. */
-export function loadRunner(setup: Setup, judged: boolean): Promise<Runner> {
-  return Runner.load(setup, { judge: judged ? async () => '' : undefined });
 }

@@ -1,4 +1,4 @@
-import type { TurnCredit } from './rollout';
+import type { TurnCredit } from '../../core/rollout';
 
 /** A turn's credit as files have it: advantage = weight · (return − baseline) / scale. */
 export type Working = Record<'return' | 'baseline' | 'scale' | 'weight' | 'advantage', number>;

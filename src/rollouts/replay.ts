@@ -1,0 +1,99 @@
+/** A rollout is its seed and its recorded actions. Playing those again restores the world, the belief and the note. */
+import { InputError } from '../core/errors';
+import type { Rollout, Turn } from '../core/rollout';
+import type { Recorded } from '../policies/player';
+
+/** Where a replay stops following its record, and draws fresh randomness. */
+export interface Fork {
+  /** Counted over the whole rollout, update turns included. */
+  turn: number;
+  /** Keep that turn's action, to measure Q, or draw it again, to measure V. */
+  keepAction: boolean;
+  /** Of an action that is drawn again, keep this many of the first tokens. */
+  keepTokens?: number;
+  seed: number;
+}
+
+/** Without a fork, it finishes an interrupted rollout: play goes on wherever the record ends or no longer holds. */
+export interface Replay {
+  /** It must have been played with text. */
+  record: Rollout;
+  fork?: Fork;
+}
+
+/** The environment did not do what it did when the rollout was recorded. */
+export class ReplayError extends InputError {
+  override name = 'ReplayError';
+}
+
+const SHOWN = 80;
+
+/** Both values, from shortly before their first difference. */
+function contrast(recorded: unknown, replayed: unknown): string {
+  const [then, now] = [recorded, replayed].map((value) => String(value));
+  let same = 0;
+  while (same < then.length && then[same] === now[same]) same++;
+  const from = Math.max(0, same - SHOWN / 4);
+  const excerpt = (text: string): string =>
+    JSON.stringify((from > 0 ? '…' : '') + text.slice(from, from + SHOWN));
+  return `${excerpt(then)} when it was recorded, and is ${excerpt(now)} now`;
+}
+
+/** Hands out a record turn by turn, and holds what happens against it. */
+export class Replayer {
+  private turns: Turn[];
+  private played = 0;
+
+  constructor(private readonly replay: Replay) {
+    this.turns = replay.record.episodes.flatMap(({ turns }) => turns);
+    const { fork } = replay;
+    if (fork) this.turns.length = fork.turn + 1;
+  }
+
+  /** Whether recorded turns are still to come. */
+  get isBehind(): boolean {
+    return this.played < this.turns.length;
+  }
+
+  checkRules(episode: number, rules: string): void {
+    if (this.isBehind) this.check('the opening text', this.replay.record.episodes[episode]?.rules, rules);
+  }
+
+  /** What the player is to repeat of the coming turn. `observation` is absent when it writes a note. */
+  next(observation?: string): Recorded | undefined {
+    if (this.isBehind && observation !== undefined)
+      this.check('the observation', this.turns[this.played].observation, observation);
+    if (!this.isBehind) return undefined;
+    const { fork } = this.replay;
+    const turn = this.turns[this.played];
+    if (fork?.turn !== this.played || fork.keepAction) return { turn };
+    return fork.keepTokens ? { turn, tokens: fork.keepTokens } : undefined;
+  }
+
+  /** The seed of fresh randomness, if it is due before the coming move or after it. */
+  seedDue(moved: boolean): number | undefined {
+    const { fork } = this.replay;
+    return fork?.turn === this.played && fork.keepAction === moved ? fork.seed : undefined;
+  }
+
+  /** From the fork's own turn on, luck is drawn afresh, so its reward may differ. */
+  advance(reward?: number): void {
+    const { fork } = this.replay;
+    if (fork && this.played < fork.turn)
+      this.check('the reward', this.turns[this.played].reward.outcome, reward);
+    this.played++;
+  }
+
+  checkEnd(): void {
+    if (this.isBehind) this.check('the game', 'still going', 'over');
+  }
+
+  private check(what: string, recorded: unknown, replayed: unknown): void {
+    if (recorded === replayed) return;
+    if (this.replay.fork)
+      throw new ReplayError(
+        `This rollout does not replay as it was recorded, so it cannot be forked. On turn ${this.played + 1}, ${what} was ${contrast(recorded, replayed)}.`,
+      );
+    this.turns = [];
+  }
+}
