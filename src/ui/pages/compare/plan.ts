@@ -1,7 +1,6 @@
 import { OWN } from '../../../algorithms/advantages/methods/own';
 import { InputError, messageOf } from '../../../core/errors';
 import { trainingRefusal } from '../../../training/config/conflicts';
-import { BUILT_IN } from '../../../training/registry';
 import {
   configure,
   differences,
