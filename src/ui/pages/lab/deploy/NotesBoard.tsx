@@ -71,7 +71,7 @@ export default function NotesBoard({ run }: { run: Run }): ReactNode {
   return (
     <section className={`card ${classes.board}`} aria-label="The note before and after training">
       <Group gap="xs" justify="space-between" wrap="nowrap">
-        <h2 className="card-title">The note that each task began with</h2>
+        <h2 className="card-title">The note it took to each task</h2>
         <Button size="compact-xs" variant="default" flex="none" onClick={() => setSequence(sequence + 1)}>
           Other lakes
         </Button>
@@ -92,9 +92,8 @@ export default function NotesBoard({ run }: { run: Run }): ReactNode {
             {columns.length === 1 && <Empty>Press Train to see its notes on the same lakes here.</Empty>}
           </div>
           <Text size="xs" c="dimmed">
-            Hidden from the model:{' '}
-            {first.mapping.map((way, code) => `${code + 1}\u00a0${ARROWS[way]}`).join(', ')}. False claims are
-            struck out.
+            Hidden truth: {first.mapping.map((way, code) => `${code + 1}\u00a0${ARROWS[way]}`).join(', ')}.
+            Errors are struck out.
           </Text>
         </>
       ) : (
