@@ -95,6 +95,20 @@ test('circuits, by hand', async () => {
   expect(told(world, task, ['answer !x2 x1']).at(-1)).toBe('wrong');
 });
 
+test('faults, by hand', async () => {
+  const task = { kinds: ['wire', 'capacitor', 'resistor', 'wire'], broken: 1 };
+  const replies = ['volts', 'ohms', 'wire', 'I will try again.\nFarads', 'answer 2'];
+  expect(told(await load('faults', { turns: 5 }), task, replies)).toEqual([
+    'faults',
+    'wire',
+    '1:ok capacitor',
+    '2:nothing capacitor',
+    'invalid',
+    '2:broken capacitor now',
+    'right',
+  ]);
+});
+
 describe.each([
   ['lake', {}],
   ['lake', { level: 'hard' }],
@@ -103,6 +117,7 @@ describe.each([
   ['numbers', {}],
   ['numbers', { paperSet: true }],
   ['circuits', {}],
+  ['faults', {}],
   ['circuits', { pool: 30, hidden: 4 }],
 ])('%s %j', (name, options) => {
   test('whatever is replied, it shows only its own words, and no more of them than it says', async () => {

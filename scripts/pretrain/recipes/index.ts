@@ -2,8 +2,10 @@
 import { BLANKS_RECIPES } from './blanks';
 import { GENERAL_RECIPES } from './general';
 import type { Recipe } from './recipe';
+import { TRAP_RECIPES } from './traps';
 
 export const RECIPES: Record<string, Recipe> = {
   ...GENERAL_RECIPES,
+  ...TRAP_RECIPES,
   ...BLANKS_RECIPES,
 };

@@ -18,12 +18,12 @@ export const ANSWER_FEATURES = defineFeatures('answer', {
   lead: 'How it stands against the answer that the agent rates highest, which has 1.',
 });
 
-export function turnsSetting(initial: number): ReturnType<typeof integerSetting> {
+export function turnsSetting(initial: number, max = 40): ReturnType<typeof integerSetting> {
   return integerSetting({
     title: 'Turn limit',
     help: 'The most turns in an episode, the answer included.',
     min: 2,
-    max: 40,
+    max,
     initial,
   });
 }

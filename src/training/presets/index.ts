@@ -9,9 +9,10 @@ import type { Preset } from './preset';
 import { PROBE_PRESETS } from './probes';
 import { SPADER_PRESETS } from './spader';
 import { T3_PRESETS } from './t3';
+import { TRAP_PRESETS } from './traps';
 
 export const PRESETS: ReadonlyMap<string, Preset> = new Map(
-  Object.entries({ ...COD_PRESETS, ...SPADER_PRESETS, ...T3_PRESETS, ...BLANKS_PRESETS, ...LANGUAGE_PRESETS, ...PROBE_PRESETS }),
+  Object.entries({ ...COD_PRESETS, ...SPADER_PRESETS, ...T3_PRESETS, ...BLANKS_PRESETS, ...TRAP_PRESETS, ...LANGUAGE_PRESETS, ...PROBE_PRESETS }),
 );
 
 export function presetConfig(name: string, changes: Changes = {}, registry = BUILT_IN): Config {

@@ -57,6 +57,10 @@ async function advance(runner, last, { from = undefined, pool = 1 } = {}) {
 test.each([
   ['notes', 'e026a6d0a224f4d43e3dc748855d1c876ff260cd1abe388cb5f5fb30436406b2'],
   ['inquiry', 'a08a3766dff345ceca8f24c69217acd09fb028aa6d86a84dba8388fb92b2efa0'],
+  ['traps', '88ee9ca8b9a595a7137dc80c9deea96ee823f624187ceaaf4e62a3c0571ef717'],
+  ['traps-5', 'c5a6949dee6712e696b8dc45458756f70ea795eff41eb22e907b77f5850b47ea'],
+  ['traps-20', '2224db7dd9032ff19647cdd08904b320530fb6f1e148b3c38d67963858c0f105'],
+  ['traps-100', '614fc67bc4f1419f18704a20df41479d2ffbd62cc2bb7d8464edf5fd061b893b'],
   ['blanks-0', '7f8bdec45b504358369ce104ad597050ffe7d63af608066605aad59fca072b85'],
   ['blanks-40', 'ac7903da8a7beeb7ccb0cee23e9813a72f84c1a73d835e5bdb745988f1c21fc8'],
   ['blanks-80', '7e54a4af1737c725f413874d266dd759e4b376371773be75615290569c23e627'],

@@ -6,6 +6,7 @@ import type { Base } from './base';
 import { BLANKS_BASES } from './blanks';
 import inquiry from './inquiry.card.data.json';
 import notes from './notes.card.data.json';
+import { TRAP_BASES } from './traps';
 
 /** The first base that knows an environment is its default. */
 export const BASES = {
@@ -28,6 +29,7 @@ export const BASES = {
     weights: () => import('./inquiry.weights.data.json'),
   },
   ...BLANKS_BASES,
+  ...TRAP_BASES,
 } satisfies Record<string, Base>;
 
 export type BaseName = keyof typeof BASES;

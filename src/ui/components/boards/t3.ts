@@ -7,4 +7,5 @@ export const T3_BOARDS: Boards = {
   preferences: lazy(() => import('./inquiry/ViewerView')),
   movies: lazy(() => import('./inquiry/ViewerView')),
   puzzles: lazy(() => import('./inquiry/PuzzleView')),
+  faults: lazy(() => import('./inquiry/FaultsView')),
 };

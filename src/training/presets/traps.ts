@@ -1,0 +1,25 @@
+import type { Preset } from './preset';
+import { OPTIMISERS } from './t3';
+
+export const TRAP_PRESETS = {
+  'lm-t3-traps': {
+    paper: 'T3',
+    title: 'A language model gets stuck',
+    summary:
+      'After one wrong test this model fiddles with the same part until its turns run out. T3 cuts that short, so the same tokens buy more attempts, and the model learns which meter fits.',
+    departure:
+      "The weakness was put there on purpose: the base imitated a teacher who never lets go. The task is ours, with the rule of the paper's CircuitDecoding. Training stops on a budget of tokens.",
+    settings: {
+      ...OPTIMISERS.GRPO,
+      environment: 'faults',
+      textStyle: 'brief',
+      policy: { kind: 'language', base: 'traps' },
+      updates: 1000,
+      maxTokens: 60_000,
+      batch: { groups: 8, rollouts: 5 },
+      optimiser: { learningRate: 0.002 },
+      // Random cuts at this chance make the base's rollouts as short as T3 does.
+      truncation: { rule: 't3', probability: 0.12 },
+    },
+  },
+} satisfies Record<string, Preset>;

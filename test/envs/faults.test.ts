@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { Rng } from '../../src/core/rng';
+import { asking, firstCut, loadWorld, playReplies, rewardFor, ruleContext } from './inquiry';
+
+const task = { kinds: ['wire', 'capacitor', 'resistor', 'wire'], broken: 2 };
+
+test('only the meter that fits a part rules anything out', async () => {
+  const tests = ['volts', 'ohms', 'tap', 'Farads', 'amps', 'ohms', 'ohms'];
+  const turns = await playReplies(await loadWorld('faults'), task, tests.map(asking));
+  expect(turns.at(-1).board.trail.map(({ measure }) => measure)).toEqual([4, 3, 3, 3, 2, 2, 1, 1]);
+  expect(turns.map(({ signals }) => signals.stalled)).toEqual([false, true, true, false, true, false, true]);
+  expect(turns[2].board.picture).toMatchObject({ at: 1, found: false, tried: ['ohms', 'tap'] });
+  expect(turns[3].text).toContain('Part 2 is ok. Part 3 is a resistor.');
+  expect(turns[5].text).toContain('Part 3, a resistor, is broken.');
+  expect(firstCut(turns, ruleContext('faults'))).toBeNull();
+});
+
+test('T3 cuts at the third test in a row that shows nothing', async () => {
+  const tests = ['volts', 'ohms', 'twist', 'blow', 'press'];
+  const turns = await playReplies(await loadWorld('faults'), task, tests.map(asking));
+  expect(firstCut(turns, ruleContext('faults'))).toBe(4);
+});
+
+test.each([
+  ['3', 1],
+  ['2', 0],
+  ['0', 0],
+  ['5', 0],
+  ['3 4', 0],
+])('the answer %s scores %d', async (answer, reward) => {
+  expect(await rewardFor(await loadWorld('faults'), task, answer)).toBe(reward);
+});
+
+test.each([4, 8, 24])('no row of %d parts is in both splits', async (parts) => {
+  const world = await loadWorld('faults', { parts });
+  const rows = (split) => world.createTasks(new Rng(1), 500, split).map(({ kinds }: any) => kinds.join());
+  const trained = new Set(rows('train'));
+  const unseen = new Set(rows('test'));
+  expect(unseen.size).toBeGreaterThan(5);
+  expect([...unseen].filter((row) => trained.has(row))).toEqual([]);
+});
