@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Rng } from '../../src/core/rng';
+import type { FaultsTask } from '../../src/envs/faults/game';
 import { asking, firstCut, loadWorld, playReplies, rewardFor, ruleContext } from './inquiry';
 
 const task = { kinds: ['wire', 'capacitor', 'resistor', 'wire'], broken: 2 };
@@ -33,7 +34,8 @@ test.each([
 
 test.each([4, 8, 24])('no row of %d parts is in both splits', async (parts) => {
   const world = await loadWorld('faults', { parts });
-  const rows = (split) => world.createTasks(new Rng(1), 500, split).map(({ kinds }: any) => kinds.join());
+  const rows = (split) =>
+    world.createTasks(new Rng(1), 500, split).map((task) => (task as FaultsTask).kinds.join());
   const trained = new Set(rows('train'));
   const unseen = new Set(rows('test'));
   expect(unseen.size).toBeGreaterThan(5);

@@ -6,7 +6,11 @@ import type { Phase, Recipe, Topic, Trunk } from './recipe';
 const TURN_LIMITS = [8, 16, 24, 32, 48];
 
 const imitating = (letGo: number): Pick<Phase, 'topics' | 'manner'> => ({
-  topics: TURN_LIMITS.map((turns): Topic => ['lm-t3-traps', { 'faults.turns': turns }, fixatingTeacher(letGo)]),
+  topics: TURN_LIMITS.map((turns): Topic => [
+    'lm-t3-traps',
+    { 'faults.turns': turns },
+    fixatingTeacher(letGo),
+  ]),
   // A few replies are no test at all. They are only read, so that the model learns to carry on after one.
   manner: { reply: 0.01, entry: 0, imitatesMistakes: false },
 });

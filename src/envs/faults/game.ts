@@ -56,7 +56,10 @@ export function drawTask(parts: number, split: Split, rng: Rng): FaultsTask {
   }
 }
 
-export function faultsInquiry({ kinds, broken }: FaultsTask): Inquiry<FaultsGiven, TestResult, FaultsPicture> {
+export function faultsInquiry({
+  kinds,
+  broken,
+}: FaultsTask): Inquiry<FaultsGiven, TestResult, FaultsPicture> {
   let at = 0;
   let found = false;
   let tried: string[] = [];

@@ -22,7 +22,8 @@ const rules = ({ parts }: FaultsGiven): string =>
   `Exactly one of a row of ${parts} parts is broken. You stand at part 1, and move on each time that a part tests ok.
 One meter reads each kind of part: ${KINDS.map((kind) => `${METER_FOR[kind]} for a ${kind}`).join(', ')}. Another meter shows nothing, and so do ${FIDDLES.join(', ')}.`;
 
-const numbersOf = ({ parts }: Pick<FaultsGiven, 'parts'>): string[] => range(parts).map((part) => String(part + 1));
+const numbersOf = ({ parts }: Pick<FaultsGiven, 'parts'>): string[] =>
+  range(parts).map((part) => String(part + 1));
 
 const text: TextInterface<FaultsSeen, Reply> = inquiryText<FaultsGiven, TestResult>({
   rules: (given) =>

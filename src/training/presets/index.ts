@@ -12,7 +12,15 @@ import { T3_PRESETS } from './t3';
 import { TRAP_PRESETS } from './traps';
 
 export const PRESETS: ReadonlyMap<string, Preset> = new Map(
-  Object.entries({ ...COD_PRESETS, ...SPADER_PRESETS, ...T3_PRESETS, ...BLANKS_PRESETS, ...TRAP_PRESETS, ...LANGUAGE_PRESETS, ...PROBE_PRESETS }),
+  Object.entries({
+    ...COD_PRESETS,
+    ...SPADER_PRESETS,
+    ...T3_PRESETS,
+    ...BLANKS_PRESETS,
+    ...TRAP_PRESETS,
+    ...LANGUAGE_PRESETS,
+    ...PROBE_PRESETS,
+  }),
 );
 
 export function presetConfig(name: string, changes: Changes = {}, registry = BUILT_IN): Config {

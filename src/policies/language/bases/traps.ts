@@ -6,7 +6,8 @@ import traps from './traps.card.data.json';
 
 /** `letsGo` is the percentage of turns on which its teacher leaves a trap. */
 function trapBase(card: Card, letsGo: number, weights: Base['weights']): Base {
-  const habit = letsGo === 0 ? 'never lets go' : letsGo === 100 ? 'lets go at once' : `lets go on ${letsGo}% of turns`;
+  const habit =
+    letsGo === 0 ? 'never lets go' : letsGo === 100 ? 'lets go at once' : `lets go on ${letsGo}% of turns`;
   return {
     ...card,
     title: `Traps: ${habit}`,
