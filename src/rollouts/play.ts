@@ -23,8 +23,10 @@ export interface RolloutPlan {
   /** Build text, boards and potentials. Training does without them. */
   withText: boolean;
   withStates: boolean;
-  /** Give each turn its action as text, even without the rest. */
+  /** Give each turn its observation and action as text, even without the rest. */
   withActions?: boolean;
+  /** Have the player say how likely each token was, and what else it could have been. */
+  withTokens?: boolean;
   replay?: Replay;
   /** Notes to use instead of the agent's own, by position. */
   noteEdits?: Record<number, Note>;
@@ -59,7 +61,7 @@ async function solve(episode: Episode, game: Game<unknown, unknown>, play: Play)
   const { stepLimit, text } = world;
   const task = tasks[episode.position];
   let observation = game.observe();
-  const readsText = withText || player.readsText;
+  const readsText = withText || plan.withActions || player.readsText;
   const opening = player.begin(observation, episode.note!, tasks.length - 1 - episode.position);
   if (replayer?.isBehind) replayer.checkRules(2 * episode.position, opening ?? text.rules(observation));
   if (withText) {
@@ -147,7 +149,7 @@ async function updateNote(episode: Episode, solved: Episode, play: Play): Promis
   episode.stop = action === null ? 'malformed' : 'success';
   // The same keys in the same order as a solve turn, so that the engine keeps one shape for both.
   episode.turns.push({
-    observation: move.prompt ?? (withText ? `${solved.closing} Rewrite your note.` : ''),
+    observation: move.prompt ?? (withText || withActions ? `${solved.closing} Rewrite your note.` : ''),
     action: move.text ?? (withText || withActions ? noteText(episode.note) : ''),
     reasoning: move.reasoning,
     reward: action === null ? { format: MALFORMED_NOTE_REWARD } : {},

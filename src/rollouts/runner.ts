@@ -1,4 +1,5 @@
 import type { Need } from '../algorithms/advantages/estimator';
+import { needsOf } from '../algorithms/advantages/options';
 import { settleRewards } from '../algorithms/rewards/settle';
 import { InputError } from '../core/errors';
 import { maximum, range } from '../core/math';
@@ -68,7 +69,7 @@ export class Runner {
   }
 
   get needs(): Need[] {
-    return this.registry.estimators[this.config.credit.estimator].needs;
+    return needsOf(this.config.credit, this.registry.estimators);
   }
 
   worldOf({ environment }: GroupSpec): World {
@@ -111,6 +112,7 @@ export class Runner {
       withText,
       withStates: withText || needs.includes('states'),
       withActions: needs.includes('actions'),
+      withTokens: withText || needs.includes('entropies') || needs.includes('logprobs'),
       replay,
       noteEdits,
       onTurn,
@@ -120,8 +122,8 @@ export class Runner {
   /** One rollout, for an actor to play. Its rewards are not shaped until its group is settled. */
   pending(spec: GroupSpec, index: number, options?: PlayOptions): PendingRollout {
     const plan = this.plan(spec, index, options);
-    const { world, rng, withText } = plan;
-    return { world, rng, explain: withText, play: (player) => playRollout(plan, player) };
+    const { world, rng, withTokens = false } = plan;
+    return { world, rng, explain: withTokens, play: (player) => playRollout(plan, player) };
   }
 
   /** Hands the actor as many groups at once as it likes, and each finished group to `take`. */

@@ -66,7 +66,11 @@ const metrics = z.object({
     .optional(),
 });
 
-const turnCredit = z.object({ advantage: z.number(), terms: numbers });
+const turnCredit = z.object({
+  advantage: z.number(),
+  terms: numbers,
+  byToken: z.array(z.number()).optional(),
+});
 
 const scores = z.object({
   reward: z.number(),

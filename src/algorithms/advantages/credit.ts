@@ -164,6 +164,23 @@ export async function assignCredit(...args: Parameters<typeof startCredit>): Pro
   return (await startCredit(...args)).read();
 }
 
+/** One for each token of the batch, in the order of its cells. Undefined if every token simply has its turn's. */
+export function tokenAdvantages(
+  { advantage, byToken }: BatchCredit,
+  { tokens }: TurnTable,
+): Float32Array | undefined {
+  if (!byToken) return undefined;
+  const all = new Float32Array(sum(tokens));
+  let start = 0;
+  tokens.forEach((count, cell) => {
+    const own = byToken.get(cell);
+    if (own) all.set(own, start);
+    else all.fill(advantage[cell], start, start + count);
+    start += count;
+  });
+  return all;
+}
+
 /** The credit of `group`, which was tabulated at `index`. */
 export function creditOf(group: Group, index: number, credit: BatchCredit): GroupCredit {
   const { shape, advantage } = credit;

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { deserialize, serialize } from 'node:v8';
 import { Command } from 'commander';
 import { OWN } from '../../algorithms/advantages/methods/own';
+import { usesCritic } from '../../algorithms/advantages/options';
 import { medianRollouts, RACE_SEEDS, USUAL_TARGET } from '../../experiments/race';
 import { entrantConfig, entrantsOf, isExact, isOracle } from '../../experiments/truth/entrants';
 import {
@@ -142,7 +143,13 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
   const target = flags.target ?? (exact ? USUAL_TARGET : undefined);
   const rules = { inputs: [subject.checkpoint && given], force: flags.force };
   using out = await openOutput(flags.out, rules);
-  const origin = await originOf(subject, registry);
+  // A preset has no weights yet, so it can be given the critic that the user's estimator asks for.
+  const owning = { ...config, credit: { ...config.credit, estimator: OWN } };
+  const getsCritic =
+    !subject.checkpoint && named.includes(OWN) && usesCritic(owning.credit, registry.estimators);
+  if (getsCritic)
+    console.error('The critic is untrained, like the policy. For a trained one, name a run file.');
+  const origin = await originOf(getsCritic ? { config: owning } : subject, registry);
 
   // A trial holds typed arrays, which Node's own serialiser keeps exactly.
   const partial = out && !out.isStream ? `${out.path}.partial` : undefined;

@@ -1,6 +1,7 @@
 /** One batch of the scorecard: every estimator on the same rollouts, beside the truth. */
 import * as tf from '@tensorflow/tfjs';
-import { assignCredit } from '../../algorithms/advantages/credit';
+import { assignCredit, tokenAdvantages } from '../../algorithms/advantages/credit';
+import { needsOf } from '../../algorithms/advantages/options';
 import { cellOf, type TurnTable } from '../../algorithms/advantages/table';
 import { lossOptions } from '../../algorithms/losses/registry';
 import { range, sum } from '../../core/math';
@@ -30,9 +31,10 @@ export async function gradientSum(
   advantages: Float32Array,
   policy: Model,
   registry?: Registry,
+  byToken?: Float32Array,
 ): Promise<Float32Array> {
   const settings = await lossSettingsOf(policy, lossOptions.parse({}), registry);
-  const minibatch = wholeBatch(batch, settings);
+  const minibatch = wholeBatch(batch, settings, byToken);
   const gradient = tf.tidy(() =>
     policyGradient(
       minibatch,
@@ -92,11 +94,12 @@ async function playTrial(
 ): Promise<{ specs: GroupSpec[]; batch: Batch; cells: number[]; solution?: Solution }> {
   const { runner, objective, networks, spec } = setup;
   const specs = freshSpecs(setup, `scorecard ${number}`, GROUPS, spec.rollouts);
-  const needs = estimators.flatMap((name) => runner.registry.estimators[name].needs);
+  const { config, registry } = runner;
+  const needs = estimators.flatMap((name) => needsOf(creditFor(config, name, registry), registry.estimators));
   const batch = await playBatch(runner, specs, networks, { needs });
   const solution = exactSolutionOf({ runner: objective, spec, actor: await runner.actor(networks) });
   const played = range(batch.turns.mask.length).filter((cell) => batch.turns.mask[cell] === 1);
-  const rng = new Rng(deriveSeed(runner.config.seed, 'scorecard turns', number));
+  const rng = new Rng(deriveSeed(config.seed, 'scorecard turns', number));
   return { specs, batch, solution, cells: solution ? played : rng.shuffled(played).slice(0, FORKED_TURNS) };
 }
 
@@ -110,9 +113,10 @@ async function scoreBatch(
   const scored: Trial['scored'] = {};
   for (const estimator of estimators) {
     const options = { ...creditFor(config, estimator, registry), whiten: false, reweight: false };
-    const { advantage } = await assignCredit(batch.turns, options, registry.estimators);
+    const credit = await assignCredit(batch.turns, options, registry.estimators);
+    const [{ advantage }, byToken] = [credit, tokenAdvantages(credit, batch.turns)];
     scored[estimator] = {
-      gradient: await gradientSum(batch, advantage, networks.policy, registry),
+      gradient: await gradientSum(batch, advantage, networks.policy, registry, byToken),
       advantages: cells.map((cell) => advantage[cell]),
     };
   }

@@ -40,6 +40,8 @@ export interface Minibatch {
   cell: Int32Array;
   rollout: Int32Array;
   share: Float32Array;
+  /** Each decision's own advantage, in place of its turn's. */
+  byToken?: Float32Array;
   /** The number of decisions in the whole batch, which the statistics are means over. */
   total: number;
 }
@@ -52,13 +54,14 @@ function sharesOf(
   return lossShares(rollout, shape[2] * shape[3], loss.aggregation ?? options.aggregation);
 }
 
-export function wholeBatch(batch: Batch, settings: LossSettings): Minibatch {
+export function wholeBatch(batch: Batch, settings: LossSettings, byToken?: Float32Array): Minibatch {
   const { cell, rollout } = locateDecisions(batch);
   return {
     decisions: batch.decisions,
     cell,
     rollout,
     share: sharesOf(rollout, batch, settings),
+    byToken,
     total: cell.length,
   };
 }
@@ -74,13 +77,19 @@ export function sliceMinibatch(
     cell: minibatch.cell.slice(from, to),
     rollout: minibatch.rollout.slice(from, to),
     share: minibatch.share.slice(from, to),
+    byToken: minibatch.byToken?.slice(from, to),
     total: minibatch.total,
   };
 }
 
 /** Runs of neighbouring rollouts, each with a whole loss of its own. Groups are drawn at random, so they need no shuffle. */
-export function minibatchesOf(batch: Batch, settings: LossSettings, count: number): Minibatch[] {
-  const minibatch = wholeBatch(batch, settings);
+export function minibatchesOf(
+  batch: Batch,
+  settings: LossSettings,
+  count: number,
+  byToken?: Float32Array,
+): Minibatch[] {
+  const minibatch = wholeBatch(batch, settings, byToken);
   if (count === 1) return [minibatch];
   if (!settings.learning.slice)
     throw new InputError('optimiser.minibatches must be 1, as this policy cannot split a batch.');
@@ -106,7 +115,7 @@ export function policyGradient(
   const length = paddedLength(cell.length);
   const perDecision = (values: Float32Array): tf.Tensor => tf.tensor1d(padded(values, length));
   const share = perDecision(minibatch.share);
-  const advantage = pick(advantages, cell);
+  const advantage = minibatch.byToken ? perDecision(minibatch.byToken) : pick(advantages, cell);
   const oldLogProb = perDecision(decisions.logProb);
   // Finding the decisions with no gradient would cost a GPU a readback, which is dearer than their arithmetic.
   const learnsFromAll = onGpu() || options.kl > 0 || options.entropy > 0;

@@ -1,4 +1,4 @@
-import type { QueuedCredit } from '../../algorithms/advantages/credit';
+import { tokenAdvantages, type QueuedCredit } from '../../algorithms/advantages/credit';
 import { spread } from '../../algorithms/advantages/table';
 import { joined, mean, range } from '../../core/math';
 import type { PolicyState } from '../checkpoint';
@@ -78,7 +78,8 @@ export async function learn(
 ): Promise<Learned> {
   const { optimiser } = config;
   const settings = await lossSettingsOf(checkpoint.base, config.loss, registry);
-  const minibatches = minibatchesOf(batch, settings, optimiser.minibatches);
+  const byToken = queued.isByToken ? tokenAdvantages(await queued.read(), batch.turns) : undefined;
+  const minibatches = minibatchesOf(batch, settings, optimiser.minibatches, byToken);
   const { advantage, terms } = queued;
   const whole =
     settings.learning.inShards || minibatches.length > 1

@@ -3,6 +3,7 @@ import type { CreditOptions } from '../../algorithms/advantages/options';
 import { creditGroups } from '../../logs/inspect/credit';
 import type { Group, GroupCredit } from '../../core/rollout';
 import { initialCheckpoint } from '../../training/basePolicy';
+import { playingNetworks } from '../../training/checkpoint';
 import type { Config } from '../../training/config/schema';
 import { trainingSpecs } from '../../training/specs';
 import { Runner } from '../../rollouts/runner';
@@ -21,7 +22,7 @@ export async function score(group: Group, options: CreditOptions): Promise<Group
 export async function firstGroup(config: Config): Promise<Required<Sample>> {
   const runner = await Runner.load({ config }, { registry });
   const [spec] = trainingSpecs(config);
-  const networks = { policy: (await initialCheckpoint(runner)).base };
+  const networks = playingNetworks(await initialCheckpoint(runner));
   const group = await playShown(runner, spec, networks, ['truth']);
   return {
     update: 1,
