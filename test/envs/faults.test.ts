@@ -1,6 +1,4 @@
 import { expect, test } from 'vitest';
-import { Rng } from '../../src/core/rng';
-import type { FaultsTask } from '../../src/envs/faults/game';
 import { asking, firstCut, loadWorld, playReplies, rewardFor, ruleContext } from './inquiry';
 
 const task = { kinds: ['wire', 'capacitor', 'resistor', 'wire'], broken: 2 };
@@ -30,14 +28,4 @@ test.each([
   ['3 4', 0],
 ])('the answer %s scores %d', async (answer, reward) => {
   expect(await rewardFor(await loadWorld('faults'), task, answer)).toBe(reward);
-});
-
-test.each([4, 8, 24])('no row of %d parts is in both splits', async (parts) => {
-  const world = await loadWorld('faults', { parts });
-  const rows = (split) =>
-    world.createTasks(new Rng(1), 500, split).map((task) => (task as FaultsTask).kinds.join());
-  const trained = new Set(rows('train'));
-  const unseen = new Set(rows('test'));
-  expect(unseen.size).toBeGreaterThan(5);
-  expect([...unseen].filter((row) => trained.has(row))).toEqual([]);
 });

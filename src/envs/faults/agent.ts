@@ -1,5 +1,6 @@
 import { range } from '../../core/math';
-import type { Agent, Situation, TurnContext } from '../contract';
+import type { Agent, Situation } from '../agent';
+import type { TurnContext } from '../contract';
 import type { Choose } from '../features';
 import { Belief, type Misreading } from '../inquiry/belief';
 import { QUESTION_FEATURES } from '../inquiry/descriptors';

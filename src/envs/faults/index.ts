@@ -8,6 +8,7 @@ export const faults = defineEnvironment({
   options,
   features: [QUESTION_FEATURES, ANSWER_FEATURES],
   stall: { window: 3, meaning: 'tests that ruled out no part' },
+  holdsOut: true,
   hasBriefText: true,
   load: async (options) => (await import('./world')).createFaults(options),
 });

@@ -1,5 +1,6 @@
 import { range } from '../../core/math';
-import type { BriefText, TextInterface, World } from '../contract';
+import type { AgentWorld } from '../agent';
+import type { BriefText, TextInterface } from '../contract';
 import { inquiryBrief } from '../inquiry/brief';
 import { startInquiry, type Reply } from '../inquiry/game';
 import { ask, inquiryText } from '../inquiry/text';
@@ -67,7 +68,7 @@ export function createFaults({
   parts,
   turns,
   slip,
-}: FaultsOptions): World<FaultsTask, FaultsSeen, Reply, FaultsAgent> {
+}: FaultsOptions): AgentWorld<FaultsTask, FaultsSeen, Reply, FaultsAgent> {
   return {
     stepLimit: turns,
     createTasks: (rng, count, split) => range(count).map(() => drawTask(parts, split, rng)),
