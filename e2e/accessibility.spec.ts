@@ -48,7 +48,7 @@ for (const [colorScheme, viewport] of [
       await check(page, 'Inspect');
       await page.getByRole('link', { name: 'Lab', exact: true }).click();
       if (viewport.width < 800) await page.getByRole('button', { name: /^Setup/ }).click();
-      for (const player of ['LLM', 'You']) {
+      for (const player of ['Remote LLM', 'You']) {
         await page.getByRole('radiogroup', { name: 'Player' }).getByText(player).click();
         await check(page, player);
       }

@@ -82,7 +82,7 @@ test('a reload in mid-training resumes to the unbroken run, and every tab works 
 test('a base model that fails to load says so, and a retry loads it', async ({ page, context }) => {
   await openLab(page, 'cod-alchemy');
   await context.route('**/notes.weights*', (route) => route.abort());
-  await page.getByText('Language model', { exact: true }).click();
+  await page.getByText('Tiny language model', { exact: true }).click();
   await expect(page.getByRole('alert')).toContainText('The base model "notes" could not be loaded');
   await context.unrouteAll();
   await button(page, 'Try again').click();

@@ -15,7 +15,7 @@ const {
 
 test.beforeEach(async ({ page }) => {
   if (!url) throw new Error("Set LLM_URL to the server's address.");
-  await openAs(page, 'LLM', 'cod-lake', { 'sequence.tasks': 2 });
+  await openAs(page, 'Remote LLM', 'cod-lake', { 'sequence.tasks': 2 });
   const fields = modelFields(page);
   await connect(fields, { provider, url, key, model: model ?? '' });
   if (!model) {

@@ -22,7 +22,7 @@ const test = labTest.extend({
 });
 
 async function openWithModel(page, server, preset, settings, limits) {
-  await openAs(page, 'LLM', preset, settings);
+  await openAs(page, 'Remote LLM', preset, settings);
   await connect(modelFields(page), { url: server.url, key: KEY });
   await setLimits(page, { Batches: 1, ...limits });
 }

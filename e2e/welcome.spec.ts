@@ -48,7 +48,7 @@ test('one press trains the language model, and the welcome stays closed until it
   page,
 }) => {
   await page.goto('');
-  await button(page, 'Train a language model').dblclick();
+  await button(page, 'Train the tiny language model').dblclick();
   await expect(page.getByText(/update [1-9]\d*\/\d+/)).toBeVisible();
   await button(page, 'Pause').click();
   await expect(status(page)).toHaveText('Paused');

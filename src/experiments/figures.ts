@@ -1,7 +1,7 @@
 import type { Evaluation, Scores } from '../training/evaluate';
 
 function successes({ successByPosition = [] }: Scores, prefix = ''): [string, number][] {
-  return successByPosition.map((success, position) => [`${prefix}success at position ${position}`, success]);
+  return successByPosition.map((success, position) => [`${prefix}success at task ${position + 1}`, success]);
 }
 
 /** An evaluation as named numbers, in the order that tables list them. */

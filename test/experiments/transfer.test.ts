@@ -64,7 +64,7 @@ describe('the config of an evaluation', () => {
 });
 
 describe('cod-mixed', { timeout: 60_000 }, () => {
-  test.each(['lake', 'alchemy'])('improves position 3 in %s', (name) => {
+  test.each(['lake', 'alchemy'])('improves task 4 in %s', (name) => {
     const [before, after] = [mixed.before, mixed.after].map(
       ({ byEnvironment }) => byEnvironment[name].successByPosition,
     );
@@ -141,7 +141,7 @@ describe('credit-lab eval', { timeout: 60_000 }, () => {
   test('shows the controls beside the trained policy', async () => {
     const table = await run(mixed, '--set', 'environment=lake', '--set', 'evaluation.tasks=8');
     expect(table).toMatch(/random play +base policy +trained +trained, empty note/);
-    expect(table).toContain('success at position 7');
+    expect(table).toContain('success at task 8');
   });
 
   test('refuses a run without weights', async () => {

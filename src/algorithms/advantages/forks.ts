@@ -4,7 +4,7 @@ import type { Column, TurnTable } from './table';
 
 export const forks = integerSetting({
   title: 'Forks K',
-  help: 'Continuations behind each value, for the estimators that play on from a turn. They count as rollouts spent.',
+  help: 'How many times to play on from a turn to estimate its value. Each counts as a rollout spent.',
   min: 1,
   max: 1024,
   initial: 4,

@@ -18,14 +18,14 @@ const shared = z.strictObject({
   }),
   sequenceClipLow: numberSetting({
     title: 'GSPO clip below',
-    help: 'The same for the sequence ratio, which varies far less.',
+    help: 'A bad rollout stops losing probability at a sequence ratio of 1 minus this.',
     min: 0,
     max: 1,
     initial: 0.0003,
   }),
   sequenceClipHigh: numberSetting({
     title: 'GSPO clip above',
-    help: 'The upper bound of the sequence ratio, less 1.',
+    help: 'A good rollout stops gaining probability at a sequence ratio of 1 plus this.',
     min: 0,
     max: 10,
     initial: 0.0004,
@@ -39,14 +39,14 @@ const shared = z.strictObject({
   }),
   gateGood: numberSetting({
     title: 'SAPO τ for good actions',
-    help: 'How sharply its gate closes as the ratio leaves 1.',
+    help: 'How sharply the gradient of a good action fades as its ratio leaves 1.',
     min: 0.01,
     max: 100,
     initial: 1,
   }),
   gateBad: numberSetting({
     title: 'SAPO τ for bad actions',
-    help: 'The same where the advantage is not above 0.',
+    help: 'How sharply the gradient of a bad action fades as its ratio leaves 1.',
     min: 0.01,
     max: 100,
     initial: 1.05,
@@ -55,7 +55,7 @@ const shared = z.strictObject({
     title: 'Aggregation',
     help: 'What the loss averages over. GSPO, SAPO and GMPO always average within each rollout first.',
     choices: {
-      'token-mean': 'All decisions alike',
+      'token-mean': 'All tokens alike',
       'sequence-mean': 'All rollouts alike',
       constant: 'Sum over a fixed length (Dr. GRPO)',
     },
@@ -82,7 +82,7 @@ export type LossOptions = { objective: string } & z.output<typeof shared>;
 export function lossSection(registry: Record<string, { title: string }>): Section<LossOptions> {
   const objective = choiceSetting({
     title: 'Loss',
-    help: 'How an advantage moves the policy once it differs from the one that played.',
+    help: 'How the update is limited once the policy differs from the one that played the batch.',
     choices: titlesOf(registry),
     initial: 'clipped',
   });

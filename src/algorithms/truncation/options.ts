@@ -11,7 +11,7 @@ import {
 const shared = z.strictObject({
   afterCut: choiceSetting({
     title: 'After a cut',
-    help: 'One last turn, as the authors do; or no reward; or the critic’s value of what was left.',
+    help: 'How a cut episode ends: with one last answer, as the authors do, with no reward, or with the critic’s estimate of the rest.',
     choices: {
       'forced-answer': 'Forced answer',
       'zero-reward': 'Zero reward',

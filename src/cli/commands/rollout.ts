@@ -103,7 +103,7 @@ function print(run: Run, halt: string | undefined, json?: boolean): void {
   const { reward, turns, truncatedShare, successByPosition, metrics } = summary;
   const means = [
     ...Object.entries({ reward, turns, 'share cut': truncatedShare, ...metrics }),
-    ...successByPosition.map((success, position) => [`success at position ${position}`, success] as const),
+    ...successByPosition.map((success, position) => [`success at task ${position + 1}`, success] as const),
   ];
   printTable([['scored rollouts', 'mean'], ...means.map(([name, value]) => [name, value.toFixed(3)])]);
 }

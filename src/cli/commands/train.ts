@@ -174,7 +174,7 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
       after,
     });
   printLine(
-    `${config.preset}, seed ${config.seed}: ${update} updates and ${decisions} decisions in ${seconds.toFixed(1)} s on ${backend}; ` +
+    `${config.preset}, seed ${config.seed}: ${update} updates and ${decisions} tokens in ${seconds.toFixed(1)} s on ${backend}; ` +
       `${(100 * truncatedShare).toFixed(1)}% of rollouts cut\n`,
   );
   printEvaluations({ config, dataset: run.dataset }, { random, before, after });

@@ -31,7 +31,7 @@ export const CATALOGUE_SETTINGS = {
   slip: slipSetting(),
   earlyAnswer: switchSetting({
     title: 'Early answer',
-    help: 'Let the small policy answer before it is told to. It then often settles for the flat guess.',
+    help: 'Let the small policy answer before it is told to. It then often gives up and guesses equal weights.',
     initial: false,
   }),
 };

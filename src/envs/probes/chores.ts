@@ -11,12 +11,12 @@ export const chores = defineProbe(
       actions: actionsSetting(4),
       delay: integerSetting({
         title: 'Delay',
-        help: 'A chore is paid this many turns later.',
+        help: 'The reward for a chore comes this many turns later.',
         min: 0,
         max: 96,
         initial: 0,
       }),
-      noise: noiseSetting('Each payment is this much higher or lower, at random.', 0),
+      noise: noiseSetting('Each reward is this much higher or lower, at random.', 0),
     }),
   },
   ({ horizon, actions, delay, noise }) => ({

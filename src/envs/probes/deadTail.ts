@@ -17,7 +17,7 @@ export const deadTail = defineProbe(
         initial: 4,
       }),
       actions: actionsSetting(4),
-      noise: noiseSetting('The last turn pays this much more or less, at random.', 0.5),
+      noise: noiseSetting('The last turn adds or subtracts this much reward, at random.', 0.5),
     }),
   },
   // Node 2t + d is turn t, with d = 1 once the task is lost.

@@ -23,14 +23,14 @@ export function markedAction(state: number, actions: number): number {
 export const actionsSetting = (initial: number): z.ZodDefault<z.ZodNumber> =>
   integerSetting({
     title: 'Actions',
-    help: 'How many there are to choose from on each turn.',
+    help: 'How many actions there are to choose from on each turn.',
     min: 2,
     max: ACTION_NAMES.length,
     initial,
   });
 
 export const horizonSetting = (initial: number): z.ZodDefault<z.ZodNumber> =>
-  integerSetting({ title: 'Horizon', help: 'The turns of a task.', min: 2, max: 96, initial });
+  integerSetting({ title: 'Horizon', help: 'How many turns a task has.', min: 2, max: 96, initial });
 
 export const noiseSetting = (help: string, initial: number): z.ZodDefault<z.ZodNumber> =>
   numberSetting({ title: 'Noise', help, min: 0, max: 10, initial });

@@ -16,7 +16,7 @@ export const keyDoor = defineProbe(
         initial: 20,
       }),
       actions: actionsSetting(4),
-      noise: noiseSetting('Each room pays this much or takes it, at random.', 0.8),
+      noise: noiseSetting('Each room adds or subtracts this much reward, at random.', 0.8),
     }),
   },
   // Node 2p + k is place p, with k = 1 for the right key.

@@ -11,7 +11,7 @@ export const locks = defineProbe(
       .strictObject({
         locks: integerSetting({
           title: 'Locks',
-          help: 'How many must be opened.',
+          help: 'How many locks must be opened.',
           min: 1,
           max: 48,
           initial: 16,
@@ -25,7 +25,7 @@ export const locks = defineProbe(
           max: 48,
           initial: 0,
         }),
-        noise: noiseSetting('Each turn pays this much or takes it, at random.', 0),
+        noise: noiseSetting('Each turn adds or subtracts this much reward, at random.', 0),
       })
       .refine(({ locks, horizon }) => locks <= horizon, {
         path: ['locks'],

@@ -9,7 +9,7 @@ export const search = defineEnvironment({
   options: z.strictObject({
     turns: integerSetting({
       title: 'Turn limit',
-      help: 'Searches and the answer together. The paper allows 16.',
+      help: 'The most turns in an episode, the answer included. The paper allows 16.',
       min: 2,
       max: 16,
       initial: 16,

@@ -74,7 +74,7 @@ export function reachWarnings({ answers, found, named, unsearchable }: Reach): s
     found < answers &&
       `A search cannot find ${whole(answers - found)} of the answers. Each must stand in a passage as whole words: check that the corpus belongs to these questions.`,
     named < found &&
-      `The small policy cannot name ${whole(found - named)} of the answers, as it copies only titles and capitalised names. Make each the title of a passage, or let an LLM play.`,
+      `The small policy cannot name ${whole(found - named)} of the answers, as it copies only titles and capitalised names. Make each the title of a passage, or let a remote LLM play.`,
   ];
   return warnings.filter((warning) => warning !== false);
 }

@@ -19,7 +19,7 @@ export const featurePolicy = definePolicy({
     }),
     imitationSteps: integerSetting({
       title: 'Base policy steps',
-      help: 'Imitation steps towards “believe your note” before training starts.',
+      help: 'Before training, the policy is taught to follow its note for this many steps.',
       min: 0,
       max: 200,
       initial: 0,

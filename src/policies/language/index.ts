@@ -25,7 +25,7 @@ function refusal({ options, environments }: EnvironmentSet<{ base: BaseName }>):
 
 export const languagePolicy = definePolicy({
   name: LANGUAGE_POLICY,
-  title: 'Language model',
+  title: 'Tiny language model',
   options: {
     base: choiceSetting({
       title: 'Base model',

@@ -40,14 +40,14 @@ const sequence = z.strictObject({
 const batch = z.strictObject({
   groups: integerSetting({
     title: 'Groups per update',
-    help: 'Different tasks or sequences in one batch.',
+    help: 'How many different tasks or sequences a batch holds.',
     min: 1,
     max: 2048,
     initial: 16,
   }),
   rollouts: integerSetting({
     title: 'Rollouts per group',
-    help: 'Attempts at the same tasks, which form the baseline.',
+    help: 'How many times each task is played. A rollout is compared with the others of its group.',
     min: 1,
     max: 64,
     initial: 8,
@@ -156,7 +156,7 @@ const general = z.strictObject({
   }),
   textStyle: choiceSetting({
     title: 'Text style',
-    help: 'Brief text tells lake, alchemy, numbers and circuits in a few words. The language model reads no other.',
+    help: 'Brief text describes lake, alchemy, numbers and circuits in a few words. The tiny language model needs it.',
     choices: { full: 'Full', brief: 'Brief' },
     initial: 'full',
   }),

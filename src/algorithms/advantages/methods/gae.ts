@@ -22,13 +22,13 @@ function tdErrors(turns: TurnTable, start: number, end: number, discount: number
 export const gae = defineEstimator({
   name: 'gae',
   title: 'GAE',
-  summary: "Each turn's λ-return, less a learned critic's value.",
+  summary: "Each turn's λ-return, minus a learned critic's value.",
   source: 'arXiv 1506.02438',
   options: {
     gamma,
     lambda: numberSetting({
       title: 'GAE λ',
-      help: '0 trusts the critic after one turn; 1 trusts the rewards.',
+      help: 'At 0, later rewards are replaced by the critic’s estimate. At 1, the real rewards are used.',
       min: 0,
       max: 1,
       initial: 1,

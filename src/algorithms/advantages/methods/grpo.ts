@@ -18,7 +18,7 @@ export const grpo = defineEstimator({
   options: {
     normalisation: choiceSetting({
       title: 'GRPO scaling',
-      help: "Whose formula divides by the group's spread.",
+      help: "Which trainer's formula to use when dividing by the group's spread.",
       choices: titlesOf(NORMALISATIONS),
       initial: 'verl',
     }),

@@ -19,7 +19,7 @@ export const spa = defineEstimator({
     }),
     livePeersOnly: switchSetting({
       title: 'SPA live peers only',
-      help: 'Leave rollouts with no turn at that step out of the baseline, instead of counting what they have still to come.',
+      help: 'Compare a step only with the rollouts that have a turn at that step.',
       initial: false,
     }),
   },

@@ -53,7 +53,7 @@ export const COD_CLAIMS: Record<string, Claim> = {
     there: 'The reward at task 4 rises from 0.28 to 0.76, sampled at temperature 1.',
     expects: 'higher',
     trials: atTask4(['Base policy'], SHARPENED),
-    note: 'The language model gains a great deal over its base at temperature 1. But the base does about as well with no training once it is sampled at 0.1, so here RL sharpens a skill that pre-training put there.',
+    note: 'The tiny language model gains a great deal over its base at temperature 1. But the base does about as well with no training once it is sampled at 0.1, so here RL sharpens a skill that pre-training put there.',
   },
   credit: {
     text: "CoD's credit, from the tasks still to come, beats one return for the whole sequence.",
@@ -66,14 +66,14 @@ export const COD_CLAIMS: Record<string, Claim> = {
     there: 'Gains carry to Hard and to sequences of 8 tasks.',
     expects: 'higher',
     trials: [...carriedByLanguage('Lake Hard'), carried('Lake Hard')],
-    note: 'The language model’s gain does carry, but it is again no more than a low temperature gives.',
+    note: 'The tiny language model’s gain does carry, but it is again no more than a low temperature gives.',
   },
   domains: {
     text: 'What is learned on the lake carries to other domains.',
     there: 'Gains carry to Alchemy and to Terminal.',
     expects: 'higher',
     trials: [...carriedByLanguage('Alchemy Easy'), carried('Alchemy Easy'), carried('Terminal')],
-    note: 'The small policy transfers by construction: code describes its choices in all three domains with the same labels, such as “the note says it helps”. The language model has no such labels, so it is the fair test.',
+    note: 'The small policy transfers by construction: code describes its choices in all three domains with the same labels, such as “the note says it helps”. The tiny language model has no such labels, so it is the fair test.',
   },
   ralph: {
     text: 'In Terminal, notes help when one task is tried again and again.',
@@ -107,7 +107,7 @@ export const COD_CLAIMS: Record<string, Claim> = {
     there: 'With REC-OneSide-NoIS it starts negative and keeps falling.',
     expects: 'lower',
     trials: gradients('Late advantage', 'mean advantage of the last 17 updates', REC, REWEIGHTED),
-    note: 'It does start negative, because a failure takes more turns than a success. With the small policy it then shrinks, as failures become rare. With the language model it stays where it began.',
+    note: 'It does start negative, because a failure takes more turns than a success. With the small policy it then shrinks, as failures become rare. With the tiny language model it stays where it began.',
   },
   steadier: {
     text: 'Adaptive reweighting trains more steadily than GRPO.',

@@ -1,7 +1,7 @@
 import type { Claim, Trial } from '../claim';
 
 const TASKS = ['Circuits', 'Numbers', 'Preferences', 'Movies', 'Puzzles'];
-const DECISIONS = 'Tokens to target (k)';
+const TOKENS = 'Tokens to target (k)';
 const BLIND = ['Random cuts', 'A shorter turn limit'];
 
 function features(measure: string, what: string, controls: (task: string) => string[]): Trial[] {
@@ -30,7 +30,7 @@ function language(controls: string[]): Trial[] {
   }));
 }
 
-const TO_TARGET = 'thousands of decisions to a target';
+const TO_TARGET = 'thousands of tokens to a target';
 
 export const T3_CLAIMS: Record<string, Claim> = {
   reward: {
@@ -44,14 +44,14 @@ export const T3_CLAIMS: Record<string, Claim> = {
     text: 'Cutting reaches a given reward on fewer tokens.',
     there: 'It takes 66% of the tokens on circuits with PPO, and 76% on numbers with GSPO.',
     expects: 'lower',
-    trials: features(DECISIONS, TO_TARGET, () => ['No cuts']),
+    trials: features(TOKENS, TO_TARGET, () => ['No cuts']),
   },
   traps: {
     text: 'The saving comes from where T3 cuts, and blind cuts would not give it.',
     there:
       'On circuits with PPO, T3 adds 0.16 of reward. Random cuts add 0.07 at best, and lose 0.49 at a chance of a half.',
     expects: 'lower',
-    trials: features(DECISIONS, TO_TARGET, (task) =>
+    trials: features(TOKENS, TO_TARGET, (task) =>
       task === 'Numbers' ? [...BLIND, 'A limit of 2 turns'] : BLIND,
     ),
     note: 'A Bayes filter keeps the small policy’s belief, so it is seldom trapped. On numbers, random guesses and then the likeliest answer already solve the task. On preferences, where T3 does beat blind cuts, its rule looks at the true weights.',

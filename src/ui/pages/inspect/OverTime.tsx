@@ -32,14 +32,14 @@ const CHARTS: {
   },
   {
     title: 'Mean advantage under A',
-    yLabel: 'Per token or decision',
+    yLabel: 'Per token',
     measures: [],
     yDomain: [0, 0],
     lines: { 'Mean advantage': 'meanAdvantage' },
   },
   {
     title: 'Length',
-    yLabel: 'Tokens or decisions',
+    yLabel: 'Tokens',
     measures: ['length'],
     yDomain: [0, 1],
     lines: { 'Mean length of a rollout': 'length' },

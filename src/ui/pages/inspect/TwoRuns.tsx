@@ -91,7 +91,7 @@ function Pair({ sessions, asked }: { sessions: Session[]; asked: Asked }): React
             colour: SERIES[run],
             points: rewardByStep(tasks.flatMap(({ groups }) => groups[run])),
           }))}
-          caption={`Run 2 less run 1, over ${plural(tasks.length, 'shared task')}: ${withMargin(interval(tasks.map(({ difference }) => difference)), 3, signed)}. The 95% interval is over tasks, not over seeds.`}
+          caption={`Run 2 minus run 1, over ${plural(tasks.length, 'shared task')}: ${withMargin(interval(tasks.map(({ difference }) => difference)), 3, signed)}. The 95% interval is over tasks, not over seeds.`}
         />
         <section className="card">
           <DataTable

@@ -52,7 +52,7 @@ export function Welcome(): ReactNode {
       </Text>
       <div className={classes.steps}>
         <Button {...step} leftSection={<IconPlayerPlayFilled size={15} />} onClick={trainLanguageModel}>
-          Train a language model
+          Train the tiny language model
         </Button>
         <Button
           {...step}

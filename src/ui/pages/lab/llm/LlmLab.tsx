@@ -84,7 +84,7 @@ function LiveDashboard(): ReactNode {
   const playing = useLab((lab) => lab.target !== null);
   const update = useSession((session) => session.update);
   // A blank run has no player yet, and must not get the small policy's charts and tabs.
-  const shown = useMemo(() => ({ player: 'LLM', ...run }), [run]);
+  const shown = useMemo(() => ({ player: 'Remote LLM', ...run }), [run]);
   const samples = run.samples.filter((sample) => sample.update === update);
   const board = playing ? (
     <LiveBoard samples={samples} />

@@ -8,13 +8,13 @@ import { presetConfig, PRESETS } from '../../../../training/presets';
 import { setPlayer, useLab } from '../../../shell/currentRun/store';
 
 const PLAYERS = [
-  { value: FEATURE_POLICY, label: 'Small policy', help: "A tiny stand-in for the papers' 7-8B models." },
+  { value: FEATURE_POLICY, label: 'Small policy', help: "A network that reads no text: code describes each move to it. It trains in seconds." },
   {
     value: LANGUAGE_POLICY,
-    label: 'Language model',
-    help: 'A small transformer, trained here. It reads the task as text, and writes its moves and notes.',
+    label: 'Tiny language model',
+    help: 'A transformer that is trained in this tab. It reads the task as text, and writes its moves and notes.',
   },
-  { value: 'llm', label: 'LLM', help: 'Your own model plays. Its weights are not updated.' },
+  { value: 'llm', label: 'Remote LLM', help: 'A model on a server of your choice plays. It is scored, but not trained.' },
   { value: 'human', label: 'You', help: 'Play by hand, and see the credit your turns get.' },
 ];
 
@@ -48,7 +48,7 @@ export function PlayerField(): ReactNode {
       labelElement="div"
       description={
         isTable
-          ? 'On a probe it is a table of logits, which sees only its state.'
+          ? 'On a probe the policy is a table, with one row of logits for each state.'
           : PLAYERS.find(({ value }) => value === chosen)!.help
       }
       inputWrapperOrder={['label', 'input', 'description']}

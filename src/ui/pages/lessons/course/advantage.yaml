@@ -7,7 +7,7 @@ steps:
   - title: Reward
     text: >
       An agent stands on a frozen lake and has eight moves to reach the goal. Each move is a turn, and one
-      attempt is a rollout. After each turn it gets a number, the reward. That is 0 everywhere but at the goal, where it is 1, less a little for each move that it took.
+      attempt is a rollout. After each turn it gets a number, the reward. That is 0 everywhere but at the goal, where it is 1, minus a little for each move that it took.
     question: Early in training, on how many of its turns is it rewarded?
     options:
       higher: On most of them

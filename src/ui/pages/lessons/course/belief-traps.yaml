@@ -44,12 +44,12 @@ steps:
       T3:
     seeds: 3
     controls: [updates]
-    charts: [reward, decisions]
+    charts: [reward, tokens]
     test: { figure: reward of T3 minus reward of No cuts, matters: 0.03 }
     explanation:
       - >
         Both began at {{reward-before of T3}}. T3 cut {{cut-rollouts of T3}} of the rollouts, wrote
-        {{decisions of T3}} tokens and ended at {{reward of T3}}. With no cuts the model wrote {{decisions of
+        {{tokens of T3}} tokens and ended at {{reward of T3}}. With no cuts the model wrote {{tokens of
         No cuts}} and ended at {{reward of No cuts}}.
       - >
         A cut saves tokens, but it also throws away the rollouts that would have recovered. A ruled-out guess

@@ -7,8 +7,8 @@ steps:
   - title: Centred, but not balanced
     text: >
       In Alchemy the agent combines elements until it makes the target or runs out of rounds. Within a group,
-      the episodes' advantages sum to zero. The loss, however, averages over decisions, not over episodes.
-    question: What is the mean advantage per decision?
+      the episodes' advantages sum to zero. The loss, however, averages over tokens, not over episodes.
+    question: What is the mean advantage per token?
     options:
       lower: Below zero
       same: Zero, or as good as
@@ -23,8 +23,8 @@ steps:
     explanation:
       - A successful episode took {{success-turns}} turns on average, and a failed one {{failure-turns}}.
       - >
-        An episode counts once for each of its decisions, so the longer kind outweighs the shorter. Where
-        failures are the long ones, most decisions are pushed down, good ones among them. CoD reports that
+        An episode counts once for each of its tokens, so the longer kind outweighs the shorter. Where
+        failures are the long ones, most tokens are pushed down, good ones among them. CoD reports that
         this destabilises a large model.
 
   - title: Reweighting
@@ -51,6 +51,6 @@ steps:
         {{mean-advantage of Plain}} without it, and {{mean-advantage of Reweighted}} with it. The reward on
         fresh tasks was {{reward of Plain}} and {{reward of Reweighted}}.
       - >
-        Reweighting makes good decisions count for more and bad ones for less, without changing any sign. It
+        Reweighting makes good tokens count for more and bad ones for less, without changing any sign. It
         is meant as a guard for training on stale samples, and not as a faster way to learn. Raise the
         staleness to test it there.
