@@ -81,7 +81,10 @@ export default tseslint.config(
   {
     files: ['src/ui/**'],
     plugins: { 'react-hooks': reactHooks },
-    rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
+    rules: {
+      'react-hooks/rules-of-hooks': 'error',
+      'react-hooks/exhaustive-deps': ['error', { additionalHooks: 'useAnswer' }],
+    },
   },
   Object.keys(ARROWS).map(layerRules),
   pageRules('src/ui/**', '/pages/', ['src/ui/shell/App.tsx']),

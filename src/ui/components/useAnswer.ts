@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useCallback, useEffect, useState } from 'react';
 import { messageOf } from '../../core/errors';
 
 export interface Answer<Value> {
@@ -8,8 +8,14 @@ export interface Answer<Value> {
   pending: boolean;
 }
 
-/** Asks again whenever `ask` changes, after `delay` ms. An answer to an older question is dropped. */
-export function useAnswer<Value>(ask: () => Promise<Value>, delay = 0): Answer<Value> {
+/** Asks again whenever an input changes, after `delay` ms. An answer to an older question is dropped. */
+export function useAnswer<Value>(
+  question: () => Promise<Value>,
+  inputs: unknown[],
+  delay = 0,
+): Answer<Value> {
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- the rule checks the callers' inputs instead
+  const ask = useCallback(question, inputs);
   const [state, setState] = useState<{ to?: typeof ask; value?: Value; error?: string }>({});
   useEffect(() => {
     let current = true;

@@ -1,15 +1,9 @@
-import {
-  ActionIcon,
-  Button,
-  Group,
-  Tooltip,
-  useComputedColorScheme,
-  useMantineColorScheme,
-} from '@mantine/core';
+import { ActionIcon, Group, Tooltip, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
 import { IconBook, IconFolder, IconMoon, IconPresentation, IconSun } from '@tabler/icons-react';
 import { lazy, type ReactNode } from 'react';
 import { Deferred } from '../components/Deferred';
 import { useDialog } from '../components/useDialog';
+import { SmallButton, IconButton } from '../components/controls/buttons';
 import { showWelcome } from './welcome/shown';
 import classes from './App.module.css';
 import { NoticeBar } from './NoticeBar';
@@ -38,7 +32,6 @@ export function Header(): ReactNode {
   const { setColorScheme } = useMantineColorScheme();
   const dark = useComputedColorScheme('light', { getInitialValueInEffect: false }) === 'dark';
   const runs = useDialog();
-  const themeLabel = dark ? 'Light theme' : 'Dark theme';
   return (
     <header className={classes.header}>
       <button className={classes.brand} title="What is this?" onClick={welcome}>
@@ -59,9 +52,9 @@ export function Header(): ReactNode {
       </nav>
       <NoticeBar />
       <Group gap={6} ml="auto">
-        <Button variant="default" size="xs" leftSection={<IconFolder size={16} />} onClick={runs.open}>
+        <SmallButton icon={IconFolder} onClick={runs.open}>
           Runs
-        </Button>
+        </SmallButton>
         <Tooltip label="Glossary">
           <ActionIcon
             component="a"
@@ -74,27 +67,22 @@ export function Header(): ReactNode {
             <IconBook size={16} />
           </ActionIcon>
         </Tooltip>
-        <Tooltip label="Presentation mode: larger type and lines">
-          <ActionIcon
-            variant={presenting ? 'filled' : 'default'}
-            size="input-xs"
-            aria-label="Presentation mode"
-            aria-pressed={presenting}
-            onClick={() => usePreferences.setState({ presenting: !presenting })}
-          >
-            <IconPresentation size={16} />
-          </ActionIcon>
-        </Tooltip>
-        <Tooltip label={themeLabel}>
-          <ActionIcon
-            variant="default"
-            size="input-xs"
-            aria-label={themeLabel}
-            onClick={() => setColorScheme(dark ? 'light' : 'dark')}
-          >
-            {dark ? <IconSun size={16} /> : <IconMoon size={16} />}
-          </ActionIcon>
-        </Tooltip>
+        <IconButton
+          variant={presenting ? 'filled' : 'default'}
+          size="input-xs"
+          icon={IconPresentation}
+          label="Presentation mode"
+          tip="Presentation mode: larger type and lines"
+          aria-pressed={presenting}
+          onClick={() => usePreferences.setState({ presenting: !presenting })}
+        />
+        <IconButton
+          variant="default"
+          size="input-xs"
+          icon={dark ? IconSun : IconMoon}
+          label={dark ? 'Light theme' : 'Dark theme'}
+          onClick={() => setColorScheme(dark ? 'light' : 'dark')}
+        />
       </Group>
       {runs.isOpen && (
         <Deferred fallback={null}>

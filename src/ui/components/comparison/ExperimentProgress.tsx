@@ -1,6 +1,7 @@
-import { Alert, Button, Group, Progress, Text } from '@mantine/core';
+import { Alert, Group, Progress, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { plural } from '../format';
+import { SmallButton } from '../controls/buttons';
 import { isComplete, type Experiment } from './experiment';
 import { shareDone } from './runVariants';
 
@@ -20,9 +21,9 @@ export function ExperimentProgress({ experiment }: { experiment: Experiment }): 
         </Text>
         <Progress flex={1} size="sm" value={100 * shareDone(results)} aria-label="Experiment progress" />
         {!complete && (
-          <Button size="xs" variant="default" flex="none" onClick={running ? cancel : resume}>
+          <SmallButton flex="none" onClick={running ? cancel : resume}>
             {running ? 'Cancel' : 'Continue'}
-          </Button>
+          </SmallButton>
         )}
       </Group>
       {error && (

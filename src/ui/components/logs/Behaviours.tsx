@@ -6,6 +6,7 @@ import { Chart } from '../charts/Chart';
 import { NEGATIVE, POSITIVE, SERIES } from '../colours';
 import { Empty } from '../Empty';
 import { percent, signed, whole } from '../format';
+import { SmallButton } from '../controls/buttons';
 import classes from './Behaviours.module.css';
 import type { Answer } from '../useAnswer';
 
@@ -116,9 +117,7 @@ export function Behaviours({ insight, onRead, onFilter }: Props): ReactNode {
               Read examples
             </Button>
             {onFilter && chosen !== searched && (
-              <Button size="xs" variant="default" onClick={() => onFilter(chosen.filter)}>
-                Filter by it
-              </Button>
+              <SmallButton onClick={() => onFilter(chosen.filter)}>Filter by it</SmallButton>
             )}
           </Group>
           {chosen.also.length > 0 && (

@@ -1,6 +1,6 @@
 import { Stack } from '@mantine/core';
 import { proxy } from 'comlink';
-import { useCallback, useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { DEFAULT_SCORING } from '../../../logs/inspect/scoring';
 import type { Connection } from '../../../workers/connection';
 import { openWorker } from '../../../workers/open';
@@ -33,17 +33,15 @@ export function SampleBehaviours(): ReactNode {
     return worker.close;
   }, []);
   const [id, setId] = useState<string>();
-  const insight = useAnswer(useCallback(async () => (await opened).insight(QUESTION), [opened]));
-  const example = useAnswer(
-    useCallback(async () => {
-      const api = await opened;
-      const evidence = id ? await api.evidence(QUESTION, id) : undefined;
-      if (!evidence) return undefined;
-      const [[key, [rollout]]] = evidence.rollouts;
-      const [scored] = (await api.score(QUESTION, key, [QUESTION.side]))!;
-      return { key, scored, rollout, words: (await api.hits(QUESTION, key, evidence.marks))?.words };
-    }, [opened, id]),
-  ).value;
+  const insight = useAnswer(async () => (await opened).insight(QUESTION), [opened]);
+  const example = useAnswer(async () => {
+    const api = await opened;
+    const evidence = id ? await api.evidence(QUESTION, id) : undefined;
+    if (!evidence) return undefined;
+    const [[key, [rollout]]] = evidence.rollouts;
+    const [scored] = (await api.score(QUESTION, key, [QUESTION.side]))!;
+    return { key, scored, rollout, words: (await api.hits(QUESTION, key, evidence.marks))?.words };
+  }, [opened, id]).value;
   return (
     <Stack gap="xs">
       <Behaviours insight={insight} onRead={setId} />

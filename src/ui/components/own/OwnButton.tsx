@@ -36,13 +36,7 @@ export function OwnButton({ code, onChange }: Props): ReactNode {
       >
         {isAllowed ? `Edit ${code ? nameIn(code) : 'your estimator'}` : 'Read the code'}
       </Button>
-      <Modal
-        opened={edited !== undefined}
-        onClose={close}
-        title="Your estimator"
-        size="xl"
-        closeButtonProps={{ 'aria-label': 'Close' }}
-      >
+      <Modal opened={edited !== undefined} onClose={close} title="Your estimator" size="xl">
         <OwnEditor code={edited ?? ''} height="min(26rem, 55dvh)" onChange={setEdited} />
         <Group mt="sm" justify="space-between">
           <Text size="xs" c={refusal ? 'var(--bad)' : 'dimmed'} flex={1}>

@@ -1,4 +1,4 @@
-import { Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { Group, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { maximum } from '../../../core/math';
@@ -10,6 +10,8 @@ import {
   type Rollout,
   type WrittenToken,
 } from '../../../core/rollout';
+import { Select } from '../controls/Select';
+import { SmallButton } from '../controls/buttons';
 import { COLOURINGS, shade, type Colouring, type ColouringName } from './colourings';
 import { Lines } from './Lines';
 import { contextsOf } from './context';
@@ -83,18 +85,17 @@ export default function TokenView({
             : 'What the model read and wrote'}
         </Text>
         {!showsUpdate && (
-          <NativeSelect
-            size="xs"
+          <Select
             aria-label="Colour tokens by"
-            data={offered.map(([value, { title }]) => ({ value, label: title }))}
+            options={offered}
             value={name}
-            onChange={(event) => useView.setState({ colourBy: event.currentTarget.value as ColouringName })}
+            onChange={(value) => useView.setState({ colourBy: value as ColouringName })}
           />
         )}
         {token.change && (
-          <Button size="xs" variant="default" onClick={() => useView.setState({ showsUpdate: !showsUpdate })}>
+          <SmallButton onClick={() => useView.setState({ showsUpdate: !showsUpdate })}>
             {showsUpdate ? 'Back to this turn' : 'What did this update do?'}
-          </Button>
+          </SmallButton>
         )}
       </Group>
       {showsUpdate ? (

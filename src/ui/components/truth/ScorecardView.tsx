@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Stack, Text } from '@mantine/core';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { OWN } from '../../../algorithms/advantages/methods/own';
@@ -21,10 +21,11 @@ import { DataTable } from '../DataTable';
 import { download } from '../download';
 import { fixed, percent, whole } from '../format';
 import { JobBar } from '../jobs/JobBar';
+import { Select } from '../controls/Select';
 import { useRace, useScorecard } from './useScorecard';
 
-const BATCHES = ['8', '24', '96'];
-const TARGETS = ['0.3', '0.5', '0.7', '0.8', '0.9'];
+const BATCHES = [8, 24, 96];
+const TARGETS = [0.3, 0.5, 0.7, 0.8, 0.9];
 /** Below this, the reference is too noisy to rank by. */
 const TRUSTED_COSINE = 0.9;
 const COLUMNS = Object.keys(MEASURES) as Measure[];
@@ -93,9 +94,9 @@ const useTarget = create<number>(() => USUAL_TARGET);
 export function ScorecardView({ subject, startsItself, onScoring, onStart, onScorecard }: Props): ReactNode {
   const { config } = subject.setup;
   const { trials, card, own, rank } = useScorecard(subject);
-  const [chosenBatches, setBatches] = useState<string>();
+  const [chosenBatches, setBatches] = useState<number>();
   const [chosenForks, setWithForks] = useState<boolean>();
-  const batches = chosenBatches ?? String(trials.count || 24);
+  const batches = chosenBatches ?? (trials.count || 24);
   const withForks = chosenForks ?? trials.variant === true;
   const [measure, setMeasure] = useState<Measure>('batchCosine');
   const target = useTarget();
@@ -103,7 +104,7 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
 
   const start = (): void => {
     onStart?.();
-    rank(Number(batches), withForks, ({ rows }) => onScorecard?.(rows));
+    rank(batches, withForks, ({ rows }) => onScorecard?.(rows));
   };
   const rankUnasked = useEffectEvent(() => void start());
   const isNew = startsItself && trials.isLoaded && trials.count === 0;
@@ -171,21 +172,14 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
         </Text>
       </div>
       <JobBar job={trials} action="Rank the estimators" unit="batches" onStart={start}>
-        <NativeSelect
-          size="xs"
+        <Select
           label="Batches"
-          data={BATCHES}
+          options={BATCHES}
           value={batches}
           disabled={trials.running}
-          onChange={(event) => setBatches(event.currentTarget.value)}
+          onChange={setBatches}
         />
-        <NativeSelect
-          size="xs"
-          label="Rank by"
-          data={COLUMNS.map((value) => ({ value, label: MEASURES[value].title }))}
-          value={measure}
-          onChange={(event) => setMeasure(event.currentTarget.value as Measure)}
-        />
+        <Select label="Rank by" options={MEASURES} value={measure} onChange={setMeasure} />
         {!isExact(config) && (
           <Checkbox
             size="xs"
@@ -237,13 +231,12 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
             ])}
           />
           <JobBar job={race.jobs} action="Race them to the target" unit="runs" onStart={race.start}>
-            <NativeSelect
-              size="xs"
+            <Select
               label="Target reward"
-              data={TARGETS}
+              options={TARGETS}
               value={target}
               disabled={race.jobs.running}
-              onChange={(event) => useTarget.setState(Number(event.currentTarget.value), true)}
+              onChange={(value) => useTarget.setState(value, true)}
             />
           </JobBar>
           <Text size="xs" c="dimmed">

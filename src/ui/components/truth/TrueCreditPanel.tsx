@@ -1,4 +1,3 @@
-import { NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { ESTIMATORS } from '../../../algorithms/advantages/options';
 import { isFlat } from '../../../core/rollout';
@@ -7,6 +6,7 @@ import type { ScorecardRow } from '../../../experiments/truth/scorecard';
 import { useLab } from '../../shell/currentRun/store';
 import { BUILD, keepParts, keyOfRun, measuredKey, useResult } from '../../shell/results/results';
 import { Empty } from '../Empty';
+import { Select } from '../controls/Select';
 import Truth from './Truth';
 
 interface Props {
@@ -51,12 +51,11 @@ export default function TrueCreditPanel({ run, onScorecard }: Props): ReactNode 
       onStart={() => hold(sample)}
       onScorecard={onScorecard}
     >
-      <NativeSelect
-        size="xs"
+      <Select
         label="Group"
-        data={offered.map(({ update }, index) => ({ value: `${index}`, label: `Update ${update}` }))}
+        options={offered.map(({ update }, index) => [index, `Update ${update}`])}
         value={offered.indexOf(sample)}
-        onChange={(event) => hold(offered[Number(event.currentTarget.value)])}
+        onChange={(value) => hold(offered[value])}
       />
     </Truth>
   );

@@ -1,4 +1,4 @@
-import { Divider, NativeSelect, Stack, Text } from '@mantine/core';
+import { Divider, Stack, Text } from '@mantine/core';
 import { useMemo, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { rewardOptions } from '../../../algorithms/rewards/options';
@@ -7,6 +7,7 @@ import type { Sample } from '../../../training/run';
 import { isExact } from '../../../experiments/truth/entrants';
 import { TRUE_REWARDS, type TrueReward } from '../../../experiments/truth/measures';
 import type { ScorecardRow } from '../../../experiments/truth/scorecard';
+import { Select } from '../controls/Select';
 import { ScorecardView } from './ScorecardView';
 import { TruthMaps } from './TruthMaps';
 
@@ -47,12 +48,11 @@ export default function Truth({ setup, sample, title, children, onStart, onScore
       <TruthMaps subject={subject} group={group} credit={credit} title={title} onStart={onStart}>
         {children}
         {shaped && (
-          <NativeSelect
-            size="xs"
+          <Select
             label="Objective"
-            data={Object.entries(TRUE_REWARDS).map(([value, { title: label }]) => ({ value, label }))}
+            options={TRUE_REWARDS}
             value={objective}
-            onChange={(event) => useObjective.setState(event.currentTarget.value as TrueReward, true)}
+            onChange={(value) => useObjective.setState(value, true)}
           />
         )}
       </TruthMaps>

@@ -1,4 +1,4 @@
-import { Group as Row, NativeSelect, Stack, Text } from '@mantine/core';
+import { Group as Row, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { turnsOf, type Group, type GroupCredit } from '../../../core/rollout';
 import { isExact } from '../../../experiments/truth/entrants';
@@ -11,10 +11,11 @@ import { Transcript } from '../credit/Transcript';
 import { fixed, plural, signed } from '../format';
 import classes from '../Layout.module.css';
 import { JobBar } from '../jobs/JobBar';
+import { Select } from '../controls/Select';
 import { TokenTruth } from './TokenTruth';
 import { keyOf, useJobs } from './useJobs';
 
-const FORKS = ['32', '128', '512', '2048'];
+const FORKS = [32, 128, 512, 2048];
 
 function Working({ truth, estimate }: { truth?: TrueCredit; estimate: number }): ReactNode {
   if (!truth) return <Text size="sm">This turn has not been measured yet.</Text>;
@@ -76,9 +77,9 @@ interface Props {
 export function TruthMaps({ subject, group, credit, title, children, onStart }: Props): ReactNode {
   const jobs = useJobs<TrueCredit>('turns', keyOf(subject));
   const exact = exactTruths(subject, group);
-  const [chosenForks, setForks] = useState<string>();
+  const [chosenForks, setForks] = useState<number>();
   // A language model's forks cost far more.
-  const forks = chosenForks ?? String(jobs.variant ?? (turnsOf(group.rollouts[0])[0]?.written ? 32 : 128));
+  const forks = chosenForks ?? Number(jobs.variant ?? (turnsOf(group.rollouts[0])[0]?.written ? 32 : 128));
   const [cell, setCell] = useState<Cell>();
   const cells = credit.flatMap((turns, rollout) => turns.map((_, turn) => ({ rollout, turn })));
   let counted = 0;
@@ -105,8 +106,8 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
     clear.filter((at) => signAt(at) * signOf(estimateAt(at)) === product).length;
   const start = (): void => {
     onStart?.();
-    jobs.start(subject, { count: cells.length, variant: Number(forks) }, (worker, index) =>
-      worker.measure(cells[index].rollout, cells[index].turn, Number(forks)),
+    jobs.start(subject, { count: cells.length, variant: forks }, (worker, index) =>
+      worker.measure(cells[index].rollout, cells[index].turn, forks),
     );
   };
   const chosen = cell && locate(group.rollouts[cell.rollout], cell.turn);
@@ -120,13 +121,12 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
       ) : (
         <JobBar job={jobs} action="Measure true credit" unit="turns" onStart={start}>
           {children}
-          <NativeSelect
-            size="xs"
+          <Select
             label="Forks per turn"
-            data={FORKS}
+            options={FORKS}
             value={forks}
             disabled={jobs.running}
-            onChange={(event) => setForks(event.currentTarget.value)}
+            onChange={setForks}
           />
         </JobBar>
       )}
@@ -170,7 +170,7 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
               subject={subject}
               rollout={group.rollouts[cell.rollout]}
               cell={cell}
-              forks={Number(forks)}
+              forks={forks}
               onStart={onStart}
             />
           ) : (

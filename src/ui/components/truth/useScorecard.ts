@@ -1,4 +1,4 @@
-import { useCallback, useMemo } from 'react';
+import { useMemo } from 'react';
 import { OWN } from '../../../algorithms/advantages/methods/own';
 import { medianRollouts, RACE_SEEDS } from '../../../experiments/race';
 import { entrantConfig, entrantsOf, isOracle } from '../../../experiments/truth/entrants';
@@ -29,13 +29,11 @@ export function useScorecard(subject: TruthRole.Subject): Ranking {
   const hasOwn = useIsAllowed(config.credit.code) && config.credit.code !== '';
   const count = trials.done > 0 ? trials.count : 0;
   const own = useAnswer(
-    useCallback(
-      async () =>
-        hasOwn && count > 0
-          ? { subject, scored: await ownWorker().api.rescore(subject, count, OWN) }
-          : undefined,
-      [hasOwn, count, subject],
-    ),
+    async () =>
+      hasOwn && count > 0
+        ? { subject, scored: await ownWorker().api.rescore(subject, count, OWN) }
+        : undefined,
+    [hasOwn, count, subject],
     TYPING_DELAY,
   );
   // An answer for other code may stay for a moment, but not one for other batches, and not after a failure.

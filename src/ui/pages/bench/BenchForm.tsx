@@ -1,4 +1,4 @@
-import { Button, CopyButton, Group, NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Button, CopyButton, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useMediaQuery } from '@mantine/hooks';
 import { IconLink } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
@@ -11,9 +11,9 @@ import { OwnEditor } from '../../components/own/OwnEditor';
 import { keep, useIsAllowed } from '../../components/own/store';
 import { download, fileStem } from '../../components/download';
 import { nameIn } from '../../components/own/templates';
+import { Select } from '../../components/controls/Select';
+import { SmallButton } from '../../components/controls/buttons';
 import { benchAddress, changeBench, chooseProbe, useBench } from './store';
-
-const PROBES = Object.entries(PROBE_PRESETS).map(([value, { title }]) => ({ value, label: title }));
 
 interface Props {
   pending?: boolean;
@@ -38,13 +38,7 @@ export function BenchForm({ pending, isScored, error }: Props): ReactNode {
   return (
     <Stack gap="xs">
       <SimpleGrid cols={{ base: 3, sm: dials.length + 1 }} spacing="xs">
-        <NativeSelect
-          size="xs"
-          label="Probe"
-          data={PROBES}
-          value={config.preset}
-          onChange={(event) => chooseProbe(event.currentTarget.value)}
-        />
+        <Select label="Probe" options={PROBE_PRESETS} value={config.preset} onChange={chooseProbe} />
         {dials.map(([path, setting]) => (
           <div key={path} title={setting.help}>
             <SettingField
@@ -90,9 +84,9 @@ export function BenchForm({ pending, isScored, error }: Props): ReactNode {
         </Button>
         <CopyButton value={`${location.origin}${location.pathname}${benchAddress(config)}`}>
           {({ copied, copy }) => (
-            <Button size="xs" variant="default" leftSection={<IconLink size={15} />} onClick={copy}>
+            <SmallButton icon={IconLink} onClick={copy}>
               {copied ? 'Copied' : 'Copy link'}
-            </Button>
+            </SmallButton>
           )}
         </CopyButton>
         <Button {...secondary} onClick={() => download(`${fileStem(nameIn(code))}.mjs`, code)}>

@@ -1,21 +1,15 @@
-import { useCallback, useMemo } from 'react';
+import { useMemo } from 'react';
 import { usesCritic } from '../../../algorithms/advantages/options';
 import type { GroupCredit } from '../../../core/rollout';
 import type { Config } from '../../../training/config/schema';
 import type { Sample } from '../../../training/run';
-import type { Connection } from '../../../workers/connection';
-import { openWorker } from '../../../workers/open';
+import { standingWorker } from '../../../workers/open';
 import type * as BenchRole from '../../../workers/roles/bench';
 import { useAnswer } from '../../components/useAnswer';
 
 const TYPING_DELAY = 200;
 
-let worker: Connection<typeof BenchRole> | undefined;
-
-function bench(): Connection<typeof BenchRole>['api'] {
-  if (!worker?.isAlive()) worker = openWorker('bench');
-  return worker.api;
-}
+const bench = standingWorker<typeof BenchRole>('bench');
 
 export interface BenchGroup {
   /** Of this probe, once it has been played. */
@@ -32,19 +26,15 @@ export function useGroup(config: Config, mayRun: boolean): BenchGroup {
   const estimator = usesCritic(config.credit) ? 'gae' : config.credit.estimator;
   const settings = JSON.stringify({ ...config, credit: { ...config.credit, estimator, code: '' } });
   const played = useAnswer(
-    useCallback(
-      async () => ({ settings, sample: await bench().firstGroup(JSON.parse(settings)) }),
-      [settings],
-    ),
+    async () => ({ settings, sample: await bench().api.firstGroup(JSON.parse(settings)) }),
+    [settings],
   );
   const sample = played.value?.settings === settings ? played.value.sample : undefined;
   const { credit: options } = config;
   const scored = useAnswer(
-    useCallback(
-      async () =>
-        sample && mayRun ? { sample, credit: await bench().score(sample.group, options) } : undefined,
-      [sample, mayRun, options],
-    ),
+    async () =>
+      sample && mayRun ? { sample, credit: await bench().api.score(sample.group, options) } : undefined,
+    [sample, mayRun, options],
     TYPING_DELAY,
   );
   const credit = scored.value?.sample === sample ? scored.value?.credit : undefined;

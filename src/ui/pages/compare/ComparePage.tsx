@@ -1,8 +1,9 @@
-import { Group, NativeSelect, NumberInput, VisuallyHidden } from '@mantine/core';
+import { Group, NumberInput, VisuallyHidden } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { USUAL_TARGET } from '../../../experiments/race';
 import classes from '../../components/Layout.module.css';
 import { setParam, useParam } from '../../shell/route';
+import { Select } from '../../components/controls/Select';
 import { DifferenceTable } from './DifferenceTable';
 import { ExperimentProgress } from '../../components/comparison/ExperimentProgress';
 import { MeasureChart } from '../../components/comparison/MeasureChart';
@@ -26,12 +27,11 @@ function Outcome(): ReactNode {
       <ExperimentProgress experiment={experiment} />
       {started && (
         <Group gap="xs">
-          <NativeSelect
-            size="xs"
+          <Select
             aria-label="Measure"
-            data={measures.map((one) => one.title)}
+            options={measures.map((one) => one.title)}
             value={measure.title}
-            onChange={(event) => setParam('measure', event.currentTarget.value)}
+            onChange={(value) => setParam('measure', value)}
           />
           {measure.title === TO_TARGET && (
             <NumberInput

@@ -1,10 +1,11 @@
-import { Button, CloseButton, Group, Stack, Text } from '@mantine/core';
+import { CloseButton, Group, Stack, Text } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { refusalOf } from '../../../core/errors';
 import { SETTINGS, valueAt, type Changes } from '../../../training/config/edit';
 import { SettingField } from '../../components/settings/SettingField';
 import { SERIES } from '../../components/colours';
+import { SmallButton } from '../../components/controls/buttons';
 import { applyVariant, MAX_VARIANTS, MIN_VARIANTS } from './plan';
 import { SettingPicker } from './SettingPicker';
 import { usePlan } from './store';
@@ -78,15 +79,13 @@ export function VariantsEditor(): ReactNode {
       {variants.map((_, index) => (
         <VariantCard key={index} index={index} />
       ))}
-      <Button
-        variant="default"
-        size="xs"
-        leftSection={<IconPlus size={14} />}
+      <SmallButton
+        icon={IconPlus}
         disabled={variants.length >= MAX_VARIANTS}
         onClick={() => usePlan.setState({ variants: [...variants, variants.at(-1)!] })}
       >
         Add a variant
-      </Button>
+      </SmallButton>
     </Stack>
   );
 }

@@ -1,6 +1,6 @@
 import { Alert, Anchor, List, Stack, Text } from '@mantine/core';
 import { proxy } from 'comlink';
-import { useCallback, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { bucketed } from '../../../core/lists';
 import type { Savings } from '../../../logs/cuts/controls';
 import type { CutReport, WeighedRule } from '../../../logs/cuts/weigh';
@@ -90,13 +90,11 @@ export function CutsPanel({ session, question }: { session: Session; question: Q
   const [share, setShare] = useState(0);
   const [opened, open] = useState<{ name: string; clicks: number }>();
   const { value, error, pending } = useAnswer(
-    useCallback(
-      () =>
-        session.worker.api
-          .cuts(question, { counting, similarity, stall, win }, proxy(setShare))
-          .finally(() => setShare(0)),
-      [session, question, counting, similarity, stall, win],
-    ),
+    () =>
+      session.worker.api
+        .cuts(question, { counting, similarity, stall, win }, proxy(setShare))
+        .finally(() => setShare(0)),
+    [session, question, counting, similarity, stall, win],
     TYPING_MS,
   );
   const report = error ? undefined : value?.report;

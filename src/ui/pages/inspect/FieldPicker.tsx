@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { range } from '../../../core/math';
 import type { Field } from '../../../logs/read/fields';
@@ -8,6 +8,7 @@ import type { LogSource } from '../../../workers/logSources';
 import type { Input } from '../../../workers/roles/inspect';
 import { DataTable } from '../../components/DataTable';
 import { fixed } from '../../components/format';
+import { Select } from '../../components/controls/Select';
 import classes from './Inspect.module.css';
 import { openInput } from './opening';
 
@@ -35,7 +36,7 @@ export function FieldPicker({ name, input, fields, columns, isOther, onRead }: P
   // Only what the user chose, so that the reader's own guesses are still stated.
   const { rollout, rowRewards, oneTurn, keepErrors } = input.columns ?? {};
   const [rest, setRest] = useState<Columns>({ rollout, rowRewards, oneTurn, keepErrors });
-  const paths = fields.filter(({ path }) => path).map(({ path }) => ({ value: path, label: path }));
+  const paths = fields.flatMap(({ path }) => path || []);
   const setWeight = (path: string, weight?: string): void => {
     const next = new Map(weights);
     if (weight === undefined) next.delete(path);
@@ -98,38 +99,29 @@ export function FieldPicker({ name, input, fields, columns, isOther, onRead }: P
           ))}
           {numeric.length === 0 && <Text size="xs">No field of the first records holds a number.</Text>}
         </fieldset>
-        <NativeSelect
-          size="xs"
+        <Select
           label="Group by"
           description="Rollouts of one step that agree in this field share a baseline."
-          data={[{ value: '', label: "The format's own rule, or the prompt" }, ...paths]}
+          options={[['', "The format's own rule, or the prompt"], ...paths]}
           value={group}
-          onChange={(event) => setGroup(event.currentTarget.value)}
+          onChange={setGroup}
         />
         <Group gap="xs" grow>
-          <NativeSelect
-            size="xs"
+          <Select
             label="Join rows into one rollout by"
-            data={[
-              { value: '', label: 'The usual id fields' },
-              { value: 'none', label: 'Never join rows' },
-              ...paths,
-            ]}
+            options={[['', 'The usual id fields'], ['none', 'Never join rows'], ...paths]}
             value={rest.rollout ?? ''}
-            onChange={(event) => setRest({ ...rest, rollout: event.currentTarget.value })}
+            onChange={(value) => setRest({ ...rest, rollout: value })}
           />
-          <NativeSelect
-            size="xs"
+          <Select
             label="The rewards of joined rows"
-            data={[
-              { value: '', label: 'Guess from the log' },
-              { value: 'sum', label: 'Add up' },
-              { value: 'last', label: 'The last one counts' },
+            options={[
+              ['', 'Guess from the log'],
+              ['sum', 'Add up'],
+              ['last', 'The last one counts'],
             ]}
             value={rest.rowRewards ?? ''}
-            onChange={(event) =>
-              setRest({ ...rest, rowRewards: event.currentTarget.value as Columns['rowRewards'] })
-            }
+            onChange={(value) => setRest({ ...rest, rowRewards: value as Columns['rowRewards'] })}
           />
         </Group>
         <Checkbox

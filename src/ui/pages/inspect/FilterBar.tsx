@@ -1,9 +1,10 @@
-import { ActionIcon, Button, CloseButton, Code, Group, Popover, Text, TextInput } from '@mantine/core';
+import { ActionIcon, CloseButton, Code, Group, Popover, Text, TextInput } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { IconHelp, IconSearch } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { DataTable } from '../../components/DataTable';
 import { percent } from '../../components/format';
+import { SmallButton } from '../../components/controls/buttons';
 import { narrow, useInspect } from './store';
 import { useSearch, type Asked } from './useInspection';
 
@@ -92,9 +93,9 @@ export function FilterBar({ asked: { question, overview } }: { asked: Asked }): 
         onKeyDown={({ key }) => key === 'Enter' && apply.flush()}
       />
       {filter && overview.pending && (
-        <Button size="xs" variant="default" className="numeric" onClick={clear}>
+        <SmallButton className="numeric" onClick={clear}>
           Cancel the search ({percent(progress)})
-        </Button>
+        </SmallButton>
       )}
       {(overview.value?.steps.length ?? 0) > 0 && <StepsField />}
       <Popover width="min(30rem, 94vw)" position="bottom-end" shadow="md" returnFocus>

@@ -1,4 +1,4 @@
-import { CloseButton, Group, NativeSelect, Text } from '@mantine/core';
+import { CloseButton, Group, Text } from '@mantine/core';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { GroupRow } from '../../../logs/inspect/rows';
@@ -6,6 +6,7 @@ import { clamp, maximum } from '../../../core/math';
 import type { Evidence, Overview } from '../../../workers/logAnswers';
 import { advantageColour } from '../../components/colours';
 import { fixed, plural, whole } from '../../components/format';
+import { Select } from '../../components/controls/Select';
 import classes from './Inspect.module.css';
 import { showGroup, useInspect } from './store';
 
@@ -110,14 +111,13 @@ export function GroupList({ overview, evidence }: Props): ReactNode {
             {rows.length < overview.groups && ` of ${whole(overview.groups)}`}
           </Text>
         </h2>
-        <NativeSelect
-          size="xs"
+        <Select
           w="6.25rem"
           flex="none"
           aria-label="Sort groups"
-          data={Object.keys(SORTS)}
+          options={Object.keys(SORTS)}
           value={sort}
-          onChange={(event) => arrange(event.currentTarget.value)}
+          onChange={arrange}
         />
       </Group>
       {evidence && (

@@ -1,5 +1,5 @@
-import { Button, Group, NativeSelect, SegmentedControl, Stack, Text } from '@mantine/core';
-import { useCallback, useEffect, useRef, useState, type ReactNode } from 'react';
+import { Group, SegmentedControl, Stack, Text } from '@mantine/core';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { SAME_WITHIN } from '../../../logs/diagnose/finding';
 import { quoted } from '../../../logs/inspect/filter';
 import type { Question } from '../../../logs/inspect/inspector';
@@ -11,6 +11,8 @@ import { CreditMap, type Annotation } from '../../components/credit/CreditMap';
 import { Marks } from '../../components/credit/Marked';
 import { TurnDetail } from '../../components/credit/TurnDetail';
 import { plural, signed } from '../../components/format';
+import { Select } from '../../components/controls/Select';
+import { SmallButton } from '../../components/controls/buttons';
 import { BestAndWorst } from './BestAndWorst';
 import { compare, ROLLOUT_SORTS, rolloutOrder, type Comparison } from './comparison';
 import layout from '../../components/Layout.module.css';
@@ -49,10 +51,8 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
   const { key, scored } = view;
   const marks = evidence?.marks;
   const found = useAnswer(
-    useCallback(
-      async () => ({ key, ...(await session.worker.api.hits(question, key, marks)) }),
-      [session, question, key, marks],
-    ),
+    async () => ({ key, ...(await session.worker.api.hits(question, key, marks)) }),
+    [session, question, key, marks],
   );
   const hits = found.value?.key === key && !found.error ? found.value : undefined;
   const flagged = evidence?.rollouts.get(key) ?? hits?.matched;
@@ -98,21 +98,14 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
             {comparison && verdict(comparison)}
           </Text>
           {step !== undefined && !session.setup && (
-            <Button size="xs" variant="default" onClick={followTask}>
-              Follow this task
-            </Button>
+            <SmallButton onClick={followTask}>Follow this task</SmallButton>
           )}
-          {hasEdits(edits) && (
-            <Button size="xs" variant="default" onClick={undoEdits}>
-              Undo all edits
-            </Button>
-          )}
-          <NativeSelect
-            size="xs"
+          {hasEdits(edits) && <SmallButton onClick={undoEdits}>Undo all edits</SmallButton>}
+          <Select
             aria-label="Sort rollouts"
-            data={Object.keys(ROLLOUT_SORTS)}
+            options={Object.keys(ROLLOUT_SORTS)}
             value={sort}
-            onChange={(event) => setSort(event.currentTarget.value)}
+            onChange={setSort}
           />
         </Group>
         <div className={layout.sides}>

@@ -1,5 +1,5 @@
-import { Alert, Button, Group, Text } from '@mantine/core';
-import { useCallback, useState, type ReactNode } from 'react';
+import { Alert, Group, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
 import { rolloutName, turnsOf } from '../../../core/rollout';
 import type { WeighedRule } from '../../../logs/cuts/weigh';
 import type { Question } from '../../../logs/inspect/inspector';
@@ -7,6 +7,7 @@ import { DEFAULT_SCORING } from '../../../logs/inspect/scoring';
 import { whole } from '../../components/format';
 import { GroupReader } from '../../components/logs/GroupReader';
 import { useAnswer } from '../../components/useAnswer';
+import { SmallButton } from '../../components/controls/buttons';
 import type { Session } from './store';
 
 interface Props {
@@ -22,15 +23,13 @@ interface Props {
 export function LostWins({ session, question, rule, name, keys }: Props): ReactNode {
   const [steps, setSteps] = useState(0);
   const { lost, winsLost } = rule;
-  const { value, error } = useAnswer(
-    useCallback(async () => {
-      const at = steps % lost.length;
-      const { side } = question;
-      const uncut = side === 'logged' ? side : { ...side, truncation: DEFAULT_SCORING.truncation };
-      const scored = await session.worker.api.score(question, keys[lost[at].group], [uncut]);
-      return scored && { at, win: lost[at], scored: scored[0] };
-    }, [session, question, keys, lost, steps]),
-  );
+  const { value, error } = useAnswer(async () => {
+    const at = steps % lost.length;
+    const { side } = question;
+    const uncut = side === 'logged' ? side : { ...side, truncation: DEFAULT_SCORING.truncation };
+    const scored = await session.worker.api.score(question, keys[lost[at].group], [uncut]);
+    return scored && { at, win: lost[at], scored: scored[0] };
+  }, [session, question, keys, lost, steps]);
   if (error) return <Alert color="red">{error}</Alert>;
   if (!value) return null;
   const { at, win, scored } = value;
@@ -50,16 +49,9 @@ export function LostWins({ session, question, rule, name, keys }: Props): ReactN
           {turnsOf(rollout).length}. It went on to win.
         </Text>
         {lost.length > 1 && (
-          <Button
-            size="xs"
-            variant="default"
-            flex="none"
-            data-repeats
-            autoFocus={steps > 0}
-            onClick={() => setSteps(steps + 1)}
-          >
+          <SmallButton flex="none" data-repeats autoFocus={steps > 0} onClick={() => setSteps(steps + 1)}>
             {at + 1 < lost.length ? 'Next' : 'Back to the first'}
-          </Button>
+          </SmallButton>
         )}
       </Group>
     </GroupReader>

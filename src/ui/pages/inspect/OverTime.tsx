@@ -1,11 +1,12 @@
-import { NativeSelect, Stack, Text } from '@mantine/core';
-import { useCallback, type ReactNode } from 'react';
+import { Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Totals } from '../../../logs/diagnose/facts';
 import { MOST_POINTS } from '../../../logs/diagnose/splits';
 import { Chart } from '../../components/charts/Chart';
 import type { PlotProps } from '../../components/charts/series';
 import { SERIES } from '../../components/colours';
+import { Select } from '../../components/controls/Select';
 import { narrow, useInspect, type Session } from './store';
 import { useAnswer } from '../../components/useAnswer';
 import type { Asked } from './useInspection';
@@ -85,10 +86,8 @@ function FieldChart({ session, asked }: Props): ReactNode {
     'reward';
   const by = catalogue.find(({ name }) => name === choice.by)?.name;
   const { value } = useAnswer(
-    useCallback(
-      async () => ({ measure, lines: await session.worker.api.series(question, measure, by) }),
-      [session, question, measure, by],
-    ),
+    async () => ({ measure, lines: await session.worker.api.series(question, measure, by) }),
+    [session, question, measure, by],
   );
   return (
     <Chart
@@ -108,24 +107,19 @@ function FieldChart({ session, asked }: Props): ReactNode {
       }
       controls={
         <>
-          <NativeSelect
-            size="xs"
+          <Select
             maw="11rem"
             aria-label="Field to chart"
-            data={numeric.map(({ name }) => name)}
+            options={numeric.map(({ name }) => name)}
             value={measure}
-            onChange={(event) => useChoice.setState({ measure: event.currentTarget.value })}
+            onChange={(value) => useChoice.setState({ measure: value })}
           />
-          <NativeSelect
-            size="xs"
+          <Select
             maw="11rem"
             aria-label="Split by"
             value={by ?? ''}
-            data={[
-              { value: '', label: 'Not split' },
-              ...catalogue.map(({ name }) => ({ value: name, label: `By ${name}` })),
-            ]}
-            onChange={(event) => useChoice.setState({ by: event.currentTarget.value })}
+            options={[['', 'Not split'], ...catalogue.map(({ name }) => [name, `By ${name}`] as const)]}
+            onChange={(value) => useChoice.setState({ by: value })}
           />
         </>
       }

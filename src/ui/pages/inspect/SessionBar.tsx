@@ -7,13 +7,12 @@ import type { Overview } from '../../../workers/logAnswers';
 import { notify } from '../../shell/notices';
 import { download, fileStem } from '../../components/download';
 import { fixed, plural } from '../../components/format';
+import { SmallButton } from '../../components/controls/buttons';
 import { FieldPicker, isLog, withoutFlags } from './FieldPicker';
 import { closeSession } from './opening';
 import { sampleOf, SAMPLES } from '../../components/logs/samples';
 import { useSources } from './sources';
 import { useInspect, type Session } from './store';
-
-const BUTTON = { variant: 'default', size: 'xs' };
 
 function Dropdown({
   label,
@@ -27,9 +26,9 @@ function Dropdown({
   return (
     <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
       <Menu.Target>
-        <Button {...BUTTON} loading={loading} rightSection={<IconChevronDown size={14} />}>
+        <SmallButton loading={loading} rightSection={<IconChevronDown size={14} />}>
           {label}
-        </Button>
+        </SmallButton>
       </Menu.Target>
       <Menu.Dropdown>{children}</Menu.Dropdown>
     </Menu>
@@ -114,11 +113,7 @@ export function SessionBar({ session, question, overview }: Props): ReactNode {
           {overview && countsOf(overview)}
         </Text>
         <Group gap="xs">
-          {hasFields && (
-            <Button {...BUTTON} onClick={() => setDialog('fields')}>
-              Fields
-            </Button>
-          )}
+          {hasFields && <SmallButton onClick={() => setDialog('fields')}>Fields</SmallButton>}
           <Dropdown label="Export" loading={isSaving}>
             {Object.entries(EXPORTS).map(([chosen, [, label]]) => (
               <Menu.Item key={chosen} onClick={() => exportAs(chosen as Format)}>

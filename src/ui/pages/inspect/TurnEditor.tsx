@@ -1,8 +1,9 @@
-import { Button, Group, TextInput } from '@mantine/core';
+import { Group, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { turnReward, type Rollout } from '../../../core/rollout';
 import { toNumber } from '../../../logs/read/values';
 import { lastKept, locate, type Cell } from '../../components/credit/cell';
+import { SmallButton } from '../../components/controls/buttons';
 import { editRollout } from './store';
 
 /** What-if changes to the chosen turn. Give it a key per turn, as it holds the text being typed. */
@@ -38,9 +39,7 @@ export function TurnEditor({
         onBlur={() => setText(undefined)}
       />
       {index < last && (
-        <Button
-          size="xs"
-          variant="default"
+        <SmallButton
           mt="1.55rem"
           onClick={() =>
             editRollout(group, cell.rollout, {
@@ -49,7 +48,7 @@ export function TurnEditor({
           }
         >
           {cutsHere ? 'Remove the cut' : 'Cut after this turn'}
-        </Button>
+        </SmallButton>
       )}
     </Group>
   );

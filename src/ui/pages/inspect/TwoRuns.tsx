@@ -1,5 +1,5 @@
-import { Anchor, Button, Group, Stack, Text } from '@mantine/core';
-import { useCallback, useMemo, useState, type ReactNode } from 'react';
+import { Anchor, Group, Stack, Text } from '@mantine/core';
+import { useMemo, useState, type ReactNode } from 'react';
 import type { Question } from '../../../logs/inspect/inspector';
 import type { GroupRow } from '../../../logs/inspect/rows';
 import { sharedTasks } from '../../../logs/inspect/tasks';
@@ -12,6 +12,7 @@ import { SERIES } from '../../components/colours';
 import { DataTable } from '../../components/DataTable';
 import { Empty } from '../../components/Empty';
 import { fixed, plural, signed, withMargin } from '../../components/format';
+import { SmallButton } from '../../components/controls/buttons';
 import { pick } from './files';
 import { GroupReader } from '../../components/logs/GroupReader';
 import { closeOther } from './opening';
@@ -43,7 +44,8 @@ function LastGroup({
   group: string;
 }): ReactNode {
   const { value } = useAnswer(
-    useCallback(() => session.worker.api.score(question, group, [question.side]), [session, question, group]),
+    () => session.worker.api.score(question, group, [question.side]),
+    [session, question, group],
   );
   return value && <GroupReader title={title} scored={value[0]} />;
 }
@@ -60,9 +62,7 @@ function Pair({ sessions, asked }: { sessions: Session[]; asked: Asked }): React
     }),
     [question, other],
   );
-  const theirs = useAnswer(
-    useCallback(() => other.worker.api.overview(theirQuestion), [other, theirQuestion]),
-  );
+  const theirs = useAnswer(() => other.worker.api.overview(theirQuestion), [other, theirQuestion]);
   const tasks = useMemo(
     () => sharedTasks(overview.value?.rows ?? [], theirs.value?.rows ?? []),
     [overview.value, theirs.value],
@@ -145,17 +145,9 @@ export function TwoRuns({ session, asked }: { session: Session; asked: Asked }):
             ? `Run 1 is “${session.name}”, and run 2 is “${other.name}”.`
             : 'Open a second run, to see both on the tasks that they share.'}
         </Text>
-        <Button size="xs" variant="default" onClick={() => pick('files', true)}>
-          Choose run 2's files
-        </Button>
-        <Button size="xs" variant="default" onClick={() => pick('folder', true)}>
-          Choose run 2's folder
-        </Button>
-        {other && (
-          <Button size="xs" variant="default" onClick={closeOther}>
-            Close run 2
-          </Button>
-        )}
+        <SmallButton onClick={() => pick('files', true)}>Choose run 2's files</SmallButton>
+        <SmallButton onClick={() => pick('folder', true)}>Choose run 2's folder</SmallButton>
+        {other && <SmallButton onClick={closeOther}>Close run 2</SmallButton>}
       </Group>
       {other && <Pair key={other.id} sessions={[session, other]} asked={asked} />}
     </Stack>

@@ -1,5 +1,5 @@
 import { Alert, Tabs } from '@mantine/core';
-import { lazy, useCallback, useEffect, type ReactNode } from 'react';
+import { lazy, useEffect, type ReactNode } from 'react';
 import { Deferred } from '../../components/Deferred';
 import { Empty } from '../../components/Empty';
 import { Behaviours } from '../../components/logs/Behaviours';
@@ -46,13 +46,11 @@ export function Workbench({ session }: { session: Session }): ReactNode {
   const { sides, group, tab, filter, lost } = useInspect();
   const asked = useInspection(session);
   const { question, overview, insight, evidence } = asked;
-  const shown = useAnswer(
-    useCallback(async (): Promise<View | null | undefined> => {
-      if (group === undefined) return undefined;
-      const scored = await session.worker.api.score(question, group, sides);
-      return scored ? { key: group, sides, scored } : null;
-    }, [session, question, group, sides]),
-  );
+  const shown = useAnswer(async (): Promise<View | null | undefined> => {
+    if (group === undefined) return undefined;
+    const scored = await session.worker.api.score(question, group, sides);
+    return scored ? { key: group, sides, scored } : null;
+  }, [session, question, group, sides]);
   // With no group chosen, or one that the log lacks, the most telling one is shown.
   const isLoading = useInspect(({ loading }) => loading?.isShown);
   const needsGroup = group === undefined || (shown.value === null && !shown.pending && !isLoading);

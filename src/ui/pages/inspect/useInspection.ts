@@ -1,6 +1,6 @@
 /** Asks the worker what the page shows of an open log. */
 import { proxy } from 'comlink';
-import { useCallback, useMemo } from 'react';
+import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { Question } from '../../../logs/inspect/inspector';
 import type { Evidence, Overview, ToldInsight } from '../../../workers/logAnswers';
@@ -30,24 +30,17 @@ export function useInspection(session: Session): Asked {
   );
 
   const overview = useAnswer(
-    useCallback(
-      () =>
-        session.worker.api.overview(
-          question,
-          proxy((share: number) => useSearch.setState({ question, share })),
-        ),
-      [session, question],
-    ),
+    () =>
+      session.worker.api.overview(
+        question,
+        proxy((share: number) => useSearch.setState({ question, share })),
+      ),
+    [session, question],
   );
-  const insight = useAnswer(
-    useCallback(() => session.worker.api.insight(question), [session, question]),
-    DELAY,
-  );
+  const insight = useAnswer(() => session.worker.api.insight(question), [session, question], DELAY);
   const evidence = useAnswer(
-    useCallback(
-      async () => (focus ? session.worker.api.evidence(question, focus) : undefined),
-      [session, question, focus],
-    ),
+    async () => (focus ? session.worker.api.evidence(question, focus) : undefined),
+    [session, question, focus],
   );
   return {
     question,

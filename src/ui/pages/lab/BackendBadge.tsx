@@ -1,4 +1,4 @@
-import { Button, NativeSelect, Popover, Stack, Text } from '@mantine/core';
+import { Popover, Stack, Text } from '@mantine/core';
 import { IconCpu } from '@tabler/icons-react';
 import { lazy, type ReactNode } from 'react';
 import { range } from '../../../core/math';
@@ -6,6 +6,8 @@ import { BACKEND_CHOICES, type BackendChoice } from '../../../training/backendNa
 import { MAX_WORKERS, usePreferences } from '../../shell/preferences';
 import { Deferred } from '../../components/Deferred';
 import { useLab } from '../../shell/currentRun/store';
+import { Select } from '../../components/controls/Select';
+import { SmallButton } from '../../components/controls/buttons';
 
 const MeasureDevice = lazy(() => import('./device/MeasureDevice'));
 
@@ -24,16 +26,9 @@ export function BackendBadge(): ReactNode {
   return (
     <Popover width="19rem" position="bottom-end" shadow="md" trapFocus returnFocus>
       <Popover.Target>
-        <Button
-          variant="default"
-          size="xs"
-          radius="xl"
-          leftSection={<IconCpu size={15} />}
-          aria-label={`Backend: ${name}`}
-          title={backend?.reason}
-        >
+        <SmallButton radius="xl" icon={IconCpu} aria-label={`Backend: ${name}`} title={backend?.reason}>
           {backend ? name : '…'}
-        </Button>
+        </SmallButton>
       </Popover.Target>
       <Popover.Dropdown>
         <Stack gap="sm">
@@ -42,23 +37,19 @@ export function BackendBadge(): ReactNode {
               ? `Advantages and updates run on ${name}. ${backend.reason}`
               : 'The backend has not started.'}
           </Text>
-          <NativeSelect
-            size="xs"
+          <Select
             label="Compute on"
             description="Automatic takes WebGPU on a hardware adapter that answers promptly, and wasm otherwise."
-            data={BACKEND_CHOICES.map((value) => ({ value, label: NAMES[value] }))}
+            options={BACKEND_CHOICES.map((value) => [value, NAMES[value]])}
             value={choice}
-            onChange={(event) =>
-              usePreferences.setState({ backend: event.currentTarget.value as BackendChoice })
-            }
+            onChange={(value) => usePreferences.setState({ backend: value })}
           />
-          <NativeSelect
-            size="xs"
+          <Select
             label="Rollout workers"
             description="Changes the speed, never the result."
-            data={range(MAX_WORKERS).map((index) => String(index + 1))}
-            value={String(workers)}
-            onChange={(event) => usePreferences.setState({ workers: Number(event.currentTarget.value) })}
+            options={range(MAX_WORKERS).map((index) => index + 1)}
+            value={workers}
+            onChange={(value) => usePreferences.setState({ workers: value })}
           />
           <Deferred>
             <MeasureDevice />

@@ -1,4 +1,4 @@
-import { Button, Group, NativeSelect, Progress, Text } from '@mantine/core';
+import { Button, Group, Progress, Text } from '@mantine/core';
 import {
   IconGauge,
   IconLink,
@@ -15,6 +15,8 @@ import { useAwaitsConsent } from '../../components/own/store';
 import { Deferred } from '../../components/Deferred';
 import { decisionsOf, whole } from '../../components/format';
 import { useDialog } from '../../components/useDialog';
+import { Select } from '../../components/controls/Select';
+import { SmallButton } from '../../components/controls/buttons';
 import { BackendBadge } from './BackendBadge';
 import classes from '../../components/Layout.module.css';
 import { reset, useLab, type Lab } from '../../shell/currentRun/store';
@@ -23,11 +25,11 @@ import { pause, step, train } from '../../shell/currentRun/training';
 const ShareDialog = lazy(() => import('./share/ShareDialog'));
 
 const PACES = [
-  { value: '0', label: 'Full speed' },
-  { value: '250', label: '4 a second' },
-  { value: '1000', label: '1 a second' },
-  { value: '3000', label: '1 in 3 seconds' },
-];
+  [0, 'Full speed'],
+  [250, '4 a second'],
+  [1000, '1 a second'],
+  [3000, '1 in 3 seconds'],
+] as const;
 
 function isFinished({ run }: Lab): boolean {
   return run.after !== undefined && isOver(run.config, run.checkpoint);
@@ -107,18 +109,17 @@ export function Toolbar(): ReactNode {
         Reset
       </Button>
       <RunProgress />
-      <NativeSelect
+      <Select
         aria-label="Pace"
-        size="xs"
         leftSection={<IconGauge size={15} />}
-        data={PACES}
-        value={String(pace)}
-        onChange={(event) => usePreferences.setState({ pace: Number(event.currentTarget.value) })}
+        options={PACES}
+        value={pace}
+        onChange={(value) => usePreferences.setState({ pace: value })}
       />
       <BackendBadge />
-      <Button variant="default" size="xs" leftSection={<IconLink size={15} />} onClick={share.open}>
+      <SmallButton icon={IconLink} onClick={share.open}>
         Share
-      </Button>
+      </SmallButton>
       {share.isOpen && (
         <Deferred fallback={null}>
           <ShareDialog onClose={share.close} />

@@ -1,10 +1,11 @@
-import { Alert, Button } from '@mantine/core';
+import { Alert } from '@mantine/core';
 import { lazy, useEffect, type ReactNode } from 'react';
 import { BLANKS_BASES } from '../../../policies/language/bases/blanks';
 import { LANGUAGE_POLICY } from '../../../policies/language/model';
 import type { Config } from '../../../training/config/schema';
 import { Deferred } from '../../components/Deferred';
 import { preloadCharts } from '../../components/charts/Chart';
+import { SmallButton } from '../../components/controls/buttons';
 import { ConsentNotice } from './ConsentNotice';
 import { useAwaitsConsent } from '../../components/own/store';
 import { inWords } from '../../components/settings/words';
@@ -51,9 +52,9 @@ export function TrainingLab(): ReactNode {
         <Alert color="red" title={started ? 'Training stopped' : 'This run cannot start'}>
           {inWords(failure)} {started && 'The charts and the last good weights are kept.'}
           {mayPass && (
-            <Button display="block" mt="xs" size="xs" variant="default" onClick={retry}>
+            <SmallButton display="block" mt="xs" onClick={retry}>
               Try again
-            </Button>
+            </SmallButton>
           )}
         </Alert>
       )}

@@ -1,10 +1,11 @@
-import { Alert, Anchor, Badge, Button, FileButton, Group, Stack, Text, Title } from '@mantine/core';
-import { IconDownload, IconFileUpload } from '@tabler/icons-react';
-import { useRef, useState, type ReactNode } from 'react';
+import { Alert, Anchor, Badge, Group, Stack, Text, Title } from '@mantine/core';
+import { IconDownload } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
 import { messageOf } from '../../../core/errors';
 import { sum } from '../../../core/math';
 import { download } from '../../components/download';
 import { plural } from '../../components/format';
+import { SmallButton, OpenFileButton } from '../../components/controls/buttons';
 import { stepAddress } from './address';
 import { answerRows, downloadAnswers } from './answers';
 import template from './course/template.yaml?raw';
@@ -69,16 +70,12 @@ function Shelf({ title, lessons, numbered, children }: ShelfProps): ReactNode {
 
 function OpenFile(): ReactNode {
   const [refusal, setRefusal] = useState<{ file: string; reason: string }>();
-  const forgetChoice = useRef<() => void>(null);
-  const open = async (file: File | null): Promise<void> => {
-    if (!file) return;
+  const open = async ([file]: File[]): Promise<void> => {
     try {
       location.hash = stepAddress(await readLessonFile(file), 0);
     } catch (error) {
       setRefusal({ file: file.name, reason: messageOf(error) });
     }
-    // Or the mended file could not be chosen again.
-    forgetChoice.current?.();
   };
   return (
     <>
@@ -86,25 +83,12 @@ function OpenFile(): ReactNode {
         A lesson is a text file. Edit the example, open it here, and share a link to any of its steps.
       </Text>
       <Group gap="xs">
-        <FileButton
-          resetRef={forgetChoice}
-          onChange={(file) => void open(file)}
-          inputProps={{ 'aria-label': 'Lesson file' }}
-        >
-          {(props) => (
-            <Button {...props} size="xs" variant="default" leftSection={<IconFileUpload size={15} />}>
-              Open a lesson file
-            </Button>
-          )}
-        </FileButton>
-        <Button
-          size="xs"
-          variant="default"
-          leftSection={<IconDownload size={15} />}
-          onClick={() => download('my-lesson.yaml', template)}
-        >
+        <OpenFileButton label="Lesson file" onFiles={open}>
+          Open a lesson file
+        </OpenFileButton>
+        <SmallButton icon={IconDownload} onClick={() => download('my-lesson.yaml', template)}>
           Download an example
-        </Button>
+        </SmallButton>
       </Group>
       {refusal && (
         <Alert color="red" title={`${refusal.file} was not opened`}>
@@ -136,14 +120,9 @@ export function LessonList({ fault }: { fault?: string }): ReactNode {
           </Text>
         </div>
         {answerRows(all, stored).length > 0 && (
-          <Button
-            size="xs"
-            variant="default"
-            leftSection={<IconDownload size={15} />}
-            onClick={() => void downloadAnswers(all)}
-          >
+          <SmallButton icon={IconDownload} onClick={() => void downloadAnswers(all)}>
             Download my answers
-          </Button>
+          </SmallButton>
         )}
       </Group>
       {fault && <Alert color="red">{fault}</Alert>}

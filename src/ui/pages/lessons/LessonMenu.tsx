@@ -1,8 +1,9 @@
-import { ActionIcon, Button, CopyButton, Group, Menu, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { ActionIcon, Button, Group, Menu, Modal, Stack, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { goTo } from '../../shell/route';
 import { download, fileStem } from '../../components/download';
+import { Copyable } from '../../components/controls/Copyable';
 import { stepAddress } from './address';
 import { downloadAnswers } from './answers';
 import { forgetWork, stepKey } from './keeping/progress';
@@ -13,27 +14,6 @@ interface Props {
   shelved: Shelved;
   index: number;
   embedded: boolean;
-}
-
-function Copyable({ label, value }: { label: string; value: string }): ReactNode {
-  return (
-    <Group gap="xs" align="end" wrap="nowrap">
-      <TextInput
-        flex={1}
-        label={label}
-        value={value}
-        readOnly
-        onFocus={(event) => event.currentTarget.select()}
-      />
-      <CopyButton value={value}>
-        {({ copied, copy }) => (
-          <Button variant="default" w="5.5rem" px={0} onClick={copy}>
-            {copied ? 'Copied' : 'Copy'}
-          </Button>
-        )}
-      </CopyButton>
-    </Group>
-  );
 }
 
 function Links({ shelved, index }: Omit<Props, 'embedded'>): ReactNode {

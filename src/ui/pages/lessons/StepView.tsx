@@ -6,6 +6,7 @@ import { ExperimentProgress } from '../../components/comparison/ExperimentProgre
 import { Glossed } from '../../components/glossary/Glossed';
 import layout from '../../components/Layout.module.css';
 import { Deferred } from '../../components/Deferred';
+import { SmallButton } from '../../components/controls/buttons';
 import { stepAddress } from './address';
 import { Explanation } from './Explanation';
 import { keepPlace, markFinished, stepKey, useWork } from './keeping/progress';
@@ -70,11 +71,7 @@ export function StepView({ shelved, index, embedded }: StepProps): ReactNode {
                   {isLast ? 'Finish the lesson' : 'Next step'}
                 </Button>
               )}
-              {index > 0 && (
-                <Button size="xs" variant="default" onClick={() => moveTo(index - 1)}>
-                  Previous step
-                </Button>
-              )}
+              {index > 0 && <SmallButton onClick={() => moveTo(index - 1)}>Previous step</SmallButton>}
               {shown && (
                 <Anchor
                   size="sm"

@@ -1,8 +1,9 @@
-import { ActionIcon, Button, Group, Text, TextInput, Tooltip } from '@mantine/core';
+import { Button, Group, Text, TextInput } from '@mantine/core';
 import { IconDownload, IconPencil, IconTrash } from '@tabler/icons-react';
 import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { fixed, moment } from '../../components/format';
+import { IconButton } from '../../components/controls/buttons';
 import type { RunEntry } from './database';
 
 interface Props {
@@ -87,11 +88,7 @@ export function RunRow({ entry, isCurrent, onOpen, onRename, onDownload, onDelet
           )}
           <Group gap={2} ml="auto">
             {actions.map(({ label, Icon, run }) => (
-              <Tooltip key={label} label={label}>
-                <ActionIcon variant="subtle" color="gray" aria-label={label} onClick={run}>
-                  <Icon size={16} />
-                </ActionIcon>
-              </Tooltip>
+              <IconButton key={label} variant="subtle" color="gray" icon={Icon} label={label} onClick={run} />
             ))}
           </Group>
         </Group>

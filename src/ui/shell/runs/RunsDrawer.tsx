@@ -1,5 +1,5 @@
-import { Alert, Button, Drawer, FileButton, Group, Stack, Text } from '@mantine/core';
-import { IconDownload, IconUpload } from '@tabler/icons-react';
+import { Alert, Drawer, Group, Stack, Text } from '@mantine/core';
+import { IconDownload } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { messageOf } from '../../../core/errors';
 import { decodeText } from '../../../core/text';
@@ -10,6 +10,7 @@ import { currentRoute, goTo } from '../route';
 import { beginRun, reset, updateRun, useLab } from '../currentRun/store';
 import { train } from '../currentRun/training';
 import { Empty } from '../../components/Empty';
+import { SmallButton, OpenFileButton } from '../../components/controls/buttons';
 import { savedRun, saveNow } from './autosave';
 import { database, deleteRun, type RunEntry } from './database';
 import { downloadRun } from './downloadRun';
@@ -59,39 +60,23 @@ export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode 
   };
 
   return (
-    <Drawer
-      opened
-      onClose={onClose}
-      position="right"
-      title="Saved runs"
-      closeButtonProps={{ 'aria-label': 'Close' }}
-    >
+    <Drawer opened onClose={onClose} position="right" title="Saved runs">
       <Stack gap="sm">
         <Text size="sm" c="dimmed">
           Runs save themselves in this browser. A run file takes one to another browser or to the command
           line.
         </Text>
         <Group gap="xs">
-          <FileButton
-            accept=".json"
-            inputProps={{ 'aria-label': 'Run file', onClick: (event) => (event.currentTarget.value = '') }}
-            onChange={(file) => file && attempt(() => openFile(file))}
-          >
-            {(props) => (
-              <Button {...props} variant="default" size="xs" leftSection={<IconUpload size={15} />}>
-                Open a run file
-              </Button>
-            )}
-          </FileButton>
-          <Button
-            variant="default"
-            size="xs"
-            leftSection={<IconDownload size={15} />}
+          <OpenFileButton label="Run file" accept=".json" onFiles={([file]) => attempt(() => openFile(file))}>
+            Open a run file
+          </OpenFileButton>
+          <SmallButton
+            icon={IconDownload}
             disabled={!hasRun}
             onClick={() => attempt(() => downloadRun(useLab.getState().run, currentName))}
           >
             Download current run
-          </Button>
+          </SmallButton>
         </Group>
         {unavailable && (
           <Alert color="yellow">

@@ -1,13 +1,12 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Interval } from '../../../../core/statistics';
 import type { FailureCredit, Ending, FrozenResult } from '../../../../experiments/beliefs/probe';
 import type { ErrorByPsi } from '../../../../experiments/beliefs/updateError';
 import { Chart } from '../../../components/charts/Chart';
 import type { Point, Series } from '../../../components/charts/series';
 import { NEUTRAL, SERIES } from '../../../components/colours';
 import { DataTable } from '../../../components/DataTable';
-import { fixed, plural, signed, whole } from '../../../components/format';
+import { fixed, plural, signed, whole, withMargin } from '../../../components/format';
 
 const ENDINGS: (Omit<Series, 'points'> & { ending: Ending })[] = [
   { ending: 'uncut', name: 'No cut', colour: NEUTRAL },
@@ -24,9 +23,6 @@ function curve({ byTurn }: FailureCredit): Point[] {
     .filter(({ rollouts }) => rollouts >= FEWEST_ROLLOUTS)
     .map(({ mean, margin }, turn) => ({ x: turn + 1, y: mean, low: mean - margin!, high: mean + margin! }));
 }
-
-const withMargin = ({ mean, margin }: Interval): string =>
-  signed(mean, 3) + (margin === null ? '' : ` ± ${fixed(margin, 3)}`);
 
 function errorSeries({ bins, fit }: ErrorByPsi): Series[] {
   const over = (height: (bin: ErrorByPsi['bins'][number]) => number): Point[] =>
@@ -80,8 +76,8 @@ export function FrozenCharts({ result }: { result: FrozenResult }): ReactNode {
             head={['After the cut', 'Mean advantage up to the cut', 'Change from no cut']}
             rows={ENDINGS.map(({ ending, name }) => [
               name,
-              withMargin(drift[ending].beforeCut),
-              ending === 'uncut' ? '' : withMargin(drift[ending].change),
+              withMargin(drift[ending].beforeCut, 3, signed),
+              ending === 'uncut' ? '' : withMargin(drift[ending].change, 3, signed),
             ])}
           />
           <Text size="xs" c="dimmed">

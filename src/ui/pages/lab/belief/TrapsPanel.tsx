@@ -1,4 +1,4 @@
-import { NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
+import { SimpleGrid, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { refusalOf } from '../../../../core/errors';
 import { ENVIRONMENTS } from '../../../../envs/registry';
@@ -13,6 +13,7 @@ import { JobBar } from '../../../components/jobs/JobBar';
 import { FigureSource } from '../../../components/charts/series';
 import { describeRun } from '../../../components/settings/words';
 import { Empty } from '../../../components/Empty';
+import { Select } from '../../../components/controls/Select';
 import { FrozenCharts } from './FrozenCharts';
 
 type Role = typeof import('../../../../workers/roles/frozen');
@@ -64,13 +65,7 @@ export default function TrapsPanel({ run }: { run: Run }): ReactNode {
         tail of a trap drag down the credit of the early turns?
       </Text>
       <SimpleGrid cols={{ base: 2, sm: 3, lg: 6 }} spacing="sm">
-        <NativeSelect
-          size="xs"
-          label="Policy to freeze"
-          data={POLICIES}
-          value={frozen}
-          onChange={(event) => setFrozen(event.currentTarget.value)}
-        />
+        <Select label="Policy to freeze" options={POLICIES} value={frozen} onChange={setFrozen} />
         {['credit.gamma', 'credit.lambda', turns, 'truncation.window', 'credit.whiten'].map((path) => (
           <SettingField
             key={path}

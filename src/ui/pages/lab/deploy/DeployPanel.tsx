@@ -1,6 +1,6 @@
-import { Alert, Box, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { Alert, Box, Button, Group, Stack, Text } from '@mantine/core';
 import { IconChevronLeft, IconChevronRight, IconPencil } from '@tabler/icons-react';
-import { useCallback, useMemo, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import type { Claim } from '../../../../core/rollout';
 import type { Deployment, NoteEdits } from '../../../../experiments/deploy';
 import type { Run } from '../../../../training/run';
@@ -10,10 +10,13 @@ import { useSaved } from '../kept';
 import { Empty } from '../../../components/Empty';
 import { useTestbeds } from '../transfer/useTestbeds';
 import { useWeights } from '../transfer/useWeights';
+import { Select } from '../../../components/controls/Select';
+import { SmallButton } from '../../../components/controls/buttons';
 import classes from './Deploy.module.css';
 import { NextMove } from './NextMove';
 import { NoteCard } from './NoteCard';
-import { useEvaluator, type Evaluator } from './useEvaluator';
+import { useAnswer } from '../../../components/useAnswer';
+import { evaluator } from './evaluator';
 
 const NO_EDITS: NoteEdits = {};
 
@@ -120,12 +123,11 @@ function Deploy({ run, testbeds }: { run: Run; testbeds: Testbed[] }): ReactNode
   const testbed = testbeds.find((one) => one.title === title) ?? testbeds[0];
   const config = useMemo(() => testbedConfig(run.config, testbed), [run.config, testbed]);
   const policy = weights?.network;
-  const { result: deployment, failure } = useEvaluator(
-    useCallback(
-      async ({ deploy }: Evaluator) => policy && deploy({ config }, policy, sequence, edits),
-      [config, policy, sequence, edits],
-    ),
+  const { value, error: failure } = useAnswer(
+    async () => policy && evaluator().api.deploy({ config }, policy, sequence, edits),
+    [config, policy, sequence, edits],
   );
+  const deployment = failure ? undefined : value;
   if (!weights)
     return <Empty>Press Train, then follow the frozen policy through a sequence and edit its note.</Empty>;
 
@@ -133,20 +135,15 @@ function Deploy({ run, testbeds }: { run: Run; testbeds: Testbed[] }): ReactNode
     <Stack gap="sm">
       <Group align="end" gap="sm">
         {weightsField}
-        <NativeSelect
-          size="xs"
+        <Select
           label="Play on"
-          data={testbeds.map(({ title }) => title)}
+          options={testbeds.map(({ title }) => title)}
           value={testbed.title}
-          onChange={(event) => setChoice({ title: event.currentTarget.value, sequence, edits: {} })}
+          onChange={(value) => setChoice({ title: value, sequence, edits: {} })}
         />
-        <Button
-          size="xs"
-          variant="default"
-          onClick={() => setChoice({ title, sequence: sequence + 1, edits: {} })}
-        >
+        <SmallButton onClick={() => setChoice({ title, sequence: sequence + 1, edits: {} })}>
           Another sequence
-        </Button>
+        </SmallButton>
         <Text size="xs" c="dimmed" pb={6}>
           Sequence {sequence + 1}. The weights are frozen: all that it learns is in the note.
         </Text>

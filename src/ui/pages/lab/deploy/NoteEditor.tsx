@@ -1,6 +1,7 @@
 import { Button, CloseButton, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Claim } from '../../../../core/rollout';
+import { SmallButton } from '../../../components/controls/buttons';
 
 interface Props {
   note: readonly Claim[];
@@ -57,9 +58,7 @@ export function NoteEditor({ note, draft, claims, onChange, onReplay, onCancel }
         <Button size="xs" onClick={() => onReplay(draft)}>
           Replay from here
         </Button>
-        <Button size="xs" variant="default" onClick={onCancel}>
-          Cancel
-        </Button>
+        <SmallButton onClick={onCancel}>Cancel</SmallButton>
       </Group>
     </Stack>
   );

@@ -1,5 +1,5 @@
 import { Button, Group, Text } from '@mantine/core';
-import { useCallback, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Claim, Episode } from '../../../../core/rollout';
 import { LAKE_CLAIMS } from '../../../../envs/lake/agent';
 import type { LakeBoard } from '../../../../envs/lake/game';
@@ -10,7 +10,8 @@ import { Empty } from '../../../components/Empty';
 import { useKept } from '../kept';
 import { useFollowed } from '../transfer/useWeights';
 import classes from './NotesBoard.module.css';
-import { useEvaluator, type Evaluator } from './useEvaluator';
+import { useAnswer } from '../../../components/useAnswer';
+import { evaluator } from './evaluator';
 
 /** What a note says of each code, marked against the hidden mapping. */
 function Claims({ note, mapping }: { note: readonly Claim[]; mapping: number[] }): ReactNode {
@@ -49,23 +50,18 @@ function Task({ episode: { position, note = [], turns, solved } }: { episode: Ep
 export default function NotesBoard({ run }: { run: Run }): ReactNode {
   const { config, checkpoint } = useFollowed(run);
   const [sequence, setSequence] = useKept('notes sequence', 0);
-  const { result: columns, failure } = useEvaluator(
-    useCallback(
-      async ({ deploy }: Evaluator) => {
-        if (!checkpoint) return undefined;
-        const { base, policy, update } = checkpoint;
-        const players = [{ title: 'Before training', model: base }];
-        if (update > 0) players.push({ title: `After update ${update}`, model: policy.network });
-        return Promise.all(
-          players.map(async ({ title, model }) => ({
-            title,
-            ...(await deploy({ config }, model, sequence, {})),
-          })),
-        );
-      },
-      [config, checkpoint, sequence],
-    ),
-  );
+  const { value: columns, error: failure } = useAnswer(async () => {
+    if (!checkpoint) return undefined;
+    const { base, policy, update } = checkpoint;
+    const players = [{ title: 'Before training', model: base }];
+    if (update > 0) players.push({ title: `After update ${update}`, model: policy.network });
+    return Promise.all(
+      players.map(async ({ title, model }) => ({
+        title,
+        ...(await evaluator().api.deploy({ config }, model, sequence, {})),
+      })),
+    );
+  }, [config, checkpoint, sequence]);
   const first = columns?.[0].tasks[0].episode.board as LakeBoard | undefined;
 
   return (

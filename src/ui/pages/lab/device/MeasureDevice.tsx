@@ -1,4 +1,4 @@
-import { Button, Stack, Text } from '@mantine/core';
+import { Stack, Text } from '@mantine/core';
 import { IconStopwatch } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { IDLE, startJob } from '../../../components/jobs/job';
@@ -8,6 +8,7 @@ import { useLab } from '../../../shell/currentRun/store';
 import { pause } from '../../../shell/currentRun/training';
 import { DataTable } from '../../../components/DataTable';
 import { fixed, whole } from '../../../components/format';
+import { SmallButton } from '../../../components/controls/buttons';
 
 const PARTS = { rollouts: 'Rollouts', wasm: 'wasm', webgpu: 'WebGPU' };
 
@@ -50,15 +51,9 @@ export default function MeasureDevice(): ReactNode {
   return (
     <Stack gap={6}>
       {/* Not disabled while busy, which would drop the keyboard's focus out of the popover. */}
-      <Button
-        variant="default"
-        size="xs"
-        leftSection={<IconStopwatch size={15} />}
-        aria-busy={busy}
-        onClick={measure}
-      >
+      <SmallButton icon={IconStopwatch} aria-busy={busy} onClick={measure}>
         {busy ? 'Measuring…' : 'Measure this device'}
-      </Button>
+      </SmallButton>
       {timings && (
         <DataTable
           label="Time for one batch"

@@ -1,26 +1,16 @@
-import {
-  Autocomplete,
-  Button,
-  Loader,
-  NativeSelect,
-  PasswordInput,
-  SimpleGrid,
-  Stack,
-  Text,
-  TextInput,
-} from '@mantine/core';
+import { Autocomplete, Loader, PasswordInput, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { titlesOf } from '../../../../core/settings';
 import { readConnection, readServer, type Connection } from '../../../../policies/llm/connection';
 import { LIST_TIMEOUT } from '../../../../policies/llm/limits';
-import { PROVIDERS, type ProviderName } from '../../../../policies/llm/providers';
+import { PROVIDERS } from '../../../../policies/llm/providers';
 import { plural } from '../../../components/format';
+import { Select } from '../../../components/controls/Select';
+import { SmallButton } from '../../../components/controls/buttons';
 import { Elapsed } from './Elapsed';
 import { askForLocalAccess, inWorker } from './session';
 import { blankConnection, useLlm } from './settings';
 import { useProbe, type Probe } from './useProbe';
 
-const PROVIDER_CHOICES = Object.entries(titlesOf(PROVIDERS)).map(([value, label]) => ({ value, label }));
 const MODELS_SHOWN = 50;
 
 interface Props {
@@ -52,15 +42,13 @@ export function ConnectionFields({ label, connection, onChange, onProven, modelO
     return report;
   };
   const probeButton = (kind: 'list' | 'test', label: string, probe: Probe): ReactNode => (
-    <Button
-      size="xs"
+    <SmallButton
       px={0}
-      variant="default"
       leftSection={busy?.kind === kind && <Loader size={12} aria-hidden />}
       onClick={() => (busy?.kind === kind ? cancel() : start(kind, probe))}
     >
       {busy?.kind === kind ? 'Cancel' : label}
-    </Button>
+    </SmallButton>
   );
 
   const plain = { size: 'xs', autoComplete: 'off', spellCheck: false, autoCapitalize: 'none' };
@@ -68,12 +56,11 @@ export function ConnectionFields({ label, connection, onChange, onProven, modelO
     <Stack gap={6} role="group" aria-label={label}>
       {!modelOnly && (
         <>
-          <NativeSelect
-            size="xs"
+          <Select
             label="Provider"
-            data={PROVIDER_CHOICES}
+            options={PROVIDERS}
             value={provider}
-            onChange={(event) => onChange(blankConnection(event.currentTarget.value as ProviderName))}
+            onChange={(value) => onChange(blankConnection(value))}
           />
           <TextInput
             {...plain}

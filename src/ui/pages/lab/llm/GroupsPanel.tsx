@@ -1,8 +1,9 @@
-import { NativeSelect, Stack } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Run } from '../../../../training/run';
 import type { Cell } from '../../../components/credit/cell';
 import CreditTab from '../CreditTab';
+import { Select } from '../../../components/controls/Select';
 
 /** A model's or a person's run keeps every group, so any of them can be opened. */
 export default function GroupsPanel({ run }: { run: Run }): ReactNode {
@@ -10,16 +11,12 @@ export default function GroupsPanel({ run }: { run: Run }): ReactNode {
   const sample = run.samples[index];
   return (
     <Stack gap="sm">
-      <NativeSelect
-        size="xs"
+      <Select
         maw="16rem"
         label="Group"
-        data={run.samples.map(({ update }, at) => ({
-          value: `${at}`,
-          label: `Group ${at + 1}, of batch ${update}`,
-        }))}
-        value={`${index}`}
-        onChange={(event) => choose({ index: Number(event.currentTarget.value) })}
+        options={run.samples.map(({ update }, at) => [at, `Group ${at + 1}, of batch ${update}`])}
+        value={index}
+        onChange={(value) => choose({ index: value })}
       />
       <CreditTab
         run={{ ...run, samples: [sample] }}

@@ -1,9 +1,10 @@
-import { Group, Loader, NativeSelect, Text } from '@mantine/core';
+import { Group, Loader, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { UNFINISHED } from '../../../../training/players/llmRun';
 import type { Sample } from '../../../../training/run';
 import { BoardView } from '../../../components/boards/BoardView';
 import classes from '../../../components/boards/Playback.module.css';
+import { Select } from '../../../components/controls/Select';
 import { Elapsed } from './Elapsed';
 import { useSession } from './session';
 import { Transcript } from './Transcript';
@@ -28,15 +29,11 @@ export function LiveBoard({ samples }: { samples: Sample[] }): ReactNode {
         <Text component="h2" size="sm" fw={600} mr="auto" truncate>
           {task ? `Rollout ${rollouts.indexOf(shown) + 1}, task ${task.position + 1}` : 'Starting'}
         </Text>
-        <NativeSelect
-          size="xs"
+        <Select
           aria-label="Rollout shown"
-          data={[
-            { value: '', label: 'Follow' },
-            ...rollouts.map((_, index) => ({ value: `${index + 1}`, label: `Rollout ${index + 1}` })),
-          ]}
+          options={[['', 'Follow'], ...rollouts.map((_, index) => [`${index + 1}`, `Rollout ${index + 1}`] as const)]}
           value={chosen}
-          onChange={(event) => setChosen(event.currentTarget.value)}
+          onChange={setChosen}
         />
       </Group>
       <Text size="xs" c="dimmed" mih="1lh">

@@ -1,12 +1,11 @@
-import { Divider, NativeSelect, Stack } from '@mantine/core';
+import { Divider, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { canBeJudged } from '../../../../training/players/llmRun';
 import { useLab } from '../../../shell/currentRun/store';
+import { Select } from '../../../components/controls/Select';
 import { ConnectionFields } from './ConnectionFields';
-import { judgeOf, JUDGES, remember, useLlm, type LlmSettings } from './settings';
+import { judgeOf, JUDGES, remember, useLlm } from './settings';
 import { StoriesField } from './StoriesField';
-
-const JUDGE_CHOICES = Object.entries(JUDGES).map(([value, label]) => ({ value, label }));
 
 export default function LlmSetup(): ReactNode {
   const settings = useLlm();
@@ -24,16 +23,13 @@ export default function LlmSetup(): ReactNode {
       />
       {canBeJudged(config) && (
         <>
-          <NativeSelect
-            size="xs"
+          <Select
             label="Judge"
             description="The rules know a fixed bank of questions. A model takes any."
             inputWrapperOrder={['label', 'input', 'description']}
-            data={JUDGE_CHOICES}
+            options={JUDGES}
             value={judgedBy}
-            onChange={(event) =>
-              useLlm.setState({ judgedBy: event.currentTarget.value as LlmSettings['judgedBy'] })
-            }
+            onChange={(value) => useLlm.setState({ judgedBy: value })}
           />
           {judge && (
             <ConnectionFields

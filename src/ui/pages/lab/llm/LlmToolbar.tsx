@@ -20,6 +20,7 @@ import classes from '../../../components/Layout.module.css';
 import { reset, useLab } from '../../../shell/currentRun/store';
 import { plural, whole } from '../../../components/format';
 import { useDialog } from '../../../components/useDialog';
+import { SmallButton } from '../../../components/controls/buttons';
 import { LimitsDialog } from './LimitsDialog';
 import { PromptsDialog } from './PromptsDialog';
 import { playedConfig, start, stop } from './session';
@@ -36,7 +37,6 @@ export function LlmToolbar({ canStart }: { canStart: boolean }): ReactNode {
   const planned = plannedRollouts(playedConfig(run, size));
   const scored = rolloutsOf(run).filter(isScored).length;
   const spending = spendingOf(run);
-  const secondary = { variant: 'default', size: 'xs' };
   return (
     <Group gap="xs" role="group" aria-label="Run controls">
       <Button
@@ -64,12 +64,12 @@ export function LlmToolbar({ canStart }: { canStart: boolean }): ReactNode {
         </Group>
         <Progress size="sm" value={100 * ratio(scored, planned)} aria-label="Rollouts scored" />
       </div>
-      <Button {...secondary} leftSection={<IconCoins size={15} />} onClick={limits.open}>
+      <SmallButton icon={IconCoins} onClick={limits.open}>
         Size and limits
-      </Button>
-      <Button {...secondary} leftSection={<IconMessage size={15} />} onClick={prompts.open}>
+      </SmallButton>
+      <SmallButton icon={IconMessage} onClick={prompts.open}>
         Prompts
-      </Button>
+      </SmallButton>
       {limits.isOpen && <LimitsDialog onClose={limits.close} />}
       {prompts.isOpen && <PromptsDialog onClose={prompts.close} />}
     </Group>

@@ -1,6 +1,7 @@
-import { Button, Modal, Stack, Textarea } from '@mantine/core';
+import { Modal, Stack, Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { DEFAULT_PROMPTS, missingFrom, PROMPTS, type PromptName } from '../../../../policies/llm/prompts';
+import { SmallButton } from '../../../components/controls/buttons';
 import { useLlm } from './settings';
 
 export function PromptsDialog({ onClose }: { onClose(): void }): ReactNode {
@@ -28,15 +29,13 @@ export function PromptsDialog({ onClose }: { onClose(): void }): ReactNode {
             />
           );
         })}
-        <Button
-          size="xs"
-          variant="default"
+        <SmallButton
           mr="auto"
           disabled={names.every((name) => prompts[name] === DEFAULT_PROMPTS[name])}
           onClick={() => useLlm.setState({ prompts: DEFAULT_PROMPTS })}
         >
           Restore the defaults
-        </Button>
+        </SmallButton>
       </Stack>
     </Modal>
   );

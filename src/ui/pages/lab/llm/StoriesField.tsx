@@ -1,6 +1,5 @@
-import { Button, FileButton, Group, Stack, Text } from '@mantine/core';
-import { IconUpload } from '@tabler/icons-react';
-import { useRef, type ReactNode } from 'react';
+import { Group, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { InputError, messageOf } from '../../../../core/errors';
 import { decodeText } from '../../../../core/text';
 import { MAX_STORY_FILE_CHARACTERS, readStories } from '../../../../logs/read/stories';
@@ -8,6 +7,7 @@ import { useKept } from '../kept';
 import { setDataset } from '../../../shell/currentRun/changes';
 import { useLab } from '../../../shell/currentRun/store';
 import { plural } from '../../../components/format';
+import { SmallButton, OpenFileButton } from '../../../components/controls/buttons';
 
 /** Enough of a huge file for the reader to refuse it, at up to three bytes a character. */
 const MOST_BYTES_READ = 4 * MAX_STORY_FILE_CHARACTERS;
@@ -26,34 +26,23 @@ async function textOf(file: File): Promise<string> {
 export function StoriesField(): ReactNode {
   const dataset = useLab((lab) => lab.run.dataset);
   const [refusal, setRefusal] = useKept<string | undefined>('stories refusal', undefined);
-  const clearInput = useRef<() => void>(null);
   const stories = dataset?.environment === 'puzzles' && Array.isArray(dataset.content) && dataset.content;
 
-  const load = async (file: File | null): Promise<void> => {
-    if (!file) return;
+  const load = async ([file]: File[]): Promise<void> => {
     try {
       setDataset(readStories(await textOf(file), file.name));
     } catch (error) {
       setRefusal(messageOf(error));
     }
-    clearInput.current?.();
   };
 
   return (
     <Stack gap={4} role="group" aria-label="Stories">
       <Group gap="xs">
-        <FileButton onChange={(file) => void load(file)} accept=".json,.jsonl" resetRef={clearInput}>
-          {(props) => (
-            <Button {...props} size="xs" variant="default" leftSection={<IconUpload size={15} />}>
-              Load stories
-            </Button>
-          )}
-        </FileButton>
-        {stories && (
-          <Button size="xs" variant="default" onClick={() => setDataset(undefined)}>
-            Use built-in
-          </Button>
-        )}
+        <OpenFileButton accept=".json,.jsonl" onFiles={load}>
+          Load stories
+        </OpenFileButton>
+        {stories && <SmallButton onClick={() => setDataset(undefined)}>Use built-in</SmallButton>}
       </Group>
       <Text
         size="xs"

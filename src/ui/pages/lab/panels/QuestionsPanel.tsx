@@ -1,6 +1,5 @@
-import { Alert, Anchor, Button, Code, FileButton, Group, List, Stack, Text } from '@mantine/core';
-import { IconUpload } from '@tabler/icons-react';
-import { useRef, type ReactNode } from 'react';
+import { Alert, Anchor, Code, Group, List, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { messageOf } from '../../../../core/errors';
 import { QUESTION_LIMITS, type QuestionSet } from '../../../../envs/search/questionSet';
@@ -11,6 +10,7 @@ import { notify } from '../../../shell/notices';
 import { plural, whole } from '../../../components/format';
 import { setDataset } from '../../../shell/currentRun/changes';
 import { useLab } from '../../../shell/currentRun/store';
+import { SmallButton, OpenFileButton } from '../../../components/controls/buttons';
 
 const EXAMPLE = `{"question": "Which moons orbit Mars?", "answers": ["Phobos", ["Deimos", "Mars II"]]}
 {"title": "Phobos", "text": "The larger of the two moons of Mars."}
@@ -59,22 +59,14 @@ async function load(files: File[]): Promise<void> {
 
 function Picker({ label, after = [] }: { label: string; after?: File[] }): ReactNode {
   const busy = useLoading((loading) => loading.busy);
-  const reset = useRef<() => void>(null);
   const pick = (files: File[]): void => {
-    if (files.length === 0) return;
     if (after.length === 0) useLoading.setState({ waiting: undefined });
     void load([...after, ...files]);
-    // So that the same file can be chosen again once it is mended.
-    reset.current?.();
   };
   return (
-    <FileButton multiple onChange={pick} resetRef={reset}>
-      {(props) => (
-        <Button {...props} size="xs" loading={busy} leftSection={<IconUpload size={14} />}>
-          {label}
-        </Button>
-      )}
-    </FileButton>
+    <OpenFileButton multiple variant="filled" loading={busy} onFiles={pick}>
+      {label}
+    </OpenFileButton>
   );
 }
 
@@ -110,11 +102,7 @@ export default function QuestionsPanel({ run }: { run: Run }): ReactNode {
       {reach && <Text size="sm">{reach}</Text>}
       <Group gap="xs">
         <Picker label="Load questions" />
-        {dataset && (
-          <Button size="xs" variant="default" onClick={() => setDataset(undefined)}>
-            Back to WordNet
-          </Button>
-        )}
+        {dataset && <SmallButton onClick={() => setDataset(undefined)}>Back to WordNet</SmallButton>}
       </Group>
       {waiting && (
         <Alert p="xs">

@@ -1,4 +1,3 @@
-import { NativeSelect } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { maximum, mean, range, sum } from '../../../../core/math';
 import { turnsOf } from '../../../../core/rollout';
@@ -8,6 +7,7 @@ import { Chart } from '../../../components/charts/Chart';
 import type { Point } from '../../../components/charts/series';
 import { NEUTRAL, SERIES } from '../../../components/colours';
 import { HistoryChart, type Line } from '../charts/HistoryChart';
+import { Select } from '../../../components/controls/Select';
 
 /** A batch holds only a few questions, so each point is the mean of this many batches. */
 const WINDOW = 10;
@@ -73,15 +73,14 @@ function RewardParts({ run }: { run: Run }): ReactNode {
       caption="In the latest group. Novelty pays for answers that few of its rollouts found."
       controls={
         rollouts.length > 1 && (
-          <NativeSelect
-            size="xs"
+          <Select
             aria-label="Rollout"
             value={chosen}
-            data={[
-              { value: `${WHOLE_GROUP}`, label: 'Group mean' },
-              ...rollouts.map((_, index) => ({ value: `${index}`, label: `Rollout ${index + 1}` })),
+            options={[
+              [WHOLE_GROUP, 'Group mean'],
+              ...rollouts.map((_, index) => [index, `Rollout ${index + 1}`] as const),
             ]}
-            onChange={(event) => choose(Number(event.currentTarget.value))}
+            onChange={choose}
           />
         )
       }

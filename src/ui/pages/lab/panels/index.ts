@@ -1,29 +1,50 @@
-import { lazy } from 'react';
+import { lazy, type ComponentType } from 'react';
+import { ENVIRONMENTS } from '../../../../envs/registry';
+import { T3_ENVIRONMENTS } from '../../../../envs/registry/t3';
 import { FEATURE_POLICY } from '../../../../policies/features/network';
 import { LANGUAGE_POLICY } from '../../../../policies/language/model';
+import { environmentsOf } from '../../../../training/config/schema';
 import type { Run } from '../../../../training/run';
-import { COD_PANELS } from './cod';
-import { INSPECT_PANELS } from './inspect';
-import { LLM_PANELS } from './llm';
-import { trains, type Panel } from './panel';
-import { SPADER_PANELS } from './spader';
-import { T3_PANELS } from './t3';
+import { HUMAN } from '../../../shell/currentRun/store';
 
-const isTrained = (run: Run): boolean => run.player === undefined;
+type Test = (run: Run) => boolean;
+type View = ComponentType<{ run: Run }>;
+
+/** A tab below the Lab's charts. It is loaded and mounted only while it is open. */
+interface Panel {
+  title: string;
+  appliesTo: Test;
+  component: View;
+}
+
+function panel(title: string, load: () => Promise<{ default: View }>, ...tests: Test[]): Panel {
+  return { title, appliesTo: (run) => tests.every((test) => test(run)), component: lazy(load) };
+}
+
+const isTrained: Test = ({ player }) => player === undefined;
+const isRemote: Test = ({ player }) => player !== undefined && player !== HUMAN;
+const keepsAllGroups: Test = ({ player, samples }) => player !== undefined && samples.length > 1;
+const isSmall: Test = ({ config }) => config.policy.kind === FEATURE_POLICY;
+const isLanguage: Test = ({ config }) => config.policy.kind === LANGUAGE_POLICY;
+const hasNotes: Test = ({ config }) => ENVIRONMENTS[config.environment].hasNotes === true;
+const hasBeliefs: Test = ({ config }) => config.environment in T3_ENVIRONMENTS;
+const searches: Test = ({ config }) => environmentsOf(config).includes('search');
+const hasStories: Test = ({ config }) => environmentsOf(config).includes('puzzles');
 
 /** After the credit map: whether the credit was deserved, how the run did, each paper's own tabs, and the machinery. */
 export const PANELS: Panel[] = [
-  ...INSPECT_PANELS,
-  { title: 'Results', appliesTo: isTrained, component: lazy(() => import('./ResultsPanel')) },
-  ...COD_PANELS,
-  ...SPADER_PANELS,
-  ...T3_PANELS,
-  ...LLM_PANELS,
-  { title: 'Training health', appliesTo: isTrained, component: lazy(() => import('./OptimiserPanel')) },
-  {
-    title: 'Policy inputs',
-    appliesTo: trains(FEATURE_POLICY),
-    component: lazy(() => import('./FeaturesPanel')),
-  },
-  { title: 'Model', appliesTo: trains(LANGUAGE_POLICY), component: lazy(() => import('./ModelPanel')) },
+  panel('True credit', () => import('../../../components/truth/TrueCreditPanel'), isTrained),
+  panel('Results', () => import('./ResultsPanel'), isTrained),
+  panel('Other tasks', () => import('../transfer/EvaluatePanel'), isTrained, hasNotes),
+  panel('Edit the note', () => import('../deploy/DeployPanel'), isTrained, hasNotes),
+  panel('Stale batches', () => import('../stability/StabilityPanel'), isTrained, hasNotes, isSmall),
+  panel('Search', () => import('./SearchPanel'), searches),
+  panel('Questions', () => import('./QuestionsPanel'), searches),
+  panel('Belief traps', () => import('../belief/TrapsPanel'), isTrained, hasBeliefs),
+  panel('All groups', () => import('../llm/GroupsPanel'), keepsAllGroups),
+  panel('Spending', () => import('../llm/SpendingPanel'), isRemote),
+  panel('Stories', () => import('../llm/StoriesPanel'), hasStories),
+  panel('Training health', () => import('./OptimiserPanel'), isTrained),
+  panel('Policy inputs', () => import('./FeaturesPanel'), isTrained, isSmall),
+  panel('Model', () => import('./ModelPanel'), isTrained, isLanguage),
 ];

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconPlayerPlayFilled, IconRestore, IconX } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { ENVIRONMENTS } from '../../../../envs/registry';
@@ -8,6 +8,7 @@ import { Dashboard } from '../Dashboard';
 import { Playback } from '../../../components/boards/Playback';
 import { reset, useLab } from '../../../shell/currentRun/store';
 import { StoriesField } from '../llm/StoriesField';
+import { Select } from '../../../components/controls/Select';
 import { fits, trainedRuns, type Peer } from './peers';
 import { PlayTable } from './PlayTable';
 import { leaveRound, playRound, useRound } from './round';
@@ -31,8 +32,8 @@ export default function PlayLab(): ReactNode {
   // Without storage, the base policy is the only peer on offer.
   useEffect(() => void trainedRuns().then(setTrained, () => {}), []);
   const { config } = run;
-  const offered = trained.filter((peer) => fits(peer, config)).map(({ id, label }) => ({ value: id, label }));
-  const peers = offered.some(({ value }) => value === chosen) ? chosen : '';
+  const offered = trained.filter((peer) => fits(peer, config)).map(({ id, label }) => [id, label] as const);
+  const peers = offered.some(([id]) => id === chosen) ? chosen : '';
   const latest = run.samples.at(-1);
   const { title, summary } = ENVIRONMENTS[config.environment];
 
@@ -50,15 +51,14 @@ export default function PlayLab(): ReactNode {
         <Button variant="default" px="sm" leftSection={<IconRestore size={16} />} onClick={() => reset()}>
           Reset
         </Button>
-        <NativeSelect
-          size="xs"
+        <Select
           ml="auto"
           maw="min(100%, 26rem)"
           aria-label="Peers"
           display={playing ? 'none' : undefined}
-          data={[{ value: '', label: 'Peers: the untrained base policy' }, ...offered]}
+          options={[['', 'Peers: the untrained base policy'], ...offered]}
           value={peers}
-          onChange={(event) => setChosen(event.currentTarget.value)}
+          onChange={setChosen}
         />
       </Group>
       {failure && (

@@ -9,6 +9,7 @@ import {
   type ReplyForm,
 } from '../../../../policies/person/forms';
 import type { Question } from '../../../../training/players/person';
+import { SmallButton } from '../../../components/controls/buttons';
 import { useReplyKeys } from './useReplyKeys';
 
 const VERBS: Record<string, string> = { interact: 'Ask', ask: 'Ask', search: 'Search', answer: 'Answer' };
@@ -49,27 +50,19 @@ export function ReplyBox({ choices, mustAnswer, rules, onReply }: Props): ReactN
       )}
       <Group gap={6} mah="11rem" style={{ overflowY: 'auto' }} role="group" aria-label="Ready replies">
         {choices.map(({ label, reply }, index) => (
-          <Button
+          <SmallButton
             key={index}
-            size="xs"
             h="auto"
             py={5}
             px={8}
-            variant="default"
             fw={500}
             styles={{ label: { whiteSpace: 'normal', textAlign: 'left', lineHeight: 1.3 } }}
             aria-keyshortcuts={keys[index]}
-            leftSection={
-              keys[index] && (
-                <Kbd size="xs" aria-hidden>
-                  {keys[index]}
-                </Kbd>
-              )
-            }
+            leftSection={keys[index] && <Kbd aria-hidden>{keys[index]}</Kbd>}
             onClick={() => onReply(reply)}
           >
             {label}
-          </Button>
+          </SmallButton>
         ))}
       </Group>
       <Group gap={6} align="start">

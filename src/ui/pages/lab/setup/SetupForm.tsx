@@ -1,4 +1,4 @@
-import { Anchor, Button, Stack, Text } from '@mantine/core';
+import { Anchor, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import { Fragment, lazy, type ReactNode } from 'react';
@@ -11,6 +11,7 @@ import { Deferred } from '../../../components/Deferred';
 import { plural } from '../../../components/format';
 import { reset, useLab } from '../../../shell/currentRun/store';
 import { restoredPreset, STAGES } from '../../../components/settings/controls';
+import { SmallButton } from '../../../components/controls/buttons';
 import { LabField } from './LabField';
 import { PlayerField } from './PlayerField';
 import { PresetSelect } from '../../../components/settings/PresetSelect';
@@ -90,9 +91,7 @@ export function SetupForm(): ReactNode {
       {!folds && rare}
       {folds && (
         <Stack gap={10}>
-          <Button
-            variant="default"
-            size="xs"
+          <SmallButton
             fullWidth
             justify="space-between"
             aria-expanded={advancedOpen}
@@ -100,7 +99,7 @@ export function SetupForm(): ReactNode {
             onClick={advanced.toggle}
           >
             Advanced settings
-          </Button>
+          </SmallButton>
           {advancedOpen && (
             <Stack ref={reveal} gap={10}>
               {rare}

@@ -1,21 +1,11 @@
-import {
-  Alert,
-  Button,
-  Checkbox,
-  CopyButton,
-  Group,
-  Modal,
-  SimpleGrid,
-  Stack,
-  Text,
-  TextInput,
-} from '@mantine/core';
+import { Alert, Checkbox, Group, Modal, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { HIDEABLE, writeLink, type Control } from '../../../../training/config/link';
 import { useLab } from '../../../shell/currentRun/store';
 import { forgivingStorage } from '../../../components/storage';
+import { Copyable } from '../../../components/controls/Copyable';
 
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
 
@@ -35,13 +25,7 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
   const hidden = under === hiddenHere.join() ? ticked : hiddenHere;
   const link = `${location.origin}${location.pathname}#/lab?${writeLink({ config, hidden })}`;
   return (
-    <Modal
-      opened
-      onClose={onClose}
-      title="Share this setup"
-      size="lg"
-      closeButtonProps={{ 'aria-label': 'Close' }}
-    >
+    <Modal opened onClose={onClose} title="Share this setup" size="lg">
       <Stack>
         <Text size="sm" c="dimmed">
           The link holds the settings and the seed. Whoever opens it and presses Train gets the same run on
@@ -49,18 +33,7 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
           {config.credit.code &&
             ' It holds your estimator too, which they are shown and asked about before it runs.'}
         </Text>
-        <Group gap="xs" wrap="nowrap">
-          <TextInput
-            aria-label="Link"
-            value={link}
-            readOnly
-            flex={1}
-            onFocus={(event) => event.currentTarget.select()}
-          />
-          <CopyButton value={link}>
-            {({ copied, copy }) => <Button onClick={copy}>{copied ? 'Copied' : 'Copy'}</Button>}
-          </CopyButton>
-        </Group>
+        <Copyable label="Link" value={link} />
         {LOOPBACK.test(location.hostname) && (
           <Alert color="yellow">
             This link points at {location.hostname}, so it works on this computer only. To share it, host the

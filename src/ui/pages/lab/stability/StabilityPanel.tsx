@@ -1,4 +1,4 @@
-import { Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { messageOf } from '../../../../core/errors';
@@ -20,6 +20,7 @@ import { createExperiment } from '../../../components/comparison/experiment';
 import { ExperimentProgress } from '../../../components/comparison/ExperimentProgress';
 import { SettingField } from '../../../components/settings/SettingField';
 import { DataTable } from '../../../components/DataTable';
+import { Select } from '../../../components/controls/Select';
 
 const NAMES = Object.keys(GRADIENT_ESTIMATORS) as GradientEstimator[];
 
@@ -71,12 +72,11 @@ export default function StabilityPanel(): ReactNode {
           </div>
         ))}
         <Group align="end" gap="sm">
-          <NativeSelect
-            size="xs"
+          <Select
             label="Seeds"
-            data={['1', '3', '5']}
+            options={[1, 3, 5]}
             value={seeds}
-            onChange={(event) => useForm.setState({ seeds: Number(event.currentTarget.value) })}
+            onChange={(value) => useForm.setState({ seeds: value })}
           />
           <Button size="xs" onClick={start}>
             Train all three

@@ -1,4 +1,4 @@
-import { Badge, Group, NativeSelect, Radio, Stack, Text } from '@mantine/core';
+import { Badge, Group, Radio, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { LANGUAGE_POLICY } from '../../../../policies/language/model';
 import type { Run } from '../../../../training/run';
@@ -18,6 +18,7 @@ import { DataTable } from '../../../components/DataTable';
 import { JobBar } from '../../../components/jobs/JobBar';
 import { Empty } from '../../../components/Empty';
 import { fixed } from '../../../components/format';
+import { Select } from '../../../components/controls/Select';
 import classes from './Transfer.module.css';
 import { useTransfer } from './useTransfer';
 import { useWeights } from './useWeights';
@@ -81,13 +82,7 @@ function TransferTable({ run: { config, checkpoint }, weights, onStart, children
     <Stack gap="sm">
       <JobBar job={transfer} action="Evaluate" disabled={done === count} onStart={start}>
         {children}
-        <NativeSelect
-          size="xs"
-          label="Tasks in a sequence"
-          data={['4', '8']}
-          value={tasks}
-          onChange={(event) => setTasks(Number(event.currentTarget.value))}
-        />
+        <Select label="Tasks in a sequence" options={[4, 8]} value={tasks} onChange={setTasks} />
       </JobBar>
       {weights.update < checkpoint!.update && (
         <Text size="xs" c="dimmed">

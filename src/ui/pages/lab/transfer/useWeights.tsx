@@ -1,10 +1,10 @@
-import { NativeSelect } from '@mantine/core';
 import { useThrottledValue } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { Run } from '../../../../training/run';
 import { weightsOf, type Weights } from '../../../../experiments/transfer';
 import { useSaved } from '../kept';
 import { useLab } from '../../../shell/currentRun/store';
+import { Select } from '../../../components/controls/Select';
 
 /** While training runs, newer weights are taken up this often, in ms. */
 const FOLLOW_EVERY = 3000;
@@ -32,17 +32,11 @@ export function useWeights(run: Run, tab: string): Choice {
   const all = !picked || kept.some(({ update }) => update === picked.update) ? kept : [...kept, picked];
   const weights = picked ?? all[0];
   const field = weights && (
-    <NativeSelect
-      size="xs"
+    <Select
       label="Weights"
       value={weights.update}
-      data={all.map(({ update }) => ({
-        value: String(update),
-        label: update === 0 ? 'Base policy' : `After update ${update}`,
-      }))}
-      onChange={({ currentTarget: { selectedIndex } }) =>
-        pick(selectedIndex === 0 ? undefined : all[selectedIndex])
-      }
+      options={all.map(({ update }) => [update, update === 0 ? 'Base policy' : `After update ${update}`])}
+      onChange={(chosen) => pick(all.slice(1).find(({ update }) => update === chosen))}
     />
   );
   const hold = (): void => {

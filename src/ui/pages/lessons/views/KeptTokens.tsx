@@ -1,9 +1,10 @@
-import { Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { Group, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { rolloutReward } from '../../../../core/rollout';
 import { Empty } from '../../../components/Empty';
 import { fixed, signed } from '../../../components/format';
 import TokenView from '../../../components/tokens/TokenView';
+import { Select } from '../../../components/controls/Select';
 import { clearestSample } from './clearest';
 import type { RunViewProps } from './view';
 
@@ -19,23 +20,17 @@ export default function KeptTokens({ run }: RunViewProps): ReactNode {
       0,
       credit.findIndex(([first]) => first.advantage > 0),
     );
-  const rollouts = group.rollouts.map((played, row) => ({
-    value: String(row),
-    label: `Rollout ${row + 1}: reward ${fixed(rolloutReward(played) ?? 0)}, advantage ${signed(credit[row][0].advantage)}`,
-  }));
+  const rollouts = group.rollouts.map((played, row): [number, string] => [
+    row,
+    `Rollout ${row + 1}: reward ${fixed(rolloutReward(played) ?? 0)}, advantage ${signed(credit[row][0].advantage)}`,
+  ]);
   return (
     <Stack className="card" gap="sm">
       <Group gap="xs" justify="space-between">
         <Text size="sm" c="dimmed">
           One group of update {update}. Point at any token.
         </Text>
-        <NativeSelect
-          size="xs"
-          aria-label="Rollout"
-          data={rollouts}
-          value={rollout}
-          onChange={(event) => setChosen(Number(event.currentTarget.value))}
-        />
+        <Select aria-label="Rollout" options={rollouts} value={rollout} onChange={setChosen} />
       </Group>
       <TokenView
         key={rollout}

@@ -92,7 +92,7 @@ export default function Recorded({
   view: RecordedView;
   onReport?(reported: Reported): void;
 }): ReactNode {
-  const { value: replies, error } = useAnswer(fetchReplies);
+  const { value: replies, error } = useAnswer(fetchReplies, []);
   const report = useEffectEvent((all: Reply[]) => onReport?.(figuresOf(all)));
   useEffect(() => void (replies && report(replies)), [replies]);
   if (error)
