@@ -46,7 +46,7 @@ test('the tabs for other tasks and for the note work during training, and outlas
   await expect(table.getByRole('row', { name: /^Lake Easy/ }).getByText('→')).toHaveCount(4);
   await expect(field(page, 'Weights')).toHaveValue(evaluated);
   await expect(page.getByText('These are not the newest weights')).toBeVisible();
-  await button(page, 'Stop').click();
+  await button(page, 'Cancel').click();
 
   await page.setViewportSize({ width: 390, height: 844 });
   const trained = table.locator('[data-label="Trained"]').first();

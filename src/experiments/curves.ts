@@ -7,7 +7,7 @@ import type { MetricOf } from './measures';
 
 export const AXES = {
   updates: { title: 'Update', of: ({ update }: UpdateMetrics) => update },
-  rollouts: { title: 'Rollouts', of: ({ rollouts }: UpdateMetrics) => rollouts! },
+  rollouts: { title: 'Rollouts', of: ({ rollouts }: UpdateMetrics) => rollouts },
   tokens: { title: 'Tokens', of: ({ decisions }: UpdateMetrics) => decisions },
 };
 export type Axis = keyof typeof AXES;
@@ -21,6 +21,13 @@ export function usualAxis(configs: Config[]): Axis {
 export function plannedEnd(configs: Config[], axis: Axis): number | undefined {
   if (configs.length === 0 || axis !== usualAxis(configs)) return undefined;
   return Math.max(1, ...configs.map(({ updates, maxTokens }) => (axis === 'tokens' ? maxTokens : updates)));
+}
+
+/** `updates` is a limit too, so a run may end before its token budget. It then cannot be compared as an equal. */
+export function budgetWarning(runs: { maxTokens: number; tokens: number }[]): string | undefined {
+  const short = runs.filter(({ maxTokens, tokens }) => tokens < maxTokens).length;
+  if (short === 0) return undefined;
+  return `${short} of ${runs.length} runs reached the limit on updates before the token budget, so they spent fewer tokens. Allow more updates.`;
 }
 
 interface MeanPoint {

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { bestOf, learningRateGrid, medianRollouts, TUNING_SEEDS, USUAL_TARGET } from '../../experiments/race';
+import { budgetWarning } from '../../experiments/curves';
 import type { Outcome } from '../../experiments/outcome';
 import { InputError, messageOf } from '../../core/errors';
 import { mean, range, sum } from '../../core/math';
@@ -200,6 +201,12 @@ async function compare(preset: string, flags: CompareFlags, registry: Registry):
     })),
   };
   ledger.finish(comparison);
+  const warning = budgetWarning(
+    comparison.variants.flatMap(({ runs }, index) =>
+      runs.map(({ tokens }) => ({ tokens, maxTokens: variants[index].config.maxTokens })),
+    ),
+  );
+  if (warning) console.error(warning);
   if (flags.json) printJson(comparison);
   else printComparison(comparison, flags.tune);
 }

@@ -1,7 +1,5 @@
 import { fixed } from '../../core/format';
 import type { StopReason } from '../../core/rollout';
-import { LANGUAGE_POLICY } from '../../policies/language/model';
-import type { Config } from '../../training/config/schema';
 
 export * from '../../core/format';
 
@@ -23,8 +21,3 @@ export const STOP_LABELS: Record<StopReason, string> = {
   malformed: 'Malformed',
   'service-error': 'Service error',
 };
-
-/** What a run's decisions are called. */
-export function decisionsOf({ policy }: Config): string {
-  return policy.kind === LANGUAGE_POLICY ? 'tokens' : 'decisions';
-}

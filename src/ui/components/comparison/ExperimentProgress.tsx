@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { plural } from '../format';
 import { SmallButton } from '../controls/buttons';
 import { isComplete, type Experiment } from './experiment';
-import { shareDone } from './runVariants';
+import { progressOf } from './runVariants';
 
 /** Progress with Cancel, or Continue after a cancel. */
 export function ExperimentProgress({ experiment }: { experiment: Experiment }): ReactNode {
@@ -19,7 +19,7 @@ export function ExperimentProgress({ experiment }: { experiment: Experiment }): 
           {running ? (tuning ? 'Choosing learning rates' : 'Running') : complete ? 'Finished' : 'Stopped'}:{' '}
           {runs.filter((run) => run.after).length} of {plural(runs.length, 'run')}
         </Text>
-        <Progress flex={1} size="sm" value={100 * shareDone(results)} aria-label="Experiment progress" />
+        <Progress flex={1} size="sm" value={100 * progressOf(results)} aria-label="Experiment progress" />
         {!complete && (
           <SmallButton flex="none" onClick={running ? cancel : resume}>
             {running ? 'Cancel' : 'Continue'}

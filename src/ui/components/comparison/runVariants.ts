@@ -1,7 +1,8 @@
-import { range } from '../../../core/math';
+import { mean, range } from '../../../core/math';
+import { shareOut } from '../../../core/queue';
 import { configure } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
-import { isOver } from '../../../training/length';
+import { isOver, shareDone } from '../../../training/length';
 import { withProgress, type Run } from '../../../training/run';
 import { Trainer } from '../../../workers/trainer';
 import { notify } from '../../shell/notices';
@@ -33,11 +34,9 @@ export function unstarted(variants: Variant[], seeds: number[]): Results {
   );
 }
 
-export function shareDone(results: Results): number {
-  const shares = results
-    .flat()
-    .map(({ after, checkpoint, config }) => (after ? 1 : (checkpoint?.update ?? 0) / (config.updates + 1)));
-  return shares.reduce((total, share) => total + share, 0) / shares.length;
+/** A run's last twentieth is its evaluation. */
+export function progressOf(results: Results): number {
+  return mean(results.flat().map(({ after, config, checkpoint }) => (after ? 1 : 0.95 * shareDone(config, checkpoint))));
 }
 
 /**
@@ -54,9 +53,7 @@ export async function runVariants(
     .filter(({ runs, seed }) => !runs[seed].after);
   const report = (): void => onProgress(results.map((runs) => [...runs]));
 
-  async function work(trainer: Trainer): Promise<void> {
-    for (let job; (job = waiting.shift());) {
-      const { runs, seed } = job;
+  async function train(trainer: Trainer, { runs, seed }: (typeof waiting)[number]): Promise<void> {
       const setup = runs[seed];
       let checkpoint = setup.checkpoint ?? (await trainer.run(setup, (learner) => learner.initial()));
       await trainer.runAt(setup, checkpoint, (learner) => learner.checkSize());
@@ -68,7 +65,6 @@ export async function runVariants(
       }
       const evaluations = await trainer.runAt(setup, checkpoint, (learner) => learner.evaluate());
       runs[seed] = { ...runs[seed], checkpoint, ...evaluations };
-    }
   }
 
   const { backend, workers } = usePreferences.getState();
@@ -84,7 +80,7 @@ export async function runVariants(
     report();
   };
   signal.addEventListener('abort', end);
-  await Promise.all(trainers.map(work)).finally(() => signal.aborted || end());
+  await shareOut(waiting, trainers, train).finally(() => signal.aborted || end());
 }
 
 /** Always 1, 2, 3 and so on, so that nobody picks them. */

@@ -1,4 +1,4 @@
-import { ColorSwatch, Group, Text } from '@mantine/core';
+import { Alert, ColorSwatch, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { SETTINGS, valueAt } from '../../../training/config/edit';
 import { SERIES } from '../../components/colours';
@@ -6,6 +6,7 @@ import { DataTable } from '../../components/DataTable';
 import { signed, withMargin } from '../../components/format';
 import { valueLabel } from '../../components/settings/words';
 import { interval } from '../../../core/statistics';
+import { budgetWarning } from '../../../experiments/curves';
 import { shortfallOf, type Measure } from '../../../experiments/measures';
 import { isClear, pairedDifference, VERDICT_RULE } from '../../../experiments/verdict';
 import { differingPaths } from './plan';
@@ -38,8 +39,12 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
           ),
     ];
   });
+  const warning = budgetWarning(
+    results.flat().flatMap(({ after, config, checkpoint }) => (after ? { maxTokens: config.maxTokens, tokens: checkpoint?.decisions ?? 0 } : [])),
+  );
   return (
     <div>
+      {warning && <Alert color="yellow" p="xs">{warning}</Alert>}
       <DataTable
         stacks
         label="Paired differences"

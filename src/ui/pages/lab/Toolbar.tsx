@@ -13,7 +13,7 @@ import { isOver, shareDone } from '../../../training/length';
 import { usePreferences } from '../../shell/preferences';
 import { useAwaitsConsent } from '../../components/own/store';
 import { Deferred } from '../../components/Deferred';
-import { decisionsOf, whole } from '../../components/format';
+import { whole } from '../../components/format';
 import { useDialog } from '../../components/useDialog';
 import { Select } from '../../components/controls/Select';
 import { SmallButton } from '../../components/controls/buttons';
@@ -69,7 +69,7 @@ function RunProgress(): ReactNode {
         {!player && (
           <Text size="xs" c="dimmed" className="numeric" truncate>
             update {config.maxTokens > 0 ? update : `${update}/${config.updates}`} ·{' '}
-            {timeLeft ?? `${whole(decisions)}${budget} ${decisionsOf(config)}`}
+            {timeLeft ?? `${whole(decisions)}${budget} tokens`}
           </Text>
         )}
       </Group>
