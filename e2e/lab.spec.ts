@@ -91,7 +91,9 @@ test('a chart exports as SVG, PNG and CSV, and presentation mode enlarges it', a
   };
   const svg = String(await save('SVG'));
   expect(svg).toMatch(/^<svg xmlns=.*Reward per task.*Task 4.*<path/s);
-  expect(svg.replace(/<[^>]*>/g, ' ').replace(/ +/g, ' ')).toMatch(/Update.*Preset cod-lake with updates=5\. One run, with seed \d/);
+  expect(svg.replace(/<[^>]*>/g, ' ').replace(/ +/g, ' ')).toMatch(
+    /Update.*Preset cod-lake with updates=5\. One run, with seed \d/,
+  );
   expect(svg).not.toContain('var(--');
   expect((await save('PNG')).subarray(1, 4).toString()).toBe('PNG');
   const { history } = await currentRun(page);
@@ -100,7 +102,9 @@ test('a chart exports as SVG, PNG and CSV, and presentation mode enlarges it', a
   await page.getByLabel('Horizontal axis').first().selectOption('tokens');
   await page.reload();
   await expect(status(page)).toHaveText('Finished');
-  expect(String(await save('CSV'))).toContain(`Task 4,${history[4].decisions},${history[4].rewardByPosition[3]}`);
+  expect(String(await save('CSV'))).toContain(
+    `Task 4,${history[4].decisions},${history[4].rewardByPosition[3]}`,
+  );
 
   const line = marks(page, CHARTS[0]).first();
   const width = Number(await line.getAttribute('stroke-width'));

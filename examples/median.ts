@@ -8,7 +8,7 @@ import { quantile } from '../src/core/statistics';
 export const median = defineEstimator({
   name: 'median',
   title: 'Median baseline',
-  summary: "The rollout's total reward, less a quantile of the group's.",
+  summary: "The rollout's total reward, minus a quantile of the group's.",
   source: 'An example',
   options: {
     share: numberSetting({ title: 'Quantile', help: '0.5 is the median.', min: 0, max: 1, initial: 0.5 }),

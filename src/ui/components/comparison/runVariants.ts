@@ -36,7 +36,9 @@ export function unstarted(variants: Variant[], seeds: number[]): Results {
 
 /** A run's last twentieth is its evaluation. */
 export function progressOf(results: Results): number {
-  return mean(results.flat().map(({ after, config, checkpoint }) => (after ? 1 : 0.95 * shareDone(config, checkpoint))));
+  return mean(
+    results.flat().map(({ after, config, checkpoint }) => (after ? 1 : 0.95 * shareDone(config, checkpoint))),
+  );
 }
 
 /**
@@ -54,17 +56,17 @@ export async function runVariants(
   const report = (): void => onProgress(results.map((runs) => [...runs]));
 
   async function train(trainer: Trainer, { runs, seed }: (typeof waiting)[number]): Promise<void> {
-      const setup = runs[seed];
-      let checkpoint = setup.checkpoint ?? (await trainer.run(setup, (learner) => learner.initial()));
-      await trainer.runAt(setup, checkpoint, (learner) => learner.checkSize());
-      const samples = withSamples && seed === 0 ? 'tenths' : undefined;
-      while (!isOver(setup.config, checkpoint)) {
-        const bunch = await trainer.advance(setup, checkpoint, { milliseconds: REPORT_EVERY, samples });
-        runs[seed] = bunch.reduce(withProgress, runs[seed]);
-        checkpoint = runs[seed].checkpoint!;
-      }
-      const evaluations = await trainer.runAt(setup, checkpoint, (learner) => learner.evaluate());
-      runs[seed] = { ...runs[seed], checkpoint, ...evaluations };
+    const setup = runs[seed];
+    let checkpoint = setup.checkpoint ?? (await trainer.run(setup, (learner) => learner.initial()));
+    await trainer.runAt(setup, checkpoint, (learner) => learner.checkSize());
+    const samples = withSamples && seed === 0 ? 'tenths' : undefined;
+    while (!isOver(setup.config, checkpoint)) {
+      const bunch = await trainer.advance(setup, checkpoint, { milliseconds: REPORT_EVERY, samples });
+      runs[seed] = bunch.reduce(withProgress, runs[seed]);
+      checkpoint = runs[seed].checkpoint!;
+    }
+    const evaluations = await trainer.runAt(setup, checkpoint, (learner) => learner.evaluate());
+    runs[seed] = { ...runs[seed], checkpoint, ...evaluations };
   }
 
   const { backend, workers } = usePreferences.getState();

@@ -40,11 +40,19 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
     ];
   });
   const warning = budgetWarning(
-    results.flat().flatMap(({ after, config, checkpoint }) => (after ? { maxTokens: config.maxTokens, tokens: checkpoint?.decisions ?? 0 } : [])),
+    results
+      .flat()
+      .flatMap(({ after, config, checkpoint }) =>
+        after ? { maxTokens: config.maxTokens, tokens: checkpoint?.decisions ?? 0 } : [],
+      ),
   );
   return (
     <div>
-      {warning && <Alert color="yellow" p="xs">{warning}</Alert>}
+      {warning && (
+        <Alert color="yellow" p="xs">
+          {warning}
+        </Alert>
+      )}
       <DataTable
         stacks
         label="Paired differences"

@@ -31,7 +31,10 @@ export function LiveBoard({ samples }: { samples: Sample[] }): ReactNode {
         </Text>
         <Select
           aria-label="Rollout shown"
-          options={[['', 'Follow'], ...rollouts.map((_, index) => [`${index + 1}`, `Rollout ${index + 1}`] as const)]}
+          options={[
+            ['', 'Follow'],
+            ...rollouts.map((_, index) => [`${index + 1}`, `Rollout ${index + 1}`] as const),
+          ]}
           value={chosen}
           onChange={setChosen}
         />

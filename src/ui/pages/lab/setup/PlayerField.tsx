@@ -8,13 +8,21 @@ import { presetConfig, PRESETS } from '../../../../training/presets';
 import { setPlayer, useLab } from '../../../shell/currentRun/store';
 
 const PLAYERS = [
-  { value: FEATURE_POLICY, label: 'Small policy', help: "A network that reads no text: code describes each move to it. It trains in seconds." },
+  {
+    value: FEATURE_POLICY,
+    label: 'Small policy',
+    help: 'A network that reads no text: code describes each move to it. It trains in seconds.',
+  },
   {
     value: LANGUAGE_POLICY,
     label: 'Tiny language model',
     help: 'A transformer that is trained in this tab. It reads the task as text, and writes its moves and notes.',
   },
-  { value: 'llm', label: 'Remote LLM', help: 'A model on a server of your choice plays. It is scored, but not trained.' },
+  {
+    value: 'llm',
+    label: 'Remote LLM',
+    help: 'A model on a server of your choice plays. It is scored, but not trained.',
+  },
   { value: 'human', label: 'You', help: 'Play by hand, and see the credit your turns get.' },
 ];
 
