@@ -13,6 +13,7 @@ import {
 import type { Config } from '../../../training/config/schema';
 import { whyUnused } from '../../../training/config/unused';
 import { presetConfig } from '../../../training/presets';
+import { BUILT_IN } from '../../../training/registry';
 import { sectionsOf, type Section } from '../../components/settings/sections';
 import { inWords, labelOf, titleOf } from '../../components/settings/words';
 import type { Results, Variant } from '../../components/comparison/runVariants';
