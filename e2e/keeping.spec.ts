@@ -92,7 +92,6 @@ test("a cut's reason comes on screen at the first click, and measurements outlas
     await expect(page.getByRole('group', { name: 'True credit of the turn' })).toContainText('32 forks');
     if (reloads) await page.reload();
   }
-  await enter(page, 'Updates', 3);
   await field(page, 'Truncation').first().selectOption('none');
   await button(page, 'Step').click();
   await page.getByRole('tabpanel').locator('[data-cell]').first().click();

@@ -1,7 +1,9 @@
 import { createJSONStorage, type PersistStorage } from 'zustand/middleware';
 
-/** For zustand's `persist`. Where storage is denied or full, the state just lasts until a reload. */
-export function forgivingStorage<State>(area: 'localStorage' | 'sessionStorage'): PersistStorage<State> {
+type Area = 'localStorage' | 'sessionStorage';
+
+/** Where storage is denied or full, what was to be kept just lasts until a reload. */
+export function forgiving(area: Area): Pick<Storage, 'getItem' | 'setItem' | 'removeItem'> {
   function attempt<Result>(work: (storage: Storage) => Result): Result | null {
     try {
       return work(globalThis[area]);
@@ -9,9 +11,14 @@ export function forgivingStorage<State>(area: 'localStorage' | 'sessionStorage')
       return null;
     }
   }
-  return createJSONStorage<State>(() => ({
+  return {
     getItem: (key) => attempt((storage) => storage.getItem(key)),
     setItem: (key, value) => attempt((storage) => storage.setItem(key, value)),
     removeItem: (key) => attempt((storage) => storage.removeItem(key)),
-  }))!;
+  };
+}
+
+/** The same, for zustand's `persist`. */
+export function forgivingStorage<State>(area: Area): PersistStorage<State> {
+  return createJSONStorage<State>(() => forgiving(area))!;
 }

@@ -7,6 +7,7 @@ import { withWorkers } from '../../../workers/open';
 import { IDLE, startJob, type Job, type Work } from '../../components/jobs/job';
 import { forgivingStorage } from '../../components/storage';
 import type * as Experiments from '../../../workers/roles/experiments';
+import { measuredKey } from '../../shell/results/results';
 
 /** The method's figure and its control's, for each seed that is done. */
 export interface Rerun {
@@ -30,7 +31,7 @@ export const useReruns = create<Reruns>()(
 );
 
 export const keyOf = ({ experiment, measure, method }: Trial, control: string): string =>
-  JSON.stringify([experiment, measure, method, control]);
+  measuredKey(experiment, measure, method, control);
 
 /** Goes on from the seeds that are done, or starts afresh if all are. */
 export function runAgain(trial: Trial, control: string): void {

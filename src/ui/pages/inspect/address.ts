@@ -3,6 +3,7 @@ import { useWindowEvent } from '@mantine/hooks';
 import { useEffect } from 'react';
 import type { Columns } from '../../../logs/read/format';
 import { currentRoute } from '../../shell/route';
+import { forgiving } from '../../components/storage';
 import { openInput } from './opening';
 import { FOLLOWED, sampleOf, SAMPLES, type SampleName } from '../../components/logs/samples';
 import { hasEdits, TABS, useInspect, type Inspection, type Place, type Session } from './store';
@@ -42,14 +43,16 @@ function addressOf({ session, tab, group, cell, filter, steps, focus, win }: Ins
   return query.size > 0 ? `#/inspect?${query}` : '#/inspect';
 }
 
-type Work = Pick<Inspection, 'sides' | 'edits'> & { columns?: Columns };
+type Work = Pick<Inspection, 'sides' | 'edits'> & { columns?: Columns; edited?: string };
 
 /** Undefined for files, which a page cannot open again by itself. */
 const sourceOf = ({ input }: Session): string | undefined =>
   'followed' in input ? 'followed' : sampleOf(input);
 
 function reopen(source: string, place: Place): void {
-  const { columns, ...work }: Partial<Work> = JSON.parse(sessionStorage.getItem(`inspect ${source}`) ?? '{}');
+  const { columns, ...work }: Partial<Work> = JSON.parse(
+    forgiving('sessionStorage').getItem(`inspect ${source}`) ?? '{}',
+  );
   const { name, input } = SAMPLES[source as SampleName] ?? { name: 'The followed run', input: FOLLOWED! };
   const { group, ...rest } = place;
   openInput(name, { ...input, columns }, { ...work, ...(group ? place : rest) });
@@ -73,7 +76,8 @@ useInspect.subscribe((state, before) => {
   const source = session && sourceOf(session);
   if (source && (sides !== before.sides || edits !== before.edits)) {
     const columns = 'columns' in session.input ? session.input.columns : undefined;
-    sessionStorage.setItem(`inspect ${source}`, JSON.stringify({ sides, edits, columns } satisfies Work));
+    const work: Work = { sides, edits, columns, edited: session.name };
+    forgiving('sessionStorage').setItem(`inspect ${source}`, JSON.stringify(work));
   }
   const address = addressOf(state);
   const isWaiting = !session && (loading || state.failure);

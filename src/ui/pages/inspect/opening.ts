@@ -67,11 +67,11 @@ async function follow({ id, worker }: Session): Promise<void> {
   }
 }
 
-/** `start` is what to show first. With `isOther`, it is the second run. */
-type Start = Partial<Inspection> & { isOther?: boolean };
+/** `start` is what to show first. With `isOther`, it is the second run. Its edits hold only for the log named `edited`. */
+type Start = Partial<Inspection> & { isOther?: boolean; edited?: string };
 
 /** What was open stays open until the new input has proved readable, so a bad file loses nothing. */
-async function load(name: string, input: Input, { isOther, ...start }: Start): Promise<void> {
+async function load(name: string, input: Input, { isOther, edited, ...start }: Start): Promise<void> {
   useInspect.getState().loading?.cancel();
   const worker = openWorker<typeof InspectRole>('inspect');
   const id = randomId();
@@ -96,6 +96,8 @@ async function load(name: string, input: Input, { isOther, ...start }: Start): P
   const show = async (read: Read): Promise<void> => {
     const session = { ...read, id, name: read.name ?? name, input, worker };
     if (isShown) return useInspect.setState((state) => (state.session?.id === id ? { session } : {}));
+    // The server that a tab follows may have been started again on other logs.
+    if (edited && edited !== session.name) start.edits = {};
     const sight = isOther ? {} : await firstSight(session);
     if (!isWanted) return;
     isShown = true;
