@@ -72,11 +72,13 @@ test('an endless loop is stopped, a fault is placed, and the code is kept', asyn
   await expect(editor(page)).toContainText('while (true)');
   await editor(page).fill(moduleOf('\nfetch("/")'));
   await expect(fault).toContainText(/line 2: ReferenceError: 'fetch' is not defined/);
-  // The first group is fine, and a later one is not.
+  // It divides by the first rollout's paid turns. The group on show has some, and a later one has none.
   await editor(page).fill(
-    `let seen = 0; ${moduleOf('(seen++, group.rollouts.map((r) => r.turns.map(() => 0 / (5 - seen))))')}`,
+    moduleOf(
+      'group.rollouts.map((r) => r.turns.map(() => 0 / group.rollouts[0].turns.filter((turn) => turn.reward > 0).length))',
+    ),
   );
-  await expect(fault).toContainText(/returned NaN/);
+  await expect(fault).toContainText(/returned NaN.*group "scorecard/);
   await expect(said(page, 'Your score')).toHaveCount(0);
   await editor(page).fill(AT_ONCE);
   await expect(fault).toContainText('It runs');

@@ -10,7 +10,7 @@ import { groupSpecs } from '../../src/rollouts/spec';
 import { playBatch } from '../../src/rollouts/batch';
 import { marginOf } from '../../src/experiments/truth/measures';
 import { gradientSum, unbiasedAdvantages } from '../../src/experiments/truth/trial';
-import { Forker, loadObjective } from '../../src/experiments/truth/trueCredit';
+import { Forker, loadObjective, tokenCredit } from '../../src/experiments/truth/trueCredit';
 
 const config = presetConfig('cod-lake', { 'sequence.tasks': 1, 'evaluation.tasks': 0, 'policy.hidden': 4 });
 const specsOf = (groups, rollouts) =>
@@ -166,4 +166,10 @@ test('a fork of a note turn measures what the note does for later tasks', async 
   };
   expect(await largestScore(forgetful)).toBeLessThan(3.5);
   expect(await largestScore(remembering)).toBeGreaterThan(5);
+});
+
+test("a token's credit is (1 − p)(Q − Q′), so a sure token has none, whatever its forks return", () => {
+  expect(tokenCredit(0.75, [1, 1, 1, 0], [0, 0, 1, 0])).toMatchObject({ q: 0.75, v: 0.625, credit: 0.125 });
+  expect(tokenCredit(1, [1, 1, 0, 1], [0, 0])).toMatchObject({ credit: 0, error: 0 });
+  expect(tokenCredit(0.9, [1, 0], []).credit).toBe(0);
 });

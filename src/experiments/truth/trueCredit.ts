@@ -1,10 +1,17 @@
 /** True credit: what a turn's action was worth, measured by playing on from it many times. */
 import { rewardOptions } from '../../algorithms/rewards/options';
 import { mean } from '../../core/math';
-import { turnsOf, type Rollout } from '../../core/rollout';
+import { turnsOf, type Rollout, type Turn } from '../../core/rollout';
 import { sampleVariance } from '../../core/statistics';
 import { Runner } from '../../rollouts/runner';
-import { exactSolutionOf, exactValues, forkReturns, type Played } from '../../rollouts/forks';
+import {
+  exactSolutionOf,
+  exactValues,
+  forkReturns,
+  playForks,
+  returnFrom,
+  type Played,
+} from '../../rollouts/forks';
 import type { GroupSpec, Networks, Setup } from '../../rollouts/spec';
 import type { TrueReward, TrueCredit } from './measures';
 import type { Registry } from '../../training/registry';
@@ -28,6 +35,19 @@ function differenceOf(kept: number[], redrawn: number[]): TrueCredit {
   const [q, v, forks] = [mean(kept), mean(redrawn), kept.length];
   const error = Math.sqrt((sampleVariance(kept) + sampleVariance(redrawn)) / forks);
   return { q, v, credit: q - v, error, forks };
+}
+
+/**
+ * V = p Q + (1 − p) Q′, where Q′ follows any other token, so the credit is (1 − p)(Q − Q′). Measured in that form, it
+ * cannot exceed 1 − p times the range of the returns, as a difference of two noisy means can.
+ */
+export function tokenCredit(probability: number, same: number[], other: number[]): Omit<TrueCredit, 'forks'> {
+  const q = mean(same);
+  const credit = other.length > 0 ? (1 - probability) * (q - mean(other)) : 0;
+  // A few forks that agree by chance would give a variance of 0.
+  const otherVariance = Math.max(sampleVariance(other), sampleVariance([...same, ...other]));
+  const variance = sampleVariance(same) / same.length + otherVariance / Math.max(1, other.length);
+  return { q, v: q - credit, credit, error: (1 - probability) * Math.sqrt(variance) };
 }
 
 /** One group under a frozen policy, to fork at any of its turns. */
@@ -64,14 +84,23 @@ export class Forker {
     return differenceOf(kept, await forkReturns(this.group, rollout, { turn, keepAction: false }, forks));
   }
 
-  /** The same for one token of a language model's turn. One token's Q is the next one's V, so their credits add up. */
+  /** The same for one token of a language model's turn. */
   async measureToken(rollout: number, turn: number, token: number, forks: number): Promise<TrueCredit> {
-    const isLast = token + 1 === turnsOf(this.played[rollout])[turn].tokens;
+    const played = turnsOf(this.played[rollout])[turn];
+    const isLast = token + 1 === played.tokens;
     const next = isLast ? { turn, keepAction: true } : { turn, keepAction: false, keepTokens: token + 1 };
-    const kept = await forkReturns(this.group, rollout, next, forks);
-    return differenceOf(
-      kept,
-      await forkReturns(this.group, rollout, { turn, keepAction: false, keepTokens: token }, forks),
+    const same = await forkReturns(this.group, rollout, next, forks);
+    const other: number[] = [];
+    // A token is a word, and the end token is the lack of one.
+    const wordOf = ({ action }: Turn): string => action.split(' ')[token] ?? '';
+    const redrawn = await playForks(
+      this.group,
+      rollout,
+      { turn, keepAction: false, keepTokens: token },
+      forks,
     );
+    for (const fork of redrawn)
+      (wordOf(turnsOf(fork)[turn]) === wordOf(played) ? same : other).push(returnFrom(fork, turn));
+    return { ...tokenCredit(Math.exp(played.written![token].logProb), same, other), forks };
   }
 }

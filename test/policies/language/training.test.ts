@@ -234,16 +234,24 @@ describe('true credit by token', () => {
     expect(new Set(notes.map((note) => note[5])).size).toBeGreaterThan(1);
   });
 
-  test("a turn's tokens add up to the turn", async () => {
+  test("a turn's tokens add up to the turn, and none has more credit than its doubt allows", async () => {
     const runner = await runnerOf('lm-t3-numbers', { 'truncation.rule': 'none' });
-    const forker = await Forker.of(runner, trainingSpecs(runner.config, { update: 0 })[0], {
-      policy: await loadBase('inquiry'),
-    });
-    const credits = [];
-    for (const token of range(turnsOf(forker.played[0])[0].tokens))
-      credits.push((await forker.measureToken(0, 0, token, 32)).credit);
-    expect(credits.some((credit) => credit !== 0)).toBe(true);
-    expect(sum(credits)).toBeCloseTo((await forker.measure(0, 0, 32)).credit, 10);
+    const [spec] = trainingSpecs(runner.config, { update: 0 });
+    const networks = { policy: await loadBase('inquiry') };
+    const forker = await Forker.of(runner, spec, networks);
+    const chances = turnsOf(forker.played[0])[0].written.map(({ logProb }) => Math.exp(logProb));
+    const truths = [];
+    for (const [token, chance] of chances.entries()) {
+      truths.push(await forker.measureToken(0, 0, token, 32));
+      // The return is 0 or 1.
+      expect(Math.abs(truths[token].credit)).toBeLessThanOrEqual(1 - chance);
+    }
+    expect(Math.max(...chances)).toBeGreaterThan(0.99);
+    expect(truths.some(({ credit }) => credit !== 0)).toBe(true);
+    const whole = await forker.measure(0, 0, 32);
+    expect(Math.abs(sum(truths.map(({ credit }) => credit)) - whole.credit)).toBeLessThan(
+      3 * Math.hypot(whole.error, ...truths.map(({ error }) => error)),
+    );
   });
 });
 

@@ -62,9 +62,9 @@ export function TokenTruth({ subject, rollout, cell, forks, onStart }: Props): R
         }}
       />
       <Text size="xs" c="dimmed">
-        A token's true credit is the mean return of forks that keep it, minus that of forks that draw it
-        again. With the same number of forks, a turn's tokens add up to the turn's own. ± is one standard
-        error, and a token is coloured only if its sign is clear.
+        A token's true credit is (1 − p) × (the mean return of forks that keep it − that of forks that draw
+        another), where p is its probability. So a sure token has none. A turn's tokens add up to the turn's
+        own, within their errors. ± is one standard error, and a token is coloured only if its sign is clear.
       </Text>
     </Stack>
   );
