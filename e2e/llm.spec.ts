@@ -35,7 +35,7 @@ test('a model wins every environment through its text', async ({ page, serve }) 
   await openWithModel(page, server, 'cod-lake', settings, { 'Rollouts per group': 1 });
   // A probe's best play need not win.
   const environments = Object.keys(ENVIRONMENTS).filter((name) => !ENVIRONMENTS[name].isProbe);
-  expect(environments).toHaveLength(9);
+  expect(environments).toHaveLength(11);
   for (const environment of environments) {
     await page.getByLabel('Environment', { exact: true }).selectOption(environment);
     server.script = await winner(presetConfig('cod-lake', { ...ONE_BATCH, ...settings, environment }));

@@ -118,6 +118,7 @@ describe.each([
   ['numbers', { paperSet: true }],
   ['circuits', {}],
   ['faults', {}],
+  ['island', {}],
   ['circuits', { pool: 30, hidden: 4 }],
 ])('%s %j', (name, options) => {
   test('whatever is replied, it shows only its own words, and no more of them than it says', async () => {

@@ -1,3 +1,4 @@
+import { island } from '../island';
 import { search } from '../search';
 
-export const SPADER_ENVIRONMENTS = { search };
+export const SPADER_ENVIRONMENTS = { search, island };

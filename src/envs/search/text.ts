@@ -1,52 +1,14 @@
-import * as z from 'zod';
-import type { StopReason } from '../../core/rollout';
 import type { TextInterface, TurnContext } from '../contract';
 import { TOP_K } from './bm25';
 import type { SearchAction, SearchObservation } from './game';
 import { IN_TITLE, namesIn, questionKeywords, readingOf } from './reading';
+import { closingOf, formatReply, parseReply, tagged } from './replies';
 
 const CLUES_OFFERED = 6;
-
-function tagged(tag: 'search' | 'answer', items: string[]): string {
-  // Escaped, so that no name can close the tag.
-  return `<${tag}>${JSON.stringify(items).replaceAll('<', '\\u003c')}</${tag}>`;
-}
 
 function searchFormat({ maxQueries }: SearchObservation): string {
   const count = maxQueries === 1 ? 'one query' : `1 to ${maxQueries} queries`;
   return `a JSON list of ${count}, such as ${tagged('search', ['rivers Thailand'])}`;
-}
-
-const CLOSINGS: Partial<Record<StopReason, string>> = {
-  success: 'You answered.',
-  failure: 'You answered.',
-  malformed: 'Your reply held neither a search nor a well-formed answer.',
-};
-
-const strings = z.array(z.union([z.string(), z.number().transform(String)]));
-
-/** The JSON list between a pair of tags, if each occurs once. */
-function listBetween(tag: string, reply: string): string[] | undefined {
-  const [, open, list, close, ...rest] = reply.split(new RegExp(`(</?${tag}>)`));
-  if (open !== `<${tag}>` || close !== `</${tag}>` || rest.length > 1) return undefined;
-  try {
-    return strings.parse(JSON.parse(list));
-  } catch {
-    return undefined;
-  }
-}
-
-function parse(reply: string, { maxQueries }: SearchObservation): SearchAction {
-  const spoken = reply.replace(/<think>(?:(?!<\/?think>).)*<\/think>/gs, '');
-  if (spoken.includes('<search>') && !spoken.includes('<answer>')) {
-    const queries = listBetween('search', spoken) ?? [];
-    return queries.length > 0 && queries.length <= maxQueries
-      ? { kind: 'search', queries }
-      : { kind: 'bad-search' };
-  }
-  // A think tag that is left over was nested, unclosed or stray.
-  const names = /<\/?think>/.test(spoken) ? undefined : listBetween('answer', spoken);
-  return names ? { kind: 'answer', names } : { kind: 'bad-answer' };
 }
 
 function describeResults(observation: SearchObservation, turn: number): string {
@@ -96,12 +58,8 @@ To search, send ${searchFormat(first)}. Each query returns the ${TOP_K} passages
 To finish, send a JSON list of names, such as ${tagged('answer', ['first name', 'second name'])}. It is scored by F1, so both missing and wrong names cost you.${first.titlesOnly ? ' Every answer is the title of a passage.' : ''}`,
   observation: (observation, { turn, stepLimit, mustAnswer }) =>
     `${describeResults(observation, turn)}\nTurn ${turn + 1} of ${stepLimit}.${mustAnswer ? ' You must answer now.' : ''}`,
-  parse,
-  format(action) {
-    if (action.kind === 'search') return tagged('search', action.queries);
-    if (action.kind === 'answer') return tagged('answer', action.names);
-    return action.kind === 'bad-search' ? '<search>' : '';
-  },
+  parse: (reply, { maxQueries }) => parseReply(reply, maxQueries),
+  format: formatReply,
   choices,
-  closing: (_, stop) => CLOSINGS[stop] ?? 'You ran out of turns without an answer.',
+  closing: (_, stop) => closingOf(stop),
 };

@@ -4,6 +4,7 @@ import { defaultConfig, type Config } from '../config/schema';
 import { BUILT_IN } from '../registry';
 import { BLANKS_PRESETS } from './blanks';
 import { COD_PRESETS } from './cod';
+import { ISLAND_PRESETS } from './island';
 import { LANGUAGE_PRESETS } from './language';
 import type { Preset } from './preset';
 import { PROBE_PRESETS } from './probes';
@@ -17,6 +18,7 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map(
     ...SPADER_PRESETS,
     ...T3_PRESETS,
     ...BLANKS_PRESETS,
+    ...ISLAND_PRESETS,
     ...TRAP_PRESETS,
     ...LANGUAGE_PRESETS,
     ...PROBE_PRESETS,

@@ -65,6 +65,9 @@ test.each([
   ['blanks-40', 'ac7903da8a7beeb7ccb0cee23e9813a72f84c1a73d835e5bdb745988f1c21fc8'],
   ['blanks-80', '7e54a4af1737c725f413874d266dd759e4b376371773be75615290569c23e627'],
   ['blanks-95', '9860a5dbd1fce763780f10d70491603c3df2873ce0c0ca9efd2c02bb097b9423'],
+  ['island', 'eb892cdfda2706148dd06c5c3afdb64a9af152d00be90283ce324e7ec49b4b7f'],
+  ['island-blind', '5328cfa59c4da12dfbf7b2ab75103e809f985ca4a1ddb53e1c7e694c3ac04d39'],
+  ['island-careful', 'd8231cf2b8835d621aba9953563f0bf3ed0bc58b462daba3c684d424c3caf119'],
 ])('the base model %s is under 1 MB, and is the one that its hash names', async (name, sha256) => {
   const { weights, base } = await loadBase(name);
   expect(base).toEqual({ name, sha256 });

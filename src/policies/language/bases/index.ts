@@ -5,6 +5,7 @@ import { LANGUAGE_POLICY, type LanguageModel } from '../model';
 import type { Base } from './base';
 import { BLANKS_BASES } from './blanks';
 import inquiry from './inquiry.card.data.json';
+import { ISLAND_BASES } from './island';
 import notes from './notes.card.data.json';
 import { TRAP_BASES } from './traps';
 
@@ -30,6 +31,7 @@ export const BASES = {
   },
   ...BLANKS_BASES,
   ...TRAP_BASES,
+  ...ISLAND_BASES,
 } satisfies Record<string, Base>;
 
 export type BaseName = keyof typeof BASES;

@@ -3,4 +3,5 @@ import type { Boards } from './board';
 
 export const SPADER_BOARDS: Boards = {
   search: lazy(() => import('./search/SearchView')),
+  island: lazy(() => import('./search/IslandView')),
 };

@@ -26,7 +26,7 @@ interface Props {
   boards: SearchBoard[];
 }
 
-/** The gold set from the easiest to find to the hardest, filling as the agent searches. */
+/** The gold set from the easiest to find to the hardest, each marked with the search that found it. */
 export function AnswerSet({ answers, headCount, boards }: Props): ReactNode {
   const now = boards[boards.length - 1];
   const [found, earlier] = [foundIn(boards), foundIn(boards.slice(0, -1))];
@@ -36,6 +36,10 @@ export function AnswerSet({ answers, headCount, boards }: Props): ReactNode {
     if (now.kind === 'answer') return 'dropped';
     return earlier.has(answer) ? 'found' : 'fresh';
   };
+  /** The question's own picture comes first, so an index is a turn counted from 1. */
+  const finderOf = (answer: number): number => boards.findIndex((board) => foundIn([board]).has(answer));
+  const describe = (answer: number): string =>
+    STATES[stateOf(answer)] + (found.has(answer) ? `, from search ${finderOf(answer)}` : '');
   const all = [...answers.keys()];
   const parts = Object.entries({ Head: all.slice(0, headCount), Tail: all.slice(headCount) });
   return (
@@ -51,10 +55,11 @@ export function AnswerSet({ answers, headCount, boards }: Props): ReactNode {
                 <li
                   key={answer}
                   data-state={stateOf(answer)}
-                  title={`${answers[answer]}: ${STATES[stateOf(answer)]}`}
+                  title={`${answers[answer]}: ${describe(answer)}`}
                 >
+                  {found.has(answer) && <b aria-hidden>{finderOf(answer)} </b>}
                   {answers[answer]}
-                  <VisuallyHidden>: {STATES[stateOf(answer)]}</VisuallyHidden>
+                  <VisuallyHidden>: {describe(answer)}</VisuallyHidden>
                 </li>
               ))}
             </ul>

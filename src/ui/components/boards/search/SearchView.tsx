@@ -10,13 +10,13 @@ import classes from './SearchView.module.css';
 
 type Picture<Kind> = Extract<SearchBoard, { kind: Kind }>;
 
-const HINTS: Partial<Record<SearchBoard['kind'], string>> = {
-  question: 'The agent cannot see these answers. The head is the third that is easiest to retrieve.',
+export const HINTS: Partial<Record<SearchBoard['kind'], string>> = {
+  question: 'The agent cannot see these answers. The head is easy to retrieve, and the tail is not.',
   'bad-search': 'The search could not be read.',
   'bad-answer': 'No well-formed answer came.',
 };
 
-function Earnings({ turn }: { turn: Turn }): ReactNode {
+export function Earnings({ turn }: { turn: Turn }): ReactNode {
   const parts = REWARD_PARTS.filter((part) => part.of(turn.reward) !== 0);
   return (
     <p className={`numeric ${classes.earnings}`}>
@@ -58,7 +58,7 @@ function Results({ board, known }: { board: Picture<'search'>; known: Set<number
   );
 }
 
-function Verdict({
+export function Verdict({
   board: { precision, recall, f1, named, wrong },
 }: {
   board: Picture<'answer'>;

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { maximum, mean, range, sum } from '../../../../core/math';
 import { turnsOf } from '../../../../core/rollout';
+import { environmentsOf } from '../../../../training/config/schema';
 import type { Run, UpdateMetrics } from '../../../../training/run';
 import { REWARD_PARTS } from '../../../components/boards/search/rewardParts';
 import { Chart } from '../../../components/charts/Chart';
@@ -11,6 +12,7 @@ import { Select } from '../../../components/controls/Select';
 
 /** A batch holds only a few questions, so each point is the mean of this many batches. */
 const WINDOW = 10;
+const SEARCHES = ['search', 'island'] as const;
 const WHOLE_GROUP = -1;
 const EMPTY = 'This fills in once the agent has searched.';
 
@@ -35,20 +37,23 @@ function entitiesByTurn(batches: UpdateMetrics[], turns: number): Point[] {
 function Discoveries({ run: { history, config, player } }: { run: Run }): ReactNode {
   const first = history.slice(0, Math.min(WINDOW, Math.ceil(history.length / 2)));
   const stretches = [first, history.slice(first.length).slice(-WINDOW)].filter(({ length }) => length > 0);
+  const turns = Math.max(
+    ...SEARCHES.filter((name) => environmentsOf(config).includes(name)).map((name) => config[name].turns),
+  );
   const unit = player ? 'Batches' : 'Updates';
   return (
     <Chart
       title="Distinct answers retrieved"
       xLabel="Turn"
       yLabel="Answers so far"
-      xDomain={[1, config.search.turns]}
+      xDomain={[1, turns]}
       yDomain={[0, 1]}
       empty={EMPTY}
       caption="A curve goes flat when the agent repeats itself or stops."
       series={stretches.map((batches, index) => ({
         name: `${unit} ${batches[0].update}–${batches[batches.length - 1].update}`,
         colour: index === stretches.length - 1 ? SERIES[1] : NEUTRAL,
-        points: entitiesByTurn(batches, config.search.turns),
+        points: entitiesByTurn(batches, turns),
       }))}
     />
   );
@@ -56,7 +61,8 @@ function Discoveries({ run: { history, config, player } }: { run: Run }): ReactN
 
 function RewardParts({ run }: { run: Run }): ReactNode {
   const [chosen, choose] = useState(WHOLE_GROUP);
-  const { rollouts = [] } = run.samples.findLast(({ group }) => group.environment === 'search')?.group ?? {};
+  const { rollouts = [] } =
+    run.samples.findLast(({ group }) => SEARCHES.some((name) => name === group.environment))?.group ?? {};
   const shown = (rollouts[chosen] ? [rollouts[chosen]] : rollouts).map(turnsOf);
   const turns = range(
     maximum(
@@ -139,7 +145,7 @@ export default function SearchPanel({ run }: { run: Run }): ReactNode {
         {...shared}
         title="Head and tail recall"
         yLabel="Recall"
-        caption="The head is the third of a question's answers that is easiest to retrieve."
+        caption="The head is the part of a question's answers that is easiest to retrieve."
         lines={[
           line('Head', 'headRecall', SERIES[4]),
           line('Tail', 'tailRecall', SERIES[3]),

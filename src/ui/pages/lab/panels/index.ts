@@ -29,6 +29,7 @@ const isLanguage: Test = ({ config }) => config.policy.kind === LANGUAGE_POLICY;
 const hasNotes: Test = ({ config }) => ENVIRONMENTS[config.environment].hasNotes === true;
 const hasBeliefs: Test = ({ config }) => config.environment in T3_ENVIRONMENTS;
 const searches: Test = ({ config }) => environmentsOf(config).includes('search');
+const findsEntities: Test = ({ config }) => environmentsOf(config).some((name) => ENVIRONMENTS[name].hasEntities);
 const hasStories: Test = ({ config }) => environmentsOf(config).includes('puzzles');
 
 /** After the credit map: whether the credit was deserved, how the run did, each paper's own tabs, and the machinery. */
@@ -38,7 +39,7 @@ export const PANELS: Panel[] = [
   panel('Other tasks', () => import('../transfer/EvaluatePanel'), isTrained, hasNotes),
   panel('Edit the note', () => import('../deploy/DeployPanel'), isTrained, hasNotes),
   panel('Stale batches', () => import('../stability/StabilityPanel'), isTrained, hasNotes, isSmall),
-  panel('Search', () => import('./SearchPanel'), searches),
+  panel('Search', () => import('./SearchPanel'), findsEntities),
   panel('Questions', () => import('./QuestionsPanel'), searches),
   panel('Belief traps', () => import('../belief/TrapsPanel'), isTrained, hasBeliefs),
   panel('All groups', () => import('../llm/GroupsPanel'), keepsAllGroups),
