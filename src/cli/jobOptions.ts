@@ -43,12 +43,14 @@ function limitOption([name, schema]: [string, z.ZodType]): Option {
   });
 }
 
-export function addJobOptions(command: Command): Command {
+export function addJobOptions(command: Command, areRequired = true): Command {
   command
     .addOption(
-      new Option('--provider <name>', 'the kind of server').choices(PROVIDER_NAMES).makeOptionMandatory(),
+      new Option('--provider <name>', 'the kind of server')
+        .choices(PROVIDER_NAMES)
+        .makeOptionMandatory(areRequired),
     )
-    .requiredOption('--model <name>', 'the model that plays')
+    .addOption(new Option('--model <name>', 'the model that plays').makeOptionMandatory(areRequired))
     .option('--base-url <url>', "the server's address, if not the provider's usual one")
     .option('--temperature <t>', "the sampling temperature, if not the server's own")
     .option('--prompts <file>', 'a JSON object with any of the prompts "solve", "note" and "update"')

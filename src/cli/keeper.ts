@@ -1,7 +1,5 @@
-/** Keeps a run on disk while it goes on, so that no way of ending the command loses it. */
+/** Keeps a run, or other work, on disk while it goes on, so that no way of ending the command loses it. */
 import { messageOf } from '../core/errors';
-import type { Run } from '../training/run';
-import { writeRunFile } from '../training/runFile';
 import { printAside } from './output';
 import type { Output } from './writer';
 
@@ -16,18 +14,21 @@ export function onEnding(handle: (signal: NodeJS.Signals) => void): () => void {
   return () => ENDINGS.forEach((signal) => process.off(signal, handle));
 }
 
-export class Keeper {
+export class Keeper<Work> {
   /** The latest write that went well. */
-  saved?: Run;
-  private unsaved?: Run;
+  saved?: Work;
+  private unsaved?: Work;
   private pause?: NodeJS.Timeout;
   private hasWarned = false;
 
-  constructor(private readonly out: Output) {}
+  constructor(
+    private readonly out: Output,
+    private readonly textOf: (work: Work) => string,
+  ) {}
 
   /** Saves it now, or within a few seconds if another was just saved. */
-  keep(run: Run): void {
-    this.unsaved = run;
+  keep(work: Work): void {
+    this.unsaved = work;
     if (!this.pause) this.flush();
   }
 
@@ -46,8 +47,8 @@ export class Keeper {
   }
 
   /** Saves it now, or throws. */
-  save(run: Run): void {
-    this.out.write(writeRunFile(run));
-    [this.saved, this.unsaved] = [run, undefined];
+  save(work: Work): void {
+    this.out.write(this.textOf(work));
+    [this.saved, this.unsaved] = [work, undefined];
   }
 }

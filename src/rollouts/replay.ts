@@ -19,6 +19,8 @@ export interface Replay {
   /** It must have been played with text. */
   record: Rollout;
   fork?: Fork;
+  /** What this same fork had played before it was interrupted. */
+  then?: Turn[];
 }
 
 /** The environment did not do what it did when the rollout was recorded. */
@@ -45,9 +47,11 @@ export class Replayer {
   private played = 0;
 
   constructor(private readonly replay: Replay) {
-    this.turns = replay.record.episodes.flatMap(({ turns }) => turns);
-    const { fork } = replay;
-    if (fork) this.turns.length = fork.turn + 1;
+    const { record, fork, then = [] } = replay;
+    this.turns = record.episodes.flatMap(({ turns }) => turns);
+    if (!fork) return;
+    const isRedrawn = !fork.keepAction && then.length > 0;
+    this.turns = [...this.turns.slice(0, isRedrawn ? fork.turn : fork.turn + 1), ...then];
   }
 
   /** Whether recorded turns are still to come. */
@@ -64,9 +68,9 @@ export class Replayer {
     if (this.isBehind && observation !== undefined)
       this.check('the observation', this.turns[this.played].observation, observation);
     if (!this.isBehind) return undefined;
-    const { fork } = this.replay;
+    const { fork, then } = this.replay;
     const turn = this.turns[this.played];
-    if (fork?.turn !== this.played || fork.keepAction) return { turn };
+    if (fork?.turn !== this.played || fork.keepAction || then?.length) return { turn };
     return fork.keepTokens ? { turn, tokens: fork.keepTokens } : undefined;
   }
 

@@ -11,6 +11,7 @@ import * as plan from '../../training/players/llmRun';
 import type { Run } from '../../training/run';
 import { loadRun, readText, statusOf } from '../files';
 import { addJobOptions, KEY_HELP, KEY_VARIABLE, readJobFlags, type JobFlags } from '../jobOptions';
+import { writeRunFile } from '../../training/runFile';
 import { Keeper, onEnding } from '../keeper';
 import { jsonOption, noteUnused, readChanges, setOption } from '../options';
 import { printAside, printJson, printLine, printTable } from '../output';
@@ -136,10 +137,11 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
   ]);
   await startBackend('cpu');
   const stop = new AbortController();
-  const keeper = out && new Keeper(out);
+  const keeper = out && new Keeper(out, writeRunFile);
   // Even with --force, a file is not given up for nothing.
   const isTaken = out && statusOf(out.path)?.size;
-  const keeperOf = (soFar: Run): Keeper | undefined => (isTaken && holdsNothing(soFar) ? undefined : keeper);
+  const keeperOf = (soFar: Run): Keeper<Run> | undefined =>
+    isTaken && holdsNothing(soFar) ? undefined : keeper;
   const release = onEnding(() => {
     keeper?.flush();
     stop.abort();

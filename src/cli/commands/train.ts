@@ -14,6 +14,7 @@ import { Runner } from '../../rollouts/runner';
 import { poolSource } from '../../training/pool';
 import type { Run } from '../../training/run';
 import { loadRun } from '../files';
+import { writeRunFile } from '../../training/runFile';
 import { Keeper, onEnding } from '../keeper';
 import { jsonOption, noteUnused, readChanges, setOption } from '../options';
 import { printAside, printEvaluations, printJson, printLine } from '../output';
@@ -81,7 +82,7 @@ async function trainSaving(
   out: Output,
   train: (onUpdate: TrainOptions['onUpdate']) => Promise<TrainedRun>,
 ): Promise<TrainedRun> {
-  const [keeper, { path }] = [new Keeper(out), out];
+  const [keeper, { path }] = [new Keeper(out, writeRunFile), out];
   const leave = (): void => {
     keeper.flush();
     const update = keeper.saved?.checkpoint?.update;

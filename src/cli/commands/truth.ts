@@ -25,6 +25,8 @@ import { Runner } from '../../rollouts/runner';
 import type { Run, Sample } from '../../training/run';
 import { loadRun } from '../files';
 import type { TrialWithText } from '../jobs';
+import { addJobOptions } from '../jobOptions';
+import type { LlmTruthFlags } from './truthOfLlm';
 import { Ledger } from '../ledger';
 import { jsonOption, readChanges, repeated, setOption, targetOption, wholeNumber } from '../options';
 import { printJson, printTable } from '../output';
@@ -32,25 +34,25 @@ import { ownCodeOf, withEstimator } from '../ownFiles';
 import { CORES, withPool, workersOption } from '../pool';
 import { forceOption, openOutput } from '../writer';
 
-interface TruthFlags {
+interface TruthFlags extends LlmTruthFlags {
   estimator?: string[];
   batches: number;
   target?: number;
   set?: string[];
   workers?: number;
-  out?: string;
-  force?: boolean;
-  json?: boolean;
 }
 
-type Subject = Pick<Run, 'config' | 'dataset' | 'checkpoint'>;
+type Subject = Pick<Run, 'config' | 'dataset' | 'checkpoint' | 'player'>;
 
 async function subjectOf(given: string, changes: Changes, registry: Registry): Promise<Subject> {
   if (PRESETS.has(given) || !(existsSync(given) || /[./\\]/.test(given)))
     return { config: presetConfig(given, changes, registry) };
-  const { config, dataset, checkpoint } = await loadRun(given, registry);
-  if (!checkpoint) throw new InputError(`${given} holds no weights, so its rollouts cannot be played on.`);
-  return { config: configure(config, changes, registry), dataset, checkpoint };
+  const run = await loadRun(given, registry);
+  if (!run.checkpoint && run.spending === undefined)
+    throw new InputError(
+      `${given} holds no weights and no model's play, so its rollouts cannot be played on.`,
+    );
+  return { ...run, config: configure(run.config, changes, registry) };
 }
 
 /** A run's latest policy, or a preset's untrained one. */
@@ -132,6 +134,23 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
     named.push(String(name));
   }
   const subject = await subjectOf(given, changes, registry);
+  if (subject.player !== undefined) {
+    if (!flags.provider || !flags.model)
+      throw new InputError(
+        `${given} was played by ${subject.player}. To fork it, name it with --provider and --model.`,
+      );
+    const changed = Object.keys(changes).find((path) => !path.startsWith('credit.'));
+    if (changed || flags.target !== undefined)
+      throw new InputError(
+        `A model's run is forked as it was played, so ${changed ?? '--target'} cannot be set.`,
+      );
+    const { truthOfLlm } = await import('./truthOfLlm');
+    return truthOfLlm(given, subject as Run, named.length > 0 ? named : undefined, flags, registry);
+  }
+  if (flags.provider || flags.model)
+    throw new InputError(
+      '--provider and --model fork a run that a model played. Make one with "rollout --out".',
+    );
   const { config, dataset } = subject;
   const setup = { config, dataset };
   const exact = isExact(config, registry);
@@ -193,9 +212,12 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
 }
 
 export const truthCommand = (registry: Registry): Command =>
-  new Command('truth')
-    .description('measure estimators against the true credit, on all cores')
-    .argument('<preset-or-run>', 'a preset, for its untrained policy, or a run file, for its latest')
+  addJobOptions(new Command('truth'), false)
+    .description("measure estimators against the true credit, and find the turn that lost a model's rollout")
+    .argument(
+      '<preset-or-run>',
+      "a preset, for its untrained policy, or a run file, for its latest policy or its model's rollouts",
+    )
     .option(
       '--estimator <name>',
       'a name, or the path of your own module; may be repeated (default: all)',
@@ -213,6 +235,7 @@ export const truthCommand = (registry: Registry): Command =>
       '--out <file>',
       'write the turns with their true credit as JSONL; a stopped command goes on from where it was',
     )
+    .option('--forks <file>', "where a model's forks are kept (default: the run's path and .forks)")
     .addOption(forceOption())
     .addOption(jsonOption())
     .action((given, flags) => truth(given, flags, registry));

@@ -15,6 +15,7 @@ import { Runner } from '../../rollouts/runner';
 import type { GroupSpec, Setup } from '../../rollouts/spec';
 import { START } from '../length';
 import { updates } from '../loop';
+import type { Registry } from '../registry';
 import type { Run } from '../run';
 import { creditBatch } from './credit';
 import { isScored, playerName, spendingOf, UNFINISHED, withBatch, type BatchProgress } from './llmRun';
@@ -45,6 +46,7 @@ export async function connect(
   setup: Setup,
   job: Job,
   gateway: Gateway,
+  registry?: Registry,
 ): Promise<{ runner: Runner; actor: Actor }> {
   const { policy, judge, prompts, limits, temperature } = job;
   const asking =
@@ -56,6 +58,7 @@ export async function connect(
   const askJudge = judge && asking({ client: new Client(judge), role: 'judge' });
   return {
     runner: await Runner.load(setup, {
+      registry,
       judge: askJudge && (async (content) => (await askJudge([{ role: 'user', content }])).text),
     }),
     actor: textActor(
@@ -80,6 +83,7 @@ export async function playRemote(
   given: Job,
   stop: AbortSignal,
   listener: Listener = {},
+  registry?: Registry,
 ): Promise<Outcome> {
   const job = readJob(given);
   const player = playerName(job.policy, job.judge);
@@ -98,7 +102,7 @@ export async function playRemote(
     onWarning: listener.onWarning,
     onWaiting: listener.onWaiting,
   });
-  const { runner, actor } = await connect(run, job, gateway);
+  const { runner, actor } = await connect(run, job, gateway, registry);
 
   function keep(batch: BatchProgress): void {
     const progress = { ...batch, spending: gateway.spending };

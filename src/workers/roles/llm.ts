@@ -1,4 +1,6 @@
 /** Talks to a remote model. The SDK and tfjs load only when a request is to be sent. */
+import type { Advantages } from '../../experiments/truth/agreement';
+import type { Forked, ForkOptions, forkRun } from '../../experiments/truth/forkRun';
 import type { Job } from '../../policies/llm/job';
 import type { Listener, Outcome } from '../../training/players/llm';
 import type { Run } from '../../training/run';
@@ -56,7 +58,22 @@ export async function play(
   return playRemote(run, job, signal, { onBatch, onRetry, onWarning, onWaiting });
 }
 
-/** Aborts the run that is being played. */
+export async function fork(
+  run: Run,
+  job: Job,
+  earlier: Forked,
+  onFork: ForkOptions['onFork'],
+): ReturnType<typeof forkRun> {
+  const { signal } = stopping;
+  return (await import('../../experiments/truth/forkRun')).forkRun(run, job, earlier, { signal, onFork });
+}
+
+export async function advantages(run: Pick<Run, 'config' | 'samples'>): Promise<Advantages> {
+  await (await import('../../training/backend')).startBackend('cpu');
+  return (await import('../../experiments/truth/advantages')).advantagesOn(run);
+}
+
+/** Aborts the run that is being played or forked. */
 export function stop(): void {
   stopping.abort();
   stopping = new AbortController();

@@ -2,11 +2,25 @@ import { Fragment, type ReactNode } from 'react';
 import type { Episode } from '../../../../core/rollout';
 import classes from './Transcript.module.css';
 
-/** An episode as a dialogue. `next` is the observation that has had no reply yet. */
-export function Transcript({ episode, next }: { episode: Episode; next?: string }): ReactNode {
+interface Props {
+  episode: Pick<Episode, 'turns' | 'closing'>;
+  /** The observation that has had no reply yet. */
+  next?: string;
+  /** Otherwise it stays scrolled to its newest turn. */
+  fromStart?: boolean;
+}
+
+/** An episode as a dialogue. */
+export function Transcript({ episode, next, fromStart }: Props): ReactNode {
   const last = next ?? episode.closing;
   return (
-    <div className={classes.scroller} role="log" aria-label="Transcript" tabIndex={0}>
+    <div
+      className={classes.scroller}
+      style={fromStart ? { flexDirection: 'column' } : undefined}
+      role="log"
+      aria-label="Transcript"
+      tabIndex={0}
+    >
       <div className={classes.turns}>
         {episode.turns.map(({ observation, action }, index) => (
           <Fragment key={index}>

@@ -35,6 +35,7 @@ const hasStories: Test = ({ config }) => environmentsOf(config).includes('puzzle
 /** After the credit map: whether the credit was deserved, how the run did, each paper's own tabs, and the machinery. */
 export const PANELS: Panel[] = [
   panel('True credit', () => import('../../../components/truth/TrueCreditPanel'), isTrained),
+  panel('True credit', () => import('../llm/TruthPanel'), isRemote),
   panel('Results', () => import('./ResultsPanel'), isTrained),
   panel('Other tasks', () => import('../transfer/EvaluatePanel'), isTrained, hasNotes),
   panel('Edit the note', () => import('../deploy/DeployPanel'), isTrained, hasNotes),

@@ -1,0 +1,136 @@
+import { Alert, Anchor, Stack, Text } from '@mantine/core';
+import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
+import { ESTIMATORS } from '../../../../algorithms/advantages/options';
+import { rolloutName, type Rollout } from '../../../../core/rollout';
+import { AGREEMENTS, agreementsOf } from '../../../../experiments/truth/agreement';
+import {
+  truthOf,
+  USUAL_FORKS,
+  usualRequests,
+  type RolloutTruth,
+} from '../../../../experiments/truth/runTruth';
+import { NOTHING_SPENT, tokensSpent } from '../../../../policies/llm/budget';
+import type { Run } from '../../../../training/run';
+import { DataTable } from '../../../components/DataTable';
+import { Empty } from '../../../components/Empty';
+import { fixed, percent, plural, whole } from '../../../components/format';
+import { JobBar } from '../../../components/jobs/JobBar';
+import { useAnswer } from '../../../components/useAnswer';
+import { useLab } from '../../../shell/currentRun/store';
+import { useResult } from '../../../shell/results/results';
+import { keyOfForks, readParts, startForking, stopForking, useForking } from './forking';
+import { RolloutValue, verdictOf } from './RolloutValue';
+import { inWorker } from './session';
+import { useLlm } from './settings';
+
+function Estimators({ run, truths }: { run: Run; truths: RolloutTruth[] }): ReactNode {
+  const { config, samples } = run;
+  const { value, pending } = useAnswer(
+    () => inWorker((api) => api.advantages({ config, samples })),
+    [config, samples],
+  );
+  if (!value || pending) return null;
+  const shown = (figure: number | null, write: (figure: number) => string): string =>
+    figure === null ? '–' : write(figure);
+  return (
+    <div>
+      <h3 className="card-title">The estimators against the true credit</h3>
+      <DataTable
+        label="The estimators against the true credit"
+        head={['Estimator', ...Object.values(AGREEMENTS)]}
+        rows={agreementsOf(truths, value).map(({ estimator, findsDecisive, rightSign, correlation }) => [
+          ESTIMATORS[estimator].title,
+          shown(findsDecisive, percent),
+          shown(rightSign, percent),
+          shown(correlation, fixed),
+        ])}
+      />
+      <Text size="xs" c="dimmed" mt={4}>
+        An estimator finds the decisive turn if that turn has the strongest advantage of its rollout. One that
+        gives all turns the same is guessing. The sign is judged only where the true credit is clear.
+      </Text>
+    </div>
+  );
+}
+
+/** True credit for a remote model's run, from forks that the model plays. */
+export default function TruthPanel({ run }: { run: Run }): ReactNode {
+  const { prompts, temperature, limits } = useLlm();
+  const { running, halt } = useForking();
+  const isPlaying = useLab((lab) => lab.target !== null);
+  const { parts, isLoaded } = useResult(keyOfForks(run, { prompts, temperature }));
+  const settled = useDeferredValue(parts);
+  const { spending = NOTHING_SPENT, refusal } = readParts(parts);
+  const truths = useMemo(() => truthOf(run, readParts(settled).forks), [run, settled]);
+  const [chosenName, choose] = useState<string>();
+  if (truths.length === 0)
+    return (
+      <Empty>
+        Let the model play first. Its rollouts can then be forked here, to find the turn that lost.
+      </Empty>
+    );
+
+  const hasForks = !refusal && truths.some(({ tried }) => tried.some((count) => count > 0));
+  const isDone = hasForks && truths.every(({ doubt }) => doubt === undefined);
+  const recordOf = ({ group, rollout }: RolloutTruth): Rollout => run.samples[group].group.rollouts[rollout];
+  const titleOf = (truth: RolloutTruth): string =>
+    `group ${truth.group + 1}, ${rolloutName(recordOf(truth), truth.rollout).toLowerCase()}`;
+  const chosen =
+    truths.find(({ name }) => name === chosenName) ??
+    truths.find(({ isLoss, decisive }) => isLoss && decisive !== undefined) ??
+    truths[0];
+  const left = `${whole(Math.max(0, limits.maxRequests - spending.requests))} requests and ${whole(Math.max(0, limits.maxTokens - tokensSpent(spending)))} tokens`;
+
+  return (
+    <Stack gap="sm">
+      <Text size="sm" c="dimmed">
+        A fork replays a rollout up to a turn, and the model plays on from there. A turn's credit is the value
+        after it less the value before it. Forks go where the intervals leave doubt.
+      </Text>
+      <JobBar
+        job={{ running, cancel: stopForking }}
+        action={hasForks ? 'Go on forking' : 'Find the turn that lost'}
+        disabled={!running && (isPlaying || isDone || !isLoaded)}
+        onStart={() => void startForking(run)}
+      />
+      <Text size="xs" className="numeric" role="status" aria-label="Fork spending">
+        {spending.requests > 0 &&
+          `${plural(spending.requests, 'request')} and ${whole(tokensSpent(spending))} tokens so far. `}
+        {isDone
+          ? 'No doubt is left that forks could settle.'
+          : `It may spend at most ${left}, as set under Size and limits.`}{' '}
+        {USUAL_FORKS} forks at every turn would take about {whole(usualRequests(truths))} requests.
+      </Text>
+      {!running && (refusal ?? halt) && (
+        <Alert color={refusal ? 'red' : 'yellow'} py="xs" style={{ overflowWrap: 'anywhere' }}>
+          {halt ?? refusal}
+        </Alert>
+      )}
+      {hasForks && (
+        <>
+          <RolloutValue name={titleOf(chosen)} rollout={recordOf(chosen)} truth={chosen} />
+          <DataTable
+            label="Decisive turns"
+            head={['Rollout', 'Reward', 'Decisive turn, with its credit and 99.5% interval']}
+            rows={truths.map((truth) => [
+              <Anchor
+                key={truth.name}
+                component="button"
+                inherit
+                ta="left"
+                fw={truth === chosen ? 700 : undefined}
+                aria-pressed={truth === chosen}
+                onClick={() => choose(truth.name)}
+              >
+                G{titleOf(truth).slice(1)}
+              </Anchor>,
+              fixed(truth.reward),
+              verdictOf(truth),
+            ])}
+          />
+          <Estimators run={run} truths={truths} />
+        </>
+      )}
+    </Stack>
+  );
+}
