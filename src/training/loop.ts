@@ -1,12 +1,16 @@
 /** The one loop: play, credit, update, report. Every run goes through it, whoever plays and whoever watches. */
 import { creditOf, startCredit, type BatchCredit } from '../algorithms/advantages/credit';
+import { OWN } from '../algorithms/advantages/methods/own';
 import { adaptedThreshold, adaptsAt, NEVER_CUTS } from '../algorithms/truncation/adaptive';
+import { InputError } from '../core/errors';
 import { range } from '../core/math';
 import type { PlayedBatch } from '../rollouts/batch';
 import type { GroupSpec, Setup } from '../rollouts/spec';
 import { summarise, totalOf } from '../rollouts/tally';
 import { unlessDeviceLost } from './backend';
 import type { Checkpoint, PolicyState, Position } from './checkpoint';
+import { trainingRefusal } from './config/conflicts';
+import type { Config } from './config/schema';
 import { screenGroups } from './dynamicSampling';
 import { endsTenth, isOver, START } from './length';
 import type { Evaluations, RunPlayer, TrainablePolicy } from './players/contract';
@@ -31,6 +35,15 @@ function showingOne<Batch extends PlayedBatch>(batch: Batch, ids: string[]): Bat
   const asked = batch.shown.map((group) => (group && ids.includes(group.id) ? group : undefined));
   const chosen = asked.find((group, index) => group && batch.tallies[index].cut) ?? asked.find(Boolean);
   return { ...batch, shown: batch.shown.map((group) => (group === chosen ? group : undefined)) };
+}
+
+/** A user's estimator does not say whether it compares rollouts, but its first batch shows it. */
+function refuseLoneRollouts(config: Config, { turns }: PlayedBatch, { advantage }: BatchCredit): void {
+  if (config.batch.rollouts > 1 || config.credit.estimator !== OWN) return;
+  if (turns.reward.some(Boolean) && !advantage.some(Boolean))
+    throw new InputError(
+      'batch.rollouts must be at least 2, as your estimator gave groups of one nothing but zeros.',
+    );
 }
 
 async function step<State>(player: RunPlayer<State>, at: Position, shows: Showing): Promise<Progress<State>> {
@@ -63,6 +76,7 @@ async function step<State>(player: RunPlayer<State>, at: Position, shows: Showin
   const queued = await startCredit(batch.turns, config.credit, registry.estimators);
   const optimisation = await player.learn?.(batch, queued).finally(queued.read);
   const credit = await queued.read();
+  if (player.learn && update === 1) refuseLoneRollouts(config, batch, credit);
 
   // Report. The charts and the costs count dropped groups too.
   const tallies = screened?.played ?? batch.tallies;
@@ -88,6 +102,8 @@ export async function* updates<State>(
   from: Position = START,
   wantsSample: (at: Position) => Showing = () => false,
 ): AsyncGenerator<Progress<State>> {
+  const refusal = player.learn && trainingRefusal(player.runner.config, player.runner.registry);
+  if (refusal) throw new InputError(refusal);
   let at = from;
   while (!isOver(player.runner.config, at)) {
     const progress = await unlessDeviceLost(() => step(player, at, wantsSample(at)));

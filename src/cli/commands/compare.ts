@@ -8,6 +8,7 @@ import { shareOut } from '../../core/queue';
 import { signed, whole, withMargin } from '../../core/format';
 import { interval } from '../../core/statistics';
 import { pairedDifference, VERDICT_RULE, type Difference } from '../../experiments/verdict';
+import { trainingRefusal } from '../../training/config/conflicts';
 import { differences, readSetting, type Changes } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
@@ -95,7 +96,8 @@ async function variantsOf(preset: string, flags: CompareFlags, registry: Registr
     const label = pairs.map(([path, value]) => (pairs.length > 1 ? `${path}=${value}` : value)).join(' ');
     try {
       const config = presetConfig(preset, await withEstimator({ ...shared, ...varied }, registry), registry);
-      const refusal = (await Runner.load({ config }, { registry })).refusal();
+      const refusal =
+        trainingRefusal(config, registry) ?? (await Runner.load({ config }, { registry })).refusal();
       if (refusal) throw new InputError(refusal);
       variants.push({ label, config });
     } catch (error) {

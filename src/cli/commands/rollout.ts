@@ -50,7 +50,13 @@ async function startingRun(preset: string | undefined, flags: RolloutFlags): Pro
   const changes = withUsual(readChanges(set));
   const asked = presetConfig(preset, changes);
   const config = plan.withoutCritic(configure(asked, { ...plan.remoteSize(asked), ...changes }));
-  if (config.credit.estimator !== asked.credit.estimator) printAside(plan.NO_CRITIC);
+  if (config.credit.estimator !== asked.credit.estimator) {
+    if ('credit.estimator' in changes)
+      throw new InputError(
+        `credit.estimator cannot be ${asked.credit.estimator} here: a remote LLM has no critic and no forks, and runs no estimator of yours.`,
+      );
+    printAside(plan.NO_CRITIC);
+  }
   if (config.updates === 0)
     throw new InputError('updates must be at least 1: it is the number of batches to play.');
   noteUnused(changes, [config], 'credit');

@@ -5,7 +5,7 @@ import { Command } from 'commander';
 import { OWN } from '../../algorithms/advantages/methods/own';
 import { usesCritic } from '../../algorithms/advantages/options';
 import { medianRollouts, RACE_SEEDS, USUAL_TARGET } from '../../experiments/race';
-import { entrantConfig, entrantsOf, isExact, isOracle } from '../../experiments/truth/entrants';
+import { creditFor, entrantConfig, entrantsOf, isExact, isOracle } from '../../experiments/truth/entrants';
 import {
   FEWEST_TRIALS,
   MEASURES,
@@ -29,7 +29,7 @@ import { addJobOptions } from '../jobOptions';
 import type { LlmTruthFlags } from './truthOfLlm';
 import { Ledger } from '../ledger';
 import { jsonOption, readChanges, repeated, setOption, targetOption, wholeNumber } from '../options';
-import { printJson, printTable } from '../output';
+import { printAside, printJson, printTable } from '../output';
 import { ownCodeOf, withEstimator } from '../ownFiles';
 import { CORES, withPool, workersOption } from '../pool';
 import { forceOption, openOutput } from '../writer';
@@ -154,7 +154,7 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
   const { config, dataset } = subject;
   const setup = { config, dataset };
   const exact = isExact(config, registry);
-  const estimators = [
+  let estimators = [
     ...new Set(
       named.length > 0 ? [...named, ...(exact ? ['true-credit'] : [])] : entrantsOf(config, false, registry),
     ),
@@ -169,6 +169,18 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
   if (getsCritic)
     console.error('The critic is untrained, like the policy. For a trained one, name a run file.');
   const origin = await originOf(getsCritic ? { config: owning } : subject, registry);
+  // Values of 0 are close to what training starts from, but say nothing about a trained policy.
+  const needy = origin.networks.critic
+    ? []
+    : estimators.filter((name) => usesCritic(creditFor(config, name, registry), registry.estimators));
+  const refused = subject.checkpoint && needy.find((name) => named.includes(name));
+  if (refused)
+    throw new InputError(`The estimator ${refused} needs a critic, and ${given} was trained without one.`);
+  if (subject.checkpoint) estimators = estimators.filter((name) => !needy.includes(name));
+  else if (needy.length > 0)
+    printAside(
+      `${needy.join(', ')}: this untrained policy has no critic yet, so the scorecard takes every value as 0.`,
+    );
 
   // A trial holds typed arrays, which Node's own serialiser keeps exactly.
   const partial = out && !out.isStream ? `${out.path}.partial` : undefined;
