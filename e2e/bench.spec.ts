@@ -84,6 +84,20 @@ test('an endless loop is stopped, a fault is placed, and the code is kept', asyn
   await expect(fault).toContainText('It runs');
 });
 
+test('an estimator gets the critic and the entropies that it asks for, or is told why not', async ({
+  page,
+}) => {
+  await openBench(page);
+  const needing = (needs) =>
+    `export default { name: 'needy', needs: ${needs}, advantages: ({ rollouts }) =>
+      rollouts.map(({ turns }) => turns.map((t) => t.entropies.map((H) => H * (t.reward - t.value)))) };`;
+  await editor(page).fill(needing("['attention']"));
+  await expect(said(page, "Your estimator's status")).toContainText('needs "attention"');
+  await editor(page).fill(needing("['critic', 'entropies']"));
+  await expect(scorecard(page).getByRole('row', { name: /needy/ })).toBeVisible();
+  await expect(page.getByText('its critic is untrained too')).toBeVisible();
+});
+
 test('the leaderboard has an address of its own', async ({ page }) => {
   await page.goto('#/bench/leaderboard');
   await page.reload();

@@ -97,8 +97,8 @@ test('the scorecard’s gradient is by token', async () => {
 
 test('a critic that it asks for is trained', async () => {
   const policy = await policyWith('probe-chores', ['critic'], ({ value }) => value, ONE_TASK);
-  await firstUpdate(policy);
-  const [{ credit }] = (await firstUpdate(policy)).samples;
-  // The chores never cost anything, so the reward to come is above the untrained critic's 0.
-  expect(credit[0][0].advantage).toBeGreaterThan(0);
+  const firstValue = async () => (await firstUpdate(policy)).samples[0].credit[0][0].advantage;
+  const [before, after] = [await firstValue(), await firstValue()];
+  // A quarter of the chores' reward is still to come, which is more than an untrained critic expects.
+  expect(after).toBeGreaterThan(before);
 });
