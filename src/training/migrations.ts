@@ -52,7 +52,7 @@ export function migrateRun(run: unknown, version: number): unknown {
   return [fromVersion1, fromVersion2].slice(version - 1).reduce((stored, step) => step(stored), run);
 }
 
-/** The first release kept the ticks of all finished lessons in one value, where each now has its own. */
+/** The first release kept the ticks of all finished lessons in one value under the bare prefix, where each now has its own. */
 export function finishedLessons(firstRelease: Stored): Record<string, boolean> {
   return firstRelease?.state ?? {};
 }

@@ -1,6 +1,7 @@
 /** What a learner has done in each lesson. */
 import type { Changes } from '../../../../training/config/edit';
 import type { Reported } from '../format/views';
+import { finishedLessons } from '../../../../training/migrations';
 import { store, useStored } from './stored';
 
 export interface Work {
@@ -36,10 +37,8 @@ export function note(key: string, change: Work): void {
   store(`/work/${key}`, { ...workIn(useStored.getState(), key), ...change });
 }
 
-/** The first release kept every tick under the bare prefix. */
 export function isFinished(stored: Stored, lesson: string): boolean {
-  const released = stored[''] as { state?: Record<string, boolean> } | undefined;
-  return (stored[`/finished/${lesson}`] ?? released?.state?.[lesson]) === true;
+  return (stored[`/finished/${lesson}`] ?? finishedLessons(stored[''])[lesson]) === true;
 }
 
 export function markFinished(lesson: string): void {
