@@ -36,7 +36,8 @@ export function SettingField({
     const reason = onChange(next);
     setEdit(reason === undefined ? undefined : { from: value, scope, text, refusal: reason });
   };
-  const error = refusal && `${inWords(refusal, path)}${text === undefined ? '' : ` The run keeps ${value}.`}`;
+  const isTyped = setting.kind !== 'choice' && setting.kind !== 'switch';
+  const error = refusal && `${inWords(refusal, path)}${isTyped ? ` The run keeps ${value}.` : ''}`;
   const shared = { label: setting.title, description: <WithTerms text={setting.help} />, error, size: 'xs' };
   const inputWrapperOrder = ['label', 'input', 'error', 'description'] as (
     'label' | 'input' | 'error' | 'description'

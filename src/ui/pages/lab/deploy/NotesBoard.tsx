@@ -46,7 +46,7 @@ function Task({ episode: { position, note = [], turns, solved } }: { episode: Ep
   );
 }
 
-/** The base model and the newest weights play one unseen sequence on the lake, and their notes stand side by side. */
+/** The base model and the newest weights play one evaluation sequence on the lake, and their notes stand side by side. */
 export default function NotesBoard({ run }: { run: Run }): ReactNode {
   const { config, checkpoint } = useFollowed(run);
   const [sequence, setSequence] = useKept('notes sequence', 0);
@@ -93,7 +93,7 @@ export default function NotesBoard({ run }: { run: Run }): ReactNode {
           </Text>
         </>
       ) : (
-        <Empty>{failure ?? 'The base model and the trained one play the same unseen lakes here.'}</Empty>
+        <Empty>{failure ?? 'The base model and the trained one play the same lakes here.'}</Empty>
       )}
     </section>
   );
