@@ -9,6 +9,7 @@ import { limitOptions, type Limits } from '../policies/llm/limits';
 import { DEFAULT_PROMPTS, type Prompts } from '../policies/llm/prompts';
 import { PROVIDERS, type Provider, type ProviderName } from '../policies/llm/providers';
 import { readText } from './files';
+import { settingOption } from './options';
 
 export const KEY_VARIABLE = 'CREDIT_LAB_API_KEY';
 const JUDGE_KEY_VARIABLE = 'CREDIT_LAB_JUDGE_API_KEY';
@@ -32,17 +33,6 @@ export interface JobFlags extends Partial<Limits> {
   temperature?: string;
 }
 
-function limitOption([name, schema]: [string, z.ZodType]): Option {
-  const { kind, title, help, initial } = describeSetting(schema)!;
-  const flag = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-  if (kind === 'switch') return new Option(flag, help);
-  return new Option(`${flag} <n>`, `${title}. ${help}`).default(initial).argParser((text) => {
-    const { data, error } = schema.safeParse(text.trim() === '' ? text : Number(text));
-    if (error) throw new InputError(`${flag} ${error.issues[0].message}.`);
-    return data;
-  });
-}
-
 export function addJobOptions(command: Command, areRequired = true): Command {
   command
     .addOption(
@@ -57,7 +47,8 @@ export function addJobOptions(command: Command, areRequired = true): Command {
     .option('--judge-model <name>', 'a model that judges SituationPuzzles')
     .addOption(new Option('--judge-provider <name>', "if not the player's").choices(PROVIDER_NAMES))
     .option('--judge-base-url <url>', "if not the player's");
-  for (const entry of Object.entries(limitOptions.shape)) command.addOption(limitOption(entry));
+  for (const [name, schema] of Object.entries(limitOptions.shape))
+    command.addOption(settingOption(name, schema).default(describeSetting(schema)!.initial || undefined));
   return command;
 }
 

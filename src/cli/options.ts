@@ -1,5 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type * as z from 'zod';
 import { InputError } from '../core/errors';
+import { describeSetting } from '../core/settings';
 import { readSetting, type Changes } from '../training/config/edit';
 import type { Config } from '../training/config/schema';
 import { whyUnused, type Purpose } from '../training/config/unused';
@@ -32,6 +34,21 @@ export function noteUnused(changes: Changes, configs: Config[], purpose: Purpose
     const reasons = configs.map((config) => whyUnused(path, config, purpose, registry));
     if (reasons.every(Boolean)) printAside(`warning: ${path} has no effect, as ${reasons[0]}.`);
   }
+}
+
+export const flagOf = (name: string): string =>
+  `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+
+/** The flag for a switch or a number that is no part of the config. */
+export function settingOption(name: string, schema: z.ZodType): Option {
+  const { kind, title, help } = describeSetting(schema)!;
+  const flag = flagOf(name);
+  if (kind === 'switch') return new Option(flag, help);
+  return new Option(`${flag} <n>`, `${title}. ${help}`).argParser((text) => {
+    const { data, error } = schema.safeParse(text.trim() === '' ? text : Number(text));
+    if (error) throw new InputError(`${flag} ${error.issues[0].message}.`);
+    return data;
+  });
 }
 
 export const wholeNumber =

@@ -1,5 +1,6 @@
 import type { Model } from '../policies/contract';
 import type { Network } from '../policies/features/network';
+import type { AdapterOptions } from '../policies/tinker/options';
 import type { Trainable } from './learner/adam';
 import type { Networks } from '../rollouts/spec';
 
@@ -26,6 +27,14 @@ export interface PolicyState {
 
 /** Enough to resume exactly. */
 export type Checkpoint = Position & PolicyState;
+
+/** A pretrained model's checkpoint, whose weights are on a server. It holds neither that server's address nor a key. */
+export interface Adapter extends Position {
+  model: string;
+  options: AdapterOptions;
+  /** The server's name for the weights and the optimiser's state after `update`. Absent before the first. */
+  state?: string;
+}
 
 export function playingNetworks({ stale, policy, critic }: PolicyState): Networks {
   return { policy: stale[0] ?? policy.network, critic: critic?.network };

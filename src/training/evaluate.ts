@@ -49,7 +49,10 @@ export function randomModel(base: Model, runner: Runner): Model {
 
 export async function evaluate(policy: Model, config: Config, source: RolloutSource): Promise<Evaluation> {
   const specs = evaluationSpecs(config);
-  const tallies = await source.tallies(specs, { policy });
+  return evaluationOf(config, specs, await source.tallies(specs, { policy }));
+}
+
+export function evaluationOf(config: Config, specs: GroupSpec[], tallies: Tally[]): Evaluation {
   if (config.mixWith === 'none') return scoresOf(tallies);
   const parts = environmentsOf(config).map((name) => [
     name,

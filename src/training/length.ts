@@ -36,7 +36,7 @@ export function endsTenth(length: Length, at: Spent): boolean {
  * differently, the share changes to end the warm-up at the same point.
  */
 export function withLength(run: Run, { updates, maxTokens }: Length): Run {
-  const { config, checkpoint = START } = run;
+  const { config, checkpoint = run.adapter ?? START } = run;
   const { rewards } = config;
   const longer = { ...config, updates, maxTokens };
   const past = range(checkpoint.update).map((update) => ({

@@ -2,7 +2,7 @@
 import type { Drift } from '../algorithms/advantages/credit';
 import type { Summary } from '../rollouts/tally';
 import type { Group, GroupCredit } from '../core/rollout';
-import type { Checkpoint, PolicyState, Position } from './checkpoint';
+import type { Adapter, Checkpoint, PolicyState, Position } from './checkpoint';
 import type { Evaluation } from './evaluate';
 import type { Optimisation } from './learner/learn';
 import type { GroupSpec, Networks, Setup } from '../rollouts/spec';
@@ -35,6 +35,8 @@ export interface Run extends Setup {
   /** What a model's run has cost so far. */
   spending?: Record<string, number>;
   checkpoint?: Checkpoint;
+  /** What takes the checkpoint's place when a pretrained model is trained. */
+  adapter?: Adapter;
   history: UpdateMetrics[];
   samples: Sample[];
   /** On the evaluation tasks: uniform random play, the base policy, and the policy at the end. */
@@ -75,10 +77,13 @@ export interface Progress<State = PolicyState> {
   samples: Sample[];
 }
 
-export function withProgress(run: Run, { checkpoint, metrics, samples }: Progress): Run {
+export function withProgress(run: Run, progress: Progress): Run {
+  return { ...withUpdate(run, progress), checkpoint: progress.checkpoint };
+}
+
+export function withUpdate(run: Run, { metrics, samples }: Omit<Progress, 'checkpoint'>): Run {
   return {
     ...run,
-    checkpoint,
     history: appendThinned(run.history, metrics, MAX_HISTORY),
     samples: samples.reduce((kept, sample) => appendThinned(kept, sample, MAX_SAMPLES), run.samples),
     after: undefined,

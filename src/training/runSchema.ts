@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { STOP_REASONS, turnsOf } from '../core/rollout';
 import { weightCount, type Model } from '../policies/contract';
 import { FEATURE_POLICY, type Network } from '../policies/features/network';
+import { adapterOptions } from '../policies/tinker/options';
 import type { EnvironmentName } from '../envs/registry';
 import { groupSchema } from '../core/rolloutSchema';
 import type { Registry } from './registry';
@@ -60,7 +61,8 @@ const metrics = z.object({
       clipFraction: z.number(),
       kl: z.number(),
       entropy: z.number(),
-      gradientNorm: z.number(),
+      gradientNorm: z.number().optional(),
+      samplerGap: z.number().optional(),
       criticLoss: z.number().optional(),
     })
     .optional(),
@@ -84,6 +86,21 @@ const scores = z.object({
 
 const evaluation = scores.extend({ byEnvironment: z.record(z.string(), scores).optional() });
 
+const position = z.object({
+  update: count,
+  decisions: count,
+  rollouts: count,
+  threshold: z.number().optional(),
+});
+
+const adapter = position
+  .extend({
+    model: z.string().min(1),
+    options: adapterOptions,
+    state: z.string().startsWith('tinker://').optional(),
+  })
+  .refine(({ update, state }) => update === 0 || state !== undefined, 'does not name its saved state');
+
 /** The config is left for `parseConfig`, which words its own refusals. */
 export function runSchema(registry: Registry): z.ZodType<Omit<Run, 'config'> & { config: unknown }> {
   const model = modelSchema(registry);
@@ -97,15 +114,11 @@ export function runSchema(registry: Registry): z.ZodType<Omit<Run, 'config'> & {
         'has optimiser state of the wrong size',
       );
 
-  const checkpoint = z.object({
-    update: count,
-    decisions: count,
-    rollouts: count,
+  const checkpoint = position.extend({
     policy: trainable(model),
     critic: trainable(critic).optional(),
     base: model,
     stale: z.array(model),
-    threshold: z.number().optional(),
   });
 
   const spec = z.object({
@@ -138,6 +151,7 @@ export function runSchema(registry: Registry): z.ZodType<Omit<Run, 'config'> & {
     player: z.string().optional(),
     spending: numbers.optional(),
     checkpoint: checkpoint.optional(),
+    adapter: adapter.optional(),
     history: z.array(metrics),
     samples: z.array(sample),
     random: evaluation.optional(),

@@ -1,8 +1,7 @@
 import { json } from 'node:stream/consumers';
 import { Command } from 'commander';
-import type { Need } from '../../algorithms/advantages/estimator';
+import { usesForks } from '../../algorithms/advantages/options';
 import { InputError, messageOf } from '../../core/errors';
-import { turnsOf, type Group } from '../../core/rollout';
 import { backendReady } from '../../library/backend';
 import { fromPlain } from '../../library/plain';
 import { creditGroups } from '../../logs/inspect/credit';
@@ -10,17 +9,6 @@ import { scoringOf } from '../../logs/inspect/scoring';
 import type { Registry } from '../../training/registry';
 import { readChanges, setOption } from '../options';
 import { withEstimator } from '../ownFiles';
-
-/** A trainer learns from the answer, so what Inspect would only warn of is refused. */
-function refuseUnmet(title: string, needs: Need[], groups: Group[]): void {
-  const turns = groups.flatMap(({ rollouts }) => rollouts.flatMap(turnsOf));
-  const isMet = (need: Need): boolean =>
-    need === 'critic'
-      ? turns.every(({ value, masked }) => masked || value !== undefined)
-      : ['states', 'actions', 'batch'].includes(need);
-  const unmet = needs.find((need) => !isMet(need));
-  if (unmet) throw new InputError(`${title} needs "${unmet}", which these rollouts do not have.`);
-}
 
 async function advantages(flags: { estimator?: string; set?: string[] }, registry: Registry): Promise<void> {
   // What a user's estimator prints must not spoil the answer.
@@ -34,10 +22,14 @@ async function advantages(flags: { estimator?: string; set?: string[] }, registr
   });
   const groups = fromPlain(given);
   const { title, needs } = registry.estimators[credit.estimator];
-  refuseUnmet(title, needs, groups);
+  // Inspect would only warn, but a trainer learns from the answer.
+  if (usesForks({ needs }))
+    throw new InputError(`${title} needs forks, which recorded rollouts do not have.`);
   await backendReady();
   const credits = await creditGroups(groups, credit, registry.estimators, false);
-  const answer = credits.map((group) => group.map((turns) => turns.map(({ advantage }) => advantage)));
+  const answer = credits.map((group) =>
+    group.map((turns) => turns.map(({ advantage, byToken }) => byToken ?? advantage)),
+  );
   process.stdout.write(`${JSON.stringify(answer)}\n`);
 }
 

@@ -21,10 +21,12 @@ import { printAside, printEvaluations, printJson, printLine } from '../output';
 import { withEstimator } from '../ownFiles';
 import { CORES, withPool, workersOption } from '../pool';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
+import { addServerOptions, refuseWithoutModel } from '../tinker/flags';
+import { trainPretrained, type PretrainedFlags } from '../tinker/train';
 import { forceOption, openOutput, type Output } from '../writer';
 import type { Registry } from '../../training/registry';
 
-interface TrainFlags extends QuestionFlags {
+interface TrainFlags extends QuestionFlags, PretrainedFlags {
   seed?: string;
   updates?: string;
   estimator?: string;
@@ -53,7 +55,8 @@ async function startingRun(
     return { config: presetConfig(preset, changes, registry), history: [], samples: [] };
   }
   const run = await loadRun(resume, registry);
-  if (!run.checkpoint) throw new InputError(`${resume} holds no weights to train.`);
+  const position = run.checkpoint ?? run.adapter;
+  if (!position) throw new InputError(`${resume} holds no weights to train.`);
   const config = configure(run.config, changes, registry);
   const changed = Object.keys(differences(run.config, config, registry)).find(
     (path) => !LENGTH_SETTINGS.includes(path),
@@ -63,7 +66,7 @@ async function startingRun(
       `A resumed run keeps its ${changed ?? 'preset'}. Only --updates and maxTokens may change.`,
     );
   }
-  const done = run.checkpoint.update;
+  const done = position.update;
   if (config.updates < done)
     throw new InputError(
       `${resume} has done ${done} updates. --updates is the total, so it must be at least ${done}.`,
@@ -121,6 +124,10 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
   start.dataset ??= await loadQuestions(flags, start.config);
   const inputs = [flags.questions, flags.corpus];
   using out = await openOutput(flags.out, { inputs, resumes: flags.resume, force: flags.force });
+
+  if (flags.model !== undefined || start.adapter)
+    return await trainPretrained(start, changes, flags, out, registry);
+  refuseWithoutModel(flags);
 
   const { config } = start;
   const refusal = (await Runner.load(start, { registry })).refusal();
@@ -184,7 +191,9 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
 }
 
 export const trainCommand = (registry: Registry): Command =>
-  new Command('train')
+  addServerOptions(new Command('train'))
+    .option('--adapter <folder>', "write the trained adapter there, in PEFT's format")
+    .optionsGroup('Options:')
     .description('train a policy')
     .argument('[preset]', 'see "credit-lab presets"')
     .option('--seed <n>', 'the random seed')

@@ -110,7 +110,7 @@ const evaluation = z.strictObject({
   rollouts: integerSetting({
     title: 'Evaluation rollouts',
     help: 'Rollouts played before and after training.',
-    min: 500,
+    min: 1,
     max: 20_000,
     initial: 1000,
   }),

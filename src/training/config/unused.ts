@@ -3,11 +3,12 @@ import { usesCritic } from '../../algorithms/advantages/options';
 import type { Registry } from '../registry';
 import { environmentsOf, type Config } from './schema';
 
-/** What a command does with a config: it trains a policy, scores another player's turns, or evaluates. */
-export type Purpose = 'training' | 'credit' | 'evaluation';
+/** What a command does with a config: it trains a policy or a pretrained model's adapter, scores another player's turns, or evaluates. */
+export type Purpose = 'training' | 'adapter' | 'credit' | 'evaluation';
 
 const IDLE: Record<Purpose, { sections: string[]; because: string }> = {
   training: { sections: [], because: '' },
+  adapter: { sections: ['policy'], because: 'a pretrained model plays' },
   credit: { sections: ['policy', 'loss', 'optimiser', 'evaluation'], because: 'no weights are trained' },
   evaluation: {
     sections: ['updates', 'maxTokens', 'batch', 'credit', 'loss', 'truncation', 'optimiser'],

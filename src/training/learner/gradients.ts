@@ -25,6 +25,9 @@ export interface LossSettings {
   options: LossOptions;
 }
 
+/** What is needed to cut a batch into minibatches. */
+type Batching = Pick<LossSettings, 'loss' | 'options'> & { learning: Pick<Learning, 'slice'> };
+
 export async function lossSettingsOf(
   base: Model,
   options: LossOptions,
@@ -49,12 +52,12 @@ export interface Minibatch {
 function sharesOf(
   rollout: Int32Array,
   { turns: { shape } }: Batch,
-  { loss, options }: LossSettings,
+  { loss, options }: Batching,
 ): Float32Array {
   return lossShares(rollout, shape[2] * shape[3], loss.aggregation ?? options.aggregation);
 }
 
-export function wholeBatch(batch: Batch, settings: LossSettings, byToken?: Float32Array): Minibatch {
+export function wholeBatch(batch: Batch, settings: Batching, byToken?: Float32Array): Minibatch {
   const { cell, rollout } = locateDecisions(batch);
   return {
     decisions: batch.decisions,
@@ -68,7 +71,7 @@ export function wholeBatch(batch: Batch, settings: LossSettings, byToken?: Float
 
 export function sliceMinibatch(
   minibatch: Minibatch,
-  { learning }: LossSettings,
+  { learning }: Batching,
   from: number,
   to: number,
 ): Minibatch {
@@ -85,7 +88,7 @@ export function sliceMinibatch(
 /** Runs of neighbouring rollouts, each with a whole loss of its own. Groups are drawn at random, so they need no shuffle. */
 export function minibatchesOf(
   batch: Batch,
-  settings: LossSettings,
+  settings: Batching,
   count: number,
   byToken?: Float32Array,
 ): Minibatch[] {
@@ -103,14 +106,47 @@ export function minibatchesOf(
   });
 }
 
-/** loss = −Σ share · (objective − β · KL to the base policy + η · entropy) */
+/** One number for each decision of a minibatch. `baseLogProb` is needed only with a KL penalty. */
+type LossInputs = Record<'logProb' | 'oldLogProb' | 'advantage' | 'share', tf.Tensor> & {
+  baseLogProb?: tf.Tensor;
+};
+
+/** loss = −Σ share · (objective − β · KL to the base policy), and the slope of that sum by each log-probability. */
+export function policyLoss(
+  { cell, rollout, total }: Minibatch,
+  { logProb, oldLogProb, baseLogProb, advantage, share }: LossInputs,
+  { loss, options }: Pick<LossSettings, 'loss' | 'options'>,
+): Record<'slope' | 'kept' | Exclude<PolicyStatistic, 'entropy'>, tf.Tensor> {
+  const compared = {
+    logRatio: logProb.sub(oldLogProb),
+    advantage,
+    turns: () => segmentsOf(cell, paddedLength),
+    rollouts: () => segmentsOf(rollout, paddedLength),
+  };
+  const objective = loss.objective(compared, options);
+  let { value, slope } = objective;
+  if (baseLogProb) {
+    const penalty = klPenalty(logProb, baseLogProb);
+    value = value.sub(penalty.value.mul(options.kl));
+    slope = slope.sub(penalty.slope.mul(options.kl));
+  }
+  return {
+    slope: slope.mul(share),
+    kept: objective.kept,
+    loss: value.mul(share).sum().neg(),
+    clipFraction: tf.sub(1, objective.kept).sum().div(total),
+    kl: klPenalty(oldLogProb, logProb).value.sum().div(total),
+  };
+}
+
+/** The gradient of `policyLoss` − Σ share · η · entropy. */
 export function policyGradient(
   minibatch: Minibatch,
   advantages: PerCell,
   settings: LossSettings,
 ): GradientAt<PolicyStatistic, Record<'logProb' | 'kept', tf.Tensor>> {
-  const { decisions, cell, rollout, total } = minibatch;
-  const { learning, base, loss, options } = settings;
+  const { decisions, cell, total } = minibatch;
+  const { learning, base, options } = settings;
   // A padding decision has no share, no advantage and a ratio of 1, so it adds nothing to any sum.
   const length = paddedLength(cell.length);
   const perDecision = (values: Float32Array): tf.Tensor => tf.tensor1d(padded(values, length));
@@ -125,31 +161,16 @@ export function policyGradient(
 
   return (weights) => {
     const { logProb, entropy, backward } = pass(weights);
-    const compared = {
-      logRatio: logProb.sub(oldLogProb),
-      advantage,
-      turns: () => segmentsOf(cell, paddedLength),
-      rollouts: () => segmentsOf(rollout, paddedLength),
-    };
-    const objective = loss.objective(compared, options);
-    let value = objective.value.add(entropy.mul(options.entropy));
-    let slope = objective.slope;
-    if (baseLogProb) {
-      const penalty = klPenalty(logProb, baseLogProb);
-      value = value.sub(penalty.value.mul(options.kl));
-      slope = slope.sub(penalty.slope.mul(options.kl));
-    }
+    const inputs = { logProb, oldLogProb, baseLogProb, advantage, share };
+    const { slope, kept, loss, ...report } = policyLoss(minibatch, inputs, settings);
+    const bonus = options.entropy > 0 ? share.mul(options.entropy) : undefined;
     return {
       logProb,
-      kept: objective.kept,
-      gradient: backward(
-        slope.mul(share),
-        options.entropy > 0 ? share.mul(options.entropy) : undefined,
-      ).neg(),
+      kept,
+      gradient: backward(slope, bonus).neg(),
       report: {
-        loss: value.mul(share).sum().neg(),
-        clipFraction: tf.sub(1, objective.kept).sum().div(total),
-        kl: klPenalty(oldLogProb, logProb).value.sum().div(total),
+        loss: bonus ? loss.sub(entropy.mul(bonus).sum()) : loss,
+        ...report,
         entropy: entropy.sum().div(total),
       },
     };

@@ -24,7 +24,13 @@ import {
 } from './shards';
 
 /** `kl` is from the policy that played the batch to the one being updated. */
-export type Optimisation = Record<PolicyStatistic | 'gradientNorm', number> & { criticLoss?: number };
+export interface Optimisation extends Record<PolicyStatistic, number> {
+  /** Not every server reports it. */
+  gradientNorm?: number;
+  criticLoss?: number;
+  /** On a server: the mean distance between the sampler's and the learner's log-probability of a token. */
+  samplerGap?: number;
+}
 
 export type Learned = Pick<PolicyState, 'policy' | 'critic'> & {
   optimisation: Optimisation;

@@ -19,6 +19,7 @@ const SECTIONS = {
 const TRAINING_ONLY = ['policy', 'loss', 'optimiser', 'evaluation'];
 const UNUSED_BY: Record<PlayerKind, string[]> = {
   trained: [],
+  pretrained: ['policy'],
   human: TRAINING_ONLY,
   llm: [...TRAINING_ONLY, 'batch'],
 };

@@ -48,7 +48,7 @@ function describeSettings(config: Config): string {
 }
 
 /** For the caption of an exported figure. */
-export function describeRun({ config, dataset, player }: Run): string {
+export function describeRun({ config, dataset, adapter, player = adapter?.model }: Run): string {
   const tasks = dataset ? `, on the tasks of ${dataset.name}` : '';
   return `${describeSettings(config)}. One run, with seed ${config.seed}${tasks}.${player ? ` Player: ${player}.` : ''}`;
 }

@@ -14,6 +14,7 @@ import { TrainingLab } from './TrainingLab';
 
 const STAGES: Record<PlayerKind, ComponentType> = {
   trained: TrainingLab,
+  pretrained: lazy(() => import('./pretrained/PretrainedLab')),
   llm: lazy(() => import('./llm/LlmLab')),
   human: lazy(() => import('./play/PlayLab')),
 };

@@ -31,15 +31,24 @@ const PACES = [
   [3000, '1 in 3 seconds'],
 ] as const;
 
+/** What differs when the weights are on a server. */
+interface OnServer {
+  train(): void;
+  step(): void;
+  canTrain: boolean;
+  /** While the server works. */
+  status?: string;
+}
+
 function isFinished({ run }: Lab): boolean {
-  return run.after !== undefined && isOver(run.config, run.checkpoint);
+  return run.after !== undefined && isOver(run.config, run.checkpoint ?? run.adapter);
 }
 
 function statusOf(lab: Lab): string {
   if (lab.run.player) return `Played by ${lab.run.player}`;
   if (lab.failure) return 'Stopped';
   if (lab.evaluating) return 'Evaluating';
-  if (!lab.run.checkpoint) return 'Preparing';
+  if (!lab.run.checkpoint && lab.player === 'trained') return 'Preparing';
   if (lab.target !== null) return 'Training';
   if (isFinished(lab)) return 'Finished';
   return lab.run.history.length > 0 ? 'Paused' : 'Ready';
@@ -54,9 +63,9 @@ function timeLeftOf({ run, target, updateTime = 0 }: Lab): string | undefined {
   return seconds < 90 ? `${whole(seconds)} s left` : `${whole(seconds / 60)} min left`;
 }
 
-function RunProgress(): ReactNode {
-  const { config, checkpoint, player } = useLab((lab) => lab.run);
-  const status = useLab(statusOf);
+function RunProgress({ status: given }: { status?: string }): ReactNode {
+  const { config, adapter, checkpoint = adapter, player } = useLab((lab) => lab.run);
+  const status = useLab((lab) => given ?? statusOf(lab));
   const timeLeft = useLab(timeLeftOf);
   const { update = 0, decisions = 0 } = checkpoint ?? {};
   const budget = config.maxTokens > 0 ? `/${whole(config.maxTokens)}` : '';
@@ -78,10 +87,13 @@ function RunProgress(): ReactNode {
   );
 }
 
-export function Toolbar(): ReactNode {
+export function Toolbar({ onServer }: { onServer?: OnServer }): ReactNode {
   const running = useLab((lab) => lab.target !== null);
   const awaitsConsent = useAwaitsConsent(useLab((lab) => lab.run.config));
-  const cannotTrain = useLab((lab) => isFinished(lab) || lab.run.player !== undefined) || awaitsConsent;
+  const cannotTrain =
+    useLab((lab) => isFinished(lab) || lab.run.player !== undefined) ||
+    awaitsConsent ||
+    onServer?.canTrain === false;
   const pace = usePreferences((preferences) => preferences.pace);
   const share = useDialog();
   const secondary = { variant: 'default', size: 'sm', px: 'sm' };
@@ -92,7 +104,7 @@ export function Toolbar(): ReactNode {
         px={0}
         disabled={cannotTrain && !running}
         leftSection={running ? <IconPlayerPauseFilled size={16} /> : <IconPlayerPlayFilled size={16} />}
-        onClick={running ? pause : train}
+        onClick={running ? pause : (onServer?.train ?? train)}
       >
         {running ? 'Pause' : 'Train'}
       </Button>
@@ -101,25 +113,29 @@ export function Toolbar(): ReactNode {
         disabled={cannotTrain || running}
         leftSection={<IconPlayerSkipForward size={16} />}
         data-repeats
-        onClick={step}
+        onClick={onServer?.step ?? step}
       >
         Step
       </Button>
       <Button {...secondary} leftSection={<IconRestore size={16} />} onClick={() => reset()}>
         Reset
       </Button>
-      <RunProgress />
-      <Select
-        aria-label="Pace"
-        leftSection={<IconGauge size={15} />}
-        options={PACES}
-        value={pace}
-        onChange={(value) => usePreferences.setState({ pace: value })}
-      />
-      <BackendBadge />
-      <SmallButton icon={IconLink} onClick={share.open}>
-        Share
-      </SmallButton>
+      <RunProgress status={onServer?.status} />
+      {!onServer && (
+        <>
+          <Select
+            aria-label="Pace"
+            leftSection={<IconGauge size={15} />}
+            options={PACES}
+            value={pace}
+            onChange={(value) => usePreferences.setState({ pace: value })}
+          />
+          <BackendBadge />
+          <SmallButton icon={IconLink} onClick={share.open}>
+            Share
+          </SmallButton>
+        </>
+      )}
       {share.isOpen && (
         <Deferred fallback={null}>
           <ShareDialog onClose={share.close} />

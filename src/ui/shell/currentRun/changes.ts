@@ -67,7 +67,7 @@ function policyRefusal(config: Config): Promise<string | undefined> {
 
 function changeLength(config: Config): string | undefined {
   const { run, target } = useLab.getState();
-  if (config.updates < (run.checkpoint?.update ?? 0))
+  if (config.updates < ((run.checkpoint ?? run.adapter)?.update ?? 0))
     return 'updates cannot be fewer than are done. For a shorter run, press Reset first.';
   useLab.setState({ run: withLength(run, config), target: target && config.updates });
 }

@@ -10,7 +10,7 @@ import { dismissOutdated, notify } from '../notices';
 import { randomId } from '../../components/randomId';
 import { shelve, shelved } from './ownTasks';
 
-export type PlayerKind = 'trained' | 'llm' | 'human';
+export type PlayerKind = 'trained' | 'pretrained' | 'llm' | 'human';
 
 /** The `player` of a run played by hand. */
 export const HUMAN = 'You';
@@ -62,6 +62,7 @@ export function beginRun(run: Run, id = randomId()): number {
   if (run.dataset) shelve(run.dataset);
   useLab.setState({
     ...(run.player && { player: run.player === HUMAN ? 'human' : 'llm' }),
+    ...(run.adapter && { player: 'pretrained' }),
     run,
     id,
     generation,

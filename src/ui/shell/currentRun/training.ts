@@ -37,7 +37,7 @@ function noteUpdateTime(latest: number): void {
 /** Brings the run to where the controls want it: a base policy, then updates, then the evaluation. */
 export async function drive(): Promise<void> {
   const { generation, run: start } = useLab.getState();
-  if (start.player || driving?.generation === generation) return;
+  if (start.player || start.adapter || driving?.generation === generation) return;
   const job = (driving = { generation, trainer: (trainer ??= startTrainer()) });
   const isCurrent = (): boolean => driving === job && useLab.getState().generation === generation;
   /** Jobs queue up, so one may be out of date by the time that it ends. */

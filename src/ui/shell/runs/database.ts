@@ -94,7 +94,7 @@ export async function saveRun(wantedId: string, run: Run): Promise<string> {
       update: latest?.update ?? 0,
       updates: latest && isOver(run.config, latest) ? latest.update : run.config.updates,
       reward: run.after?.reward ?? latest?.reward,
-      player: run.player,
+      player: run.player ?? run.adapter?.model,
     });
     await writeParts(id, run);
     return id;

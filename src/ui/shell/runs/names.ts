@@ -1,5 +1,6 @@
 import { differences, withUsual } from '../../../training/config/edit';
 import { presetConfig, PRESETS } from '../../../training/presets';
+import { pretrainedConfig } from '../../../training/pretrained/run';
 import type { Run } from '../../../training/run';
 import { STAGES } from '../../components/settings/controls';
 import { labelOf } from '../../components/settings/words';
@@ -7,8 +8,9 @@ import { labelOf } from '../../components/settings/words';
 const MOST_SETTINGS = 3;
 
 /** The preset, what was changed in it, and the seed or the player. */
-export function defaultName({ config, dataset, player }: Run): string {
-  const changes = differences(presetConfig(config.preset), config);
+export function defaultName({ config, dataset, adapter, player = adapter?.model }: Run): string {
+  const preset = presetConfig(config.preset);
+  const changes = differences(adapter ? pretrainedConfig(preset) : preset, config);
   const usual = withUsual({ 'credit.estimator': changes['credit.estimator'] });
   // The list shows the updates, and a model's run has a size of its own.
   const isTelling = (path: string): boolean =>

@@ -12,15 +12,20 @@ import { fixed, metricTitle, whole } from '../../../components/format';
 
 export default function ResultsPanel({ run }: { run: Run }): ReactNode {
   const { random, before, after, config } = run;
-  const columns = random && before && after && [random, before, after].map(evaluationFigures);
+  const columns = before && after && [...(random ? [random] : []), before, after].map(evaluationFigures);
   return (
     <div className="chart-grid">
       {columns ? (
         <Stack gap={4}>
           <DataTable
             label="Results of the evaluation"
-            head={[`${evaluationName(run)} tasks`, 'Random play', 'Base policy', 'Trained']}
-            rows={Object.keys(columns[2]).map((name) => [
+            head={[
+              `${evaluationName(run)} tasks`,
+              ...(random ? ['Random play'] : []),
+              'Base policy',
+              'Trained',
+            ]}
+            rows={Object.keys(columns.at(-1)!).map((name) => [
               metricTitle(name),
               ...columns.map((column) => (name in column ? fixed(column[name], 3) : '')),
             ])}
@@ -31,7 +36,10 @@ export default function ResultsPanel({ run }: { run: Run }): ReactNode {
           </Text>
         </Stack>
       ) : (
-        <Empty>When training finishes, the policy is evaluated beside the base policy and random play.</Empty>
+        <Empty>
+          When training finishes, the policy is evaluated beside the base policy
+          {run.adapter ? '' : ' and random play'}.
+        </Empty>
       )}
       <HistoryChart
         run={run}

@@ -21,7 +21,10 @@ function panel(title: string, load: () => Promise<{ default: View }>, ...tests: 
   return { title, appliesTo: (run) => tests.every((test) => test(run)), component: lazy(load) };
 }
 
-const isTrained: Test = ({ player }) => player === undefined;
+const learns: Test = ({ player }) => player === undefined;
+const hasAdapter: Test = ({ adapter }) => adapter !== undefined;
+/** With its weights in this page. */
+const isTrained: Test = (run) => learns(run) && !hasAdapter(run);
 const isRemote: Test = ({ player }) => player !== undefined && player !== HUMAN;
 const keepsAllGroups: Test = ({ player, samples }) => player !== undefined && samples.length > 1;
 const isSmall: Test = ({ config }) => config.policy.kind === FEATURE_POLICY;
@@ -29,14 +32,16 @@ const isLanguage: Test = ({ config }) => config.policy.kind === LANGUAGE_POLICY;
 const hasNotes: Test = ({ config }) => ENVIRONMENTS[config.environment].hasNotes === true;
 const hasBeliefs: Test = ({ config }) => config.environment in T3_ENVIRONMENTS;
 const searches: Test = ({ config }) => environmentsOf(config).includes('search');
-const findsEntities: Test = ({ config }) => environmentsOf(config).some((name) => ENVIRONMENTS[name].hasEntities);
+const findsEntities: Test = ({ config }) =>
+  environmentsOf(config).some((name) => ENVIRONMENTS[name].hasEntities);
 const hasStories: Test = ({ config }) => environmentsOf(config).includes('puzzles');
 
 /** After the credit map: whether the credit was deserved, how the run did, each paper's own tabs, and the machinery. */
 export const PANELS: Panel[] = [
   panel('True credit', () => import('../../../components/truth/TrueCreditPanel'), isTrained),
   panel('True credit', () => import('../llm/TruthPanel'), isRemote),
-  panel('Results', () => import('./ResultsPanel'), isTrained),
+  panel('Results', () => import('./ResultsPanel'), learns),
+  panel('Adapter', () => import('../pretrained/AdapterPanel'), hasAdapter),
   panel('Other tasks', () => import('../transfer/EvaluatePanel'), isTrained, hasNotes),
   panel('Edit the note', () => import('../deploy/DeployPanel'), isTrained, hasNotes),
   panel('Stale batches', () => import('../stability/StabilityPanel'), isTrained, hasNotes, isSmall),
@@ -46,7 +51,7 @@ export const PANELS: Panel[] = [
   panel('All groups', () => import('../llm/GroupsPanel'), keepsAllGroups),
   panel('Spending', () => import('../llm/SpendingPanel'), isRemote),
   panel('Stories', () => import('../llm/StoriesPanel'), hasStories),
-  panel('Training health', () => import('./OptimiserPanel'), isTrained),
+  panel('Training health', () => import('./OptimiserPanel'), learns),
   panel('Policy inputs', () => import('./FeaturesPanel'), isTrained, isSmall),
   panel('Model', () => import('./ModelPanel'), isTrained, isLanguage),
 ];

@@ -5,6 +5,7 @@ import { LANGUAGE_POLICY } from '../../../../policies/language/model';
 import { TABLE_POLICY } from '../../../../policies/table/model';
 import type { Config } from '../../../../training/config/schema';
 import { presetConfig, PRESETS } from '../../../../training/presets';
+import { pretrainedConfig } from '../../../../training/pretrained/run';
 import { setPlayer, useLab } from '../../../shell/currentRun/store';
 
 const PLAYERS = [
@@ -17,6 +18,11 @@ const PLAYERS = [
     value: LANGUAGE_POLICY,
     label: 'Tiny language model',
     help: 'A transformer that is trained in this tab. It reads the task as text, and writes its moves and notes.',
+  },
+  {
+    value: 'pretrained',
+    label: 'Pretrained model',
+    help: 'An open model on a Tinker server, such as SkyRL. The lab trains a LoRA adapter for it.',
   },
   {
     value: 'llm',
@@ -40,8 +46,13 @@ function configFor(kind: string, config: Config): Config {
 }
 
 function choose(value: string): void {
-  if (value === 'llm' || value === 'human') setPlayer(value);
-  else setPlayer('trained', configFor(value, useLab.getState().run.config));
+  const { player, run } = useLab.getState();
+  // A pretrained model's batch and step size suit no other player.
+  const config =
+    player === 'pretrained' ? presetConfig(run.config.preset, { seed: run.config.seed }) : run.config;
+  if (value === 'pretrained') setPlayer(value, pretrainedConfig(config));
+  else if (value === 'llm' || value === 'human') setPlayer(value, config);
+  else setPlayer('trained', configFor(value, config));
 }
 
 export function PlayerField(): ReactNode {

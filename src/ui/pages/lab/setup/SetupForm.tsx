@@ -5,7 +5,9 @@ import { Fragment, lazy, type ReactNode } from 'react';
 import { OWN } from '../../../../algorithms/advantages/methods/own';
 import { differences } from '../../../../training/config/edit';
 import type { Control } from '../../../../training/config/link';
+import type { Config } from '../../../../training/config/schema';
 import { presetConfig, PRESETS } from '../../../../training/presets';
+import { pretrainedConfig } from '../../../../training/pretrained/run';
 import { WithTerms } from '../../../components/glossary/Glossed';
 import { Deferred } from '../../../components/Deferred';
 import { plural } from '../../../components/format';
@@ -17,6 +19,7 @@ import { PlayerField } from './PlayerField';
 import { PresetSelect } from '../../../components/settings/PresetSelect';
 
 const Advanced = lazy(() => import('./Advanced'));
+const PretrainedSetup = lazy(() => import('../pretrained/PretrainedSetup'));
 const LlmSetup = lazy(() => import('../llm/LlmSetup'));
 
 /** The fold is at the foot of the form, where it would open out of sight. */
@@ -26,11 +29,13 @@ function PresetPicker(): ReactNode {
   const config = useLab((lab) => lab.run.config);
   const { summary, departure } = PRESETS.get(config.preset)!;
   const hidden = useLab((lab) => lab.hidden);
-  const original = restoredPreset(config, hidden);
+  const isPretrained = useLab((lab) => lab.player === 'pretrained');
+  const suited = (preset: Config): Config => (isPretrained ? pretrainedConfig(preset) : preset);
+  const original = suited(restoredPreset(config, hidden));
   const changed = Object.keys(differences(original, config)).length;
   return (
     <Stack gap={6}>
-      <PresetSelect value={config.preset} onChange={(name) => reset(presetConfig(name))} />
+      <PresetSelect value={config.preset} onChange={(name) => reset(suited(presetConfig(name)))} />
       <Text size="xs">
         <WithTerms text={summary} />
       </Text>
@@ -58,7 +63,7 @@ export function SetupForm(): ReactNode {
   const isOwn = useLab((lab) => lab.run.config.credit.estimator === OWN);
   const [advancedOpen, advanced] = useDisclosure();
   const shows = (control: string): boolean => !hidden.includes(control as Control);
-  const trains = player === 'trained';
+  const trains = player === 'trained' || player === 'pretrained';
   // A link that hides the fold may still show these.
   const folds = shows('advanced');
   const rare = (
@@ -74,6 +79,11 @@ export function SetupForm(): ReactNode {
       {player === 'llm' && (
         <Deferred>
           <LlmSetup />
+        </Deferred>
+      )}
+      {player === 'pretrained' && (
+        <Deferred>
+          <PretrainedSetup />
         </Deferred>
       )}
       {Object.entries(STAGES).map(

@@ -1,0 +1,100 @@
+import { Alert, Anchor, Code, Text } from '@mantine/core';
+import { useEffect, useMemo, type ReactNode } from 'react';
+import { percent } from '../../../../core/format';
+import { isOver } from '../../../../training/length';
+import { serverConflicts, UNSCORED_SHARE, type AdapterRun } from '../../../../training/pretrained/run';
+import { preloadCharts } from '../../../components/charts/Chart';
+import { Empty } from '../../../components/Empty';
+import { useAwaitsConsent } from '../../../components/own/store';
+import { inWords } from '../../../components/settings/words';
+import { useLab } from '../../../shell/currentRun/store';
+import { ConsentNotice } from '../ConsentNotice';
+import { Dashboard } from '../Dashboard';
+import { Toolbar } from '../Toolbar';
+import { askForOffer, runToTrain, step, stop, train, usePretrained } from './session';
+
+const WRAPS = { overflowWrap: 'anywhere' } as const;
+
+function HowToStart({ refusal }: { refusal?: string }): ReactNode {
+  return (
+    <Alert color="yellow" title="This needs the credit-lab command" style={WRAPS}>
+      {refusal ??
+        'A page cannot reach a Tinker server by itself. Run this, and open the address that it prints.'}
+      <Code block mt="xs" style={{ whiteSpace: 'pre-wrap' }}>
+        credit-lab serve --model HuggingFaceTB/SmolLM2-135M-Instruct
+      </Code>
+      <Text size="xs" mt="xs">
+        That starts SkyRL on this computer. Add <Code>--base-url</Code> to use a server that is running
+        already.
+      </Text>
+    </Alert>
+  );
+}
+
+function Unscored({ run }: { run: AdapterRun }): ReactNode {
+  const share = run.history.at(-1)?.metrics[UNSCORED_SHARE];
+  const cause = run.samples.at(-1)?.group.rollouts.find(({ unscored }) => unscored)?.unscored;
+  if (!share) return null;
+  return (
+    <Alert color="yellow" py="xs">
+      {percent(share)} of the last update's rollouts were unscored, and so neither charted nor trained on.{' '}
+      {cause}
+    </Alert>
+  );
+}
+
+/** The Lab with a pretrained model as its player. */
+export default function PretrainedLab(): ReactNode {
+  const { run: stored, target, failure, generation } = useLab();
+  const { offer, refusal, options, working } = usePretrained();
+  const run = useMemo(() => runToTrain(stored, { offer, options }), [stored, offer, options]);
+  const { config, adapter } = run;
+  const awaitsConsent = useAwaitsConsent(config);
+  useEffect(() => void askForOffer(), []);
+  useEffect(preloadCharts, []);
+
+  const [conflict] = serverConflicts(config);
+  const obstacle =
+    offer && offer.model !== adapter.model
+      ? `This run trains ${adapter.model}, and the command was started with ${offer.model}. Start it with this run's model, or press Reset.`
+      : conflict && inWords(`${conflict.path} ${conflict.message}.`);
+  const status =
+    working && (target === null ? 'Pausing' : isOver(config, adapter) ? 'Evaluating' : 'Training');
+  const board = run.samples.length === 0 && (
+    <div className="card" style={{ height: '100%' }}>
+      <Empty>
+        {working
+          ? 'The server is playing the first batch. On a CPU this can take minutes.'
+          : "Press Train. The model's turns appear here after each update."}
+      </Empty>
+    </div>
+  );
+  return (
+    <>
+      <Toolbar onServer={{ train, step, status, canTrain: Boolean(offer) && !obstacle }} />
+      {offer && !obstacle && (
+        <Text size="xs" mt={-4} mb={-4} style={WRAPS}>
+          <b>{adapter.model}</b>, with a LoRA adapter of rank {adapter.options.rank} on {offer.baseUrl}.{' '}
+          {status === 'Pausing' && (
+            <>
+              It pauses when the work under way is done.{' '}
+              <Anchor component="button" inherit underline="always" onClick={stop}>
+                Give that up, and stop now
+              </Anchor>
+            </>
+          )}
+        </Text>
+      )}
+      {offer === null && <HowToStart refusal={refusal} />}
+      {awaitsConsent && <ConsentNotice code={config.credit.code} />}
+      {(obstacle ?? failure) && (
+        <Alert color="red" title={adapter.state ? 'Training stopped' : 'This run cannot start'} style={WRAPS}>
+          {obstacle ?? inWords(failure!)}{' '}
+          {!obstacle && adapter.state && `Train goes on from update ${adapter.update}.`}
+        </Alert>
+      )}
+      <Unscored run={run} />
+      <Dashboard key={generation} run={run} live={working !== undefined} board={board || undefined} />
+    </>
+  );
+}
