@@ -7,7 +7,7 @@ import { launchOptions } from '../scripts/browser.js';
 import { benchCompare } from './compare';
 import { benchEndurance } from './endurance';
 import { buildForPage, serveFolder } from './inPage';
-import { benchLanguageGradients, benchLanguagePage, type LanguageRacer } from './language';
+import { benchLanguageGradients, benchLanguagePage, PAGE_PRESETS, type LanguageRacer } from './language';
 import { benchPage } from './production';
 import { benchTraining } from './training';
 import { benchUpdates, type Racer } from './updates';
@@ -53,7 +53,7 @@ async function runInBrowser(part: Part, browser: Browser, { full = false, minute
   if (part === 'endurance') return benchEndurance(browser, await serveFolder(SITE, ISOLATION), minutes);
   const site = await serveFolder(SITE);
   await benchPage(browser, site);
-  await benchLanguagePage(browser, site);
+  for (const preset of PAGE_PRESETS) await benchLanguagePage(browser, site, preset);
 }
 
 async function runUnderNode(parts: Part[], { full = false }: Flags): Promise<void> {

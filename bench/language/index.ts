@@ -1,5 +1,8 @@
 import type { Browser } from '@playwright/test';
 import { maximum } from '../../src/core/math';
+import { BASES } from '../../src/policies/language/bases';
+import type { Base } from '../../src/policies/language/bases/base';
+import { presetConfig, PRESETS } from '../../src/training/presets';
 import { newVisit, trainButton, untilStatus, type Watched } from '../production';
 import { figure, megabytes, printTable, times } from '../tables';
 import type { Racer } from '../updates';
@@ -34,21 +37,27 @@ export async function benchLanguageGradients(racer: LanguageRacer): Promise<void
   }
 }
 
-export async function benchLanguagePage(browser: Browser, site: string): Promise<void> {
+/** The first language preset, and each whose base was given a weakness for its paper's method to mend. */
+export const PAGE_PRESETS = [...PRESETS.keys()].filter((name) => {
+  const base: Base = BASES[presetConfig(name).policy.base];
+  return name === 'lm-cod-lake' || base.weakness;
+});
+
+export async function benchLanguagePage(browser: Browser, site: string, preset: string): Promise<void> {
   const page = await newVisit(browser);
   const openedAt = performance.now();
-  await page.goto(`${site}#/lab?v=1&preset=lm-cod-lake`);
+  await page.goto(`${site}#/lab?v=1&preset=${preset}`);
   await untilStatus(page, 'Ready');
   const readyAt = performance.now();
   await trainButton(page).click();
-  await page.getByText(/update [1-9]\d*\//).waitFor();
+  await page.getByText(/update [1-9]\d*(\/| ·)/).waitFor();
   const first = performance.now() - readyAt;
   await untilStatus(page, 'Finished');
   const end = performance.now() - readyAt;
   const longest = maximum((await page.evaluate(() => watched)).longTasks, 0);
   await page.close();
   printTable(
-    '`lm-cod-lake` in the page',
+    `\`${preset}\` in the page`,
     ['Measure', 'Result'],
     [
       ['From opening to Ready', figure((readyAt - openedAt) / 1000, ' s')],
