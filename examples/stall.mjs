@@ -1,5 +1,11 @@
-// One flag a turn: true where it made no progress.
-// Here, a reply that the agent has had before.
-// A turn also has observation, action, tools and signals.
-export default (turns) =>
-  turns.map((turn, t) => turns.slice(0, t).some((earlier) => earlier.reply === turn.reply));
+// One flag a turn: true if it made no progress.
+// A turn has observation, action, reply, tools
+// and signals. Here, a stall is a repeated reply.
+export default (turns) => {
+  const seen = new Set();
+  return turns.map(({ reply }) => {
+    const isOld = reply !== '' && seen.has(reply);
+    seen.add(reply);
+    return isOld;
+  });
+};

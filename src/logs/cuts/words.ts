@@ -93,7 +93,7 @@ export function cutNotes(report: CutReport): string[] {
     winNote(report),
     knowsWins(totals) &&
       totals.unscored > 0 &&
-      `No reward is known for ${some(totals.unscored)}. Such a one counts towards what is saved, and never as a win.`,
+      `No reward is known for ${some(totals.unscored)}. Cutting those counts as a saving, and never as a lost win.`,
     !knowsTokens(totals) &&
       `The log does not count each turn’s tokens in ${some(totals.estimated)}, so tokens saved are not given.`,
     totals.truncated > 0 &&

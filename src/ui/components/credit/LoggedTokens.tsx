@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { maximum, mean } from '../../../core/math';
+import { mean } from '../../../core/math';
 import type { Turn } from '../../../core/rollout';
 import { chance, fixed, plural, signed, whole } from '../format';
 import { COLOURINGS, shade } from '../tokens/colourings';
@@ -12,12 +12,14 @@ const MOST_DRAWN = 1500;
 export default function LoggedTokens({
   turn: { logprobs = [], tokenTexts },
   byToken,
+  reach,
 }: {
   turn: Turn;
   byToken?: number[];
+  /** The size of advantage that gets the full colour. */
+  reach: number;
 }): ReactNode {
   const advantages = byToken?.length === logprobs.length ? byToken : undefined;
-  const reach = maximum(advantages?.map(Math.abs) ?? [], 0);
   const [chosen, choose] = useState(() =>
     logprobs.reduce((least, own, at) => (own < logprobs[least] ? at : least), 0),
   );

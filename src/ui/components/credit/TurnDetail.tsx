@@ -5,6 +5,7 @@ import { rolloutName, type Group, type GroupCredit } from '../../../core/rollout
 import { BoardView } from '../boards/BoardView';
 import { Deferred } from '../Deferred';
 import { signed } from '../format';
+import { tokenReach } from '../tokens/colourings';
 import { exclusionOf, locate, type Cell } from './cell';
 import { Probabilities } from './Probabilities';
 import { Transcript } from './Transcript';
@@ -91,6 +92,7 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
                 key={`${group.id} ${group.step} ${cell.rollout} ${cell.turn} ${logprobs.length}`}
                 turn={episode.turns[index]}
                 byToken={byToken}
+                reach={tokenReach(credit)}
               />
             </Deferred>
           )}

@@ -12,7 +12,7 @@ import {
 } from '../../../core/rollout';
 import { Select } from '../controls/Select';
 import { SmallButton } from '../controls/buttons';
-import { COLOURINGS, shade, type Colouring, type ColouringName } from './colourings';
+import { COLOURINGS, shade, tokenReach, type Colouring, type ColouringName } from './colourings';
 import { Lines } from './Lines';
 import { contextsOf } from './context';
 import { TokenFacts } from './TokenFacts';
@@ -68,11 +68,11 @@ export default function TokenView({
   const [name, colouring] = offered.find(([name]) => name === view.colourBy) ?? offered[0];
   const valueOf = (one: WrittenToken, turn: number, index: number): number =>
     colouring.valueOf(one, advantageOf(turn, index)) ?? 0;
-  const values =
-    name === 'advantage'
-      ? credit.flat().flatMap(({ advantage, byToken }) => byToken ?? advantage)
-      : lines.flatMap(({ turn, written }) => written.map((one, index) => valueOf(one, turn!, index)));
-  const reach = colouring.reach ?? maximum(values.map(Math.abs), 0);
+  const values = lines.flatMap(({ turn, written }) =>
+    written.map((one, index) => valueOf(one, turn!, index)),
+  );
+  const reach =
+    name === 'advantage' ? tokenReach(credit) : (colouring.reach ?? maximum(values.map(Math.abs), 0));
   const showsUpdate =
     view.showsUpdate && contexts.flat().every(({ written }) => written.every(({ change }) => change));
 

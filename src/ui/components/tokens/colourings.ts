@@ -1,4 +1,5 @@
-import type { WrittenToken } from '../../../core/rollout';
+import { maximum } from '../../../core/math';
+import type { GroupCredit, WrittenToken } from '../../../core/rollout';
 import { NEGATIVE, POSITIVE, SERIES } from '../colours';
 import { fixed, percent, signed } from '../format';
 
@@ -61,6 +62,14 @@ export const COLOURINGS = {
 } satisfies Record<string, Colouring>;
 
 export type ColouringName = keyof typeof COLOURINGS;
+
+/** The largest advantage of any of a group's tokens, so that all its turns share one scale. */
+export function tokenReach(credit: GroupCredit): number {
+  return maximum(
+    credit.flat().flatMap(({ advantage, byToken }) => (byToken ?? [advantage]).map(Math.abs)),
+    0,
+  );
+}
 
 /** Stops short of the full colour, so that the text stays readable. */
 export function shade({ colours }: Pick<Colouring, 'colours'>, value: number, reach: number): string {
