@@ -7,7 +7,7 @@ import { gridOf, tunedArm, untrainedArm } from './tuning';
 
 const { preset, levels } = SPADER_DIAL;
 const RATE = 'optimiser.learningRate';
-const RATES = gridOf({ [RATE]: [0.00075, 0.0015, 0.003] });
+const RATES = [0.00075, 0.0015, 0.003];
 
 const ARMS: Record<string, Changes> = {
   SPADER: {},
@@ -26,11 +26,12 @@ function scores({ after: { metrics, turns } }: Outcome): Figures {
   };
 }
 
-function experimentOn(changes: Changes, arms: Record<string, Changes>): Experiment {
+function experimentOn(changes: Changes, arms: Record<string, Changes>, rates: number[]): Experiment {
+  const grid = gridOf({ [RATE]: rates });
   return {
     ...mapValues(arms, (own) =>
       tunedArm(
-        { preset, changes: { ...changes, ...own }, grid: RATES, score: ({ metrics }) => metrics.f1 },
+        { preset, changes: { ...changes, ...own }, grid, score: ({ metrics }) => metrics.f1 },
         (outcome, chosen) => ({ ...scores(outcome), 'Learning rate': Number(chosen[RATE]) }),
       ),
     ),
@@ -39,12 +40,12 @@ function experimentOn(changes: Changes, arms: Record<string, Changes>): Experime
   };
 }
 
+/** The preset's own level also has the ablation and a fourth rate. */
 export const ISLAND_EXPERIMENTS: Record<string, Experiment> = Object.fromEntries(
   levels.map(({ experiment, changes }) => [
     experiment,
-    experimentOn(
-      changes,
-      experiment === 'lm-island' ? { ...ARMS, 'No novelty premium': { 'rewards.novelty': 0 } } : ARMS,
-    ),
+    experiment === 'lm-island'
+      ? experimentOn(changes, { ...ARMS, 'No novelty premium': { 'rewards.novelty': 0 } }, [...RATES, 0.006])
+      : experimentOn(changes, ARMS, RATES),
   ]),
 );
