@@ -14,6 +14,7 @@ import { updates } from '../../training/loop';
 import { LocalPolicy } from '../../training/players/local';
 import { Runner } from '../../rollouts/runner';
 import { groupSpecs, type Networks, type Setup } from '../../rollouts/spec';
+import { cutNumbers, type CutNumbers } from './forecast';
 import { errorByPsi, errorSamples, type ErrorByPsi } from './updateError';
 
 export type Ending = 'uncut' | TruncationOptions['afterCut'];
@@ -142,4 +143,22 @@ export async function probeFrozenPolicy(given: Setup, policy: Model, rollouts = 
     solvedBeforeCut: byEnding((ending) => interval(solvedAndCut.map((index) => upToCut(ending, index)))),
     updateError: errorByPsi(explained.map(episodeOf).flatMap(errorSamples)),
   };
+}
+
+/** The rule's settings are the config's, whichever rule it trains with. By default the policy is the config's base. */
+export async function measureCuts(given: Setup, frozen?: Model, rollouts = 500): Promise<CutNumbers> {
+  const setupWith = (rule: string): Setup => ({
+    config: configure(given.config, {
+      mixWith: 'none',
+      'truncation.rule': rule,
+      'truncation.afterCut': 'forced-answer',
+    }),
+    dataset: given.dataset,
+  });
+  const policy = frozen ?? (await initialCheckpoint(await Runner.load(setupWith('none')))).base;
+  const uncut = await play(setupWith('none'), { policy }, rollouts);
+  const twins = await play(setupWith('t3'), { policy }, rollouts);
+  return cutNumbers(
+    uncut.map((group, index) => ({ episode: episodeOf(group), cutAfter: episodeOf(twins[index]).cut?.turn })),
+  );
 }
