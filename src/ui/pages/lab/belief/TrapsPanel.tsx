@@ -1,4 +1,4 @@
-import { SimpleGrid, Stack, Text } from '@mantine/core';
+import { Divider, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { refusalOf } from '../../../../core/errors';
 import { ENVIRONMENTS } from '../../../../envs/registry';
@@ -14,6 +14,7 @@ import { FigureSource } from '../../../components/charts/series';
 import { describeRun } from '../../../components/settings/words';
 import { Empty } from '../../../components/Empty';
 import { Select } from '../../../components/controls/Select';
+import { CutForecast } from './CutForecast';
 import { FrozenCharts } from './FrozenCharts';
 
 type Role = typeof import('../../../../workers/roles/frozen');
@@ -60,6 +61,8 @@ export default function TrapsPanel({ run }: { run: Run }): ReactNode {
 
   return (
     <Stack gap="sm">
+      <CutForecast config={run.config} dataset={dataset} />
+      <Divider />
       <Text size="sm" c="dimmed">
         Freeze the policy, fit a critic to it, and play the same rollouts with and without T3's cut. Does the
         tail of a trap drag down the credit of the early turns?
