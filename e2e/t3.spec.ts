@@ -62,6 +62,6 @@ test('before any training, the base that falls into traps says that T3 should he
     page.getByRole('group', { name: 'Board' }).getByRole('img', { name: /^Parts left: 24, \d+/ }),
   ).toBeVisible();
   await page.getByRole('tab', { name: 'Belief traps' }).click();
-  await expect(page.getByRole('status', { name: 'Will T3 help?' })).toContainText('T3 should help here');
+  await expect(page.getByRole('status', { name: 'Will T3 help?' })).toContainText('Probably.');
   await expect(page.getByRole('table', { name: 'What T3 would cut' })).toContainText(/3\d\d of 500/);
 });

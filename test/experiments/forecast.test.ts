@@ -11,12 +11,14 @@ const played = (tokens: number[], solved: boolean, cutAfter?: number) => ({
 
 test('the two numbers, by hand', () => {
   // 3 + 4 and 5 tokens come after a cut, of 10 + 6 + 4.
-  expect(cutNumbers([played([1, 2, 3, 4], false, 1), played([1, 5], true, 0), played([2, 2], true)])).toEqual({
-    rollouts: 3,
-    cut: 2,
-    winsAfterCut: 0.5,
-    tokensAfterCut: 0.6,
-  });
+  expect(cutNumbers([played([1, 2, 3, 4], false, 1), played([1, 5], true, 0), played([2, 2], true)])).toEqual(
+    {
+      rollouts: 3,
+      cut: 2,
+      winsAfterCut: 0.5,
+      tokensAfterCut: 0.6,
+    },
+  );
   expect(cutNumbers([played([2], true)])).toMatchObject({ cut: 0, winsAfterCut: 0, tokensAfterCut: 0 });
 });
 

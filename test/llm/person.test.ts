@@ -41,6 +41,12 @@ test.each([
   expect(rolloutReward(await play('t3-numbers', { textStyle }, moves))).toBe(1);
 });
 
+// With seed 1 the first three parts are wires, and the third is broken.
+test('where a question takes no verb, Enter asks it as it was typed', async () => {
+  const moves = [enter('volts'), enter('tap'), click('volts'), enter('volts'), enter('answer 3')];
+  expect(rolloutReward(await play('lm-t3-traps', { 'policy.kind': 'features' }, moves))).toBe(1);
+});
+
 test.each(['full', 'brief'])(
   'a 2 that is typed on the lake in %s text is the second direction',
   async (textStyle) => {
@@ -58,6 +64,7 @@ test.each([
   ),
   ['t3-numbers', 'brief'],
   ['t3-circuits', 'brief'],
+  ['lm-t3-traps', 'brief'],
 ])('%s in %s text has no digit keys, and offers no question on the last turn', async (preset, textStyle) => {
   const config = presetConfig(preset, { textStyle });
   const { world, tasks } = (await Runner.load({ config })).plan(trainingSpecs(config, { update: 0 })[0], 0);
@@ -67,5 +74,5 @@ test.each([
   expect(openForms(forms, true).map(({ tag }) => tag)).toEqual(['answer']);
   const replies = world.text.choices(first, { mustAnswer: true }).map(({ reply }) => reply);
   expect(replies.filter((reply) => !/^<?answer/.test(reply))).toEqual([]);
-  expect(replies.length > 0).toBe(/numbers|movies/.test(preset));
+  expect(replies.length > 0).toBe(/numbers|movies|traps/.test(preset));
 });

@@ -52,7 +52,7 @@ function faultsBrief(parts: number): BriefText<FaultsSeen, Reply> {
     legend: (given) =>
       `${rules(given)}
 You are told the last result and the kind of the part where you now stand, as in: 4:ok resistor
-To test that part, name the test: ohms
+To ask, name a test of that part: ohms
 To answer, with the number of the broken part: answer 3`,
     opening: () => 'faults',
     first: ({ first }) => first,

@@ -69,7 +69,11 @@ function cuts({ experiment, changes }: Level): Experiment {
     ...tunedArms(changes, SMALL_BATCHES),
     'Base model at temperature 0.1': untrained(changes, 0.1),
   };
-  return { ...tunedArms(changes, ARMS), ...(experiment === 'lm-traps' && more), 'Base model': untrained(changes, 1) };
+  return {
+    ...tunedArms(changes, ARMS),
+    ...(experiment === 'lm-traps' && more),
+    'Base model': untrained(changes, 1),
+  };
 }
 
 const forecast =

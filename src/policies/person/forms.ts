@@ -16,11 +16,12 @@ export interface ReplyForm {
 
 /** The rules also name tags in prose, as in "between <think> and </think>". */
 const EXAMPLE = /<(\w+)>(?! and )([^<]*)<\/\1>/g;
-const BRIEF_EXAMPLE = /^To .+: (ask|answer) (.*)$/gm;
+/** A verb and its words, or a question that takes no verb. */
+const BRIEF_EXAMPLE = /^To (?:.+: (ask|answer) |ask, .+: )(.*)$/gm;
 const DIGITS = [...'123456789'];
 
 function briefFormsIn(rules: string): ReplyForm[] {
-  const examples = [...rules.matchAll(BRIEF_EXAMPLE)].map(([, tag, example]) => ({ tag, example }));
+  const examples = [...rules.matchAll(BRIEF_EXAMPLE)].map(([, tag = '', example]) => ({ tag, example }));
   return (examples.length > 0 ? examples : [{ tag: '', example: '' }]).map((form) => ({
     ...form,
     isBrief: true,

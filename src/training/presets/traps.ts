@@ -6,9 +6,9 @@ export const TRAP_PRESETS = {
     paper: 'T3',
     title: 'A language model gets stuck',
     summary:
-      'After one wrong test this model fiddles with the same part until its turns run out. T3 cuts that short, so the same tokens buy more attempts, and the model learns which meter fits.',
+      'This model was given a weakness on purpose: after one wrong test it fiddles with that part until its turns run out. T3 cuts that short, so the same tokens buy more attempts.',
     departure:
-      "The weakness was put there on purpose: the base imitated a teacher who never lets go. The task is ours, with the rule of the paper's CircuitDecoding. Training stops on a budget of tokens.",
+      "The base imitated a teacher who never lets go. The task is ours, with the rule of the paper's CircuitDecoding. Training stops on a budget of tokens.",
     settings: {
       ...OPTIMISERS.GRPO,
       environment: 'faults',

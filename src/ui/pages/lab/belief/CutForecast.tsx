@@ -11,9 +11,12 @@ const worker = standingWorker<typeof import('../../../../workers/roles/frozen')>
 
 /** What the base policy says of T3 at the run's own settings. It needs no training. */
 export function CutForecast({ config, dataset }: Setup): ReactNode {
-  const { value, error, pending } = useAnswer(() => worker().api.cuts({ config, dataset }), [config, dataset]);
+  const { value, error, pending } = useAnswer(
+    () => worker().api.cuts({ config, dataset }),
+    [config, dataset],
+  );
   const numbers = pending || error ? undefined : value;
-  const outlook = numbers && (expectsGain(numbers) ? 'T3 should help here.' : 'Expect no gain from T3 here.');
+  const outlook = numbers && (expectsGain(numbers) ? 'Probably.' : 'Probably not.');
   return (
     <Stack gap={4} maw="44rem">
       <Text size="sm" fw={600} role="status" aria-label="Will T3 help?">

@@ -12,7 +12,13 @@ import type { Question } from '../../../../training/players/person';
 import { SmallButton } from '../../../components/controls/buttons';
 import { useReplyKeys } from './useReplyKeys';
 
-const VERBS: Record<string, string> = { interact: 'Ask', ask: 'Ask', search: 'Search', answer: 'Answer' };
+const VERBS: Record<string, string> = {
+  interact: 'Ask',
+  ask: 'Ask',
+  '': 'Ask',
+  search: 'Search',
+  answer: 'Answer',
+};
 
 interface Props extends Pick<Question, 'choices' | 'mustAnswer'> {
   rules: string;
