@@ -1,3 +1,4 @@
+import { BLANKS_EXPERIMENTS } from './blanks';
 import { COD_EXPERIMENTS } from './cod';
 import type { Experiment } from './experiment';
 import { LANGUAGE_T3_EXPERIMENTS } from './languageCuts';
@@ -8,6 +9,7 @@ import { T3_EXPERIMENTS } from './t3';
 /** Everything that the results file holds. The script runs these, and so does the Claims page. */
 export const EXPERIMENTS: Record<string, Experiment> = {
   ...COD_EXPERIMENTS,
+  'lm-notes': BLANKS_EXPERIMENTS['lm-notes'],
   ...SPADER_EXPERIMENTS,
   ...T3_EXPERIMENTS,
   ...LANGUAGE_T3_EXPERIMENTS,

@@ -13,6 +13,14 @@ function atTask4(features: string[], language = features): Trial[] {
   }));
 }
 
+const onBlanks = (controls: string[]): Trial => ({
+  setting: 'Lake, from a base that seldom writes a note, success at task 4',
+  experiment: 'lm-notes',
+  measure: 'Task 4',
+  method: 'CoD',
+  controls,
+});
+
 const carried = (measure: string, controls = ['Base policy']): Trial => ({
   setting: `${measure}, success at task 8`,
   experiment: 'transfer',
@@ -46,20 +54,21 @@ export const COD_CLAIMS: Record<string, Claim> = {
     text: 'Credit that crosses tasks teaches an agent to keep notes that help it later.',
     there: 'After training on the lake, the reward is 0.45 at task 1 and 0.76 at task 4.',
     expects: 'higher',
-    trials: atTask4(['Per task', 'CoD with its note emptied']),
+    trials: [onBlanks(['Per task']), ...atTask4(['Per task', 'CoD with its note emptied'])],
+    note: 'The first row’s base can use a note and seldom writes one. That weakness was put there on purpose.',
   },
   base: {
     text: 'Training takes the agent beyond what its base could do.',
     there: 'The reward at task 4 rises from 0.28 to 0.76, sampled at temperature 1.',
     expects: 'higher',
-    trials: atTask4(['Base policy'], SHARPENED),
-    note: 'The tiny language model gains a great deal over its base at temperature 1. But the base does about as well with no training once it is sampled at 0.1, so here RL sharpens a skill that pre-training put there.',
+    trials: [onBlanks(SHARPENED), ...atTask4(['Base policy'], SHARPENED)],
+    note: 'The first row’s base has a weakness that was put there on purpose: its likeliest note is empty, so a low temperature cannot help it. The next two rows start from a base that is only careless. It does about as well with no training once it is sampled at 0.1, so there RL only sharpens it.',
   },
   credit: {
     text: "CoD's credit, from the tasks still to come, beats one return for the whole sequence.",
     there: 'This is the premise of the method. The sources here give no figure for it.',
     expects: 'higher',
-    trials: atTask4(['Whole sequence', 'Plain GRPO']),
+    trials: [onBlanks(['Whole sequence', 'Plain GRPO']), ...atTask4(['Whole sequence', 'Plain GRPO'])],
   },
   harder: {
     text: 'What is learned on easy lakes carries to hard ones.',
