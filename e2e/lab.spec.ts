@@ -92,7 +92,7 @@ test('a chart exports as SVG, PNG and CSV, and presentation mode enlarges it', a
   const svg = String(await save('SVG'));
   expect(svg).toMatch(/^<svg xmlns=.*Reward per task.*Task 4.*<path/s);
   expect(svg.replace(/<[^>]*>/g, ' ').replace(/ +/g, ' ')).toMatch(
-    /Update.*Preset cod-lake with updates=5\. One run, with seed \d/,
+    /Preset cod-lake with updates=5\. One run, with seed 1.*Update.*Mean reward/,
   );
   expect(svg).not.toContain('var(--');
   expect((await save('PNG')).subarray(1, 4).toString()).toBe('PNG');
