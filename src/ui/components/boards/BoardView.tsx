@@ -1,12 +1,26 @@
-import type { ReactNode } from 'react';
+import { lazy, type ComponentType, type ReactNode } from 'react';
 import type { Episode } from '../../../core/rollout';
+import { PROBES } from '../../../envs/registry/probes';
 import { Deferred } from '../Deferred';
-import { COD_BOARDS } from './cod';
-import { PROBE_BOARDS } from './probes';
-import { SPADER_BOARDS } from './spader';
-import { T3_BOARDS } from './t3';
+import type { BoardProps } from './board';
 
-const BOARDS = new Map(Object.entries({ ...COD_BOARDS, ...SPADER_BOARDS, ...T3_BOARDS, ...PROBE_BOARDS }));
+const ProbeView = lazy(() => import('./probe/ProbeView'));
+
+/** By environment. */
+const BOARDS: Record<string, ComponentType<BoardProps<never>>> = {
+  lake: lazy(() => import('./lake/LakeView')),
+  alchemy: lazy(() => import('./alchemy/AlchemyView')),
+  terminal: lazy(() => import('./terminal/TerminalView')),
+  search: lazy(() => import('./search/SearchView')),
+  island: lazy(() => import('./search/IslandView')),
+  circuits: lazy(() => import('./inquiry/CircuitsView')),
+  numbers: lazy(() => import('./inquiry/NumbersView')),
+  preferences: lazy(() => import('./inquiry/ViewerView')),
+  movies: lazy(() => import('./inquiry/ViewerView')),
+  puzzles: lazy(() => import('./inquiry/PuzzleView')),
+  faults: lazy(() => import('./inquiry/FaultsView')),
+  ...Object.fromEntries(Object.keys(PROBES).map((name) => [name, ProbeView])),
+};
 
 interface Props {
   environment?: string;
@@ -17,7 +31,7 @@ interface Props {
 
 /** The environment's board, or its text where it has none. */
 export function BoardView({ environment = '', episode, turn }: Props): ReactNode {
-  const Board = BOARDS.get(environment);
+  const Board = Object.hasOwn(BOARDS, environment) && BOARDS[environment];
   const board = turn < 0 ? episode.board : episode.turns[turn]?.board;
   if (!Board || board === undefined)
     return <p className="verbatim">{episode.turns[turn + 1]?.observation ?? episode.closing}</p>;

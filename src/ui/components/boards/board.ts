@@ -1,4 +1,3 @@
-import type { ComponentType } from 'react';
 import type { Episode } from '../../../core/rollout';
 
 /** A board fills its box, which is about 370 × 330 px in the Lab, and scrolls if it must. */
@@ -9,6 +8,3 @@ export interface BoardProps<Board> {
   /** What the game's `board()` gave at that moment. */
   board: Board;
 }
-
-/** Lazy components, by environment. */
-export type Boards = Record<string, ComponentType<BoardProps<never>>>;
