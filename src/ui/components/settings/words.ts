@@ -59,7 +59,7 @@ export function describeVariants(labels: string[], results: Run[][]): string {
   const settings = configs.map((config, index) => {
     const own =
       index === 0 ? describeSettings(config) : `The same with ${written(differences(configs[0], config))}`;
-    return `${labels[index]}: ${own[0].toLowerCase()}${own.slice(1)}.`;
+    return `“${labels[index]}” is ${own[0].toLowerCase()}${own.slice(1)}.`;
   });
   const seeds = results.map((runs) => {
     const done = runs.flatMap(({ after, config }) => (after ? config.seed : []));

@@ -7,7 +7,7 @@ export function DriftChart({ run }: { run: Run }): ReactNode {
   const { reweight, whiten } = run.config.credit;
   const [raw, adjusted, scale]: Line[] = [
     {
-      name: reweight || whiten ? 'Before' : 'Mean advantage',
+      name: reweight || whiten ? 'Raw' : 'Mean advantage',
       colour: SERIES[0],
       read: (m) => m.meanAdvantage,
     },
