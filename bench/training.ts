@@ -1,6 +1,6 @@
 import type { Browser } from '@playwright/test';
 import { FEATURE_POLICY } from '../src/policies/features/network';
-import { presetConfig, PRESETS } from '../src/training/presets';
+import { presetConfig, TRAINING_PRESETS } from '../src/training/presets';
 import { buildForPage } from './inPage';
 import { figure, printTable, times } from './tables';
 import type * as TrainingPage from './training.page';
@@ -9,7 +9,7 @@ export async function benchTraining(browser: Browser): Promise<void> {
   const page = await browser.newPage();
   const { measurePreset } = await (await buildForPage<typeof TrainingPage>('bench/training.page.ts'))(page);
   const rows: string[][] = [];
-  for (const preset of PRESETS.keys()) {
+  for (const preset of TRAINING_PRESETS.keys()) {
     if (presetConfig(preset).policy.kind !== FEATURE_POLICY) continue;
     console.error(preset);
     const { target, reached, rolloutsPerSecond } = await measurePreset(preset);

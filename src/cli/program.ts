@@ -23,7 +23,7 @@ export function createProgram(parts: Registry): Command {
     .addCommand(evalCommand(registry))
     .addCommand(compareCommand(registry))
     .addCommand(truthCommand(registry))
-    .addCommand(rolloutCommand())
+    .addCommand(rolloutCommand(registry))
     .addCommand(inspectCommand(registry))
     .addCommand(advantagesCommand(registry))
     .addCommand(viewCommand())

@@ -73,6 +73,8 @@ export interface Turn {
   action: string;
   reasoning?: string;
   reward: Reward;
+  /** The task's own score, where the task split it into parts of the reward. Otherwise that is the part `outcome`. */
+  score?: number;
   /** How many tokens were generated. For the small policy, each decision counts as one. */
   tokens: number;
   /** Turns of one task with the same key began in the same state. */
@@ -193,8 +195,12 @@ export function turnReward(turn: Turn): number {
   return total;
 }
 
+export function turnOutcome({ score, reward }: Turn): number {
+  return score ?? reward.outcome ?? 0;
+}
+
 export function episodeOutcome(episode: Episode): number {
-  return sum(episode.turns.map((turn) => turn.reward.outcome ?? 0));
+  return sum(episode.turns.map(turnOutcome));
 }
 
 export function rolloutReward(rollout: Rollout): number | null {

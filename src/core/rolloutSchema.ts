@@ -53,6 +53,7 @@ const turn = z
     action: z.string(),
     reasoning: z.string().optional(),
     reward: numbers,
+    score: z.number().optional(),
     weight: z.number().nonnegative(),
     state: z.string().optional(),
     masked: z.boolean().optional(),

@@ -1,7 +1,7 @@
 /** What every environment offers. Its game holds the task, and its text turns observations into prompts for any player. */
 import type * as z from 'zod';
 import type { Rng } from '../core/rng';
-import type { Claim, Signals, StopReason } from '../core/rollout';
+import type { Claim, Reward, Signals, StopReason } from '../core/rollout';
 import type { Probe } from './probes/probe';
 
 export type Split = 'train' | 'test';
@@ -17,6 +17,8 @@ export interface TurnContext {
 export interface Step {
   /** The task's own score for this turn. */
   reward: number;
+  /** Named parts that add up to it. */
+  parts?: Reward;
   /** Set when the task ends by itself. The runner applies the step limit and truncation. */
   stop?: 'success' | 'failure' | 'malformed';
   signals?: Signals;
@@ -36,7 +38,7 @@ export interface Game<Observation, Action> {
   /** Read when the episode ends, however it ends. Always the same keys. */
   metrics?(): Record<string, number>;
   /** A key that is equal whenever the player is in the same state. By default, the observation decides. */
-  state?(): string;
+  state?(): string | undefined;
   /** Frees what it holds, however the episode ended. */
   close?(): void;
 }
@@ -84,7 +86,7 @@ export interface World<Task = unknown, Observation = unknown, Action = unknown> 
   claims?(first: Observation): Claim[];
 }
 
-/** The user's own tasks, already read from their file. The environment validates `content`. */
+/** The user's own tasks or environment, already read from their file. The environment validates `content`. */
 export interface Dataset {
   environment: string;
   name: string;

@@ -50,7 +50,8 @@ function forkIfDue({ plan, replayer }: Play, moved: boolean): void {
 
 /** An observation can be long, so two 32-bit hashes of it stand in for it. */
 function stateOf(game: Game<unknown, unknown>): string {
-  if (game.state) return game.state();
+  const own = game.state?.();
+  if (own !== undefined) return own;
   const seen = JSON.stringify(game.observe());
   return [0, 1].map((seed) => deriveSeed(seed, seen).toString(36)).join('-');
 }
@@ -101,6 +102,7 @@ async function solve(episode: Episode, game: Game<unknown, unknown>, play: Play)
       decisions: move.decisions,
       written: move.written,
     };
+    if (step.parts) [turn.reward, turn.score] = [step.parts, step.reward];
     episode.turns.push(turn);
     observation = game.observe();
 

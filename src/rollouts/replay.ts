@@ -1,6 +1,6 @@
 /** A rollout is its seed and its recorded actions. Playing those again restores the world, the belief and the note. */
 import { InputError } from '../core/errors';
-import type { Rollout, Turn } from '../core/rollout';
+import { turnOutcome, type Rollout, type Turn } from '../core/rollout';
 import type { Recorded } from '../policies/player';
 
 /** Where a replay stops following its record, and draws fresh randomness. */
@@ -83,8 +83,8 @@ export class Replayer {
   /** From the fork's own turn on, luck is drawn afresh, so its reward may differ. */
   advance(reward?: number): void {
     const { fork } = this.replay;
-    if (fork && this.played < fork.turn)
-      this.check('the reward', this.turns[this.played].reward.outcome, reward);
+    if (fork && this.played < fork.turn && reward !== undefined)
+      this.check('the reward', turnOutcome(this.turns[this.played]), reward);
     this.played++;
   }
 

@@ -17,27 +17,16 @@ import {
   type OwnModule,
 } from '../algorithms/advantages/methods/own';
 import { InputError } from '../core/errors';
+import { parseWithSpecials, SPECIALS_BY_NAME } from '../core/specials';
 import { NO_STALL_RULE, type StallRule } from '../logs/cuts/stalls';
 
 const FILE = 'module.js';
 const MEMORY = 256 * 2 ** 20;
 const STACK = 256 * 2 ** 10;
 
-/** Text crosses far faster than values do. JSON has no NaN or undefined, so those cross by name. */
-const bridgeTo = (
-  work: string,
-): string => `(module, given) => JSON.stringify([(${work})(module.default, JSON.parse(given))], (_, value) =>
-  value instanceof Promise ? { special: 'promise' } :
-  ArrayBuffer.isView(value) ? Array.from(value) :
-  value === undefined || (typeof value === 'number' && !isFinite(value)) ? { special: String(value) } : value)`;
-
-const SPECIALS = new Map<unknown, unknown>([
-  ['NaN', NaN],
-  ['Infinity', Infinity],
-  ['-Infinity', -Infinity],
-  ['undefined', undefined],
-  ['promise', Promise.resolve()],
-]);
+/** Text crosses far faster than values do. */
+const bridgeTo = (work: string): string =>
+  `(module, given) => JSON.stringify([(${work})(module.default, JSON.parse(given))], ${SPECIALS_BY_NAME})`;
 
 const engine = newQuickJSWASMModuleFromVariant(variant);
 
@@ -65,9 +54,7 @@ async function openSandbox(code: string, what: string): Promise<(work: string, g
       const text = valueOf(
         context.callFunction(valueOf(context.evalCode(bridgeTo(work))), context.undefined, module, argument),
       );
-      return JSON.parse(context.getString(text), (_, value) =>
-        SPECIALS.has(value?.special) ? SPECIALS.get(value.special) : value,
-      )[0];
+      return (parseWithSpecials(context.getString(text)) as unknown[])[0];
     });
 }
 

@@ -9,7 +9,8 @@ import lakeFixture from './lake.fixture';
 
 for (const [name, environment] of Object.entries(ENVIRONMENTS)) {
   // A probe has one task and no feature agent. It is checked against its solution, in probes.test.ts.
-  if (environment.isProbe) continue;
+  // A user's own has its checks in own.test.ts.
+  if (environment.isProbe || name === 'own') continue;
   const fixture = (await import(`./${name}.fixture.ts`)).default;
   describe.each(fixture.variants)(`${name} %j`, (options) => {
     test.each(Object.keys(CHECKS))('%s', async (check) => {

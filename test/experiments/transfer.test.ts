@@ -9,7 +9,7 @@ import { ENVIRONMENTS } from '../../src/envs/registry';
 import { startBackend } from '../../src/training/backend';
 import { deploy, diffNotes } from '../../src/experiments/deploy';
 import { train } from '../../src/training/loop';
-import { presetConfig, PRESETS } from '../../src/training/presets';
+import { presetConfig, TRAINING_PRESETS } from '../../src/training/presets';
 import { writeRunFile } from '../../src/training/runFile';
 import { largestFall, stabilityConfig } from '../../src/experiments/stability';
 import {
@@ -32,7 +32,7 @@ beforeAll(async () => {
 
 describe('the config of an evaluation', () => {
   test("any preset's small policy can play any environment", () => {
-    for (const preset of [...PRESETS.keys()].filter((name) => !/^(lm|probe)-/.test(name))) {
+    for (const preset of [...TRAINING_PRESETS.keys()].filter((name) => !/^(lm|probe)-/.test(name))) {
       for (const environment of Object.keys(ENVIRONMENTS).filter((name) => !ENVIRONMENTS[name].isProbe))
         expect(evaluationConfig(presetConfig(preset), { environment })).toMatchObject({
           environment,

@@ -4,7 +4,7 @@ import { readStories } from '../../src/logs/read/stories';
 import { startBackend } from '../../src/training/backend';
 import { configure } from '../../src/training/config/edit';
 import { environmentsOf } from '../../src/training/config/schema';
-import { presetConfig, PRESETS } from '../../src/training/presets';
+import { presetConfig, TRAINING_PRESETS } from '../../src/training/presets';
 import { tokensSpent } from '../../src/policies/llm/budget';
 import { limitOptions } from '../../src/policies/llm/limits';
 import { DEFAULT_PROMPTS } from '../../src/policies/llm/prompts';
@@ -66,7 +66,7 @@ describe('playing', () => {
     expect(run.history.map(({ truncatedShare }) => truncatedShare)).toEqual([1, 1, 1, 1, 1, 0]);
   });
 
-  test.each([...PRESETS.keys()])('%s is won through text', async (preset) => {
+  test.each([...TRAINING_PRESETS.keys()])('%s is won through text', async (preset) => {
     const asked = presetConfig(preset);
     const size = { ...plan.remoteSize(asked), updates: 1, 'batch.rollouts': 1, 'truncation.rule': 'none' };
     const config = configure(plan.withoutCritic(asked), size);

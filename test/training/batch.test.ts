@@ -4,7 +4,7 @@ import { initialCheckpoint } from '../../src/training/basePolicy';
 import { playingNetworks } from '../../src/training/checkpoint';
 import { learnFrom } from './learner/fixtures';
 import { trainingSpecs } from '../../src/training/specs';
-import { presetConfig, PRESETS } from '../../src/training/presets';
+import { presetConfig, TRAINING_PRESETS } from '../../src/training/presets';
 import { Runner } from '../../src/rollouts/runner';
 import { localSource } from '../../src/training/source';
 import { buffersOf, joinBatches } from '../../src/rollouts/batch';
@@ -12,7 +12,7 @@ import { POLICIES } from '../../src/policies/registry';
 
 await startBackend('wasm');
 
-test.each([...PRESETS.keys()])('%s: parts played apart join into the very same batch', async (preset) => {
+test.each([...TRAINING_PRESETS.keys()])('%s: parts played apart join into the very same batch', async (preset) => {
   const changes = {
     'batch.groups': 4,
     'batch.rollouts': 3,

@@ -1,6 +1,6 @@
 /** SPADER's shaping (arXiv 2606.00593). It needs the whole group, so it is settled after play. */
 import { clamp, ratio, sum } from '../../core/math';
-import type { Episode, Group } from '../../core/rollout';
+import { turnOutcome, type Episode, type Group } from '../../core/rollout';
 import type { RewardOptions } from './options';
 
 /** β · exp(−λ (N − 1)), for an entity that N of the group's rollouts found. */
@@ -31,7 +31,8 @@ function shapeEpisode(
 ): void {
   const goldCount = episode.metrics?.goldCount ?? 0;
   const known = new Set<string>();
-  for (const { reward, signals } of episode.turns) {
+  for (const turn of episode.turns) {
+    const { reward, signals } = turn;
     const fresh = [...new Set(signals?.found)].filter((entity) => !known.has(entity));
     for (const entity of fresh) known.add(entity);
     const parts = {
@@ -40,9 +41,11 @@ function shapeEpisode(
       cost: ratio(-cost * (signals?.queries ?? 0), goldCount),
       format: signals?.badFormat ? -options.formatPenalty : 0,
       // Kept as a part of its own, so that `outcome` still reports the task's score.
-      reweighting: (options.outcome - 1) * (reward.outcome ?? 0),
+      reweighting: (options.outcome - 1) * turnOutcome(turn),
     };
-    for (const [name, value] of Object.entries(parts)) if (value !== 0) reward[name] = value;
+    // A task that splits its score may have a part of the same name.
+    const prefix = turn.score === undefined ? '' : 'shaping.';
+    for (const [name, value] of Object.entries(parts)) if (value !== 0) reward[prefix + name] = value;
   }
 }
 

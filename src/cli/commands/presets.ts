@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { presetConfig, PRESETS } from '../../training/presets';
+import { presetConfig, TRAINING_PRESETS } from '../../training/presets';
 import { jsonOption } from '../options';
 import { printJson, printTable } from '../output';
 
@@ -8,7 +8,7 @@ export const presetsCommand = (): Command =>
     .description('list the presets')
     .addOption(jsonOption())
     .action(({ json }: { json?: boolean }) => {
-      const presets = [...PRESETS].map(([name, { paper, title }]) => ({
+      const presets = [...TRAINING_PRESETS].map(([name, { paper, title }]) => ({
         name,
         paper,
         title,

@@ -1,13 +1,16 @@
 import { basename } from 'node:path';
 import { Command, Option } from 'commander';
+import type { Need } from '../../algorithms/advantages/estimator';
+import { needsOf } from '../../algorithms/advantages/options';
 import { InputError } from '../../core/errors';
 import { isFlat, rolloutReward, turnsOf } from '../../core/rollout';
 import { readStories } from '../../logs/read/stories';
-import { configure, withUsual } from '../../training/config/edit';
+import { configure } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
 import type { Job } from '../../policies/llm/job';
 import * as plan from '../../training/players/llmRun';
+import { BUILT_IN, type Registry } from '../../training/registry';
 import type { Run } from '../../training/run';
 import { loadRun, readText, statusOf } from '../files';
 import { addJobOptions, KEY_HELP, KEY_VARIABLE, readJobFlags, type JobFlags } from '../jobOptions';
@@ -15,12 +18,23 @@ import { writeRunFile } from '../../training/runFile';
 import { Keeper, onEnding } from '../keeper';
 import { jsonOption, noteUnused, readChanges, setOption } from '../options';
 import { printAside, printJson, printLine, printTable } from '../output';
+import { addEnvOptions, movedToOwn, withEnvironment, type EnvFlags } from '../ownEnvironment';
+import { withEstimator } from '../ownFiles';
 import { liftFetchTimeouts } from '../patience';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
 import { forceOption, openOutput } from '../writer';
 import { tokensSpent } from '../../policies/llm/budget';
 
-interface RolloutFlags extends JobFlags, QuestionFlags {
+const UNMET: Partial<Record<Need, string>> = {
+  critic: 'has no critic',
+  forks: 'is forked only by "truth"',
+  truth: 'is forked only by "truth"',
+  entropies: 'gives no entropies',
+  logprobs: 'gives no logprobs',
+};
+
+interface RolloutFlags extends JobFlags, QuestionFlags, EnvFlags {
+  estimator?: string;
   stories?: string;
   set?: string[];
   resume?: string;
@@ -35,39 +49,54 @@ async function loadStories(path: string, config: Config): Promise<Run['dataset']
   return readStories(await readText(path), basename(path));
 }
 
-async function startingRun(preset: string | undefined, flags: RolloutFlags): Promise<Run> {
-  const { resume, set, stories, questions } = flags;
-  if (resume !== undefined) {
-    const run = await loadRun(resume);
-    if (!run.player)
-      throw new InputError(`${resume} is a run of a trainable policy. Resume it with "train".`);
-    if (set || stories || questions || (preset ?? run.config.preset) !== run.config.preset)
-      throw new InputError('A resumed run keeps its preset, its settings and its tasks.');
-    return run;
-  }
-  if (preset === undefined)
-    throw new InputError('Name a preset, such as cod-lake. "credit-lab presets" lists them.');
-  const changes = withUsual(readChanges(set));
-  const asked = presetConfig(preset, changes);
-  const config = plan.withoutCritic(configure(asked, { ...plan.remoteSize(asked), ...changes }));
-  if (config.credit.estimator !== asked.credit.estimator) {
-    if ('credit.estimator' in changes)
-      throw new InputError(
-        `credit.estimator cannot be ${asked.credit.estimator} here: a remote LLM has no critic and no forks, and runs no estimator of yours.`,
-      );
-    printAside(plan.NO_CRITIC);
-  }
-  if (config.updates === 0)
-    throw new InputError('updates must be at least 1: it is the number of batches to play.');
-  noteUnused(changes, [config], 'credit');
-  const dataset =
-    stories === undefined ? await loadQuestions(flags, config) : await loadStories(stories, config);
-  return { config, dataset, history: [], samples: [] };
+/** The run, and the registry that can play it. */
+type Start = { run: Run; registry: Registry };
+
+async function resumedRun(preset: string | undefined, flags: RolloutFlags, parts: Registry): Promise<Start> {
+  const { resume, set, stories, questions, estimator } = flags;
+  const run = await loadRun(resume!, parts);
+  if (!run.player) throw new InputError(`${resume} is a run of a trainable policy. Resume it with "train".`);
+  if (set || stories || questions || (preset ?? run.config.preset) !== run.config.preset)
+    throw new InputError('A resumed run keeps its preset, its settings and its tasks.');
+  // Every batch is scored again, so the estimator may change.
+  if (estimator !== undefined)
+    run.config = configure(run.config, await withEstimator({ 'credit.estimator': estimator }, parts), parts);
+  refuseUnscorable(run.config, parts);
+  await parts.estimators[run.config.credit.estimator].prepare?.(run.config.credit);
+  return { run, registry: (await withEnvironment(flags, parts, run)).registry };
 }
 
-async function announce(run: Run, { judge, limits }: Job): Promise<void> {
+function refuseUnscorable({ credit }: Config, { estimators }: Registry): void {
+  const need = needsOf(credit, estimators).find((one) => Object.hasOwn(UNMET, one));
+  if (need)
+    throw new InputError(`credit.estimator cannot be ${credit.estimator} here: a remote LLM ${UNMET[need]}.`);
+}
+
+async function newRun(given: string | undefined, flags: RolloutFlags, parts: Registry): Promise<Start> {
+  const { set, stories, estimator, env } = flags;
+  if (given === undefined && env === undefined)
+    throw new InputError(
+      'Name a preset, such as cod-lake, or your own environment with --env. "credit-lab presets" lists the presets.',
+    );
+  const chosen = await withEstimator(readChanges(set, { 'credit.estimator': estimator }, parts), parts);
+  const [preset, changes] = env === undefined ? [given!, chosen] : movedToOwn(given, chosen);
+  const asked = presetConfig(preset, changes, parts);
+  const sized = configure(asked, { ...plan.remoteSize(asked), ...changes }, parts);
+  const config = 'credit.estimator' in chosen ? sized : plan.withoutCritic(sized);
+  refuseUnscorable(config, parts);
+  if (config !== sized) printAside(plan.NO_CRITIC);
+  if (config.updates === 0)
+    throw new InputError('updates must be at least 1: it is the number of batches to play.');
+  noteUnused(chosen, [config], 'credit', parts);
+  const { registry, dataset: own } = await withEnvironment(flags, parts);
+  const dataset =
+    own ?? (stories === undefined ? await loadQuestions(flags, config) : await loadStories(stories, config));
+  return { run: { config, dataset, history: [], samples: [] }, registry };
+}
+
+async function announce({ run, registry }: Start, { judge, limits }: Job): Promise<void> {
   if (judge && !plan.canBeJudged(run.config)) throw new InputError('Only SituationPuzzles has a judge.');
-  const most = await plan.mostRequests(run, judge !== undefined);
+  const most = await plan.mostRequests(run, judge !== undefined, registry);
   printAside(
     `${plan.plannedRollouts(run.config)} rollouts take at most ${most} requests, plus retries. ` +
       `The budget is ${limits.maxRequests} requests and ${limits.maxTokens} tokens.\n${plan.NOT_TRAINED}`,
@@ -124,13 +153,14 @@ function holdsNothing(run: Run): boolean {
   );
 }
 
-async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise<void> {
+async function rollOut(preset: string | undefined, flags: RolloutFlags, parts: Registry): Promise<void> {
   const job = await readJobFlags(flags);
-  const start = await startingRun(preset, flags);
+  const start = await (flags.resume === undefined ? newRun : resumedRun)(preset, flags, parts);
+  const { registry } = start;
   using out = await openOutput(flags.out ?? flags.resume, {
     inputs: [flags.questions, flags.corpus, flags.stories, flags.prompts],
     resumes: flags.resume,
-    isOwn: async (path) => holdsNothing(await loadRun(path)),
+    isOwn: async (path) => holdsNothing(await loadRun(path, parts)),
     force: flags.force,
   });
   await announce(start, job);
@@ -152,7 +182,7 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
     keeper?.flush();
     stop.abort();
   });
-  const { run, halt } = await playRemote(start, job, stop.signal, {
+  const { run, halt, estimatorFault } = await playRemote(start.run, job, stop.signal, {
     onRetry: (fault, seconds) => printAside(`retrying in ${seconds.toFixed(1)} s: ${fault}`),
     onWarning: (warning) => printAside(`warning: ${warning}`),
     onRun: (soFar) => keeperOf(soFar)?.keep(soFar),
@@ -163,7 +193,7 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
       );
       keeper?.flush();
     },
-  }).finally(() => {
+  }, registry).finally(() => {
     keeper?.flush();
     release();
   });
@@ -173,9 +203,9 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
     // The results were paid for, so they are printed even if they cannot be saved.
     print(run, halt, flags.json);
   }
-  if (plan.isFinished(run)) return;
+  if (plan.isFinished(run) && !estimatorFault) return;
 
-  const causes = new Set([...plan.faultsOf(run).map(({ message }) => message), halt]);
+  const causes = new Set([...plan.faultsOf(run).map(({ message }) => message), halt, estimatorFault]);
   if (!job.policy.key && halt?.includes('API key')) causes.add(`Put the key in ${KEY_VARIABLE}.`);
   if (!out) causes.add('With --out, a run can be resumed.');
   else if (keeper?.saved) causes.add(`To go on, add --resume ${out.path}.`);
@@ -183,21 +213,20 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags): Promise
   throw new InputError([...causes].filter(Boolean).join('\n'));
 }
 
-export const rolloutCommand = (): Command =>
-  addJobOptions(new Command('rollout'))
+export const rolloutCommand = (registry = BUILT_IN): Command =>
+  addEnvOptions(addJobOptions(new Command('rollout')))
     .description('have a remote model play, and assign credit to its turns')
     .argument('[preset]', 'see "credit-lab presets"')
+    .option('--estimator <name>', 'a name, or the path of your own module')
     .addOption(setOption())
     .addOption(
-      new Option('--stories <file>', "your own situation puzzles, in AR-Bench's format").conflicts(
-        'questions',
-      ),
+      new Option('--stories <file>', "your own situation puzzles, in AR-Bench's format").conflicts(['questions', 'env']),
     )
-    .addOption(questionsOption())
-    .addOption(corpusOption())
+    .addOption(questionsOption().conflicts('env'))
+    .addOption(corpusOption().conflicts('env'))
     .option('--resume <run>', 'finish a run file, instead of starting a preset')
     .option('--out <run>', 'write a run file')
     .addOption(forceOption())
     .addOption(jsonOption())
     .addHelpText('after', KEY_HELP)
-    .action(rollOut);
+    .action((preset, flags) => rollOut(preset, flags, registry));

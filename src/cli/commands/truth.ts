@@ -30,11 +30,12 @@ import type { LlmTruthFlags } from './truthOfLlm';
 import { Ledger } from '../ledger';
 import { jsonOption, readChanges, repeated, setOption, targetOption, wholeNumber } from '../options';
 import { printAside, printJson, printTable } from '../output';
+import { addEnvOptions, withEnvironment, type EnvFlags } from '../ownEnvironment';
 import { ownCodeOf, withEstimator } from '../ownFiles';
 import { CORES, withPool, workersOption } from '../pool';
 import { forceOption, openOutput } from '../writer';
 
-interface TruthFlags extends LlmTruthFlags {
+interface TruthFlags extends LlmTruthFlags, EnvFlags {
   estimator?: string[];
   batches: number;
   target?: number;
@@ -145,11 +146,12 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
         `A model's run is forked as it was played, so ${changed ?? '--target'} cannot be set.`,
       );
     const { truthOfLlm } = await import('./truthOfLlm');
-    return truthOfLlm(given, subject as Run, named.length > 0 ? named : undefined, flags, registry);
+    const own = await withEnvironment(flags, registry, subject as Run);
+    return truthOfLlm(given, subject as Run, named.length > 0 ? named : undefined, flags, own.registry);
   }
-  if (flags.provider || flags.model)
+  if (flags.provider || flags.model || flags.env)
     throw new InputError(
-      '--provider and --model fork a run that a model played. Make one with "rollout --out".',
+      '--provider, --model and --env fork a run that a model played. Make one with "rollout --out".',
     );
   const { config, dataset } = subject;
   const setup = { config, dataset };
@@ -224,7 +226,7 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
 }
 
 export const truthCommand = (registry: Registry): Command =>
-  addJobOptions(new Command('truth'), false)
+  addEnvOptions(addJobOptions(new Command('truth'), false))
     .description("measure estimators against the true credit, and find the turn that lost a model's rollout")
     .argument(
       '<preset-or-run>',

@@ -2,7 +2,8 @@
 import * as z from 'zod';
 import { range, sum } from '../../core/math';
 import { deriveSeed } from '../../core/rng';
-import { turnsOf, type Rollout, type Turn } from '../../core/rollout';
+import { turnOutcome, turnsOf, type Rollout, type Turn } from '../../core/rollout';
+import { sourceOf } from '../../envs/own/host';
 import type { Job } from '../../policies/llm/job';
 import { isScored } from '../../training/players/llmRun';
 import type { Run } from '../../training/run';
@@ -20,6 +21,7 @@ export const forkSchema = z.object({
       action: z.string(),
       reasoning: z.string().optional(),
       reward: z.record(z.string(), z.number()),
+      score: z.number().optional(),
       tokens: z.number(),
       signals: z.object({ verdict: z.string().optional() }).optional(),
     }),
@@ -70,12 +72,12 @@ export function conditionsOf(
   const [first] = run.samples.flatMap(({ group: { id, rollouts } }) =>
     rollouts.flatMap((rollout, index) => (isScored(rollout) ? nameOf(id, index, rollout) : [])),
   );
-  return [run.player, environment, seed, sequence, truncation, first, prompts, temperature ?? null];
+  return [run.player, sourceOf(run.dataset) ?? environment, seed, sequence, truncation, first, prompts, temperature ?? null];
 }
 
 function playOf(turns: Turn[], rest: Omit<Play, 'turns' | 'actions' | 'rewards'>): Play {
   const actions = turns.map(({ action }) => action);
-  return { ...rest, turns, actions, rewards: turns.map(({ reward }) => reward.outcome ?? 0) };
+  return { ...rest, turns, actions, rewards: turns.map(turnOutcome) };
 }
 
 function contrastOf(own: Play, plays: Play[], turn: number, sign: number): RolloutTruth['contrast'] {

@@ -64,7 +64,8 @@ function withReward(turn: Turn, total: number | undefined): Turn {
   if (total === undefined) return turn;
   // The shaping parts stay, so that the task's own score is what changes.
   const outcome = total - (turnReward(turn) - (turn.reward.outcome ?? 0));
-  return { ...turn, reward: { ...turn.reward, outcome } };
+  const score = turn.score === undefined ? {} : { score: turn.score + total - turnReward(turn) };
+  return { ...turn, ...score, reward: { ...turn.reward, outcome } };
 }
 
 export function cutByRule({ kind, turns }: Episode, context: RuleContext): Episode['cut'] {

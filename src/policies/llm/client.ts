@@ -87,7 +87,7 @@ export class Client {
     const estimatedInput = estimate(dialogue.map(({ content }) => content).join('\n'));
     const result = await generateText({
       model: this.model,
-      system: dialogue.find(({ role }) => role === 'system')?.content,
+      system: dialogue.find(({ role }) => role === 'system')?.content || undefined,
       messages: dialogue.filter(({ role }) => role !== 'system'),
       maxOutputTokens: sampling.replyTokens,
       temperature: sampling.temperature,

@@ -70,7 +70,7 @@ function shown(note: Note = ''): string {
 /** Without a note, for a task that stands alone. */
 export function solvePrompt(prompts: Prompts, rules: string, note?: Note): string {
   const system = fill(prompts.solve, { rules });
-  return note === undefined ? system : `${system}\n\n${fill(prompts.note, { note: shown(note) })}`;
+  return note === undefined ? system : `${system}\n\n${fill(prompts.note, { note: shown(note) })}`.trimStart();
 }
 
 /** As in CoD, the transcript stops at the last reply: what that action revealed is not in it. */
@@ -80,7 +80,7 @@ export function updatePrompt(prompts: Prompts, solved: Episode): string {
   );
   return fill(prompts.update, {
     note: shown(solved.note),
-    transcript: [solved.rules, ...turns].join('\n\n'),
+    transcript: [solved.rules, ...turns].filter(Boolean).join('\n\n'),
     reward: String(Number(episodeOutcome(solved).toFixed(3))),
     closing: solved.closing ?? '',
   });

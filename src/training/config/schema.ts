@@ -12,6 +12,7 @@ import {
   titlesOf,
   type Section,
 } from '../../core/settings';
+import { OWN_ENVIRONMENT } from '../../envs/own/host';
 import type { ENVIRONMENTS, EnvironmentName } from '../../envs/registry';
 import { FEATURE_POLICY } from '../../policies/features/network';
 import type { PolicyOptions } from '../../policies/registry';
@@ -200,7 +201,9 @@ function buildSchema({ environments, policies, estimators, losses, rules }: Regi
     optimiser,
     evaluation,
   };
-  for (const [name, { options }] of Object.entries(environments)) sections[name] = options;
+  // The user's own has no settings: the run's dataset describes it.
+  for (const [name, { options }] of Object.entries(environments))
+    if (name !== OWN_ENVIRONMENT) sections[name] = options;
   return sectionOf({
     ...general.shape,
     environment: choiceSetting({

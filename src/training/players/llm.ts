@@ -1,6 +1,7 @@
 /** A remote model as the player of a run. It has no update, and every group that it plays is kept. */
 import PQueue from 'p-queue';
-import { InputError, ServiceError } from '../../core/errors';
+import { OWN } from '../../algorithms/advantages/methods/own';
+import { InputError, messageOf, ServiceError } from '../../core/errors';
 import { range } from '../../core/math';
 import type { Group, Rollout } from '../../core/rollout';
 import type { Actor } from '../../policies/contract';
@@ -15,10 +16,11 @@ import { Runner } from '../../rollouts/runner';
 import type { GroupSpec, Setup } from '../../rollouts/spec';
 import { START } from '../length';
 import { updates } from '../loop';
+import { missingSignals } from '../ownSignals';
 import type { Registry } from '../registry';
 import type { Run } from '../run';
 import { creditBatch } from './credit';
-import { isScored, playerName, spendingOf, UNFINISHED, withBatch, type BatchProgress } from './llmRun';
+import { isScored, playerName, spendingOf, UNFINISHED, withBatch, withoutCritic, type BatchProgress } from './llmRun';
 
 const REPORT_EVERY = 200;
 
@@ -39,6 +41,8 @@ export interface Outcome {
   run: Run;
   /** Why it ended early, with the remedy. */
   halt?: string;
+  /** The user's estimator failed, so the run has GRPO's credit in its place. */
+  estimatorFault?: string;
 }
 
 /** The job's model as an actor, and the environments with its judge. All their requests pass through the gateway. */
@@ -69,6 +73,8 @@ export async function connect(
   };
 }
 
+const isCharted = ({ unscored }: Rollout): boolean => unscored !== UNFINISHED;
+
 /** As it would stand if the page closed now: the open episode has not met its step limit. */
 function unfinished({ episodes }: Rollout): Rollout {
   return {
@@ -77,12 +83,11 @@ function unfinished({ episodes }: Rollout): Rollout {
   };
 }
 
-/** Plays whatever the run still lacks. It needs a tfjs backend, and never throws for a fault of the service. */
-export async function playRemote(
+async function playBatches(
   start: Run,
   given: Job,
   stop: AbortSignal,
-  listener: Listener = {},
+  listener: Listener,
   registry?: Registry,
 ): Promise<Outcome> {
   const job = readJob(given);
@@ -92,6 +97,7 @@ export async function playRemote(
 
   let run: Run = { ...start, player };
   let [update, changed] = [1, false];
+  const warned = new Set<string>();
   const ending = new AbortController();
   const gateway = new Gateway({
     limits: job.limits,
@@ -123,7 +129,7 @@ export async function playRemote(
       const groups: Group[] = specs.map((spec, g) => runner.settle(spec, structuredClone(played[g])));
       return batchOf(
         groups.filter(({ rollouts }) => rollouts.length > 0),
-        ({ unscored }) => unscored !== UNFINISHED,
+        isCharted,
       );
     };
     const finish = async (g: number, index: number): Promise<void> => {
@@ -157,6 +163,10 @@ export async function playRemote(
       () => 'all',
     )) {
       keep({ update, metrics, samples });
+      for (const warning of missingSignals(run, registry).filter((one) => !warned.has(one))) {
+        warned.add(warning);
+        listener.onWarning?.(warning);
+      }
       listener.onBatchEnd?.(run, update);
       update++;
       if (gateway.halt) break;
@@ -170,5 +180,36 @@ export async function playRemote(
   } finally {
     // After a bug of ours, the other rollouts must not go on spending.
     ending.abort();
+  }
+}
+
+/** The same rollouts, with the credit that `config` gives them. */
+async function scoredAgain(run: Run, config: Run['config'], registry?: Registry): Promise<Run> {
+  const runner = await Runner.load({ config, dataset: run.dataset }, { registry });
+  let scored = { ...run, config };
+  for (const update of new Set(run.samples.map((sample) => sample.update))) {
+    const groups = run.samples.flatMap((sample) => (sample.update === update ? sample.group : []));
+    const batch = await creditBatch(runner, update, batchOf(groups, isCharted));
+    scored = withBatch(scored, { ...batch, spending: spendingOf(run) });
+  }
+  return scored;
+}
+
+/** Plays whatever the run still lacks. It needs a tfjs backend, and never throws for a fault of the service. */
+export async function playRemote(
+  start: Run,
+  job: Job,
+  stop: AbortSignal,
+  listener: Listener = {},
+  registry?: Registry,
+): Promise<Outcome> {
+  const { config } = start;
+  if (config.credit.estimator !== OWN) return playBatches(start, job, stop, listener, registry);
+  // The user's code may fail, so it sees the rollouts only once they are paid for and kept.
+  const played = await playBatches({ ...start, config: withoutCritic(config) }, job, stop, listener, registry);
+  try {
+    return { ...played, run: await scoredAgain(played.run, config, registry) };
+  } catch (error) {
+    return { ...played, estimatorFault: `${messageOf(error)}\nNo rollout is lost: GRPO has scored them instead.` };
   }
 }

@@ -12,6 +12,7 @@ import { summarise, tallyGroup, type Summary } from '../../rollouts/tally';
 import { isOver } from '../length';
 import { configure } from '../config/edit';
 import { environmentsOf, type Config } from '../config/schema';
+import type { Registry } from '../registry';
 import type { Run, Sample, UpdateMetrics } from '../run';
 
 export const NOT_TRAINED = "A remote model's weights are not updated: it learns through its note only.";
@@ -57,8 +58,8 @@ export function plannedRollouts({ updates, batch }: Config): number {
 }
 
 /** If every task runs to its step limit, with a note between tasks. Retries come on top. It also checks that the setup loads. */
-export async function mostRequests(setup: Setup, judged: boolean): Promise<number> {
-  const { stepLimit } = await Runner.load(setup, { judge: judged ? async () => '' : undefined });
+export async function mostRequests(setup: Setup, judged: boolean, registry?: Registry): Promise<number> {
+  const { stepLimit } = await Runner.load(setup, { registry, judge: judged ? async () => '' : undefined });
   const { tasks } = setup.config.sequence;
   return plannedRollouts(setup.config) * (tasks * stepLimit * (judged ? 2 : 1) + tasks - 1);
 }

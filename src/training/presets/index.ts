@@ -6,13 +6,15 @@ import { BLANKS_PRESETS } from './blanks';
 import { COD_PRESETS } from './cod';
 import { ISLAND_PRESETS } from './island';
 import { LANGUAGE_PRESETS } from './language';
+import { OWN_PRESET, ownPreset } from './own';
 import type { Preset } from './preset';
 import { PROBE_PRESETS } from './probes';
 import { SPADER_PRESETS } from './spader';
 import { T3_PRESETS } from './t3';
 import { TRAP_PRESETS } from './traps';
 
-export const PRESETS: ReadonlyMap<string, Preset> = new Map(
+/** Those that a policy can train on as they are. */
+export const TRAINING_PRESETS: ReadonlyMap<string, Preset> = new Map(
   Object.entries({
     ...COD_PRESETS,
     ...SPADER_PRESETS,
@@ -25,8 +27,10 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map(
   }),
 );
 
+export const PRESETS: ReadonlyMap<string, Preset> = new Map([...TRAINING_PRESETS, [OWN_PRESET, ownPreset]]);
+
 export function presetConfig(name: string, changes: Changes = {}, registry = BUILT_IN): Config {
   const preset = PRESETS.get(name);
-  if (!preset) throw new InputError(`There is no preset "${name}". Try ${[...PRESETS.keys()].join(', ')}.`);
+  if (!preset) throw new InputError(`There is no preset "${name}". Try ${[...TRAINING_PRESETS.keys()].join(', ')}.`);
   return configure(defaultConfig({ preset: name, ...preset.settings }, registry), changes, registry);
 }

@@ -1,11 +1,11 @@
 import { NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { LANGUAGE_POLICY } from '../../../policies/language/model';
-import { PRESETS } from '../../../training/presets';
+import { TRAINING_PRESETS } from '../../../training/presets';
 
 const LANGUAGE_MODELS = 'A language model, trained in this tab';
 
-const CHOICES = [...PRESETS].map(([value, { paper, title, settings }]) => ({
+const CHOICES = [...TRAINING_PRESETS].map(([value, { paper, title, settings }]) => ({
   group: settings.policy?.kind === LANGUAGE_POLICY ? LANGUAGE_MODELS : paper,
   item: { value, label: `${paper}: ${title}` },
 }));

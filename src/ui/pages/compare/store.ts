@@ -23,6 +23,7 @@ const CLASSIC = {
   SPADER: { path: 'credit.estimator', values: ['spa', 'grpo'] },
   T3: { path: 'truncation.rule', values: ['none', 't3', 'random'] },
   Probe: { path: 'credit.estimator', values: ['grpo', 'gigpo', 'true-credit'] },
+  Yours: { path: 'credit.estimator', values: ['grpo', 'gigpo'] },
 };
 
 const FIRST_SWEEP = { path: 'optimiser.learningRate', values: '0.003, 0.01, 0.03' };
