@@ -18,6 +18,7 @@ import { writeRunFile } from '../../training/runFile';
 import { Keeper, onEnding } from '../keeper';
 import { jsonOption, noteUnused, readChanges, setOption } from '../options';
 import { printAside, printEvaluations, printJson, printLine } from '../output';
+import { addEnvOptions, movedToOwn, withEnvironment, type EnvFlags } from '../ownEnvironment';
 import { withEstimator } from '../ownFiles';
 import { CORES, withPool, workersOption } from '../pool';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
@@ -26,7 +27,7 @@ import { trainPretrained, type PretrainedFlags } from '../tinker/train';
 import { forceOption, openOutput, type Output } from '../writer';
 import type { Registry } from '../../training/registry';
 
-interface TrainFlags extends QuestionFlags, PretrainedFlags {
+interface TrainFlags extends QuestionFlags, PretrainedFlags, EnvFlags {
   seed?: string;
   updates?: string;
   estimator?: string;
@@ -116,12 +117,16 @@ async function trainSaving(
   return run;
 }
 
-async function trainPreset(preset: string | undefined, flags: TrainFlags, registry: Registry): Promise<void> {
-  const { seed, updates, estimator, truncation } = flags;
+async function trainPreset(preset: string | undefined, flags: TrainFlags, parts: Registry): Promise<void> {
+  const { seed, updates, estimator, truncation, env, resume } = flags;
   const shortcuts = { seed, updates, 'credit.estimator': estimator, 'truncation.rule': truncation };
-  const changes = await withEstimator(readChanges(flags.set, shortcuts, registry), registry);
-  const start = await startingRun(preset, flags.resume, changes, registry);
-  start.dataset ??= await loadQuestions(flags, start.config);
+  const changes = await withEstimator(readChanges(flags.set, shortcuts, parts), parts);
+  if (env !== undefined && flags.model === undefined && resume === undefined)
+    throw new InputError('Only a pretrained model can be trained in your environment. Name one with --model.');
+  const [from, all] = env !== undefined && resume === undefined ? movedToOwn(preset, changes) : [preset, changes];
+  const start = await startingRun(from, resume, all, parts);
+  const { registry, dataset } = await withEnvironment(flags, parts, resume === undefined ? undefined : start);
+  start.dataset ??= dataset ?? await loadQuestions(flags, start.config);
   const inputs = [flags.questions, flags.corpus];
   using out = await openOutput(flags.out, { inputs, resumes: flags.resume, force: flags.force });
 
@@ -191,7 +196,7 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, regist
 }
 
 export const trainCommand = (registry: Registry): Command =>
-  addServerOptions(new Command('train'))
+  addServerOptions(addEnvOptions(new Command('train')))
     .option('--adapter <folder>', "write the trained adapter there, in PEFT's format")
     .optionsGroup('Options:')
     .description('train a policy')
@@ -205,8 +210,8 @@ export const trainCommand = (registry: Registry): Command =>
       workersOption('processes that share the work on wasm; for a language model, by default one a core'),
     )
     .addOption(setOption())
-    .addOption(questionsOption().conflicts('resume'))
-    .addOption(corpusOption().conflicts('resume'))
+    .addOption(questionsOption().conflicts(['resume', 'env']))
+    .addOption(corpusOption().conflicts(['resume', 'env']))
     .option('--resume <run>', 'continue a run file, instead of starting a preset')
     .option('--out <run>', 'write a run file')
     .addOption(forceOption())
