@@ -2,18 +2,22 @@ import { usesCritic } from '../algorithms/advantages/options';
 import { InputError } from '../core/errors';
 import { deriveSeed, Rng } from '../core/rng';
 import { createNetwork, featureNames } from '../policies/features/network';
-import type { Checkpoint } from './checkpoint';
+import { playingNetworks, type Checkpoint } from './checkpoint';
 import { trainable } from './learner/adam';
 import { imitate } from './learner/imitate';
 import { START } from './length';
 import { localSource } from './source';
 import type { Runner } from '../rollouts/runner';
-import { groupSpecs } from '../rollouts/spec';
+import { groupSpecs, type Networks } from '../rollouts/spec';
 
 const CRITIC_HIDDEN = 16;
 const IMITATION_GROUPS = 16;
 
-export async function initialCheckpoint(runner: Runner, source = localSource(runner)): Promise<Checkpoint> {
+export async function initialCheckpoint(
+  runner: Runner,
+  source = localSource(runner),
+  withCritic = usesCritic(runner.config.credit, runner.registry.estimators),
+): Promise<Checkpoint> {
   const { config, registry } = runner;
   const refusal = runner.refusal();
   if (refusal) throw new InputError(refusal);
@@ -32,9 +36,14 @@ export async function initialCheckpoint(runner: Runner, source = localSource(run
       (await imitate(learning, trainable(model), examples, descent)).state.network,
   });
   const checkpoint: Checkpoint = { ...START, policy: trainable(base), base, stale: [] };
-  if (usesCritic(config.credit, registry.estimators))
+  if (withCritic && policy.stateFeatures)
     checkpoint.critic = trainable(
-      createNetwork(featureNames([policy.stateFeatures!(base)]), CRITIC_HIDDEN, rng),
+      createNetwork(featureNames([policy.stateFeatures(base)]), CRITIC_HIDDEN, rng),
     );
   return checkpoint;
+}
+
+/** The untrained policy, with the critic that it would start with, so that every estimator can score its play. */
+export async function untrainedNetworks(runner: Runner): Promise<Networks> {
+  return playingNetworks(await initialCheckpoint(runner, undefined, true));
 }

@@ -29,7 +29,7 @@ import { addJobOptions } from '../jobOptions';
 import type { LlmTruthFlags } from './truthOfLlm';
 import { Ledger } from '../ledger';
 import { jsonOption, readChanges, repeated, setOption, targetOption, wholeNumber } from '../options';
-import { printAside, printJson, printTable } from '../output';
+import { printJson, printTable } from '../output';
 import { addEnvOptions, withEnvironment, type EnvFlags } from '../ownEnvironment';
 import { ownCodeOf, withEstimator } from '../ownFiles';
 import { CORES, withPool, workersOption } from '../pool';
@@ -58,17 +58,16 @@ async function subjectOf(given: string, changes: Changes, registry: Registry): P
 
 /** A run's latest policy, or a preset's untrained one. */
 async function originOf(subject: Subject, registry: Registry): Promise<NonNullable<Sample['origin']>> {
-  const [{ startBackend }, { initialCheckpoint }] = await Promise.all([
+  const [{ startBackend }, { untrainedNetworks }] = await Promise.all([
     import('../../training/backend'),
     import('../../training/basePolicy'),
   ]);
   await startBackend('wasm');
-  const checkpoint =
-    subject.checkpoint ?? (await initialCheckpoint(await Runner.load(subject, { registry })));
-  return {
-    spec: trainingSpecs(subject.config, checkpoint)[0],
-    networks: { policy: checkpoint.policy.network, critic: checkpoint.critic?.network },
-  };
+  const { config, checkpoint } = subject;
+  const networks = checkpoint
+    ? { policy: checkpoint.policy.network, critic: checkpoint.critic?.network }
+    : await untrainedNetworks(await Runner.load(subject, { registry }));
+  return { spec: trainingSpecs(config, checkpoint)[0], networks };
 }
 
 /** One line for each measured turn. Batches, groups, rollouts and turns count from 1. */
@@ -125,7 +124,9 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
     );
     if (!Object.hasOwn(registry.estimators, String(name)))
       throw new InputError(
-        `There is no estimator "${name}". Try ${entrantsOf(presetConfig('cod-lake'), true, registry).join(', ')}, or the path of your own.`,
+        `There is no estimator "${name}". Try ${Object.keys(registry.estimators)
+          .filter((known) => known !== OWN)
+          .join(', ')}, or the path of your own.`,
       );
     if (code !== undefined && named.includes(OWN))
       throw new InputError(
@@ -156,33 +157,17 @@ async function truth(given: string, flags: TruthFlags, registry: Registry): Prom
   const { config, dataset } = subject;
   const setup = { config, dataset };
   const exact = isExact(config, registry);
-  let estimators = [
-    ...new Set(
-      named.length > 0 ? [...named, ...(exact ? ['true-credit'] : [])] : entrantsOf(config, false, registry),
-    ),
-  ];
   const target = flags.target ?? (exact ? USUAL_TARGET : undefined);
   const rules = { inputs: [subject.checkpoint && given], force: flags.force };
   using out = await openOutput(flags.out, rules);
-  // A preset has no weights yet, so it can be given the critic that the user's estimator asks for.
-  const owning = { ...config, credit: { ...config.credit, estimator: OWN } };
-  const getsCritic =
-    !subject.checkpoint && named.includes(OWN) && usesCritic(owning.credit, registry.estimators);
-  if (getsCritic)
-    console.error('The critic is untrained, like the policy. For a trained one, name a run file.');
-  const origin = await originOf(getsCritic ? { config: owning } : subject, registry);
-  // Values of 0 are close to what training starts from, but say nothing about a trained policy.
-  const needy = origin.networks.critic
-    ? []
-    : estimators.filter((name) => usesCritic(creditFor(config, name, registry), registry.estimators));
-  const refused = subject.checkpoint && needy.find((name) => named.includes(name));
-  if (refused)
-    throw new InputError(`The estimator ${refused} needs a critic, and ${given} was trained without one.`);
-  if (subject.checkpoint) estimators = estimators.filter((name) => !needy.includes(name));
-  else if (needy.length > 0)
-    printAside(
-      `${needy.join(', ')}: this untrained policy has no critic yet, so the scorecard takes every value as 0.`,
-    );
+  const origin = await originOf(subject, registry);
+  const needy = named.find((name) => usesCritic(creditFor(config, name, registry), registry.estimators));
+  if (needy && !origin.networks.critic)
+    throw new InputError(`The estimator ${needy} needs a critic, and ${given} was trained without one.`);
+  const estimators =
+    named.length > 0
+      ? [...new Set([...named, ...(exact ? ['true-credit'] : [])])]
+      : entrantsOf(config, origin.networks, false, registry);
 
   // A trial holds typed arrays, which Node's own serialiser keeps exactly.
   const partial = out && !out.isStream ? `${out.path}.partial` : undefined;

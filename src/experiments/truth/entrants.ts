@@ -1,6 +1,7 @@
 /** Which estimators a scorecard ranks, and with which settings. */
 import { OWN } from '../../algorithms/advantages/methods/own';
 import { usesForks, type CreditOptions } from '../../algorithms/advantages/options';
+import type { Networks } from '../../rollouts/spec';
 import { configure, withUsual } from '../../training/config/edit';
 import type { Config } from '../../training/config/schema';
 import { BUILT_IN } from '../../training/registry';
@@ -13,10 +14,19 @@ export function isExact({ policy, truncation }: Config, registry = BUILT_IN): bo
 export const isOracle = (estimator: string, registry = BUILT_IN): boolean =>
   registry.estimators[estimator].needs.includes('truth');
 
-/** All but the user's own. Those that fork every turn are slow on anything but a probe, so there they must be asked for. */
-export function entrantsOf(config: Config, withForks: boolean, registry = BUILT_IN): string[] {
+/**
+ * All whose needs these networks meet, but the user's own. Those that fork every turn are slow on anything but a probe,
+ * so there they must be asked for.
+ */
+export function entrantsOf(
+  config: Config,
+  { critic }: Networks,
+  withForks: boolean,
+  registry = BUILT_IN,
+): string[] {
   const joins = (name: string): boolean =>
-    withForks || isExact(config, registry) || !usesForks(registry.estimators[name]);
+    (critic !== undefined || !registry.estimators[name].needs.includes('critic')) &&
+    (withForks || isExact(config, registry) || !usesForks(registry.estimators[name]));
   return Object.keys(registry.estimators).filter((name) => name !== OWN && joins(name));
 }
 

@@ -2,8 +2,7 @@
 import type { CreditOptions } from '../../algorithms/advantages/options';
 import { creditGroups } from '../../logs/inspect/credit';
 import type { Group, GroupCredit } from '../../core/rollout';
-import { initialCheckpoint } from '../../training/basePolicy';
-import { playingNetworks } from '../../training/checkpoint';
+import { untrainedNetworks } from '../../training/basePolicy';
 import type { Config } from '../../training/config/schema';
 import { trainingSpecs } from '../../training/specs';
 import { Runner } from '../../rollouts/runner';
@@ -22,7 +21,7 @@ export async function score(group: Group, options: CreditOptions): Promise<Group
 export async function firstGroup(config: Config): Promise<Required<Sample>> {
   const runner = await Runner.load({ config }, { registry });
   const [spec] = trainingSpecs(config);
-  const networks = playingNetworks(await initialCheckpoint(runner));
+  const networks = await untrainedNetworks(runner);
   const group = await playShown(runner, spec, networks, ['truth']);
   return {
     update: 1,

@@ -131,7 +131,6 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
       c={isOracle(estimator) ? 'dimmed' : undefined}
     >
       {titleOf(estimator)}
-      {ESTIMATORS[estimator].needs.includes('critic') && !subject.origin.networks.critic && ', no critic'}
       {estimator === config.credit.estimator && estimator !== OWN && ' (this run)'}
     </Text>
   );

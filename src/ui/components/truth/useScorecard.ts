@@ -51,7 +51,7 @@ export function useScorecard(subject: TruthRole.Subject): Ranking {
     trials.start(
       subject,
       { count: batches, variant: withForks },
-      (worker, number) => worker.trial(number, entrantsOf(config, withForks)),
+      (worker, number) => worker.trial(number, entrantsOf(config, subject.origin.networks, withForks)),
       (all) => onDone(scorecardOf(all, isOracle)),
     );
   return {

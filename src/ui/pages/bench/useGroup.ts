@@ -1,5 +1,4 @@
 import { useMemo } from 'react';
-import { usesCritic } from '../../../algorithms/advantages/options';
 import type { GroupCredit } from '../../../core/rollout';
 import type { Config } from '../../../training/config/schema';
 import type { Sample } from '../../../training/run';
@@ -22,9 +21,7 @@ export interface BenchGroup {
 
 /** The probe's first group, scored again whenever the code changes. */
 export function useGroup(config: Config, mayRun: boolean): BenchGroup {
-  // Of the code, only its need of a critic changes how the group is played.
-  const estimator = usesCritic(config.credit) ? 'gae' : config.credit.estimator;
-  const settings = JSON.stringify({ ...config, credit: { ...config.credit, estimator, code: '' } });
+  const settings = JSON.stringify({ ...config, credit: { ...config.credit, code: '' } });
   const played = useAnswer(
     async () => ({ settings, sample: await bench().api.firstGroup(JSON.parse(settings)) }),
     [settings],
