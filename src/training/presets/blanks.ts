@@ -4,7 +4,7 @@ import type { Preset } from './preset';
 export const BLANKS_PRESETS = {
   'lm-cod-notes': {
     paper: 'CoD',
-    title: 'A language model learns to take notes',
+    title: 'A language model takes notes',
     summary:
       'This base can use a note but seldom writes one, a weakness that was put there on purpose. Watch its notes fill in, and task 4 pull away from task 1.',
     departure: LANGUAGE_PRESETS['lm-cod-lake'].departure,
