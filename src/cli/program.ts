@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import type { Registry } from '../training/registry';
 import { advantagesCommand } from './commands/advantages';
+import { checkCommand } from './commands/check';
 import { compareCommand } from './commands/compare';
 import { evalCommand } from './commands/eval';
 import { inspectCommand } from './commands/inspect';
@@ -24,6 +25,7 @@ export function createProgram(parts: Registry): Command {
     .addCommand(compareCommand(registry))
     .addCommand(truthCommand(registry))
     .addCommand(rolloutCommand(registry))
+    .addCommand(checkCommand())
     .addCommand(inspectCommand(registry))
     .addCommand(advantagesCommand(registry))
     .addCommand(viewCommand())

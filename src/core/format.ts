@@ -35,3 +35,16 @@ export function metricTitle(name: string): string {
     .replace(/([a-z])F1/, '$1 F1');
   return words[0].toUpperCase() + words.slice(1);
 }
+
+const SHOWN = 80;
+
+/** What a replay changed: both values, from shortly before their first difference. */
+export function contrast(recorded: unknown, replayed: unknown): string {
+  const [then, now] = [recorded, replayed].map((value) => String(value));
+  let same = 0;
+  while (same < then.length && then[same] === now[same]) same++;
+  const from = Math.max(0, same - SHOWN / 4);
+  const excerpt = (text: string): string =>
+    JSON.stringify((from > 0 ? '…' : '') + text.slice(from, from + SHOWN));
+  return `${excerpt(then)} when it was recorded, and is ${excerpt(now)} now`;
+}

@@ -1,5 +1,6 @@
 /** A rollout is its seed and its recorded actions. Playing those again restores the world, the belief and the note. */
 import { InputError } from '../core/errors';
+import { contrast } from '../core/format';
 import { turnOutcome, type Rollout, type Turn } from '../core/rollout';
 import type { Recorded } from '../policies/player';
 
@@ -26,19 +27,6 @@ export interface Replay {
 /** The environment did not do what it did when the rollout was recorded. */
 export class ReplayError extends InputError {
   override name = 'ReplayError';
-}
-
-const SHOWN = 80;
-
-/** Both values, from shortly before their first difference. */
-function contrast(recorded: unknown, replayed: unknown): string {
-  const [then, now] = [recorded, replayed].map((value) => String(value));
-  let same = 0;
-  while (same < then.length && then[same] === now[same]) same++;
-  const from = Math.max(0, same - SHOWN / 4);
-  const excerpt = (text: string): string =>
-    JSON.stringify((from > 0 ? '…' : '') + text.slice(from, from + SHOWN));
-  return `${excerpt(then)} when it was recorded, and is ${excerpt(now)} now`;
 }
 
 /** Hands out a record turn by turn, and holds what happens against it. */

@@ -1,2 +1,4 @@
-/** The estimator code that the visitor wrote or agreed to, as the page last told this worker. No other runs. */
-export const allowed = { code: [] as string[] };
+/** What the visitor wrote or agreed to, as the page last told this worker. No other code runs, and no other address is called. */
+export const allowed = { code: [] as string[], environments: [] as string[] };
+
+export type Allowed = typeof allowed;

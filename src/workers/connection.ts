@@ -1,5 +1,6 @@
 import { wrap } from 'comlink';
 import { WorkerDied } from '../core/errors';
+import type { Allowed } from './allowed';
 import type { Shell } from './worker';
 
 export type Calls<Role> = {
@@ -11,8 +12,8 @@ export type Calls<Role> = {
 export interface Connection<Role> {
   /** The role's exported functions. Wrap a callback in comlink's `proxy`. */
   api: Calls<Role>;
-  /** Tells it which estimator code it may run. */
-  allow(code: string[]): void;
+  /** Tells it which of the users' code it may run. */
+  allow(agreed: Allowed): void;
   isAlive(): boolean;
   /** Ends the worker at once. Calls in flight reject with WorkerDied. */
   close(): void;
@@ -56,7 +57,7 @@ export function connect<Role>(worker: Worker, role: string): Connection<Role> {
   });
   return {
     api,
-    allow: (code) => void shell.allow(code),
+    allow: (agreed) => void shell.allow(agreed),
     isAlive: () => !death,
     close: () => die('was closed'),
   };

@@ -1,15 +1,16 @@
 import { range } from '../core/math';
+import type { Allowed } from './allowed';
 import { connect, type Calls, type Connection } from './connection';
 import EntryWorker from './worker?worker';
 
 const workers = new Set<Connection<unknown>>();
-let allowed: string[] = [];
+const allowed: Allowed = { code: [], environments: [] };
 
 /** Every worker hears of it before its next call. */
-export function allowInWorkers(code: string[]): void {
-  allowed = code;
+export function allowInWorkers(agreed: Partial<Allowed>): void {
+  Object.assign(allowed, agreed);
   for (const worker of workers) {
-    if (worker.isAlive()) worker.allow(code);
+    if (worker.isAlive()) worker.allow(allowed);
     else workers.delete(worker);
   }
 }

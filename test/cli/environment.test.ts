@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { createProgram } from '../../src/cli/program';
 import { Rng } from '../../src/core/rng';
 import { BUILT_IN } from '../../src/training/registry';
+import { startOpenEnv } from '../envs/openEnvServer';
 import { startServer } from '../llm/scriptedServer';
 import { printedBy, scratchFolder } from './run';
 
@@ -51,4 +52,56 @@ test('the corridor is played and forked: a stop at the budget, going on, and the
   expect(server.chats).toHaveLength(21 + requests);
   const { seed } = saved().samples[0].group.rollouts[0].episodes[0].board;
   expect(new Set(decisive.map(({ turn }) => turn))).toEqual(new Set([seed % 7]));
+}, 120_000);
+
+test('a fault leaves its own rollout unscored, and luck from elsewhere than the seed gets no true credit', async () => {
+  const { lab, out, saved, server, file } = await bench();
+  server.script = (_, index) => (index === 0 ? 'boom' : 'fine');
+  const env = file(
+    'mine.mjs',
+    `export default { turnLimit: 2, start: () => ({ observation: 'Task ' + Math.random(), step(reply) {
+      if (reply === 'boom') throw new Error('no such move');
+      return { reward: 1, done: true };
+    } }) };`,
+  );
+  await expect(lab('rollout', '--env', env, ...sized(1, 3), '--out', out)).rejects.toThrow(
+    'Your environment stopped at line 2: no such move',
+  );
+  expect(saved().samples[0].group.rollouts.filter(({ unscored }) => unscored)).toHaveLength(1);
+  // With no rules there is no system prompt.
+  expect(server.chats[0].messages.map(({ role }) => role)).toEqual(['user']);
+
+  await expect(lab('truth', out, '--env', env)).rejects.toThrow(/observation was "Task 0\.\d+" when it was recorded/);
+  expect(server.chats).toHaveLength(3);
+}, 120_000);
+
+test("signals reach T3, SPADER and the user's estimator, in a sequence with notes", async () => {
+  const { lab, out, saved, server, said, file } = await bench();
+  server.script = ({ messages }) => (messages[0].role === 'system' ? 'cellar' : '<note>Try the cellar.</note>');
+  const estimator = file(
+    'waste.mjs',
+    'export default { advantages: ({ rollouts }) => rollouts.map(({ turns }) => turns.map(({ parts }) => parts.waste ?? 7)) };',
+  );
+  const settings = ['sequence.tasks=2', 'truncation.rule=t3', 'rewards.discovery=1'].flatMap((one) => ['--set', one]);
+  const flags = [...sized(1, 2), ...settings, '--estimator', estimator, '--out', out];
+  const { summary, groups } = await lab('rollout', '--env', 'examples/treasure.mjs', ...flags);
+
+  // A coin, three stalls, and the one turn that a cut leaves. The coin is one of two, so its discovery pays 0.5.
+  const task = [0, -0.05, -0.05, -0.05, -0.05];
+  expect(groups[0].rollouts[0].advantages).toEqual([...task, 7, ...task].map((one) => expect.closeTo(one)));
+  expect(summary).toMatchObject({ reward: expect.closeTo(0.3), truncatedShare: 1 });
+  expect(groups[0].rollouts[0].reward).toBeCloseTo(2 * (0.3 + 0.5));
+  expect(server.chats.at(-1).messages[0].content).toContain('Try the cellar.');
+  expect(saved().config.credit.estimator).toBe('own');
+  expect(said()).not.toContain('has given no');
+}, 120_000);
+
+test('a preset moves to an OpenEnv server of one session, and its missing signal is named', async () => {
+  const { lab, said } = await bench();
+  const step = () => ({ observation: { text: 'Done' }, reward: 1, done: true });
+  const env = await startOpenEnv((seed) => ({ observation: { text: `Task ${seed}` }, step }));
+  onTestFinished(env.close);
+  const played = await lab('rollout', 't3-numbers', '--env', env.address, ...sized(1, 4));
+  expect(played).toMatchObject({ scored: 4, summary: { reward: 1 } });
+  expect(said()).toContain('Your environment has given no `stalled`, so T3 has cut nothing.');
 }, 120_000);

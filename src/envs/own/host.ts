@@ -30,6 +30,13 @@ export function sourceOf(dataset?: Dataset): Source | undefined {
   return data;
 }
 
+/** What a visitor of the page agrees to: running this code, or connecting to this address. */
+export function consentKey(source: { code: string } | { address: string }): string {
+  return 'code' in source ? `run ${source.code}` : `connect ${source.address}`;
+}
+
+export const codeIn = (key: string): string | undefined => (key.startsWith('run ') ? key.slice(4) : undefined);
+
 /** One game. What it returns is not checked yet, and each of its faults is a ServiceError. */
 export interface Session {
   opening: unknown;

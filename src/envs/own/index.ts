@@ -4,8 +4,8 @@ import { InputError } from '../../core/errors';
 import { defineEnvironment, type Environment, type World } from '../contract';
 import { sourceOf, type Host, type Source } from './host';
 
-export const NO_SOURCE =
-  'This plays an environment of your own, and none is given yet. Name it with --env, or in the page press “Your environment”.';
+const NO_SOURCE =
+  'No environment is given yet. Press “Your environment” in the setup, or on the command line use --env.';
 
 /** `hostOf` may refuse. It must neither run code nor connect until a game starts. */
 export function ownEnvironment(hostOf: (source: Source) => Host | Promise<Host>): Environment {

@@ -3,12 +3,12 @@ import PQueue from 'p-queue';
 import * as z from 'zod';
 import { InputError, ServiceError } from '../../core/errors';
 import type { Host, Session } from './host';
+import { signalsIn } from './results';
 
 export const SERVER_LIMIT_MS = 30_000;
 /** How long other clients may hold every session before a rollout is left to be resumed. */
 const PATIENCE_MS = 120_000;
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [10, 1000];
-const SIGNALS = ['rules', 'success', 'stalled', 'state', 'found', 'queries', 'parts', 'goldCount'];
 const TEXT_FIELDS = ['observation', 'text', 'prompt'];
 
 /** As people paste it: OpenEnv prints its address with http, and without the path. */
@@ -114,21 +114,25 @@ function openChannel(address: string, { connect, limitMs = SERVER_LIMIT_MS }: Se
 }
 
 /** OpenEnv has no standard text field. The usual ones are read as they are, and any others are shown by name. */
-function textOf(observation: unknown): unknown {
-  if (typeof observation !== 'object' || !observation) return observation;
-  const fields = observation as Record<string, unknown>;
-  const shown = Object.entries(fields).filter(
-    ([name, value]) => ![...SIGNALS, 'metadata', 'info'].includes(name) && value !== null && value !== '',
-  );
+function readFields({ metadata, ...fields }: Record<string, unknown>): object {
   const main = TEXT_FIELDS.map((name) => fields[name]).find((value) => typeof value === 'string');
+  // With no text beside it, a field such as `state` is what the player must see.
+  const beside = main === undefined ? {} : signalsIn(fields);
+  const signals = { ...signalsIn(Object(metadata)), ...beside };
   // OpenEnv's own TextArena wrapper keeps the prompt, and tells what happened in messages.
   const messages = z.array(z.object({ content: z.string() })).safeParse(fields.messages).data;
-  if (main !== undefined && messages)
-    return [main, ...messages.map(({ content }) => content).filter((one) => !main.includes(one))].join('\n');
-  if (shown.length === 1 && typeof shown[0][1] === 'string') return shown[0][1];
-  return shown
-    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
-    .join('\n');
+  if (main !== undefined && messages) {
+    const news = messages.map(({ content }) => content).filter((one) => !main.includes(one));
+    return { ...signals, observation: [main, ...news].join('\n') };
+  }
+  const shown = Object.entries(fields).filter(
+    ([name, value]) => !(name in beside) && name !== 'info' && value !== null && value !== '',
+  );
+  const lines = shown.map(([name, value]) => {
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    return value === main || (shown.length === 1 && text === value) ? text : `${name}: ${text}`;
+  });
+  return { ...signals, observation: lines.join('\n') };
 }
 
 /** In the form that a module returns. */
@@ -138,9 +142,8 @@ function resultOf(frame: Frame, address: string): object {
       `The environment at ${address} stopped: ${frame.data.message.slice(0, 500)} (${frame.data.code})`,
     );
   const { observation, reward, done } = frame.data;
-  const given = { ...Object(observation).metadata, ...Object(observation) };
-  const signals = Object.fromEntries(SIGNALS.map((name) => [name, given[name]]));
-  return { ...signals, observation: textOf(observation), reward: reward ?? 0, done: done ?? false };
+  const seen = typeof observation === 'object' && observation ? readFields({ ...observation }) : { observation };
+  return { ...seen, reward: reward ?? 0, done: done ?? false };
 }
 
 export function openEnvHost(address: string, options: ServerOptions): Host {

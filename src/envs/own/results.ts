@@ -2,7 +2,10 @@
 import * as z from 'zod';
 import { ServiceError } from '../../core/errors';
 
+export class BadReward extends ServiceError {}
+
 const LONGEST_TEXT = 1_000_000;
+const REQUIRED = ['observation', 'reward', 'done'];
 
 const text = z.string('text').max(LONGEST_TEXT, 'text of at most a million characters');
 const flag = z.boolean('true or false').nullish();
@@ -55,7 +58,16 @@ function read<Value>(schema: z.ZodType<Value>, call: string, given: unknown): Va
   const [{ path, message }] = error.issues;
   const value = path.reduce((node, key) => Object(node)[key], given);
   const place = path.length > 0 ? ` as its ${path.join('.')}` : '';
-  throw new ServiceError(`Your environment's ${call} returned ${shown(value)}${place}, which must be ${message}.`);
+  const Fault = path[0] === 'reward' || path[0] === 'parts' ? BadReward : ServiceError;
+  throw new Fault(`Your environment's ${call} returned ${shown(value)}${place}, which must be ${message}.`);
+}
+
+/** The optional fields among a server's. Others' servers use the same names for other things, so the type must fit too. */
+export function signalsIn(fields: Record<string, unknown>): Record<string, unknown> {
+  const optional = Object.entries({ ...openingSchema.shape, ...resultSchema.shape }).filter(
+    ([name, schema]) => !REQUIRED.includes(name) && name in fields && schema.safeParse(fields[name]).success,
+  );
+  return Object.fromEntries(optional.map(([name]) => [name, fields[name]]));
 }
 
 export const readOpening = (given: unknown): Opening => read(openingSchema, 'start', given);

@@ -237,3 +237,7 @@ export function defaultConfig(settings: ConfigInput, registry = BUILT_IN): Confi
 export function environmentsOf({ environment, mixWith }: Config): EnvironmentName[] {
   return mixWith === 'none' ? [environment] : [environment, mixWith];
 }
+
+export function playsOwn(config: Config): boolean {
+  return environmentsOf(config).includes(OWN_ENVIRONMENT);
+}

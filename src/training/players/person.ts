@@ -4,6 +4,7 @@ import type { Rollout } from '../../core/rollout';
 import { DEFAULT_PROMPTS } from '../../policies/llm/prompts';
 import type { Choice } from '../../policies/person/forms';
 import { initialCheckpoint } from '../basePolicy';
+import type { Registry } from '../registry';
 import { trainingSpecs } from '../specs';
 import { Runner } from '../../rollouts/runner';
 import type { Networks, Setup } from '../../rollouts/spec';
@@ -34,14 +35,17 @@ export interface Round {
   update: number;
   /** The peers' weights. By default, the base policy's. */
   policy?: Networks['policy'];
+  /** Where no policy can play, the person's earlier tries at this round's tasks are the peers. */
+  earlier?: Rollout[];
 }
 
 export async function playPerson(
-  { setup, label, update, policy }: Round,
+  { setup, label, update, policy, earlier = [] }: Round,
   ask: (question: Question) => Promise<string>,
+  registry?: Registry,
 ): Promise<BatchProgress> {
   const { config } = setup;
-  const runner = await Runner.load(setup);
+  const runner = await Runner.load(setup, { registry });
   const mixed = environmentsOf(config).length;
   const sized = {
     ...config,
@@ -67,7 +71,7 @@ export async function playPerson(
     runner.pending(spec, 0, { withText: true, onTurn }),
   ]);
 
-  const rollouts: Rollout[] = [{ ...own, label }];
+  const rollouts: Rollout[] = [{ ...own, label }, ...earlier];
   if (!runner.refusal(policy?.kind)) {
     const actor = await runner.actor({
       policy: policy ?? (await initialCheckpoint(runner)).base,

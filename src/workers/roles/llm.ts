@@ -3,12 +3,15 @@ import type { Advantages } from '../../experiments/truth/agreement';
 import type { Forked, ForkOptions, forkRun } from '../../experiments/truth/forkRun';
 import type { Job } from '../../policies/llm/job';
 import type { Listener, Outcome } from '../../training/players/llm';
+import { mostRequests } from '../../training/players/llmRun';
 import type { Run } from '../../training/run';
+import { stopWaiting } from '../environments';
+import { registry } from '../registry';
 
 let stopping = new AbortController();
 const probes = new Map<string, AbortController>();
 
-export { mostRequests as requestBound } from '../../training/players/llmRun';
+export const requestBound: typeof mostRequests = (setup, judged) => mostRequests(setup, judged, registry);
 
 async function probing<Result>(
   id: string,
@@ -55,7 +58,7 @@ export async function play(
   ]);
   // A batch here is a few hundred numbers, too few to repay a faster backend's start-up.
   await startBackend('cpu');
-  return playRemote(run, job, signal, { onBatch, onRetry, onWarning, onWaiting });
+  return playRemote(run, job, signal, { onBatch, onRetry, onWarning, onWaiting }, registry);
 }
 
 export async function fork(
@@ -65,7 +68,7 @@ export async function fork(
   onFork: ForkOptions['onFork'],
 ): ReturnType<typeof forkRun> {
   const { signal } = stopping;
-  return (await import('../../experiments/truth/forkRun')).forkRun(run, job, earlier, { signal, onFork });
+  return (await import('../../experiments/truth/forkRun')).forkRun(run, job, earlier, { signal, onFork, registry });
 }
 
 export async function advantages(run: Pick<Run, 'config' | 'samples'>): Promise<Advantages> {
@@ -76,5 +79,6 @@ export async function advantages(run: Pick<Run, 'config' | 'samples'>): Promise<
 /** Aborts the run that is being played or forked. */
 export function stop(): void {
   stopping.abort();
+  stopWaiting();
   stopping = new AbortController();
 }

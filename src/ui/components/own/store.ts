@@ -28,8 +28,8 @@ export const useOwnCode = create<OwnCode>()(
 
 const allowedIn = ({ recent, kept }: OwnCode): string[] => [...recent, ...kept, ...Object.values(TEMPLATES)];
 
-allowInWorkers(allowedIn(useOwnCode.getState()));
-useOwnCode.subscribe((state) => allowInWorkers(allowedIn(state)));
+allowInWorkers({ code: allowedIn(useOwnCode.getState()) });
+useOwnCode.subscribe((state) => allowInWorkers({ code: allowedIn(state) }));
 
 export function useIsAllowed(code: string): boolean {
   return useOwnCode((state) => code === '' || allowedIn(state).includes(code));

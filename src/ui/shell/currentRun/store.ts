@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { Dataset } from '../../../envs/contract';
 import type { Backend } from '../../../training/backendNames';
 import type { Control } from '../../../training/config/link';
-import { environmentsOf, type Config } from '../../../training/config/schema';
+import { environmentsOf, playsOwn, type Config } from '../../../training/config/schema';
 import { presetConfig } from '../../../training/presets';
 import type { Run } from '../../../training/run';
 import type { Preview } from '../../../workers/roles/learner';
@@ -61,6 +61,8 @@ export function beginRun(run: Run, id = randomId()): number {
   dismissOutdated();
   if (run.dataset) shelve(run.dataset);
   useLab.setState({
+    // No policy that trains in the page can read a user's environment.
+    ...(playsOwn(run.config) && useLab.getState().player === 'trained' && { player: 'llm' }),
     ...(run.player && { player: run.player === HUMAN ? 'human' : 'llm' }),
     ...(run.adapter && { player: 'pretrained' }),
     run,

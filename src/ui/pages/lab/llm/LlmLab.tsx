@@ -8,12 +8,15 @@ import {
   NOT_TRAINED,
   spendingOf,
 } from '../../../../training/players/llmRun';
+import { playsOwn } from '../../../../training/config/schema';
+import { missingSignals } from '../../../../training/ownSignals';
 import type { Setup } from '../../../../rollouts/spec';
 import { preloadCharts } from '../../../components/charts/Chart';
 import { Dashboard } from '../Dashboard';
 import { useLab } from '../../../shell/currentRun/store';
 import { Empty } from '../../../components/Empty';
 import { plural, whole } from '../../../components/format';
+import { useEnvironmentAwaitsConsent } from '../environment/store';
 import { LiveBoard } from './LiveBoard';
 import { LlmToolbar } from './LlmToolbar';
 import { inWorker, playedConfig, useSession } from './session';
@@ -22,7 +25,8 @@ import { judgeOf, useLlm } from './settings';
 /** The most requests that the run can take, or the reason it cannot be played. Neither while it is being worked out. */
 function useBound(setup: Setup, judged: boolean): { requests?: number; refusal?: string } {
   const [bound, setBound] = useState<{ of: unknown; requests?: number; refusal?: string }>();
-  const question = useMemo(() => ({ setup, judged }), [setup, judged]);
+  const awaitsConsent = useEnvironmentAwaitsConsent();
+  const question = useMemo(() => ({ setup, judged, awaitsConsent }), [setup, judged, awaitsConsent]);
   useEffect(() => {
     let current = true;
     void inWorker((api) => api.requestBound(question.setup, question.judged))
@@ -40,12 +44,16 @@ function Faults({ refusal }: { refusal?: string }): ReactNode {
   const run = useLab((lab) => lab.run);
   const { halt, retry, warnings } = useSession();
   const faults = faultsOf(run);
+  // The run itself shows these, so they outlast a reload.
+  const missing = useMemo(() => missingSignals(run), [run]);
+  const isPlaying = useLab((lab) => lab.target !== null);
+  const notes = new Set([...warnings, ...(isPlaying ? [] : missing), retry ?? []].flat());
   const lines = [
     ...faults.map(({ message, rollouts }) => `${message} This left ${plural(rollouts, 'rollout')} unscored.`),
     ...[refusal ?? halt ?? []].flat().filter((reason) => !faults.some(({ message }) => message === reason)),
   ];
   const begun = run.samples.length > 0;
-  const serious = faults.length > 0 || !begun;
+  const serious = faults.length > 0 || !(begun || (playsOwn(run.config) && !run.dataset));
   return (
     <>
       {lines.length > 0 && (
@@ -61,7 +69,7 @@ function Faults({ refusal }: { refusal?: string }): ReactNode {
           )}
         </Alert>
       )}
-      {[...warnings, retry ?? []].flat().map((text) => (
+      {[...notes].map((text) => (
         <Alert key={text} color="yellow" py="xs" style={{ overflowWrap: 'anywhere' }}>
           {text}
         </Alert>

@@ -85,7 +85,7 @@ export default function TruthPanel({ run }: { run: Run }): ReactNode {
     <Stack gap="sm">
       <Text size="sm" c="dimmed">
         A fork replays a rollout up to a turn, and the model plays on from there. A turn's credit is the value
-        after it less the value before it. Forks go where the intervals leave doubt.
+        after it minus the value before it. Forks go where the intervals leave doubt.
       </Text>
       <JobBar
         job={{ running, cancel: stopForking }}

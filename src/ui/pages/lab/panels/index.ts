@@ -1,5 +1,6 @@
 import { lazy, type ComponentType } from 'react';
 import { ENVIRONMENTS } from '../../../../envs/registry';
+import { SPADER_ENVIRONMENTS } from '../../../../envs/registry/spader';
 import { T3_ENVIRONMENTS } from '../../../../envs/registry/t3';
 import { FEATURE_POLICY } from '../../../../policies/features/network';
 import { LANGUAGE_POLICY } from '../../../../policies/language/model';
@@ -33,7 +34,7 @@ const hasNotes: Test = ({ config }) => ENVIRONMENTS[config.environment].hasNotes
 const hasBeliefs: Test = ({ config }) => config.environment in T3_ENVIRONMENTS;
 const searches: Test = ({ config }) => environmentsOf(config).includes('search');
 const findsEntities: Test = ({ config }) =>
-  environmentsOf(config).some((name) => ENVIRONMENTS[name].hasEntities);
+  environmentsOf(config).some((name) => name in SPADER_ENVIRONMENTS);
 const hasStories: Test = ({ config }) => environmentsOf(config).includes('puzzles');
 
 /** After the credit map: whether the credit was deserved, how the run did, each paper's own tabs, and the machinery. */

@@ -1,8 +1,11 @@
 import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconPlayerPlayFilled, IconRestore, IconX } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { OWN_ENVIRONMENT } from '../../../../envs/own/host';
 import { ENVIRONMENTS } from '../../../../envs/registry';
 import { canBeJudged, NO_CRITIC, withoutCritic } from '../../../../training/players/llmRun';
+import { playsOwn } from '../../../../training/config/schema';
+import { missingSignals } from '../../../../training/ownSignals';
 import type { Run } from '../../../../training/run';
 import { Dashboard } from '../Dashboard';
 import { Playback } from '../../../components/boards/Playback';
@@ -35,6 +38,7 @@ export default function PlayLab(): ReactNode {
   const offered = trained.filter((peer) => fits(peer, config)).map(({ id, label }) => [id, label] as const);
   const peers = offered.some(([id]) => id === chosen) ? chosen : '';
   const latest = run.samples.at(-1);
+  const isOwn = playsOwn(config);
   const { title, summary } = ENVIRONMENTS[config.environment];
 
   return (
@@ -48,6 +52,11 @@ export default function PlayLab(): ReactNode {
         >
           {playing ? 'Give up' : latest ? 'Play again' : 'Play'}
         </Button>
+        {latest?.group.environment === OWN_ENVIRONMENT && !playing && (
+          <Button variant="default" px="sm" onClick={() => void playRound(undefined, true)}>
+            Same task again
+          </Button>
+        )}
         <Button variant="default" px="sm" leftSection={<IconRestore size={16} />} onClick={() => reset()}>
           Reset
         </Button>
@@ -55,7 +64,7 @@ export default function PlayLab(): ReactNode {
           ml="auto"
           maw="min(100%, 26rem)"
           aria-label="Peers"
-          display={playing ? 'none' : undefined}
+          display={playing || isOwn ? 'none' : undefined}
           options={[['', 'Peers: the untrained base policy'], ...offered]}
           value={peers}
           onChange={setChosen}
@@ -66,11 +75,16 @@ export default function PlayLab(): ReactNode {
           {failure}
         </Alert>
       )}
+      {missingSignals(run).map((text) => (
+        <Alert key={text} color="yellow" py="xs">
+          {text}
+        </Alert>
+      ))}
       {question ? (
-        <PlayTable question={question} tasks={config.sequence.tasks} />
+        <PlayTable question={question} tasks={config.sequence.tasks} isRaw={isOwn} />
       ) : latest ? (
         <>
-          <RoundResult key={latest.update} sample={latest} options={config.credit} />
+          <RoundResult key={`${latest.update} ${latest.group.rollouts.length}`} sample={latest} options={config.credit} />
           <h2 className="card-title">All your rounds</h2>
           <Dashboard run={run} board={<Playback run={ownRollout(run)} live={false} />} />
         </>
@@ -81,9 +95,10 @@ export default function PlayLab(): ReactNode {
             {summary}
           </Text>
           <Text size="sm" c="dimmed" maw="44rem">
-            Press Play. You get the text that a model would get, and reply by click, with the digit keys or by
-            typing. A policy in training then plays the same tasks, and your turns are scored within that
-            group.
+            Press Play. You get the text that a model would get, and reply by{' '}
+            {isOwn
+              ? 'typing. Play the same task again, and your tries are scored as a group.'
+              : 'click, with the digit keys or by typing. A policy in training then plays the same tasks, and your turns are scored within that group.'}
             {withoutCritic(config) !== config && ` ${NO_CRITIC}`}
           </Text>
           {canBeJudged(config) && <StoriesField />}

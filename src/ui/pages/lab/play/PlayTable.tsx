@@ -7,8 +7,15 @@ import classes from './Play.module.css';
 import { NoteBox, ReplyBox } from './ReplyBox';
 import { useRound } from './round';
 
+interface Props {
+  question: Question;
+  tasks: number;
+  /** What is typed is sent as it is, with no tags added. */
+  isRaw: boolean;
+}
+
 /** The text that a model would get. The board stays away until the end, as it shows what is hidden. */
-export function PlayTable({ question, tasks }: { question: Question; tasks: number }): ReactNode {
+export function PlayTable({ question, tasks, isRaw }: Props): ReactNode {
   const { rollout, prompt, choices, mustAnswer } = question;
   const task = rollout.episodes.findLast(({ kind }) => kind === 'solve')!;
   const note = noteText(task.note ?? '');
@@ -33,7 +40,7 @@ export function PlayTable({ question, tasks }: { question: Question; tasks: numb
         <h2 className="card-title">{tasks > 1 ? `Task ${task.position + 1} of ${tasks}` : 'Your turn'}</h2>
         <Transcript episode={task} next={prompt} />
         {solving ? (
-          <ReplyBox choices={choices} mustAnswer={mustAnswer} rules={task.rules ?? ''} onReply={onReply} />
+          <ReplyBox choices={choices} mustAnswer={mustAnswer} rules={isRaw ? '' : (task.rules ?? '')} onReply={onReply} />
         ) : (
           <NoteBox note={note} onReply={onReply} />
         )}
@@ -47,7 +54,7 @@ export function PlayTable({ question, tasks }: { question: Question; tasks: numb
         )}
         <h2 className="card-title">Rules, as a model is told them</h2>
         <Text size="sm" style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
-          {task.rules}
+          {task.rules || 'This environment has none beside its observations.'}
         </Text>
       </section>
     </div>

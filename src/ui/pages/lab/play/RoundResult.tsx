@@ -1,8 +1,9 @@
-import { Stack, Text } from '@mantine/core';
+import { Alert, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { CreditOptions } from '../../../../algorithms/advantages/options';
 import { mean } from '../../../../core/math';
 import { rolloutReward } from '../../../../core/rollout';
+import { OWN_ENVIRONMENT } from '../../../../envs/own/host';
 import type { Sample } from '../../../../training/run';
 import { CreditMap } from '../../../components/credit/CreditMap';
 import { TurnDetail } from '../../../components/credit/TurnDetail';
@@ -12,7 +13,15 @@ import { fixed, plural } from '../../../components/format';
 export function RoundResult({ sample, options }: { sample: Sample; options: CreditOptions }): ReactNode {
   const { group, credit, update } = sample;
   const [cell, setCell] = useState({ rollout: 0, turn: credit[0].length - 1 });
-  const [own, ...peers] = group.rollouts.map((rollout) => rolloutReward(rollout) ?? 0);
+  const [own, ...others] = group.rollouts.map(rolloutReward);
+  const peers = others.filter((reward) => reward !== null);
+  const whose = group.environment === OWN_ENVIRONMENT ? 'your other' : "the policy's";
+  if (own === null)
+    return (
+      <Alert color="red" py="xs" style={{ overflowWrap: 'anywhere' }}>
+        Round {update} is unscored. {group.rollouts[0].unscored}
+      </Alert>
+    );
   const tasks = group.rollouts[0].episodes.filter(({ kind }) => kind === 'solve');
   return (
     <Stack component="section" gap="sm" className="card" aria-label="Your result">
@@ -22,8 +31,15 @@ export function RoundResult({ sample, options }: { sample: Sample; options: Cred
           {tasks.length === 1
             ? tasks[0].closing
             : `You solved ${tasks.filter(({ solved }) => solved).length} of ${tasks.length} tasks.`}{' '}
-          Your reward is <b>{fixed(own)}</b>. On the same tasks, the policy's{' '}
-          {plural(peers.length, 'rollout')} average <b>{fixed(mean(peers))}</b>. Choose a turn to see how its
+          Your reward is <b>{fixed(own)}</b>.{' '}
+          {peers.length > 0 ? (
+            <>
+              On the same tasks, {whose} {plural(peers.length, 'rollout')} average{peers.length === 1 && 's'} <b>{fixed(mean(peers))}</b>.
+            </>
+          ) : (
+            'Most estimators compare rollouts, so play the same task again.'
+          )}{' '}
+          Choose a turn to see how its
           credit was computed.
         </Text>
       </div>

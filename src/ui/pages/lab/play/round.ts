@@ -35,16 +35,19 @@ function ask(question: Question): Promise<string> {
   });
 }
 
-/** `peers` is the id of a saved run whose policy plays the rest of the group. */
-export async function playRound(peers?: string): Promise<void> {
+/** `peers` is the id of a saved run whose policy plays the rest of the group. With `isSameTask`, the person's earlier tries do. */
+export async function playRound(peers?: string, isSameTask = false): Promise<void> {
   const generation = lendRun(withoutCritic(useLab.getState().run.config), HUMAN);
   const { config, dataset, samples } = useLab.getState().run;
   const own = (worker ??= openWorker<Role>('play'));
   useRound.setState({ ...IDLE, playing: true });
   try {
     const policy = peers ? (await savedRun(peers, false)).checkpoint?.policy.network : undefined;
+    const tries = isSameTask ? samples.at(-1)!.group.rollouts : [];
+    const earlier = tries.map((one, index) => ({ ...one, label: `Try ${tries.length - index}` }));
+    const update = samples.length + (isSameTask ? 0 : 1);
     const batch = await own.api.play(
-      { setup: { config, dataset }, label: HUMAN, update: samples.length + 1, policy },
+      { setup: { config, dataset }, label: HUMAN, update, policy, earlier },
       proxy(ask),
     );
     updateRun(generation, (run) => withBatch(run, batch));

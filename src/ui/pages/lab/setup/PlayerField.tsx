@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { FEATURE_POLICY } from '../../../../policies/features/network';
 import { LANGUAGE_POLICY } from '../../../../policies/language/model';
 import { TABLE_POLICY } from '../../../../policies/table/model';
-import type { Config } from '../../../../training/config/schema';
-import { presetConfig, PRESETS } from '../../../../training/presets';
+import { playsOwn, type Config } from '../../../../training/config/schema';
+import { presetConfig, TRAINING_PRESETS } from '../../../../training/presets';
 import { pretrainedConfig } from '../../../../training/pretrained/run';
 import { setPlayer, useLab } from '../../../shell/currentRun/store';
 
@@ -38,8 +38,8 @@ const choiceOf = ({ policy }: Config): string =>
 
 /** The two policies need different batches and step sizes, so a change of policy is a change of preset. */
 function configFor(kind: string, config: Config): Config {
-  if (kind === choiceOf(config)) return config;
-  const presets = [...PRESETS.keys()]
+  if (kind === choiceOf(config) && !playsOwn(config)) return config;
+  const presets = [...TRAINING_PRESETS.keys()]
     .map((name) => presetConfig(name, { seed: config.seed }))
     .filter(({ policy }) => policy.kind === kind);
   return presets.find(({ environment }) => environment === config.environment) ?? presets[0];

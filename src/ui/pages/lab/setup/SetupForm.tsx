@@ -5,7 +5,7 @@ import { Fragment, lazy, type ReactNode } from 'react';
 import { OWN } from '../../../../algorithms/advantages/methods/own';
 import { differences } from '../../../../training/config/edit';
 import type { Control } from '../../../../training/config/link';
-import type { Config } from '../../../../training/config/schema';
+import { playsOwn, type Config } from '../../../../training/config/schema';
 import { presetConfig, PRESETS } from '../../../../training/presets';
 import { pretrainedConfig } from '../../../../training/pretrained/run';
 import { WithTerms } from '../../../components/glossary/Glossed';
@@ -20,6 +20,7 @@ import { PresetSelect } from '../../../components/settings/PresetSelect';
 
 const Advanced = lazy(() => import('./Advanced'));
 const PretrainedSetup = lazy(() => import('../pretrained/PretrainedSetup'));
+const EnvironmentField = lazy(() => import('../environment/EnvironmentField'));
 const LlmSetup = lazy(() => import('../llm/LlmSetup'));
 
 /** The fold is at the foot of the form, where it would open out of sight. */
@@ -35,7 +36,7 @@ function PresetPicker(): ReactNode {
   const changed = Object.keys(differences(original, config)).length;
   return (
     <Stack gap={6}>
-      <PresetSelect value={config.preset} onChange={(name) => reset(suited(presetConfig(name)))} />
+      <PresetSelect presets={PRESETS} value={config.preset} onChange={(name) => reset(suited(presetConfig(name)))} />
       <Text size="xs">
         <WithTerms text={summary} />
       </Text>
@@ -61,6 +62,7 @@ export function SetupForm(): ReactNode {
   const hidden = useLab((lab) => lab.hidden);
   const player = useLab((lab) => lab.player);
   const isOwn = useLab((lab) => lab.run.config.credit.estimator === OWN);
+  const hasOwnEnvironment = useLab((lab) => playsOwn(lab.run.config));
   const [advancedOpen, advanced] = useDisclosure();
   const shows = (control: string): boolean => !hidden.includes(control as Control);
   const trains = player === 'trained' || player === 'pretrained';
@@ -75,6 +77,11 @@ export function SetupForm(): ReactNode {
   return (
     <Stack gap={10}>
       {shows('preset') && <PresetPicker />}
+      {hasOwnEnvironment && (
+        <Deferred>
+          <EnvironmentField />
+        </Deferred>
+      )}
       {shows('player') && <PlayerField />}
       {player === 'llm' && (
         <Deferred>
