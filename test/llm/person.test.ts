@@ -65,6 +65,7 @@ test.each([
   ['t3-numbers', 'brief'],
   ['t3-circuits', 'brief'],
   ['lm-t3-traps', 'brief'],
+  ['lm-spader-search', 'brief'],
 ])('%s in %s text has no digit keys, and offers no question on the last turn', async (preset, textStyle) => {
   const config = presetConfig(preset, { textStyle });
   const { world, tasks } = (await Runner.load({ config })).plan(trainingSpecs(config, { update: 0 })[0], 0);

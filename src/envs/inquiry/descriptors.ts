@@ -1,4 +1,4 @@
-/** The features and settings that T3's five tasks have in common. */
+/** The features and settings that T3's tasks have in common. */
 import { defineFeatures } from '../features';
 import { integerSetting, numberSetting } from '../../core/settings';
 

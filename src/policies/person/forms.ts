@@ -17,7 +17,7 @@ export interface ReplyForm {
 /** The rules also name tags in prose, as in "between <think> and </think>". */
 const EXAMPLE = /<(\w+)>(?! and )([^<]*)<\/\1>/g;
 /** A verb and its words, or a question that takes no verb. */
-const BRIEF_EXAMPLE = /^To (?:.+: (ask|answer) |ask, .+: )(.*)$/gm;
+const BRIEF_EXAMPLE = /^To (?:.+: (ask|search|answer) |ask, .+: )(.*)$/gm;
 const DIGITS = [...'123456789'];
 
 function briefFormsIn(rules: string): ReplyForm[] {
@@ -57,7 +57,7 @@ export function typedReply(form: ReplyForm, typed: string, shortcuts: Map<string
 
 export function fillForm({ tag, isBrief, isList }: ReplyForm, typed: string): string {
   const text = typed.trim();
-  if (isBrief) return !tag || /^(ask|answer)\s/i.test(text) ? text : `${tag} ${text}`;
+  if (isBrief) return !tag || /^(ask|search|answer)\s/i.test(text) ? text : `${tag} ${text}`;
   if (text.includes(`</${tag}>`)) return text;
   if (!isList || text.startsWith('[')) return `<${tag}>${text}</${tag}>`;
   // One item a line lets a name hold a comma.
