@@ -16,8 +16,11 @@ export default defineConfig({
     baseURL: `http://127.0.0.1:${port}/`,
     viewport: { width: 1366, height: 768 },
     serviceWorkers: 'block',
+    // A board that plays is drawn again and again, in software. Tests of motion ask for it.
+    reducedMotion: 'reduce',
     actionTimeout: 60_000,
-    launchOptions,
+    // With no GPU, compositing on the processor is cheaper than on an emulated one.
+    launchOptions: { ...launchOptions, args: [...launchOptions.args, '--disable-gpu-compositing'] },
   },
   webServer: { command: `node dist/cli/main.js serve --port ${port}`, url: `http://127.0.0.1:${port}/` },
 });

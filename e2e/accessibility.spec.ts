@@ -1,5 +1,5 @@
 import { expectAccessible } from './axe';
-import { button, expect, openLab, status, test, trainToEnd } from './lab';
+import { BRIEF, button, expect, openLab, status, test, trainToEnd } from './lab';
 
 async function check(page, place, part) {
   await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
@@ -21,10 +21,10 @@ for (const [colorScheme, viewport] of [
   ['dark', { width: 390, height: 844 }],
 ]) {
   test.describe(`${colorScheme}, ${viewport.width} px`, () => {
-    test.use({ colorScheme, viewport, reducedMotion: 'reduce' });
+    test.use({ colorScheme, viewport });
 
     test('the Lab, with its tabs and dialogs', async ({ page }) => {
-      await openLab(page, 'cod-lake', { updates: 3 });
+      await openLab(page, 'cod-lake', { updates: 3, ...BRIEF });
       await trainToEnd(page);
       if (viewport.width < 800) await page.getByRole('button', { name: /^Setup/ }).click();
       await button(page, 'Advanced settings').click();
@@ -109,7 +109,7 @@ test('every page works by keyboard alone', async ({ page }) => {
   };
   const visit = (name) => use(page.getByRole('navigation').getByRole('link', { name }));
 
-  await openLab(page, 'cod-lake', { updates: 3 });
+  await openLab(page, 'cod-lake', { updates: 3, ...BRIEF });
   await use(button(page, 'Train'));
   await expect(status(page)).toHaveText('Finished');
   await use(page.locator('[data-cell="0 0"]'), 'ArrowDown');

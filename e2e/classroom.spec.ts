@@ -1,11 +1,6 @@
-import { button, chart, expect, test } from './lab';
+import { button, chart, enter, expect, test } from './lab';
 
 const experiment = (page) => page.getByRole('status', { name: 'Experiment status' });
-
-async function enter(page, label, value) {
-  await page.getByLabel(label, { exact: true }).fill(String(value));
-  await page.keyboard.press('Enter');
-}
 
 test('Compare pairs variants on shared seeds, survives a cancel, and is kept', async ({ page }) => {
   await page.goto('#/compare');

@@ -1,8 +1,8 @@
 import { expectAccessible } from './axe';
-import { button, chart, expect, openLab, openTab, test, trainToEnd } from './lab';
+import { BRIEF, button, chart, expect, openLab, openTab, test, trainToEnd } from './lab';
 
 test('a trained agent acts on an edited note, and carries its skill to other domains', async ({ page }) => {
-  await openLab(page, 'cod-lake', { updates: '50' });
+  await openLab(page, 'cod-lake', { updates: '50', ...BRIEF });
   await trainToEnd(page);
   const board = page.getByRole('group', { name: 'Frozen agent’s board' });
   const note = page.getByRole('region', { name: 'The note for this task' });
@@ -83,7 +83,7 @@ test('a trained agent acts on an edited note, and carries its skill to other dom
 });
 
 test('the stability experiment shows three drifts side by side', async ({ page }) => {
-  await openLab(page, 'cod-alchemy');
+  await openLab(page, 'cod-alchemy', BRIEF);
   await openTab(page, 'Stale batches');
   await page.getByRole('tabpanel').getByLabel('Updates', { exact: true }).fill('4');
   await button(page, 'Train all three').click();

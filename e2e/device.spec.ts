@@ -15,9 +15,19 @@ test('measuring pauses the run, times both backends and names the faster', async
   await measure(page);
   await expect(status(page)).toHaveText('Paused');
   await expect(outcome(page)).toHaveText(/as fast with these settings/);
-  await expect(page.getByRole('table', { name: 'Time for one batch' }).getByRole('cell')).toHaveText(
-    Array(6).fill(/^[\d.,]+ ms$/),
-  );
+  const cells = page.getByRole('table', { name: 'Time for one batch' }).getByRole('cell');
+  await expect(cells).toHaveText(Array(6).fill(/^[\d.,]+ ms$/));
+  const later = async (name) => {
+    const text = await page.getByRole('row', { name }).getByRole('cell').last().innerText();
+    return parseFloat(text.replaceAll(',', ''));
+  };
+  const [wasm, webgpu] = [await later(/^wasm/), await later(/^WebGPU/)];
+  // Where the two are close, it names neither.
+  const [, named, lead = 1] = /^(\w+) updates ([\d.]+) times/.exec(await outcome(page).innerText()) ?? [];
+  if (named) expect(named).toBe(wasm < webgpu ? 'wasm' : 'WebGPU');
+  // The table rounds its times.
+  const ratio = Math.max(wasm / webgpu, webgpu / wasm);
+  expect(Math.abs(ratio / lead - 1)).toBeLessThan(named ? 0.15 : 0.3);
   await expectAccessible(page);
 });
 

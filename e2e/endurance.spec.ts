@@ -1,4 +1,5 @@
 import {
+  BRIEF,
   button,
   chart,
   chooseBackend,
@@ -14,7 +15,7 @@ import {
   unbrokenOutcome,
 } from './lab';
 
-const SHORT = { updates: 40, 'batch.groups': 4, 'evaluation.rollouts': 500 };
+const SHORT = { updates: 40, 'batch.groups': 4, ...BRIEF };
 
 async function workerNamed(page, role) {
   for (const worker of page.workers().toReversed())

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { expectAccessible } from './axe';
 import { cell, drop, dropFolder, jsonl, map, openInspect, said } from './inspecting';
-import { button, chart, downloaded, expect, openLab, test, trainToEnd } from './lab';
+import { BRIEF, button, chart, downloaded, expect, openLab, test, trainToEnd } from './lab';
 
 const MARKUP = '<img src=x onerror="throw new Error(1)">';
 const rollout = (group, ...rewards) => ({
@@ -160,7 +160,7 @@ test('the sample has true credit and a scorecard, which can be cancelled', async
 });
 
 test('a turn chosen in the Lab opens in Inspect with the credit that training gave it', async ({ page }) => {
-  await openLab(page, 'cod-lake', { updates: '1', 'batch.groups': '4', 'evaluation.rollouts': '500' });
+  await openLab(page, 'cod-lake', { updates: '1', 'batch.groups': '4', ...BRIEF });
   await trainToEnd(page);
   await cell(page, 'Credit map', '1 0').click();
   const advantage = await said(page, 'Advantage').textContent();

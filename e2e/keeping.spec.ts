@@ -1,5 +1,6 @@
 /** No work vanishes, and nothing stays on screen that is no longer true. */
 import {
+  BRIEF,
   button,
   currentRun,
   downloaded,
@@ -16,7 +17,7 @@ import {
 const field = (page, label) => page.getByLabel(label, { exact: true });
 const notice = (page) => page.getByRole('banner').getByRole('alert');
 const goTo = (page, name) => page.getByRole('link', { name, exact: true }).click();
-const SMALL = { 'batch.groups': 2, 'evaluation.rollouts': 500 };
+const SMALL = { 'batch.groups': 2, ...BRIEF };
 
 async function openSection(page, title) {
   await button(page, 'Advanced settings').click();

@@ -1,6 +1,7 @@
 import { createServer } from 'node:http';
 import sirv from 'sirv';
 import {
+  BRIEF,
   button,
   chart,
   chooseBackend,
@@ -18,7 +19,7 @@ const marks = (page, title) =>
   chart(page, title).locator('.recharts-line-curve[d], .recharts-bar-rectangle path');
 
 test('with WebGPU forced, Train changes the weights and fills all three charts', async ({ page }) => {
-  await openLab(page, 'cod-lake', { updates: 3, 'batch.groups': 4, 'evaluation.rollouts': 500 });
+  await openLab(page, 'cod-lake', { updates: 3, 'batch.groups': 4, ...BRIEF, 'policy.imitationSteps': 0 });
   await chooseBackend(page, 'webgpu');
   await expect(button(page, 'Backend: WebGPU')).toBeVisible();
   await trainToEnd(page);
@@ -34,7 +35,8 @@ test('a first visit learns cod-lake on wasm, on one screen, asking nothing of an
 }) => {
   const requests = [];
   page.context().on('request', (request) => requests.push(request.url()));
-  await page.goto('');
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
+  await page.goto('#/lab');
   await chooseBackend(page, 'wasm');
   await trainToEnd(page);
   await expect(button(page, 'Backend: wasm')).toBeVisible();
@@ -125,14 +127,14 @@ test.describe('hosted under a sub-path', () => {
     });
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
     const site = `http://127.0.0.1:${server.address().port}/course/lab/`;
-    await page.goto(site);
+    await page.goto(`${site}#/lab`);
     await expect(status(page)).toHaveText('Ready');
     await page.waitForFunction(() => navigator.serviceWorker.controller?.state === 'activated');
     server.close();
     server.closeAllConnections();
 
     await page.goto('about:blank');
-    await page.goto(`${site}#/lab?v=1&preset=spader-search&updates=2`);
+    await page.goto(`${site}#/lab?v=1&preset=spader-search&updates=2&evaluation.rollouts=50`);
     await trainToEnd(page);
     await expect(marks(page, 'Reward').first()).toBeAttached();
     await page.getByRole('link', { name: 'Lessons' }).click();

@@ -14,6 +14,9 @@ export const test = base.extend({
   },
 });
 
+/** For a test that does not read the evaluation, which otherwise costs more than a short run. */
+export const BRIEF = { 'evaluation.rollouts': 50 };
+
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 export const status = (page) => page.getByRole('status', { name: 'Run status' });
 export const chart = (page, title) => page.getByRole('figure', { name: title, exact: true });

@@ -1,5 +1,6 @@
 import { expectAccessible } from './axe';
 import {
+  BRIEF,
   button,
   chooseBackend,
   currentRun,
@@ -13,7 +14,7 @@ import {
   trainToEnd,
 } from './lab';
 
-const SMALL = { 'batch.groups': 2, 'batch.rollouts': 4, 'sequence.tasks': 2, 'evaluation.rollouts': 500 };
+const SMALL = { 'batch.groups': 2, 'batch.rollouts': 4, 'sequence.tasks': 2, ...BRIEF };
 const firstTurn = (scope) => scope.getByRole('button', { name: /^Rollout 1, turn 1:/ }).first();
 
 test('on WebGPU it takes updates, its weights change, and a token opens with its credit', async ({

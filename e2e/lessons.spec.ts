@@ -1,21 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import Papa from 'papaparse';
-import { parse } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { expectAccessible } from './axe';
-import { button, downloaded, expect, status, test } from './lab';
+import { expectExplained, explanation } from './explanation';
+import { button, downloaded, enter, expect, status, test } from './lab';
 
 const FOLDER = 'src/ui/pages/lessons/course';
 const sourceOf = (name) => readFileSync(`${FOLDER}/${name}.yaml`, 'utf8');
 const NAMES = readdirSync(FOLDER).flatMap((file) => /^(?!template)(.*)\.yaml$/.exec(file)?.[1] ?? []);
 
-const explanation = (page) => page.getByRole('region', { name: 'Explanation' });
 const progress = (page) => page.getByRole('status', { name: 'Experiment status' });
 const runButton = (page) => page.getByRole('button', { name: /^(Run|Show the answer)$/ });
-
-async function enter(page, label, value) {
-  await page.getByLabel(label, { exact: true }).fill(String(value));
-  await page.keyboard.press('Enter');
-}
 
 /** Predicts the first option, and starts a short run. */
 async function start(page, updates = 3) {
@@ -36,21 +31,38 @@ const upload = (page, text) =>
     .getByLabel('Lesson file')
     .setInputFiles({ name: 'mine.yaml', mimeType: 'text/plain', buffer: Buffer.from(text) });
 
+/** The step with short runs. Its page has no control for the size of an evaluation, which is most of their cost. */
+function shortened(step) {
+  if (!step.preset) return step;
+  const updates = step.view === 'frozen-cuts' ? 10 : 3;
+  const settings = { ...step.settings, updates, 'evaluation.rollouts': 20 };
+  return { ...step, settings, seeds: Math.min(2, step.seeds ?? 1) };
+}
+
 for (const name of NAMES) {
-  const { title, steps } = parse(sourceOf(name));
-  test(`the lesson “${title}” can be finished`, async ({ page }) => {
+  const lesson = parse(sourceOf(name), { merge: true, schema: 'failsafe' });
+  const { steps } = lesson;
+  test(`the lesson “${lesson.title}” can be finished`, async ({ page }) => {
     test.slow(steps.some(({ preset }) => preset?.startsWith('lm-')));
     await page.goto(`#/lessons/${name}`);
-    for (const [index, { view }] of steps.entries()) {
+    await expect(page).toHaveURL(new RegExp(`#/lessons/${name}/1$`));
+    await expect(page.getByRole('heading', { name: steps[0].title })).toBeVisible();
+
+    const title = 'A short copy';
+    await page.goto('#/lessons');
+    await upload(page, stringify({ ...lesson, title, steps: steps.map(shortened) }));
+    for (const [index, step] of steps.entries()) {
+      const { view } = step;
       await expect(page.getByText(`step ${index + 1} of ${steps.length}`)).toBeVisible();
-      await expect(page).toHaveURL(new RegExp(`#/lessons/${name}/${index + 1}$`));
-      await start(page, view === 'frozen-cuts' ? 10 : 3);
+      await expect(page).toHaveURL(new RegExp(`#/lessons/.+/${index + 1}$`));
+      await expect(runButton(page)).toBeDisabled();
+      await page.getByRole('radio').first().check();
+      await runButton(page).click();
       if (view === 'scorecard') {
         await page.getByLabel('Batches').selectOption('8');
         await button(page, 'Rank the estimators').click();
       }
-      await expect(explanation(page)).toContainText(/you predicted.*\d/, { timeout: 170_000 });
-      await expect(explanation(page)).not.toContainText(/NaN|undefined|Infinity|\{\{/);
+      await expectExplained(page, step);
       if (view === 'sample-behaviours')
         await expect(page.getByRole('table', { name: 'Behaviours' }).getByRole('row').nth(1)).toContainText(
           'roughly',

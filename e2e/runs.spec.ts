@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import {
+  BRIEF,
   button,
   currentRun,
   downloaded,
@@ -16,7 +17,7 @@ import {
 } from './lab';
 import { asStoredNow } from '../test/stored';
 
-const SHORT = { updates: 30, seed: 7, 'batch.groups': 4, 'evaluation.rollouts': 500 };
+const SHORT = { updates: 30, seed: 7, 'batch.groups': 2, ...BRIEF };
 
 const savedRuns = (page) => page.getByRole('dialog').getByRole('listitem');
 

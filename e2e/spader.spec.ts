@@ -1,5 +1,5 @@
 import { expectAccessible } from './axe';
-import { button, chart, currentRun, expect, openLab, status, test, trainToEnd } from './lab';
+import { BRIEF, button, chart, currentRun, expect, openLab, status, test, trainToEnd } from './lab';
 
 const openTab = (page, name) => page.getByRole('tab', { name }).click();
 const fileOf = (name, ...records) => ({
@@ -13,10 +13,8 @@ async function choose(page, label, file) {
   await chooser.setFiles(file);
 }
 
-test.use({ contextOptions: { reducedMotion: 'reduce' } });
-
 test('the preset learns to find more answers, and shows what each search earned', async ({ page }) => {
-  await openLab(page, 'spader-search');
+  await openLab(page, 'spader-search', { 'evaluation.rollouts': 200 });
   await page.getByText('Where it departs from the paper').click();
   await expect(page.getByText(/where the paper has 0\.9/)).toBeVisible();
   await trainToEnd(page);
@@ -51,7 +49,7 @@ test('the preset learns to find more answers, and shows what each search earned'
 });
 
 test('a question file asks for its corpus, reports a bad line, and trains', async ({ page }) => {
-  await openLab(page, 'spader-search', { updates: '2' });
+  await openLab(page, 'spader-search', { updates: '2', ...BRIEF });
   await openTab(page, 'Questions');
   await choose(page, 'Load questions', fileOf('empty.jsonl', ' '));
   await expect(page.getByText('Cannot read empty.jsonl. It is empty.')).toBeVisible();

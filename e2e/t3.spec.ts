@@ -1,7 +1,7 @@
 import { expectAccessible } from './axe';
-import { button, chart, expect, openLab, test, trainToEnd } from './lab';
+import { BRIEF, button, chart, expect, openLab, test, trainToEnd } from './lab';
 
-const SHORT = { updates: '6', 'batch.groups': '8', 'evaluation.rollouts': '500' };
+const SHORT = { updates: '6', 'batch.groups': '8', ...BRIEF };
 
 test('a click on the truncation chart opens a cut rollout, and the frozen policy shows what the cut does', async ({
   page,
@@ -42,26 +42,30 @@ test('a click on the truncation chart opens a cut rollout, and the frozen policy
   await expectAccessible(page);
 });
 
-for (const [task, measure] of [
-  ['numbers', /^Numbers left: \d+, \d+/],
-  ['preferences', /^Cosine: 0\.\d\d, 0\.\d\d/],
-  ['movies', /^Cosine: 0\.\d\d, 0\.\d\d/],
-  ['puzzles', /^Open leads: 8, \d/],
-] as const) {
-  test(`the ${task} board follows the agent's progress`, async ({ page }) => {
-    await openLab(page, `t3-${task}`);
-    await expect(
-      page.getByRole('group', { name: 'Board' }).getByRole('img', { name: measure }),
-    ).toBeVisible();
-  });
-}
+test.describe('a board that plays', () => {
+  test.use({ reducedMotion: 'no-preference' });
 
-test('before any training, the base that falls into traps says that T3 should help', async ({ page }) => {
-  await openLab(page, 'lm-t3-traps');
-  await expect(
-    page.getByRole('group', { name: 'Board' }).getByRole('img', { name: /^Parts left: 24, \d+/ }),
-  ).toBeVisible();
-  await page.getByRole('tab', { name: 'Belief traps' }).click();
-  await expect(page.getByRole('status', { name: 'Will T3 help?' })).toContainText('Probably.');
-  await expect(page.getByRole('table', { name: 'What T3 would cut' })).toContainText(/3\d\d of 500/);
+  for (const [task, measure] of [
+    ['numbers', /^Numbers left: \d+, \d+/],
+    ['preferences', /^Cosine: 0\.\d\d, 0\.\d\d/],
+    ['movies', /^Cosine: 0\.\d\d, 0\.\d\d/],
+    ['puzzles', /^Open leads: 8, \d/],
+  ] as const) {
+    test(`the ${task} board follows the agent's progress`, async ({ page }) => {
+      await openLab(page, `t3-${task}`);
+      await expect(
+        page.getByRole('group', { name: 'Board' }).getByRole('img', { name: measure }),
+      ).toBeVisible();
+    });
+  }
+
+  test('before any training, the base that falls into traps says that T3 should help', async ({ page }) => {
+    await openLab(page, 'lm-t3-traps');
+    await expect(
+      page.getByRole('group', { name: 'Board' }).getByRole('img', { name: /^Parts left: 24, \d+/ }),
+    ).toBeVisible();
+    await page.getByRole('tab', { name: 'Belief traps' }).click();
+    await expect(page.getByRole('status', { name: 'Will T3 help?' })).toContainText('Probably.');
+    await expect(page.getByRole('table', { name: 'What T3 would cut' })).toContainText(/3\d\d of 500/);
+  });
 });

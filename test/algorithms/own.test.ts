@@ -92,7 +92,7 @@ describe.each([
 
 test('a file that restates Dr. GRPO trains as the built-in one does, and its run file runs no code by itself', async () => {
   const [file, out] = [fileOf(TEMPLATES['Dr. GRPO']), join(folder, 'run.json')];
-  const common = ['--updates', '10', '--json'];
+  const common = ['--updates', '10', '--set', 'evaluation.rollouts=20', '--json'];
   const [own, builtIn] = await Promise.all([
     creditLab('train', 'probe-chores', '--estimator', file, '--out', out, ...common),
     creditLab('train', 'probe-chores', '--estimator', 'dr-grpo', ...common),

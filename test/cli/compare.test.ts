@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { creditLab } from './run';
 
 const folder = mkdtempSync(join(tmpdir(), 'compare-'));
-const SMALL = ['--set', 'chores.horizon=6', '--set', 'updates=20'];
+const SMALL = ['--set', 'chores.horizon=6', '--set', 'updates=20', '--set', 'evaluation.rollouts=20'];
 const compare = (...more) =>
   creditLab(
     'compare',

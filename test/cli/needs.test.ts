@@ -7,7 +7,8 @@ import { BUILT_IN } from '../../src/training/registry';
 import { readRunFile, writeRunFile } from '../../src/training/runFile';
 import { printedBy, scratchFolder } from './run';
 
-const ALONE = 'probe-chores --set chores.horizon=20 --set updates=1 --set batch.rollouts=1';
+const ALONE =
+  'probe-chores --set chores.horizon=20 --set updates=1 --set evaluation.rollouts=20 --set batch.rollouts=1';
 const run = (line) => printedBy(createProgram(BUILT_IN), line.split(' '));
 
 test.each([

@@ -4,12 +4,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 
-export const FROM_SOURCE = ['--import', 'tsx', 'src/cli/main.ts'];
+/** `buildCommand.ts` builds it before the tests. */
+export const COMMAND = 'dist/cli/main.js';
 
-/** Runs the command line from source. */
+/** Runs the command line in a process of its own. */
 export function creditLab(...args) {
   return new Promise((resolve) =>
-    execFile(process.execPath, [...FROM_SOURCE, ...args], (error, stdout, stderr) =>
+    execFile(process.execPath, [COMMAND, ...args], (error, stdout, stderr) =>
       resolve({ status: error?.code ?? 0, stdout, stderr }),
     ),
   );
@@ -19,7 +20,7 @@ export function creditLab(...args) {
 export function startCreditLab(...args) {
   let child;
   const ended = new Promise((resolve) => {
-    child = execFile(process.execPath, [...FROM_SOURCE, ...args], (error, stdout, stderr) =>
+    child = execFile(process.execPath, [COMMAND, ...args], (error, stdout, stderr) =>
       resolve({ signal: error?.signal, stdout, stderr }),
     );
   });

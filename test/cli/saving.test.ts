@@ -12,7 +12,7 @@ import { BUILT_IN } from '../../src/training/registry';
 import { readRunFile } from '../../src/training/runFile';
 import { failure, startServer } from '../llm/scriptedServer';
 import { winner } from '../llm/winner';
-import { FROM_SOURCE, printedBy, scratchFolder, startCreditLab } from './run';
+import { COMMAND, printedBy, scratchFolder, startCreditLab } from './run';
 
 const RELEASED = 'test/fixtures/v1/run.json';
 const SMALL = [
@@ -21,7 +21,7 @@ const SMALL = [
   '--set',
   'policy.imitationSteps=0',
   '--set',
-  'evaluation.rollouts=500',
+  'evaluation.rollouts=20',
 ];
 const runIn = (path) => readRunFile(readFileSync(path, 'utf8'));
 const train = (...args) => printedBy(trainCommand(BUILT_IN), args);
@@ -41,13 +41,11 @@ async function modelOn(script) {
 test('a write that fails leaves the checkpoint whole', () => {
   const path = join(scratchFolder(), 'run.json');
   copyFileSync(RELEASED, path);
-  const args = [...FROM_SOURCE, 'train', '--resume', path, '--updates', '3', '--out', path];
-  // The loader's cache would meet the limit too.
-  const env = { ...process.env, TSX_DISABLE_CACHE: '1' };
+  const args = [COMMAND, 'train', '--resume', path, '--updates', '3', '--out', path];
   const { status, stderr } = spawnSync(
     'sh',
     ['-c', 'ulimit -f 8; exec "$@"', 'sh', process.execPath, ...args],
-    { encoding: 'utf8', env },
+    { encoding: 'utf8' },
   );
   expect(stderr).toContain(`error: Cannot write ${path}: file too large.`);
   expect(status).toBe(1);

@@ -2,12 +2,15 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { creditLab } from './run';
+import { createProgram } from '../../src/cli/program';
+import { BUILT_IN } from '../../src/training/registry';
+import { creditLab, printedBy } from './run';
 
+const SMALL = ['--set', 'batch.groups=4', '--set', 'evaluation.rollouts=20'];
 const json = async (...args) => JSON.parse((await creditLab(...args, '--json')).stdout);
 
 test('presets lists all nine', async () => {
-  const { stdout } = await creditLab('presets');
+  const stdout = await printedBy(createProgram(BUILT_IN), ['presets']);
   expect(stdout.match(/^(cod|spader|t3)-\w+/gm).sort()).toEqual(
     'cod-alchemy cod-lake cod-mixed spader-search t3-circuits t3-movies t3-numbers t3-preferences t3-puzzles'.split(
       ' ',
@@ -25,8 +28,9 @@ test('train prints one JSON value, and a saved run resumes to the same result', 
     'rloo',
     '--truncation',
     'random',
+    ...SMALL,
     '--set',
-    'batch.groups=4',
+    'policy.imitationSteps=0',
   ];
   const [whole] = await Promise.all([
     json('train', ...flags, '--updates', '4'),
@@ -53,17 +57,21 @@ test.each([
   [['train', '--resume', 'package.json'], 'This is not a run file'],
   [['trian'], 'There is no command "trian"'],
 ])('%j gets one plain message', async (args, message) => {
-  const { status, stdout, stderr } = await creditLab(...args);
-  expect({ status, stdout, stderr: stderr.trim().split('\n') }).toEqual({
+  const error = await printedBy(createProgram(BUILT_IN), args).catch((thrown) => thrown);
+  expect(error.message.split('\n')).toEqual([expect.stringContaining(message)]);
+});
+
+test('a refusal is one line on standard error, and status 1', async () => {
+  expect(await creditLab('train', 'lake')).toEqual({
     status: 1,
     stdout: '',
-    stderr: [expect.stringContaining(message)],
+    stderr: expect.stringMatching(/^error: There is no preset "lake".*\n$/),
   });
 });
 
 test('a language model gives the same run with a pool of processes as without, and its file evaluates', async () => {
   const path = join(mkdtempSync(join(tmpdir(), 'credit-lab-')), 'run.json');
-  const flags = ['train', 'lm-t3-numbers', '--updates', '2', '--set', 'evaluation.rollouts=500', '--json'];
+  const flags = ['train', 'lm-t3-numbers', '--updates', '2', '--json', ...SMALL];
   const alone = JSON.parse((await creditLab(...flags, '--workers', '1')).stdout);
   const pooled = JSON.parse((await creditLab(...flags, '--workers', '2', '--out', path)).stdout);
   expect({ ...pooled, seconds: 0 }).toEqual({ ...alone, seconds: 0 });

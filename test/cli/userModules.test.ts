@@ -46,7 +46,9 @@ test('compare trains again only the variant whose imports changed', async () => 
   const compare = async (weight) => {
     const { stdout, stderr } = await creditLab(
       ...['compare', 'probe-chores', '--vary', `credit.estimator=grpo,${estimatorIn(folder, weight)}`],
-      ...'--set chores.horizon=4 --set updates=5 --seeds 1 --workers 1 --json'.split(' '),
+      ...'--set chores.horizon=4 --set updates=5 --set evaluation.rollouts=20 --seeds 1 --workers 1 --json'.split(
+        ' ',
+      ),
       ...['--out', join(folder, 'kept.json')],
     );
     return {

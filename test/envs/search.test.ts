@@ -138,7 +138,11 @@ describe('bad input', () => {
     ['a question and a passage without words', datasetOf(GOLD, [{ title: '', text: '…' }], 'Who?')],
   ])('%s trains without NaN', async (_, dataset) => {
     await startBackend('wasm');
-    const config = presetConfig('spader-search', { updates: 2, 'batch.groups': 2 });
+    const config = presetConfig('spader-search', {
+      updates: 2,
+      'batch.groups': 2,
+      'evaluation.rollouts': 20,
+    });
     const { checkpoint, after, samples } = await train({ config, dataset }, { withSamples: true });
     const numbers = [
       ...checkpoint.policy.network.weights,
@@ -186,7 +190,9 @@ describe('WordNet', () => {
 
 test('a short run of the preset raises held-out recall and F1', async () => {
   await startBackend('wasm');
-  const { before, after } = await train({ config: presetConfig('spader-search', { updates: 35 }) });
+  const { before, after } = await train({
+    config: presetConfig('spader-search', { updates: 35, 'evaluation.rollouts': 200 }),
+  });
   expect(after.recall - before.recall).toBeGreaterThan(0.15);
   expect(after.f1).toBeGreaterThan(Math.max(before.f1, after.metrics.retrievedF1));
 });

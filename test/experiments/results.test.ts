@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { BLOCK, FIGURE, filled, PAGES } from '../../scripts/experiments/pages';
+import { mean } from '../../src/core/math';
 import { EXPERIMENTS } from '../../src/experiments/papers';
+import { mapValues } from '../../src/experiments/papers/experiment';
 import { decisionsTo, matchingChance, matchingLimit } from '../../src/experiments/papers/followed';
 import { memoryMemo } from '../../src/experiments/papers/memory';
-import { formatSeries, SEEDS } from '../../src/experiments/results/results';
+import { formatSeries, SEEDS, stored } from '../../src/experiments/results/results';
 import results from '../../src/experiments/results/results.data.json';
 import { judge } from '../../src/experiments/results/claim';
 import { startBackend } from '../../src/training/backend';
@@ -18,14 +20,31 @@ describe('the results file', () => {
     expect(new Set(series.map(({ length }) => length))).toEqual(new Set([SEEDS.length]));
   });
 
+  // Arms share their runs, as they do in the script.
+  const memo = memoryMemo();
+
   test.each([
+    ['lake', 'CoD'],
+    ['lake', 'Base policy'],
+    ['lake', 'Per task'],
+    ['lm-notes', 'Base model'],
+    ['lm-notes', 'Base model at temperature 0.1'],
     ['cuts-numbers', 'A limit of 2 turns'],
     ['race-probe-locks', 'True credit (oracle)'],
-  ])('is what today’s code measures for %s: %s', { timeout: 120_000 }, async (experiment, arm) => {
+  ])('is exactly what today’s code measures on the first seed of %s: %s', async (experiment, arm) => {
     await startBackend('wasm');
-    const figures = await EXPERIMENTS[experiment][arm](1, memoryMemo());
-    for (const [measure, [recorded]] of Object.entries<number[]>(results[experiment][arm]))
-      expect(figures[measure], measure).toBeCloseTo(recorded, 1);
+    const figures = await EXPERIMENTS[experiment][arm](SEEDS[0], memo);
+    expect(mapValues(figures, stored)).toEqual(mapValues(results[experiment][arm], ([first]) => first));
+  });
+
+  test('shows on every seed that the lake’s note is learned, and nothing that cannot be seen', () => {
+    const { CoD, 'Base policy': base, 'Per task': perTask } = results.lake;
+    expect(Math.max(...base['Task 4'])).toBeLessThanOrEqual(0.35);
+    expect(Math.min(...CoD['Task 4'])).toBeGreaterThanOrEqual(0.9);
+    expect(Math.min(...CoD['Task 1'])).toBeGreaterThan(0.45);
+    // About 0.62 is the best possible without the mapping.
+    expect(Math.max(...CoD['Task 1'])).toBeLessThan(0.68);
+    expect(Math.abs(mean(perTask['Task 4']) - mean(perTask['Task 1']))).toBeLessThan(0.1);
   });
 });
 

@@ -13,6 +13,7 @@ import { initialCheckpoint } from '../../src/training/basePolicy';
 import { trainingSpecs } from '../../src/training/specs';
 import { presetConfig } from '../../src/training/presets';
 import { Runner } from '../../src/rollouts/runner';
+import { near } from '../near';
 
 beforeAll(() => startBackend('wasm'));
 
@@ -64,6 +65,14 @@ test('the measures have their values by hand', () => {
   expect(noisy.variance.value).toBeCloseTo((8 * (4 / 3)) / (11 / 3));
   expect(card.leaders).toMatchObject({ batchCosine: ['noisy'], variance: ['slanted'] });
   expect(card).toMatchObject({ measuredTurns: 16, clearTurns: 12, rollouts: 256 });
+
+  // With the cosines 0, 1, 0 and 1, the error is that of their mean: √(1/3) / √4.
+  const mixed = [0, 1, 0, 1].map((along) => ({
+    ...trial(0),
+    scored: { swaying: scored([along, 1 - along], [1, -1, 1, 0]) },
+  }));
+  const [{ batchCosine }] = scorecardOf(mixed, () => false).rows;
+  expect([batchCosine.value, batchCosine.error]).toEqual(near([0.5, Math.sqrt(1 / 12)]));
 });
 
 test('on the lake, estimators that differ by a factor tie, and no tensor leaks', async () => {
@@ -141,4 +150,14 @@ test('rollouts to a target count the batches that made the policy, and a run tha
   const run = { config: presetConfig('probe-locks'), history };
   expect([0.1, 0.8, 0.9].map((target) => rolloutsToTarget(run, target))).toEqual([0, 32, null]);
   expect([medianRollouts([10, null, 30]), medianRollouts([10, null])]).toEqual([30, null]);
+});
+
+test('where no reward is exact, a target takes five batches in a row, and one lucky batch does not reach it', () => {
+  const history = [0, 1, 0, 0, 0.5, 0.5, 1, 1, 1].map((reward, index) => ({
+    reward,
+    rollouts: 10 * (index + 1),
+    metrics: {},
+  }));
+  // The means of five are 0.3, 0.4, 0.4, 0.6 and 0.8, from the fifth batch on.
+  expect([0.25, 0.55, 0.9].map((target) => rolloutsToTarget({ history }, target))).toEqual([50, 80, null]);
 });

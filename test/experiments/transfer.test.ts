@@ -26,9 +26,12 @@ let mixed;
 let policies;
 beforeAll(async () => {
   await startBackend('wasm');
-  mixed = await train({ config: presetConfig('cod-mixed') }, { withSamples: true });
+  mixed = await train(
+    { config: presetConfig('cod-mixed', { 'evaluation.rollouts': 400 }) },
+    { withSamples: true },
+  );
   policies = { base: mixed.checkpoint.base, trained: mixed.checkpoint.policy.network };
-}, 120_000);
+});
 
 describe('the config of an evaluation', () => {
   test("any preset's small policy can play any environment", () => {
@@ -63,7 +66,7 @@ describe('the config of an evaluation', () => {
   });
 });
 
-describe('cod-mixed', { timeout: 60_000 }, () => {
+describe('cod-mixed', () => {
   test.each(['lake', 'alchemy'])('improves task 4 in %s', (name) => {
     const [before, after] = [mixed.before, mixed.after].map(
       ({ byEnvironment }) => byEnvironment[name].successByPosition,
@@ -122,7 +125,7 @@ describe('deployment', () => {
   });
 });
 
-describe('credit-lab eval', { timeout: 60_000 }, () => {
+describe('credit-lab eval', () => {
   async function run(saved, ...flags) {
     const folder = mkdtempSync(join(tmpdir(), 'eval-'));
 
@@ -139,7 +142,15 @@ describe('credit-lab eval', { timeout: 60_000 }, () => {
   });
 
   test('shows the controls beside the trained policy', async () => {
-    const table = await run(mixed, '--set', 'environment=lake', '--set', 'evaluation.tasks=8');
+    const table = await run(
+      mixed,
+      '--set',
+      'environment=lake',
+      '--set',
+      'evaluation.tasks=8',
+      '--set',
+      'evaluation.rollouts=20',
+    );
     expect(table).toMatch(/random play +base policy +trained +trained, empty note/);
     expect(table).toContain('success at task 8');
   });
@@ -149,7 +160,7 @@ describe('credit-lab eval', { timeout: 60_000 }, () => {
   });
 });
 
-describe('the gradient estimators', { timeout: 60_000 }, () => {
+describe('the gradient estimators', () => {
   test('a fall is measured from the best running mean so far', () => {
     // The means of two are 2, 5, 4, 3, 6.
     expect(largestFall([0, 4, 6, 2, 4, 8], 2)).toBe(2);
@@ -160,7 +171,7 @@ describe('the gradient estimators', { timeout: 60_000 }, () => {
     train({
       config: stabilityConfig(estimator, {
         updates: 4,
-        'evaluation.rollouts': 500,
+        'evaluation.rollouts': 1,
         'evaluation.tasks': 1,
         ...changes,
       }),

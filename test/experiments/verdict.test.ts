@@ -17,6 +17,11 @@ test.each([
   expect(describeDifference({ mean, margin, verdict }, 'GRPO', fixed)).toBe(words);
 });
 
+test('a gap of 0.02 matters in a fine figure, and not in a rate', () => {
+  const verdictAs = (scale) => pairedDifference([0.12, 0.22], [0.1, 0.2], scale).verdict;
+  expect(['fine', 'rate'].map(verdictAs)).toEqual(['higher', 'about the same']);
+});
+
 test('pairing finds a small gain under a large spread, and leaves out unfinished seeds', () => {
   const { mean, margin, verdict } = pairedDifference(
     [0.21, 0.52, 0.93, 9],

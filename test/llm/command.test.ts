@@ -1,33 +1,21 @@
-import { execFile } from 'node:child_process';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { addJobOptions, readJobFlags } from '../../src/cli/jobOptions';
 import { presetConfig } from '../../src/training/presets';
+import { creditLab } from '../cli/run';
 import { startServer } from './scriptedServer';
 import { winner } from './winner';
 
 const KEY = 'sk-test-0123456789abcdef';
-
-function rollout(args: string[]) {
-  const command = ['--import', 'tsx', 'src/cli/main.ts', 'rollout', ...args];
-  const env = { ...process.env, CREDIT_LAB_API_KEY: KEY };
-  return new Promise((resolve) =>
-    execFile(process.execPath, command, { env }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    ),
-  );
-}
 
 function jobFrom(flags: string) {
   return readJobFlags(
     addJobOptions(new Command()).exitOverride().parse(flags.split(' '), { from: 'user' }).opts(),
   );
 }
-
-afterEach(() => vi.unstubAllEnvs());
 
 test('rollout stops at its budget, resumes from its file, and never shows the key', async () => {
   const folder = await mkdtemp(join(tmpdir(), 'rollout-'));
@@ -40,23 +28,16 @@ test('rollout stops at its budget, resumes from its file, and never shows the ke
   await writeFile(prompts, '\ufeff{ "solve": "Be brief. {rules}" }\r\n');
   const who = ['--provider', 'vllm', '--model', 'scripted', '--base-url', server.url, '--prompts', prompts];
 
-  const first = await rollout([
-    'cod-lake',
-    ...who,
-    '--set',
-    'updates=1',
-    '--max-requests',
-    '6',
-    '--out',
-    out,
-  ]);
+  vi.stubEnv('CREDIT_LAB_API_KEY', KEY);
+  const budget = ['--set', 'updates=1', '--max-requests', '6'];
+  const first = await creditLab('rollout', 'cod-lake', ...who, ...budget, '--out', out);
   expect(first).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/at most 140 requests.*budget of 6 is spent.*--resume/s),
   });
   expect(server.chats).toHaveLength(6);
 
-  const second = await rollout(['--resume', out, ...who, '--json']);
+  const second = await creditLab('rollout', '--resume', out, ...who, '--json');
   expect(second.status).toBe(0);
   expect(JSON.parse(second.stdout)).toMatchObject({
     player: 'scripted (vLLM)',

@@ -15,18 +15,21 @@ import { startServer } from './scriptedServer';
 beforeAll(() => startBackend('cpu'));
 
 /** Seven turns. `pays` is given the task's seed and the replies, and `tell` words a turn. */
-function corridor(pays, tell = (turn) => `Room ${turn + 1}.`) {
+function corridor(
+  pays,
+  { tell = (turn) => `Room ${turn + 1}.`, rules = 'Go left or right.', rooms = 7 } = {},
+) {
   const world = {
     stepLimit: 7,
     createTasks: (rng) => [rng.integer(0, 1e6)],
     start(seed) {
       const said = [];
       const step = (reply) =>
-        said.push(reply) < 7 ? { reward: 0 } : { reward: pays(seed, said), stop: 'failure' };
+        said.push(reply) < rooms ? { reward: 0 } : { reward: pays(seed, said), stop: 'failure' };
       return { observe: () => said.length, step, board: () => seed };
     },
     text: {
-      rules: () => 'Go left or right.',
+      rules: () => rules,
       observation: tell,
       parse: (reply) => reply,
       closing: () => 'Out.',
@@ -97,9 +100,11 @@ test('forking that is stopped in mid-fork goes on without asking anything twice'
 
 test.each([
   [
-    corridor(oneTurnMatters, (turn) => `Room ${turn === 2 ? 'x' : turn + 1}.`),
+    corridor(oneTurnMatters, { tell: (turn) => `Room ${turn === 2 ? 'x' : turn + 1}.` }),
     /turn 3, the observation was "Room 3." .* "Room x."/,
   ],
+  [corridor(oneTurnMatters, { rules: 'Go up.' }), /opening text was "Go left or right." .* "Go up."/],
+  [corridor(() => 0, { rooms: 3 }), /turn 4, the game was "still going" .* "over"/],
   [corridor(() => 0.5), /Rollout 1 of group 1: .*turn 7, the reward was "[01]" .* "0.5"/],
 ])(
   'an environment that replays differently costs no request, and the first difference is shown: %#',

@@ -78,7 +78,7 @@ test.each(['cod-lake', 't3-numbers'])(
       updates: 2,
       'batch.groups': 2,
       'credit.reweight': false,
-      'evaluation.rollouts': 500,
+      'evaluation.rollouts': 20,
     });
     const run = await train({ config }, { withSamples: true });
     const exported = await joined(rolloutLines(new Inspector(openRun(run)), { side: 'logged' }));

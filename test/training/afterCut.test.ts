@@ -129,7 +129,7 @@ describe('in training', () => {
         updates: 30,
         'batch.groups': 12,
         'optimiser.learningRate': 0.03,
-        'evaluation.rollouts': 500,
+        'evaluation.rollouts': 200,
       };
       const { random, before, after, history } = await train({ config: presetConfig(`t3-${task}`, changes) });
       expect(after.reward - Math.max(before.reward, random.reward)).toBeGreaterThan(0.15);

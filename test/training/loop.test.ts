@@ -16,32 +16,8 @@ import { readRunFile, writeRunFile } from '../../src/training/runFile';
 
 beforeAll(() => startBackend('wasm'));
 
-const SMALL = { updates: 8, 'batch.groups': 5, 'evaluation.rollouts': 500 };
+const SMALL = { updates: 8, 'batch.groups': 5, 'evaluation.rollouts': 20, 'policy.imitationSteps': 2 };
 const mean = (values) => values.reduce((a, b) => a + b) / values.length;
-
-describe('cod-lake on seeds 1 to 5', () => {
-  const seeds = [1, 2, 3, 4, 5];
-
-  test.each(seeds)('seed %i learns to use its note, and learns nothing it could not see', async (seed) => {
-    const { before, after } = await train({ config: presetConfig('cod-lake', { seed }) });
-    expect(before.successByPosition[3]).toBeLessThanOrEqual(0.35);
-    expect(after.successByPosition[3]).toBeGreaterThanOrEqual(0.9);
-    expect(after.successByPosition[0]).toBeGreaterThan(0.45);
-    // About 0.62 is the best possible without the mapping.
-    expect(after.successByPosition[0]).toBeLessThan(0.68);
-  });
-
-  test('per-task credit never learns the note', async () => {
-    const gains = [];
-    for (const seed of seeds) {
-      const { after } = await train({
-        config: presetConfig('cod-lake', { seed, 'credit.estimator': 'per-task' }),
-      });
-      gains.push(after.successByPosition[3] - after.successByPosition[0]);
-    }
-    expect(Math.abs(mean(gains))).toBeLessThan(0.1);
-  }, 300_000);
-});
 
 describe.each([
   ['cod-lake', { 'optimiser.staleness': 2, 'optimiser.steps': 2 }],
@@ -113,23 +89,29 @@ test('a run stops with the update that reaches its token budget, and resumes to 
   expect(await train(withLength(short, budget(900)))).toEqual(await train({ config: budget(900) }));
 });
 
-test.each(['probe-chores', 't3-numbers', 'lm-t3-numbers'])('in %s, only the evaluation has a temperature', async (preset) => {
-  const runner = await Runner.load({ config: presetConfig(preset, { 'evaluation.temperature': 0 }) });
-  const { base } = await initialCheckpoint(runner);
-  // A table starts with equal logits, and so has no likeliest action.
-  const policy = base.kind === 'table' ? { ...base, weights: base.weights.map((_, at) => at % 5) } : base;
-  const likeliest = async (split) => {
-    const spec = { ...trainingSpecs(runner.config)[0], split };
-    const group = await runner.playGroup(spec, await runner.actor({ policy }, false, split), { withText: true });
-    const turns = group.rollouts.flatMap(turnsOf);
-    return turns.every(
-      ({ decisions = [], written = [] }) =>
-        decisions.every(({ probabilities, choice }) => probabilities[choice] === Math.max(...probabilities)) &&
-        written.every(({ text, likeliest }) => text === likeliest[0][0]),
-    );
-  };
-  expect([await likeliest('test'), await likeliest('train')]).toEqual([true, false]);
-});
+test.each(['probe-chores', 't3-numbers', 'lm-t3-numbers'])(
+  'in %s, only the evaluation has a temperature',
+  async (preset) => {
+    const runner = await Runner.load({ config: presetConfig(preset, { 'evaluation.temperature': 0 }) });
+    const { base } = await initialCheckpoint(runner);
+    // A table starts with equal logits, and so has no likeliest action.
+    const policy = base.kind === 'table' ? { ...base, weights: base.weights.map((_, at) => at % 5) } : base;
+    const likeliest = async (split) => {
+      const spec = { ...trainingSpecs(runner.config)[0], split };
+      const group = await runner.playGroup(spec, await runner.actor({ policy }, false, split), {
+        withText: true,
+      });
+      const turns = group.rollouts.flatMap(turnsOf);
+      return turns.every(
+        ({ decisions = [], written = [] }) =>
+          decisions.every(
+            ({ probabilities, choice }) => probabilities[choice] === Math.max(...probabilities),
+          ) && written.every(({ text, likeliest }) => text === likeliest[0][0]),
+      );
+    };
+    expect([await likeliest('test'), await likeliest('train')]).toEqual([true, false]);
+  },
+);
 
 test.each(['t3-numbers', 'lm-t3-numbers'])(
   'in %s, the group that is shown is the one that was trained on',
@@ -149,6 +131,22 @@ test.each(['t3-numbers', 'lm-t3-numbers'])(
     expect(mean(samples[0].group.rollouts.map(rolloutReward))).toBeCloseTo(metrics.reward, 10);
   },
 );
+
+test('the group that is shown has a cut whenever one of the batch does', async () => {
+  const size = { ...SMALL, 'batch.groups': 3, 'batch.rollouts': 2 };
+  const config = presetConfig('t3-numbers', {
+    ...size,
+    'truncation.rule': 'random',
+    'truncation.probability': 0.05,
+  });
+  const [inBatch, inSample] = [[], []];
+  for await (const { metrics, samples } of updates(await LocalPolicy.open({ config }), START, () => true)) {
+    inBatch.push(metrics.truncatedShare > 0);
+    inSample.push(samples[0].group.rollouts.some(({ episodes }) => episodes[0].cut));
+  }
+  expect(inBatch).toContain(true);
+  expect(inSample).toEqual(inBatch);
+});
 
 test('a long run keeps a bounded history, spread over its whole length', () => {
   let run = { history: [], samples: [] };

@@ -20,6 +20,8 @@ import links from '../fixtures/v1/links.json';
 
 const text = readFileSync('test/fixtures/v1/run.json', 'utf8');
 const file = JSON.parse(text);
+const resumed = (run, updates) =>
+  train({ ...run, config: configure(run.config, { updates, 'evaluation.rollouts': 20 }) });
 
 describe('version 1', () => {
   test.each(Object.entries(links))('the link %s means what it meant', (query, meaning) => {
@@ -33,7 +35,7 @@ describe('version 1', () => {
   test('a run file resumes', async () => {
     await startBackend('wasm');
     const run = readRunFile(text);
-    const { history, checkpoint } = await train({ ...run, config: configure(run.config, { updates: 3 }) });
+    const { history, checkpoint } = await resumed(run, 3);
     expect(history.map(({ update }) => update)).toEqual([1, 2, 3]);
     expect([checkpoint.policy.steps, checkpoint.critic.steps]).toEqual([3, 3]);
   });
@@ -49,7 +51,7 @@ describe.each(readdirSync('test/fixtures/v2'))('version 2: %s', (name) => {
   test('resumes', async () => {
     await startBackend('wasm');
     const run = readRunFile(stored);
-    const { history } = await train({ ...run, config: configure(run.config, { updates: 2 }) });
+    const { history } = await resumed(run, 2);
     expect(history.map(({ update }) => update)).toEqual([1, 2]);
   });
 });
@@ -66,7 +68,7 @@ describe('the release 48e53bc', () => {
   test('a run that it saved goes on as it went on there', async () => {
     await startBackend('wasm');
     const run = readRunFile(frozen('run'));
-    const { history } = await train({ ...run, config: configure(run.config, { updates: 6 }) });
+    const { history } = await resumed(run, 6);
     expect(history.map(({ decisions }) => decisions)).toEqual([10, 19, 32, 42, 54, 66]);
     expect(history.map(({ rollouts }) => rollouts)).toEqual([4, 8, 12, 16, 20, 24]);
   });

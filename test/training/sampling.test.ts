@@ -6,7 +6,8 @@ import { screenGroups } from '../../src/training/dynamicSampling';
 
 beforeAll(() => startBackend('wasm'));
 
-const run = (preset, changes) => train({ config: presetConfig(preset, { updates: 1, ...changes }) });
+const run = (preset, changes) =>
+  train({ config: presetConfig(preset, { updates: 1, 'evaluation.rollouts': 1, ...changes }) });
 
 test.each([
   [
@@ -58,6 +59,8 @@ test('dropped rollouts and forks count as spent', async () => {
     'credit.forks': 3,
   });
   expect(forked.checkpoint.rollouts).toBe(16 + 16 * 5 * 3);
+  // A turn is one token, and a fork plays from its turn to the end.
+  expect(forked.checkpoint.decisions).toBe(16 * 5 + 16 * 3 * (5 + 4 + 3 + 2 + 1));
 });
 
 test('each minibatch is a step of its own, so the later ones are off policy', async () => {

@@ -1,7 +1,10 @@
-import { beforeEach, expect, test, vi } from 'vitest';
+import { afterAll, beforeEach, expect, test, vi } from 'vitest';
 import { fingerprint } from '../../src/ui/shell/results/keys';
 
 vi.mock('../../src/workers/open', () => ({ allowInWorkers() {} }));
+
+// Test files share their modules, so none that holds the mock may stay.
+afterAll(() => void vi.resetModules());
 
 beforeEach(() => {
   const items = new Map();
