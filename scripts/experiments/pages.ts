@@ -1,6 +1,6 @@
 /**
  * The parts of the README and the docs that come from the results file. Each is marked by a comment:
- * - a block, from `<!-- table EXPERIMENT -->`, `<!-- claims PAPER -->`, `<!-- leaderboard -->` or `<!-- rule -->` to `<!-- end -->`;
+ * - a block, from `<!-- table EXPERIMENT -->`, `<!-- claims PAPER -->`, `<!-- dial PAPER -->`, `<!-- leaderboard -->` or `<!-- rule -->` to `<!-- end -->`;
  * - a figure in a sentence, as `0.92<!-- EXPERIMENT: ARM: MEASURE -->`, which is the mean over the seeds.
  */
 import { readdirSync } from 'node:fs';
@@ -15,6 +15,8 @@ import {
   type Results,
 } from '../../src/experiments/results/results';
 import { judge, POLICIES } from '../../src/experiments/results/claim';
+import { DIALS, gainAt, type PaperName } from '../../src/experiments/results/gains';
+import { withMargin, signed } from '../../src/core/format';
 import { VERDICT_RULE } from '../../src/experiments/verdict';
 import { mean } from '../../src/core/math';
 
@@ -23,7 +25,7 @@ export const PAGES = [
   ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
 ];
 
-export const BLOCK = /<!-- (table|claims|leaderboard|rule) ?([\w-]*) -->\n[^]*?<!-- end -->/g;
+export const BLOCK = /<!-- (table|claims|dial|leaderboard|rule) ?([\w-]*) -->\n[^]*?<!-- end -->/g;
 export const FIGURE = /−?\d[\d.]*<!-- ([\w-]+): ([^:>]+): ([^:>]+) -->/g;
 
 const table = (head: string[], rows: string[][]): string =>
@@ -54,6 +56,20 @@ function claims(results: Results, paper: string): string {
   return sections.flat(2).join('\n\n');
 }
 
+function dial(results: Results, paper: string): string {
+  const own = DIALS[paper as PaperName];
+  const { title, text, method, measure, controls, levels } = own;
+  const rows = levels.map((level) => [
+    level.label,
+    ...controls.map((control) => {
+      const gain = gainAt(results, own, level, control);
+      return gain ? `${withMargin(gain, 2, signed)}, ${gain.verdict}` : 'not measured';
+    }),
+  ]);
+  const lead = `${text} Each cell is ${method} minus that control, in “${measure}”.`;
+  return `${lead}\n\n${table([title, ...controls], rows)}`;
+}
+
 function leaderboard(results: Results): string {
   const presets = Object.keys(RACE_TARGETS);
   const rows = ENTRANTS.map((entrant) => [
@@ -71,6 +87,7 @@ function leaderboard(results: Results): string {
 const BLOCKS: Record<string, (results: Results, name: string) => string> = {
   table: experimentTable,
   claims,
+  dial,
   leaderboard,
   rule: () => VERDICT_RULE,
 };

@@ -18,6 +18,8 @@ import { Readout } from './Readout';
 import { anyPoints, downsample, roundTicks, type PlotProps, type Series } from './series';
 
 const MAX_POINTS = 240;
+/** How far apart the series stand at a named level, so that their error bars do not hide each other. */
+const DODGE = 0.06;
 const MUTED = 'var(--mantine-color-dimmed)';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
@@ -38,8 +40,13 @@ function rowsOf(series: Series[]): Row[] {
   return [...rows].sort(([a], [b]) => a - b).map(([, row]) => row);
 }
 
+const shifted = (series: Series, by: number): Series => ({
+  ...series,
+  points: series.points.map((point) => ({ ...point, x: point.x + by })),
+});
+
 export const Drawing = memo(function Drawing(props: PlotProps & { zoom: number }): ReactNode {
-  const { series, xLabel, xPicker, yLabel, rightLabel, rightLogTicks, xDomain, yDomain } = props;
+  const { series, xLabel, xNames, xPicker, yLabel, rightLabel, rightLogTicks, xDomain, yDomain } = props;
   const { marks = [], shades = [], onPick, onRange, zoom } = props;
   const [drag, setDrag] = useState<[number, number]>();
   const dragging = onRange && {
@@ -53,7 +60,10 @@ export const Drawing = memo(function Drawing(props: PlotProps & { zoom: number }
       if (ends.every(Number.isFinite)) onRange(Math.min(...ends), Math.max(...ends));
     },
   };
-  const drawn = rowsOf(series);
+  const placed = xNames
+    ? series.map((one, index) => shifted(one, DODGE * (index - (series.length - 1) / 2)))
+    : series;
+  const drawn = rowsOf(placed);
   const rows = drawn.length > 0 ? drawn : (xDomain ?? []).map((x): Row => ({ x }));
   const hasBars = series.some(({ kind }) => kind === 'bar');
   const heights = series.flatMap(({ points, right }) =>
@@ -62,7 +72,7 @@ export const Drawing = memo(function Drawing(props: PlotProps & { zoom: number }
   // Stacked bars reach higher than any one value, so recharts finds their range itself.
   const ticks = hasBars ? undefined : roundTicks([...heights, ...(yDomain ?? [])]);
   const xs = rows.map(({ x }) => x as number);
-  const [from, to] = xDomain ?? [xs[0], xs[xs.length - 1]];
+  const [from, to] = xNames ? [-0.3, xNames.length - 0.7] : (xDomain ?? [xs[0], xs[xs.length - 1]]);
   const xTicks = roundTicks([from, to], xs.every(Number.isInteger)).filter(
     (tick) => tick >= from && tick <= to,
   );
@@ -121,6 +131,7 @@ export const Drawing = memo(function Drawing(props: PlotProps & { zoom: number }
         type={hasBars ? 'category' : 'number'}
         domain={hasBars ? undefined : [from, to]}
         ticks={hasBars ? undefined : xTicks}
+        {...(xNames && { ticks: [...xNames.keys()], interval: 0, tickFormatter: (x: number) => xNames[x] })}
         height={36 * zoom}
         label={{ ...text, value: xPicker ? '' : xLabel, position: 'insideBottom', offset: 2 }}
       />
@@ -179,8 +190,23 @@ export const Drawing = memo(function Drawing(props: PlotProps & { zoom: number }
           label={{ ...text, value: label, position: 'insideBottomLeft' }}
         />
       ))}
+      {xNames &&
+        placed.flatMap(({ name, colour, points }) =>
+          points.map(({ x, low, high }) => (
+            <ReferenceLine
+              key={`${name} ${x}`}
+              segment={[
+                { x, y: low },
+                { x, y: high },
+              ]}
+              stroke={colour}
+              strokeWidth={1.5 * zoom}
+            />
+          )),
+        )}
       {series.map(
         ({ name, colour, points }, index) =>
+          !xNames &&
           points.some(({ low }) => low !== undefined) && (
             <Area
               key={name}
@@ -200,7 +226,14 @@ export const Drawing = memo(function Drawing(props: PlotProps & { zoom: number }
         wrapperStyle={{ zIndex: 5 }}
         cursor={{ stroke: 'var(--line)', fill: 'var(--inset)' }}
         content={({ label }) =>
-          label !== undefined && <Readout series={series} xLabel={xLabel} x={Number(label)} />
+          label !== undefined && (
+            <Readout
+              series={series}
+              xLabel={xLabel}
+              xNames={xNames}
+              x={xNames ? Math.abs(Math.round(+label)) : +label}
+            />
+          )
         }
       />
     </ComposedChart>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import classes from './Chart.module.css';
-import type { Point, Series } from './series';
+import type { PlotProps, Point, Series } from './series';
 
 const exact = new Intl.NumberFormat('en', {
   maximumFractionDigits: 4,
@@ -15,12 +15,15 @@ function pointAt({ points }: Series, x: number): Point | undefined {
 }
 
 /** The exact values under the pointer. */
-export function Readout({ series, xLabel, x }: { series: Series[]; xLabel: string; x: number }): ReactNode {
+export function Readout({
+  series,
+  xLabel,
+  xNames,
+  x,
+}: Pick<PlotProps, 'series' | 'xLabel' | 'xNames'> & { x: number }): ReactNode {
   return (
     <div className={`card numeric ${classes.tooltip}`}>
-      <b>
-        {xLabel} {exact.format(x)}
-      </b>
+      <b>{xNames?.[x] ?? `${xLabel} ${exact.format(x)}`}</b>
       {series.map((one) => {
         const { y = null, low, high } = pointAt(one, x) ?? {};
         if (y === null) return null;

@@ -73,14 +73,19 @@ async function plotOf(chart: ChartProps): Promise<SVGElement> {
 }
 
 /** A series' sign in the legend, as the plot draws it. */
-function keyOf({ colour, kind, dashed, points }: Series, x: number, y: number): SVGElement[] {
+function keyOf(
+  { colour, kind, dashed, points }: Series,
+  x: number,
+  y: number,
+  hasLevels: boolean,
+): SVGElement[] {
   const fill = plainColour(colour);
   if (kind === 'dots') return [element('circle', { cx: x + 10, cy: y, r: 3, fill })];
   const box = { x, y: y - 5, width: 20, height: 10, fill };
   if (kind === 'bar') return [element('rect', box)];
   const line = { x1: x, x2: x + 20, y1: y, y2: y, stroke: fill, 'stroke-width': 2.5 };
   return [
-    ...(points.some(({ low }) => low !== undefined)
+    ...(!hasLevels && points.some(({ low }) => low !== undefined)
       ? [element('rect', { ...box, 'fill-opacity': 0.16 })]
       : []),
     element('line', { ...line, 'stroke-dasharray': dashed ? '4 3' : 'none' }),
@@ -98,7 +103,7 @@ async function figureOf(chart: ChartProps, caption: string): Promise<SVGElement>
     const name = series.right ? `${series.name} (right axis)` : series.name;
     const room = 42 + widthOf(name, 13);
     if (x > PADDING && x + room > PADDING + WIDTH) [x, y] = [PADDING, y + LINE];
-    parts.push(...keyOf(series, x, y - 4.5));
+    parts.push(...keyOf(series, x, y - 4.5, chart.xNames !== undefined));
     write(name, 13, { x: x + 26 });
     x += room;
   }

@@ -28,6 +28,8 @@ export interface PlotProps {
   xLabel: string;
   /** A control that takes the place of that label on screen. */
   xPicker?: ReactNode;
+  /** Makes x count these levels, from 0. Intervals are then error bars, since nothing lies between levels. */
+  xNames?: string[];
   yLabel: string;
   rightLabel?: string;
   /** Makes the right axis logarithmic, from the first of these to the last. */
@@ -73,10 +75,10 @@ export function roundTicks(values: number[], wholeOnly = false): number[] {
 }
 
 /** Every point, one a row. */
-export function seriesTable({ series, xLabel, yLabel }: PlotProps): Cell[][] {
+export function seriesTable({ series, xLabel, xNames, yLabel }: PlotProps): Cell[][] {
   const banded = series.some(({ points }) => points.some(({ low }) => low !== undefined));
   const rows = series.flatMap(({ name, points }) =>
-    points.map(({ x, y, low, high }) => [name, x, y, low, high]),
+    points.map(({ x, y, low, high }) => [name, xNames?.[x] ?? x, y, low, high]),
   );
   return [['series', xLabel, yLabel, 'low', 'high'], ...rows].map((row) => (banded ? row : row.slice(0, 3)));
 }

@@ -1,6 +1,8 @@
-import { Anchor, Tabs, Text, Title, VisuallyHidden } from '@mantine/core';
+import { Anchor, Stack, Tabs, Text, Title, VisuallyHidden } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { PAPERS } from '../../../experiments/results/claims';
+import { DIALS, type PaperName } from '../../../experiments/results/gains';
+import DialChart from '../../components/comparison/DialChart';
 import type { Claim } from '../../../experiments/results/claim';
 import { VERDICT_RULE } from '../../../experiments/verdict';
 import { useRoute } from '../../shell/route';
@@ -46,6 +48,24 @@ function ClaimCard({ claim }: { claim: Claim }): ReactNode {
   );
 }
 
+function DialCard({ paper }: { paper: PaperName }): ReactNode {
+  return (
+    <section className={`card ${classes.claim}`} aria-label="When does it help?">
+      <div>
+        <Title order={2} size="md">
+          When does it help?
+        </Title>
+        <Text size="sm" c="dimmed" mt={4}>
+          {DIALS[paper].text} From left to right, the weakness grows.
+        </Text>
+      </div>
+      <Stack gap="xs" miw={0}>
+        <DialChart paper={paper} />
+      </Stack>
+    </section>
+  );
+}
+
 /** Each claim of the three papers, beside what the lab measures and its control. */
 export default function ClaimsPage(): ReactNode {
   const item = useRoute((route) => route.item) ?? '';
@@ -85,6 +105,7 @@ export default function ClaimsPage(): ReactNode {
               arXiv {arxiv}
             </Anchor>
           </Text>
+          <DialCard key={shown} paper={shown as PaperName} />
           {Object.entries(claims).map(([name, claim]) => (
             <ClaimCard key={`${shown} ${name}`} claim={claim} />
           ))}
