@@ -90,7 +90,7 @@ export interface Turn {
   written?: WrittenToken[];
   /** The environment's picture after the action, for its board view. */
   board?: unknown;
-  /** The advantage that the trainer which logged this turn computed. */
+  /** The advantage that the trainer which logged this turn computed. It may be NaN or infinite. */
   loggedAdvantage?: number;
   /** The tools that it called. The action holds them too, as text. */
   calls?: ToolCall[];
@@ -114,8 +114,8 @@ export interface Episode {
   /** The task it solves, or writes the note for, counted from 0. */
   position: number;
   turns: Turn[];
-  /** `truncated` whenever a rule fired, even if a forced answer then succeeded. */
-  stop: StopReason;
+  /** `truncated` whenever a rule fired, even if a forced answer then succeeded. `ended` is for a log that does not say. */
+  stop: StopReason | 'ended';
   solved?: boolean;
   cut?: Cut;
   /** The note a solve episode was given, or the one an update episode wrote. */
@@ -145,6 +145,8 @@ export interface Rollout {
   loggedReward?: number;
   /** The log does not count each turn's tokens, so they were estimated from its text. */
   tokensEstimated?: boolean;
+  /** The log holds none of its text, so its actions are blank without having been empty. */
+  textless?: boolean;
 }
 
 /** Rollouts of the same task or task sequence. */

@@ -5,7 +5,7 @@
 import { reasonToCut, type RuleContext } from '../algorithms/truncation/rule';
 import { deriveSeed, type Rng } from '../core/rng';
 import { ServiceError } from '../core/errors';
-import { noteText, type Episode, type Note, type Rollout, type Turn } from '../core/rollout';
+import { noteText, type Episode, type Note, type Rollout, type StopReason, type Turn } from '../core/rollout';
 import type { Game, World } from '../envs/contract';
 import type { Player } from '../policies/player';
 import { Replayer, type Replay } from './replay';
@@ -134,7 +134,7 @@ async function solve(episode: Episode, game: Game<unknown, unknown>, play: Play)
 
   episode.solved = episode.stop === 'success';
   episode.metrics = game.metrics?.();
-  if (readsText) episode.closing = text.closing(observation, episode.stop);
+  if (readsText) episode.closing = text.closing(observation, episode.stop as StopReason);
 }
 
 async function updateNote(episode: Episode, solved: Episode, play: Play): Promise<void> {

@@ -35,8 +35,8 @@ test('the short form: rewards, masks, tokens, positions and advantages by turn',
       turns.length,
     ]),
   ).toEqual([
-    ['solve', 0, 'success', 2],
-    ['update', 1, 'success', 1],
+    ['solve', 0, 'ended', 2],
+    ['update', 1, 'ended', 1],
     ['solve', 1, 'step-limit', 1],
   ]);
   expect(firstTurns(log).slice(0, 2)).toMatchObject([{ tokens: 7, loggedAdvantage: 0.5 }, { masked: true }]);

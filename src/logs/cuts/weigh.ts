@@ -87,7 +87,8 @@ function scoreOf(episode: Episode): number {
 function isWon(episode: Episode): boolean {
   const { solved, stop } = episode;
   return (
-    solved ?? (stop === 'truncated' || stop === 'step-limit' ? scoreOf(episode) > 0 : stop === 'success')
+    solved ??
+    (['truncated', 'step-limit', 'ended'].includes(stop) ? scoreOf(episode) > 0 : stop === 'success')
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Fields } from '../../core/rollout';
 import { decoded } from './json';
-import { MESSAGES, PROMPTS, REPLIES } from './names';
-import { excerpt, isBlank, isRow, toNumber, type Row } from './values';
+import { ANSWERS, MESSAGES, PROMPTS, REPLIES } from './names';
+import { excerpt, isBlank, isRow, toNumber, toText, type Row } from './values';
 
 /** A field that the user could pick as the reward or the group. */
 export interface Field {
@@ -12,7 +12,7 @@ export interface Field {
 }
 
 export const PREVIEW_ROWS = 6;
-const MAX_FIELDS = 200;
+const MAX_FIELDS = 2000;
 const MAX_PATH_DEPTH = 5;
 
 /** Of a list, the first two items and the last are offered. */
@@ -28,7 +28,6 @@ function* leaves(holder: Row | unknown[], prefix: string, depth: number): Genera
   }
 }
 
-const MOST_KEPT = 64;
 const LONGEST_KEPT = 120;
 const TEXTS = new Set([
   ...MESSAGES,
@@ -57,21 +56,26 @@ function pathOf(prefix: string, name: string): string {
 /** A record's numbers, flags and short texts, to filter and chart by. In a table, a number may be held as text. */
 export function ownFields(record: Row, tabular: boolean, withTexts = false): Fields {
   const fields: Fields = {};
-  let count = 0;
   const gather = (row: Row, prefix: string, depth: number): void => {
     for (const name in row) {
       const value = ENCODED.has(name) ? decoded(row[name]) : row[name];
       if (isRow(value)) {
         if (depth < 3) gather(value, pathOf(prefix, name), depth + 1);
-      } else if (count < MOST_KEPT && name !== '__proto__' && (withTexts || depth > 1 || !TEXTS.has(name))) {
-        const kept = keptOf(value, tabular);
-        if (kept !== undefined) [fields[pathOf(prefix, name)], count] = [kept, count + 1];
+      } else if (name !== '__proto__' && (withTexts || depth > 1 || !TEXTS.has(name))) {
+        const kept = keptOf(
+          Array.isArray(value) && ANSWERS.includes(name) ? answerIn(value) : value,
+          tabular,
+        );
+        if (kept !== undefined) fields[pathOf(prefix, name)] = kept;
       }
     }
   };
   gather(record, '', 1);
   return fields;
 }
+
+/** Right answers often come as a list of one. */
+const answerIn = (list: unknown[]): string => toText(list.length === 1 ? list[0] : list);
 
 function keptOf(value: unknown, tabular: boolean): Fields[string] | undefined {
   if (typeof value === 'bigint') return toNumber(value) ?? `${value}`;

@@ -48,6 +48,8 @@ export interface Spoken extends Placed {
   /** What went wrong outside the agent. It makes the rollout unscored. */
   error?: string;
   stop?: StopReason;
+  /** Only if the log says so. A reward does not. */
+  solved?: boolean;
   label?: string;
   /** For the whole rollout: the trainer's own advantage, and the tokens generated. */
   advantage?: number;

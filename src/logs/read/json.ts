@@ -74,6 +74,14 @@ export function parseLine(text: string): unknown {
   return parseJson(text);
 }
 
+/** JSON text with the letters that Python's `json.dumps` escapes written out. It is the same JSON. */
+export function unescaped(json: string): string {
+  if (!json.includes('\\u')) return json;
+  return json.replace(/\\\\|\\u(?!00[0-9])([0-9a-f]{4})/gi, (escape, code?: string) =>
+    code ? String.fromCharCode(parseInt(code, 16)) : escape,
+  );
+}
+
 /** A value that some writers encode a second time. Text that is not JSON stays as it is. */
 export function decoded(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;

@@ -1,6 +1,6 @@
 /** From chat messages to turns: what the agent said is an action, and all else is what it observed. */
 import type { Episode, ToolCall, Turn } from '../../core/rollout';
-import { decoded } from './json';
+import { decoded, unescaped } from './json';
 import { withUsualNames } from './names';
 import { at, isRow, rowsIn, toNumber, toNumbers, toText, type Row } from './values';
 
@@ -44,7 +44,7 @@ export function callOf(encoded: unknown): ToolCall {
   const own = isRow(call.function) ? call.function : call;
   return {
     name: toText(own.name ?? own.function_name ?? own.function),
-    arguments: toText(own.arguments ?? own.input ?? own.parameters),
+    arguments: unescaped(toText(own.arguments ?? own.input ?? own.parameters)),
   };
 }
 
@@ -70,6 +70,13 @@ export function logprobsOf(given: unknown): Pick<Turn, 'logprobs' | 'tokenTexts'
   const tokens = rowsIn(list);
   const logprobs = toNumbers(tokens.map(({ logprob }) => logprob));
   return { logprobs, tokenTexts: logprobs && tokens.map(({ token }) => toText(token)) };
+}
+
+/** A whole rollout's log-probabilities can be placed only if the agent spoke once. */
+export function withLogprobs(messages: Message[], given: unknown): Message[] {
+  const own = given ? messages.filter(({ role }) => role === 'assistant') : [];
+  if (own.length === 1) Object.assign(own[0], logprobsOf(given));
+  return messages;
 }
 
 const ROLES = new Map([
@@ -147,6 +154,13 @@ export function openingOf(messages: Message[]): string {
     .join('\n');
 }
 
+/** Escapes are written out only within JSON. Elsewhere, as in code, they are the text itself. */
+function legible(text: string): string {
+  if (!text.includes('\\u')) return text;
+  if (decoded(text) !== text) return unescaped(text);
+  return text.replace(/<(tool_call|tool_response)>\s*[[{](?:(?!<\/?\1>)[^])*/g, unescaped);
+}
+
 function turnOf(observation: string, message: Message): Turn {
   const thinking = /^\s*<think>([^]*?)<\/think>\s*([^]*)$/.exec(message.text);
   const [thought, rest] = [thinking?.[1], thinking?.[2]];
@@ -157,7 +171,7 @@ function turnOf(observation: string, message: Message): Turn {
   );
   const turn: Turn = {
     observation,
-    action: message.reasoning ? message.text : (rest ?? message.text),
+    action: legible(message.reasoning ? message.text : (rest ?? message.text)),
     reward: {},
     tokens,
   };
@@ -177,7 +191,8 @@ export function transcriptOf(messages: Message[]): Transcript {
   messages.forEach((message, index) => {
     const { role, text } = message;
     if (role === 'system' && index === 0) transcript.rules = text;
-    else if (role !== 'assistant') observed.push(role === 'user' ? text : `[${role}] ${text}`);
+    else if (role !== 'assistant')
+      observed.push(role === 'user' ? legible(text) : `[${role}] ${legible(text)}`);
     else {
       transcript.turns.push(turnOf(observed.join('\n\n'), message));
       observed = [];

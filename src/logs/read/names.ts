@@ -62,6 +62,18 @@ export const PROMPTS = ['prompt', 'input', 'question', 'query', 'instruction', '
 export const REPLIES = ['completion', 'response', 'output', 'generation', 'action'];
 /** With no id, tasks that share a prompt can still differ in their right answer. */
 export const ANSWERS = ['gts', 'ground_truth', 'gold', 'target', 'reference'];
+/** Flags by which a log says that the task was solved. */
+export const VERDICTS = [
+  'success',
+  'is_success',
+  'solved',
+  'resolved',
+  'won',
+  'correct',
+  'is_correct',
+  'passed',
+  'acc',
+];
 export const TOKEN_COUNTS = [
   'completion_tokens',
   'output_tokens',
@@ -104,6 +116,7 @@ const KNOWN = new Map(
     PROMPTS,
     REPLIES,
     ANSWERS,
+    VERDICTS,
     TOKEN_COUNTS,
     LOGPROBS,
     STOPS,

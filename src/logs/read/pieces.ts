@@ -4,7 +4,8 @@ import { turnsOf, type Episode, type Fields, type Reward, type Rollout, type Tur
 import { hasRepeatingTail } from './repeats';
 import type { Notes, Spoken } from './format';
 import { transcriptOf, type Message } from './messages';
-import { hashOf, totalOf, type Score } from './values';
+import { VERDICTS } from './names';
+import { hashOf, toNumber, totalOf, type Score } from './values';
 
 /** Makes `score` the rollout's only reward, on the agent's last turn. Turns may be shared, so none is changed. */
 export function withScore(rollout: Rollout, score: Score): Rollout {
@@ -17,21 +18,21 @@ export function withScore(rollout: Rollout, score: Score): Rollout {
       : hasReward(turn)
         ? { ...turn, reward: {} }
         : turn;
-  const isSolved = typeof score !== 'string' && totalOf(score) > 0;
-  const episodes = rollout.episodes.map((episode): Episode => {
-    const follows = rollout.episodes.length === 1 && ['success', 'failure'].includes(episode.stop);
-    return {
-      ...episode,
-      stop: follows ? (isSolved ? 'success' : 'failure') : episode.stop,
-      turns: episode.turns.map(rewarded),
-    };
-  });
+  const episodes = rollout.episodes.map((episode) => ({ ...episode, turns: episode.turns.map(rewarded) }));
   return { ...rollout, episodes, unscored: typeof score === 'string' ? score : undefined };
 }
 
 function hasReward({ reward }: Turn): boolean {
   for (const _ in reward) return true;
   return false;
+}
+
+function verdictIn(fields: Fields): boolean | undefined {
+  for (const name of VERDICTS) {
+    const flag = fields[name] === undefined ? undefined : toNumber(fields[name]);
+    if (flag === 0 || flag === 1) return flag === 1;
+  }
+  return undefined;
 }
 
 export const ENDED_IN_ERROR = 'it ended in an error';
@@ -41,10 +42,11 @@ export function rolloutOf(draft: Spoken, fields: Fields, { columns, remark }: No
   const { cutOff, turns, rules, closing } = transcriptOf(draft.messages);
   const isVoid = error !== undefined && !columns.keepErrors;
   const total = typeof score === 'string' ? undefined : totalOf(score);
-  const stop = isVoid
-    ? 'service-error'
-    : (draft.stop ?? (cutOff ? 'truncated' : total! > 0 ? 'success' : 'failure'));
+  const solved = isVoid ? undefined : (draft.solved ?? verdictIn(fields));
+  const ending = solved === undefined ? 'ended' : solved ? 'success' : 'failure';
+  const stop = isVoid ? 'service-error' : (draft.stop ?? (cutOff ? 'truncated' : ending));
   const episode: Episode = { kind: 'solve', position: 0, stop, turns };
+  if (solved !== undefined) episode.solved = solved;
   if (rules !== undefined) episode.rules = rules;
   if (closing !== undefined) episode.closing = closing;
   const rollout: Rollout = { episodes: [episode], fields: Object.assign(fields, draft.fields) };

@@ -2,13 +2,14 @@
 import type { StopReason } from '../../core/rollout';
 import { stepInName, type Source, type Spoken } from './format';
 import { decoded } from './json';
-import { logprobsOf } from './messages';
+import { withLogprobs } from './messages';
 import { ALL_TASKS, ANSWERS, GROUPS, LOGPROBS, ROLLOUTS, STEPS, STOPS, TOKEN_COUNTS, TURNS } from './names';
 import {
   at,
   excerpt,
   isBlank,
   isRow,
+  toAdvantage,
   toName,
   toNumber,
   toNumbers,
@@ -105,7 +106,7 @@ export function withUsual(source: Source): (draft: Spoken, row: Row) => Spoken |
     if (draft.group === undefined) draft.answer ??= toName(answer(row));
     draft.step ??= toNumber(step(row)) ?? stepOfFile;
     draft.tokens ??= toNumber(tokens(row));
-    draft.advantage ??= toNumber(row.advantage);
+    draft.advantage ??= toAdvantage(row.advantage ?? row.advantages);
 
     const field = draft.part ? undefined : rolloutIn(row);
     const rollout = field && toName(at(row, field));
@@ -119,9 +120,7 @@ export function withUsual(source: Source): (draft: Spoken, row: Row) => Spoken |
       errorOf(row.error ?? row.exception) ??
       (draft.stop === 'service-error' ? `${said} is "${row[said!]}"` : undefined);
 
-    const ofReply = logprobs(row);
-    const own = ofReply ? draft.messages.filter(({ role }) => role === 'assistant') : [];
-    if (own.length === 1) Object.assign(own[0], logprobsOf(ofReply));
+    withLogprobs(draft.messages, logprobs(row));
     return draft;
   };
 }

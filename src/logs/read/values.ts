@@ -1,6 +1,6 @@
 /** Reading loosely typed values. Nothing here turns a missing value into 0. */
 import { InputError } from '../../core/errors';
-import { sum } from '../../core/math';
+import { mean, sum } from '../../core/math';
 import type { Reward } from '../../core/rollout';
 import { decoded } from './json';
 
@@ -79,6 +79,28 @@ export function toNumber(value: unknown): number | undefined {
   }
   if (typeof value === 'boolean' || typeof value === 'bigint') return toNumber(Number(value));
   return typeof value === 'number' && Math.abs(value) <= LARGEST ? value : undefined;
+}
+
+/** A trainer's own advantage. NaN and absurd values stay, as they are what there is to find. Of a list by token, the mean. */
+export function toAdvantage(value: unknown): number | undefined {
+  if (typeof value === 'number') return value;
+  const list = decoded(value);
+  if (Array.isArray(list)) {
+    const numbers = list.flatMap((item) => toAdvantage(item) ?? []);
+    if (numbers.length === 0) return undefined;
+    return numbers.every((number) => number === numbers[0]) ? numbers[0] : mean(numbers);
+  }
+  const word = typeof value === 'string' ? value.trim().toLowerCase() : '';
+  if (/^[+-]?nan$/.test(word)) return NaN;
+  if (/^[+-]?inf(inity)?$/.test(word)) return word.startsWith('-') ? -Infinity : Infinity;
+  return DECIMAL.test(word) ? Number(word) : toNumber(value);
+}
+
+/** The values of the tokens that a mask keeps, if there is one for each. */
+export function whereKept(values: unknown, mask: unknown[]): unknown {
+  return Array.isArray(values) && values.length === mask.length
+    ? values.filter((_, token) => mask[token])
+    : values;
 }
 
 export function toText(value: unknown): string {

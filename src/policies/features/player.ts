@@ -1,4 +1,4 @@
-import type { Claim, Decision, Episode, Note } from '../../core/rollout';
+import type { Claim, Decision, Episode, Note, StopReason } from '../../core/rollout';
 import type { Agent, AgentWorld } from '../../envs/agent';
 import type { TurnContext } from '../../envs/contract';
 import type { Choose } from '../../envs/features';
@@ -48,7 +48,10 @@ export class SmallPlayer implements Player {
   }
 
   writeNote({ stop }: Episode, recorded?: Recorded): Move<Note> {
-    return this.move(() => writeNote(this.note, this.agent.review?.(stop) ?? [], this.choose), recorded);
+    return this.move(
+      () => writeNote(this.note, this.agent.review?.(stop as StopReason) ?? [], this.choose),
+      recorded,
+    );
   }
 
   value(context: TurnContext): number | undefined {

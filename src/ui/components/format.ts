@@ -13,7 +13,8 @@ export function moment(time: number): string {
   return new Date(time).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' });
 }
 
-export const STOP_LABELS: Record<StopReason, string> = {
+export const STOP_LABELS: Record<StopReason | 'ended', string> = {
+  ended: 'Ended',
   success: 'Success',
   failure: 'Failure',
   'step-limit': 'Step limit',

@@ -108,7 +108,7 @@ export async function mine(
     for (const members of bucketed(everyone, valueOf)) {
       const text = `${valueOf(members[0]) ?? ''}`;
       // Success and failure are only the reward again.
-      if (text === '' || (name === 'stop' && ['success', 'failure'].includes(text))) continue;
+      if (text === '' || (name === 'stop' && ['success', 'failure', 'ended'].includes(text))) continue;
       const behaviour = name === 'stop' ? `stops as ${text}` : `has ${name} = ${text}`;
       traits.push({
         kind: name === 'stop' ? 'stop' : 'field',

@@ -1,7 +1,7 @@
 import { splitMarked } from '../flattened';
 import { stepInName, type Format } from '../format';
-import { readMessages } from '../messages';
-import { has, need, toName, toNumber, toScore } from '../values';
+import { readMessages, withLogprobs } from '../messages';
+import { has, need, toAdvantage, toName, toNumber, toScore, whereKept } from '../values';
 
 /** The label of a token that is not trained on. */
 const IGNORED = -100;
@@ -13,13 +13,15 @@ export const atropos: Format = {
   records(group) {
     const itemOf = (list: unknown, index: number): unknown => (Array.isArray(list) ? list[index] : undefined);
     return [need(group, 'scores')].flat().map((score, index) => {
-      const mask = itemOf(group.masks, index);
-      const tokens = Array.isArray(mask) ? mask.filter((label) => label !== IGNORED).length : undefined;
+      const labels = itemOf(group.masks, index);
+      const mask = Array.isArray(labels) ? labels.map((label) => label !== IGNORED) : undefined;
+      const trained = (lists: unknown): unknown => whereKept(itemOf(lists, index), mask ?? []);
       return {
         score,
-        tokens,
+        tokens: mask?.filter(Boolean).length,
         messages: itemOf(group.messages, index),
-        advantage: itemOf(group.advantages, index),
+        advantage: trained(group.advantages),
+        logprobs: trained(group.inference_logprobs),
       };
     });
   },
@@ -27,15 +29,16 @@ export const atropos: Format = {
     const { messages } = record;
     const marked =
       typeof messages === 'string' ? splitMarked(messages, 'user') : readMessages(messages, 'assistant');
+    // Text with no markers cannot be told into prompt and reply.
+    const told =
+      typeof messages === 'string' && marked.length === 1 ? [{ ...marked[0], role: 'assistant' }] : marked;
     return {
       group: toName(line + 1),
       step: stepInName(source.path),
-      // Text with no markers cannot be told into prompt and reply.
-      messages:
-        typeof messages === 'string' && marked.length === 1 ? [{ ...marked[0], role: 'assistant' }] : marked,
+      messages: withLogprobs(told, record.logprobs),
       score: toScore(record.score),
       tokens: toNumber(record.tokens),
-      advantage: toNumber(record.advantage),
+      advantage: toAdvantage(record.advantage),
     };
   },
 };

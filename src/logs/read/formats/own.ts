@@ -22,6 +22,7 @@ import {
   isRow,
   need,
   NO_REWARD,
+  toAdvantage,
   toName,
   toNumber,
   toNumbers,
@@ -52,6 +53,9 @@ function numberIn(row: Row, name: string): number | undefined {
   return value;
 }
 
+const advantageIn = (row: Row): number | undefined =>
+  toAdvantage(row.advantage) ?? numberIn(row, 'advantage');
+
 /** A number, or named parts. */
 function readReward(value: unknown): Score {
   if (!isRow(value)) return toScore(value);
@@ -80,7 +84,7 @@ function readTurn(row: Row, advantage: number | undefined): Row {
     state: toName(row.state),
     masked: numberIn(row, 'mask') === 0 || undefined,
     value: numberIn(row, 'value'),
-    loggedAdvantage: numberIn(row, 'advantage') ?? advantage,
+    loggedAdvantage: advantageIn(row) ?? advantage,
   };
 }
 
@@ -109,11 +113,11 @@ function readRollout(line: Row, keepErrors = false): Rollout {
     ? listOf(line.episodes, 'episodes')
     : episodesOf(listOf(need(line, 'turns'), 'turns'));
   const turns = listed.map((episode) => listOf(episode.turns, 'turns'));
-  const advantage = numberIn(line, 'advantage');
+  const advantage = advantageIn(line);
   const episodes = listed.map((episode, index) => ({
     kind: 'solve',
     position: 0,
-    stop: (index === listed.length - 1 && line.stop) || 'success',
+    stop: (index === listed.length - 1 && line.stop) || 'ended',
     ...episode,
     turns: turns[index].map((turn) => readTurn(turn, advantage)),
   }));
@@ -130,12 +134,6 @@ function readRollout(line: Row, keepErrors = false): Rollout {
     const { reward } = last.turns[last.turns.length - 1];
     for (const [name, part] of Object.entries(final)) reward[name] = (toNumber(reward[name]) ?? 0) + part;
   }
-  // Without a stated stop reason, a task that earned nothing failed.
-  valid.episodes.forEach((episode, index) => {
-    const stated = listed[index].stop ?? (episode === last && line.stop);
-    const earned = episode.turns.some((turn) => (turn.reward.outcome ?? turnReward(turn)) > 0);
-    if (!stated && episode.kind === 'solve' && !earned) episode.stop = 'failure';
-  });
   if (valid.unscored === undefined && line.stop === 'service-error' && !keepErrors) {
     valid.loggedReward = sum(valid.episodes.flatMap(({ turns }) => turns.map(turnReward)));
     valid.unscored = `${ENDED_IN_ERROR}: its stop is "service-error"`;
@@ -144,6 +142,7 @@ function readRollout(line: Row, keepErrors = false): Rollout {
   const isUncounted = ({ mask, tokens, logprobs }: Row): boolean =>
     toNumber(mask) !== 0 && (toNumber(tokens) ?? toNumbers(logprobs)) === undefined;
   if (line.tokens_estimated === true || turns.flat().some(isUncounted)) valid.tokensEstimated = true;
+  if (line.textless === true) valid.textless = true;
   if (isRow(line.fields)) valid.fields = ownFields(line.fields, false, true);
   return valid;
 }
@@ -176,7 +175,9 @@ export const own: Format = {
 };
 
 function writeTurn({ masked, loggedAdvantage, tokenTexts, ...turn }: Turn): Row {
-  return { ...turn, mask: masked ? 0 : undefined, advantage: loggedAdvantage, token_texts: tokenTexts };
+  // JSON would turn NaN into null.
+  const advantage = Number.isFinite(loggedAdvantage ?? 0) ? loggedAdvantage : `${loggedAdvantage}`;
+  return { ...turn, mask: masked ? 0 : undefined, advantage, token_texts: tokenTexts };
 }
 
 function writeEpisode(episode: Episode): Row {
@@ -188,7 +189,7 @@ export function writeRolloutLines(
   { id, step, task, environment, rollouts }: Group,
   more: Row = {},
 ): string[] {
-  return rollouts.map(({ episodes, label, unscored, fields, loggedReward, tokensEstimated }) => {
+  return rollouts.map(({ episodes, label, unscored, fields, loggedReward, tokensEstimated, textless }) => {
     const line = {
       format: FORMAT,
       version: VERSION,
@@ -200,6 +201,7 @@ export function writeRolloutLines(
       unscored,
       fields,
       tokens_estimated: tokensEstimated,
+      textless,
     };
     return `${JSON.stringify({ ...line, logged_reward: loggedReward, ...more, episodes: episodes.map(writeEpisode) })}\n`;
   });

@@ -1,10 +1,16 @@
 import type { StopReason } from '../../../core/rollout';
 import type { Format } from '../format';
 import { readMessage, readMessages } from '../messages';
-import { at, excerpt, has, need, rowsIn, toName, toScore, type Row } from '../values';
+import { at, excerpt, has, need, rowsIn, toName, toNumber, toScore, type Row } from '../values';
 
 function trialLabel({ trial }: Row): string | undefined {
   return toName(trial) && `trial ${toName(trial)}`;
+}
+
+/** Both benchmarks define success as a reward of 1. */
+function isWon(reward: unknown): boolean | undefined {
+  const number = toNumber(reward);
+  return number === undefined ? undefined : number > 1 - 1e-6;
 }
 
 export const tauBench: Format = {
@@ -20,6 +26,7 @@ export const tauBench: Format = {
       label: trialLabel(row),
       messages,
       score: toScore(row.reward),
+      solved: isWon(row.reward),
       error: crash ? excerpt(crash) : undefined,
     };
   },
@@ -49,6 +56,7 @@ export const tau2Bench: Format = {
         masked: index === 0 && !message.usage && !message.cost,
       })),
       score: toScore(at(simulation, 'reward_info.reward')),
+      solved: isWon(at(simulation, 'reward_info.reward')),
       error: stop === 'service-error' ? 'an infrastructure error' : undefined,
       stop,
     };

@@ -5,7 +5,7 @@ import { turnsOf } from '../../../core/rollout';
 import { sampleVariance } from '../../../core/statistics';
 import { exchange, stepInName, type Format, type Notes, type Piece } from '../format';
 import { GROUPS, ROLLOUTS } from '../names';
-import { has, need, NO_REWARD, toNumber, weightedScore } from '../values';
+import { has, need, NO_REWARD, toAdvantage, toNumber, weightedScore } from '../values';
 import { explains, fitWeights, varies, weightsText, type Evidence, type Weights } from '../weights';
 
 const NEVER_REWARDS = /^(_?step|advantage|index|mean_logprob|Unnamed: \d+)$/;
@@ -41,7 +41,7 @@ function groupsIn(batch: Piece[], { remark }: Notes): Piece[][] {
     .map((size) => range(batch.length / size).map((index) => batch.slice(index * size, (index + 1) * size)))
     .reverse();
   // An unscored rollout is logged with 0, and is no part of the spread.
-  const advantagesOf = (group: Piece[]): number[] => group.map((piece) => loggedOf(piece) ?? 0);
+  const advantagesOf = (group: Piece[]): number[] => group.map((piece) => loggedOf(piece) || 0);
   const isCentred = (group: Piece[]): boolean => Math.abs(sum(advantagesOf(group))) < 0.01 * group.length;
   const isScaled = (group: Piece[]): boolean =>
     [advantagesOf(group), advantagesOf(group).filter(Boolean)]
@@ -143,7 +143,7 @@ export const trl: Format = {
       step: toNumber(row.step) ?? step,
       messages: exchange(need(row, 'prompt'), need(row, 'completion'), source),
       score: NO_REWARD,
-      advantage: toNumber(row.advantage),
+      advantage: toAdvantage(row.advantage),
       // The columns of a W&B table come through JSON, where a number may be text too.
       fields: Object.fromEntries(
         Object.entries(row).flatMap(([name, value]) =>
@@ -175,7 +175,9 @@ export const trl: Format = {
       .map((own) => own.map((piece) => ({ values: piece.rollout.fields!, advantage: loggedOf(piece)! })));
     const names = rewardColumns(pieces, evidence, notes);
     const scored = evidence.map((own) =>
-      own.filter(({ values, advantage }) => advantage !== undefined && names.some((name) => name in values)),
+      own.filter(
+        ({ values, advantage }) => Number.isFinite(advantage) && names.some((name) => name in values),
+      ),
     );
     const weights = weightsOf(names, scored, notes);
     notes.chose({ reward: weights });

@@ -1,4 +1,3 @@
-import { mean } from '../../../core/math';
 import { exchange, stepInName, type Format } from '../format';
 import { readMessage, type Message } from '../messages';
 import { GROUPS, ROLLOUTS, STEPS } from '../names';
@@ -9,10 +8,12 @@ import {
   isRow,
   need,
   rowsIn,
+  toAdvantage,
   toName,
   toNumber,
   toNumbers,
   weightedScore,
+  whereKept,
   type Row,
 } from '../values';
 import { trl } from './trl';
@@ -42,18 +43,13 @@ export const verifiers: Format = {
 
 function readNode({ message, sampled, mask, advantages, logprobs }: Row, call?: Row): Message {
   const flags = Array.isArray(mask) ? mask : [];
-  const sampledOf = (values: unknown): number[] | undefined => {
-    const list = Array.isArray(values) ? values : [values];
-    return toNumbers(list.length === flags.length ? list.filter((_, token) => flags[token]) : list);
-  };
-  const logged = sampledOf(advantages);
   return {
     ...readMessage(isRow(message) ? message : {}),
     masked: !sampled,
     tokens: flags.filter(Boolean).length || toNumber(at(call, 'usage.completion_tokens')),
     cutOff: call?.finish_reason === 'length',
-    logprobs: sampledOf(logprobs),
-    advantage: logged && mean(logged),
+    logprobs: toNumbers(whereKept(logprobs, flags)),
+    advantage: toAdvantage(whereKept(advantages, flags)),
   };
 }
 
