@@ -5,13 +5,21 @@ from pathlib import Path
 from typing import Any
 
 import gguf
+import numpy as np
 from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
+from safetensors import deserialize
+
+
+def _floats(tensor: Any) -> Any:
+    """NumPy has no bfloat16, which is the upper half of a float32."""
+    assert tensor["dtype"] == "BF16"
+    halves = np.frombuffer(tensor["data"], "<u2").reshape(tensor["shape"])
+    return (halves.astype(np.uint32) << 16).view(np.float32)
 
 
 def _interleaved(weight: Any, heads: int) -> Any:
     """Transformers rotates the two halves of a head against each other, and llama.cpp rotates neighbours."""
-    return weight.unflatten(0, (heads, 2, -1)).transpose(1, 2).flatten(0, 2)
+    return weight.reshape(heads, 2, -1, weight.shape[1]).swapaxes(1, 2).reshape(weight.shape)
 
 
 def convert(model: str, target: Path) -> None:
@@ -44,11 +52,11 @@ def convert(model: str, target: Path) -> None:
     writer.add_chat_template(read("tokenizer_config.json")["chat_template"])
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for name, weight in load_file(hf_hub_download(model, "model.safetensors")).items():
-        part = name.split(".")[-2]
+    for name, tensor in deserialize(Path(hf_hub_download(model, "model.safetensors")).read_bytes()):
+        part, weight = name.split(".")[-2], _floats(tensor)
         ordered = _interleaved(weight, heads[part]) if part in heads else weight
-        stored = ordered.float() if ordered.ndim == 1 else ordered.half()
-        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), stored.numpy())
+        stored = ordered if ordered.ndim == 1 else ordered.astype(np.float16)
+        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), stored)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
