@@ -51,7 +51,8 @@ test.each([
   expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
 });
 
-test('the estimators that the docs show are the ones in examples/', () => {
+test('the modules that the docs show are the ones in examples/', () => {
   expect(readFileSync('docs/estimators.md', 'utf8')).toContain(readFileSync('examples/mine.mjs', 'utf8'));
+  expect(readFileSync('README.md', 'utf8')).toContain(readFileSync('examples/guess.mjs', 'utf8'));
   expect(readFileSync('docs/extending.md', 'utf8')).toContain(readFileSync('examples/median.ts', 'utf8'));
 });

@@ -44,10 +44,10 @@ def lab(*arguments: str) -> Any:
 
 def play_and_fork(url: str, address: str, example: str, out: str) -> None:
     Path("prompts.json").write_text(json.dumps({"solve": f"{{rules}}Reply with one guess, like {example}"}))
-    player = ["--provider", "llama-cpp", "--model", MODEL, "--base-url", url, "--prompts", "prompts.json"]
+    player = ["--provider", "llama-cpp", "--model", MODEL, "--base-url", url]
     flags = ["--env", address, *player, *SHORT_REPLIES]
     checked = lab("check", "--env", address)
-    played = lab("rollout", *flags, *SIZE, "--out", out)
+    played = lab("rollout", *flags, *SIZE, "--prompts", "prompts.json", "--out", out)
     forked = lab("truth", out, *flags, "--max-requests", str(FORK_REQUESTS))
     samples = sum(point["samples"] for one in forked["values"] for point in one["values"][:-1])
     if played["scored"] != ROLLOUTS or forked["requests"] != FORK_REQUESTS or forked["failedForks"]:

@@ -41,14 +41,19 @@ function stackOf(name: string): Promise<string> {
     session.on('NodeWorker.attachedToWorker', ({ params: { sessionId, workerInfo } }) => {
       if (!workerInfo.title.endsWith(name)) return;
       for (const [id, method] of ['Debugger.enable', 'Debugger.pause'].entries())
-        session.post('NodeWorker.sendMessageToWorker', { sessionId, message: JSON.stringify({ id, method }) });
+        session.post('NodeWorker.sendMessageToWorker', {
+          sessionId,
+          message: JSON.stringify({ id, method }),
+        });
     });
     session.on('NodeWorker.receivedMessageFromWorker', ({ params: { message } }) => {
       const { method, params } = JSON.parse(message);
       if (method === 'Debugger.scriptParsed') scripts.set(params.scriptId, params.url);
       if (method !== 'Debugger.paused') return;
       const places = (params.callFrames as Debugger.CallFrame[]).map(({ location }) => location);
-      resolve(places.map(({ scriptId, lineNumber }) => `${scripts.get(scriptId)}:${lineNumber + 1}`).join('\n'));
+      resolve(
+        places.map(({ scriptId, lineNumber }) => `${scripts.get(scriptId)}:${lineNumber + 1}`).join('\n'),
+      );
     });
     session.post('NodeWorker.enable', { waitForDebuggerOnStart: false });
   }).finally(() => session.disconnect());

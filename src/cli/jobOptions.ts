@@ -6,7 +6,7 @@ import { describeSetting } from '../core/settings';
 import { readJob, type Job } from '../policies/llm/job';
 import { originOf, type Connection } from '../policies/llm/connection';
 import { limitOptions, type Limits } from '../policies/llm/limits';
-import { DEFAULT_PROMPTS, type Prompts } from '../policies/llm/prompts';
+import { DEFAULT_PROMPTS, type Prompting, type Prompts } from '../policies/llm/prompts';
 import { PROVIDERS, type Provider, type ProviderName } from '../policies/llm/providers';
 import { readText } from './files';
 import { settingOption } from './options';
@@ -96,13 +96,17 @@ async function loadPrompts(path: string): Promise<Partial<Prompts>> {
   }
 }
 
-export async function readJobFlags(flags: JobFlags): Promise<Job> {
+/** `recorded` is a run's own, which holds wherever no flag replaces it. */
+export async function readJobFlags(flags: JobFlags, recorded?: Prompting): Promise<Job> {
   const policy = connectionOf(flags.provider, flags.model, flags.baseUrl, KEY_VARIABLE);
   return readJob({
     policy,
     judge: judgeOf(policy, flags),
-    prompts: { ...DEFAULT_PROMPTS, ...(flags.prompts && (await loadPrompts(flags.prompts))) },
+    prompts: {
+      ...DEFAULT_PROMPTS,
+      ...(flags.prompts ? await loadPrompts(flags.prompts) : recorded?.prompts),
+    },
     limits: z.object(limitOptions.shape).parse(flags),
-    temperature: flags.temperature === undefined ? undefined : Number(flags.temperature),
+    temperature: flags.temperature === undefined ? recorded?.temperature : Number(flags.temperature),
   });
 }

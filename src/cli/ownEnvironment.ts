@@ -39,7 +39,10 @@ export interface EnvFlags {
 
 export function addEnvOptions(command: Command): Command {
   return command
-    .option('--env <file-or-address>', 'your own environment: a module, or an OpenEnv server as ws://HOST:PORT')
+    .option(
+      '--env <file-or-address>',
+      'your own environment: a module, or an OpenEnv server as ws://HOST:PORT',
+    )
     .addOption(
       new Option(
         '--env-timeout <seconds>',
@@ -63,11 +66,15 @@ export interface Named {
 async function openModule(path: string, { envTimeout, turnLimit }: EnvFlags): Promise<Named> {
   const code = (await readText(path, `the environment ${path}`)).replaceAll('\r\n', '\n');
   if (code.length > LONGEST_CODE)
-    throw new InputError(`${path} is kept in the run file, so it may have at most a million characters. Import its data.`);
+    throw new InputError(
+      `${path} is kept in the run file, so it may have at most a million characters. Import its data.`,
+    );
   await tryUserModule(path, 'environment');
   const take = threadsOf(path, envTimeout ? 1000 * envTimeout : MODULE_LIMIT_MS);
   // A thread's error lacks the line of a syntax error, and that loader finds it.
-  const first = await take().catch((error) => importUserModule(path, 'environment').then(() => Promise.reject(error)));
+  const first = await take().catch((error) =>
+    importUserModule(path, 'environment').then(() => Promise.reject(error)),
+  );
   const described = await describeModule(first);
   const imported = filesOf(path).filter((file) => ![resolve(path), realpathSync(path)].includes(file));
   const source = {
@@ -110,7 +117,11 @@ async function opensAlike({ samples }: Run, host: Host): Promise<boolean> {
   return game.observe().text === first.turns[0].observation;
 }
 
-async function refuseAnother(run: Run, { dataset, host }: Named, { env, turnLimit }: EnvFlags): Promise<void> {
+async function refuseAnother(
+  run: Run,
+  { dataset, host }: Named,
+  { env, turnLimit }: EnvFlags,
+): Promise<void> {
   const [then, now] = [sourceOf(run.dataset)!, sourceOf(dataset)!];
   const refuse = (difference: string): never => {
     throw new InputError(`${env} is not the environment that this run was played in: ${difference}`);
@@ -150,7 +161,8 @@ export async function withEnvironment(
       throw new InputError(
         `This run was played in ${run!.dataset!.name}, an environment of its own, and only what you name is run. Add --env ${'address' in recorded ? recorded.address : 'with its file'}.`,
       );
-    if (flags.envTimeout || flags.turnLimit) throw new InputError('--env-timeout and --turn-limit go with --env.');
+    if (flags.envTimeout || flags.turnLimit)
+      throw new InputError('--env-timeout and --turn-limit go with --env.');
     return { registry };
   }
   if (run && !recorded)
@@ -164,7 +176,9 @@ export async function withEnvironment(
 /** The preset to start from, and the changes that move it to the user's environment, under those of `--set`. */
 export function movedToOwn(preset = OWN_PRESET, changes: Changes = {}): [preset: string, changes: Changes] {
   if ((changes.environment ?? OWN_ENVIRONMENT) !== OWN_ENVIRONMENT)
-    throw new InputError('--env chooses the environment, so --set cannot. To play a second one, set mixWith.');
+    throw new InputError(
+      '--env chooses the environment, so --set cannot. To play a second one, set mixWith.',
+    );
   const moved = reconcile(presetConfig(preset), { environment: OWN_ENVIRONMENT, mixWith: 'none' });
   return [preset, { ...moved, ...changes }];
 }

@@ -2,6 +2,7 @@
 import type { Drift } from '../algorithms/advantages/credit';
 import type { Summary } from '../rollouts/tally';
 import type { Group, GroupCredit } from '../core/rollout';
+import type { Prompting } from '../policies/llm/prompts';
 import type { Adapter, Checkpoint, PolicyState, Position } from './checkpoint';
 import type { Evaluation } from './evaluate';
 import type { Optimisation } from './learner/learn';
@@ -34,6 +35,8 @@ export interface Run extends Setup {
   player?: string;
   /** What a model's run has cost so far. */
   spending?: Record<string, number>;
+  /** How the model was last asked. A resumed run and its forks ask the same way. */
+  prompting?: Prompting;
   checkpoint?: Checkpoint;
   /** What takes the checkpoint's place when a pretrained model is trained. */
   adapter?: Adapter;

@@ -150,6 +150,12 @@ export function runSchema(registry: Registry): z.ZodType<Omit<Run, 'config'> & {
     dataset: z.object({ environment: z.string(), name: z.string(), content: z.unknown() }).optional(),
     player: z.string().optional(),
     spending: numbers.optional(),
+    prompting: z
+      .object({
+        prompts: z.object({ solve: z.string(), note: z.string(), update: z.string() }),
+        temperature: z.number().optional(),
+      })
+      .optional(),
     checkpoint: checkpoint.optional(),
     adapter: adapter.optional(),
     history: z.array(metrics),

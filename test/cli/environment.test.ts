@@ -5,7 +5,7 @@ import { createProgram } from '../../src/cli/program';
 import { Rng } from '../../src/core/rng';
 import { BUILT_IN } from '../../src/training/registry';
 import { startOpenEnv } from '../envs/openEnvServer';
-import { startServer } from '../llm/scriptedServer';
+import { failure, startServer } from '../llm/scriptedServer';
 import { printedBy, scratchFolder } from './run';
 
 const CORRIDOR = 'examples/corridor.mjs';
@@ -37,7 +37,10 @@ const sized = (groups, rollouts) =>
 test('the corridor is played and forked: a stop at the budget, going on, and the turn that mattered', async () => {
   const { lab, out, saved, server, file } = await bench();
   const played = await lab('rollout', '--env', CORRIDOR, ...sized(1, 3), '--out', out);
-  expect(played).toMatchObject({ scored: 3, config: { credit: { estimator: 'grpo' }, sequence: { tasks: 1 } } });
+  expect(played).toMatchObject({
+    scored: 3,
+    config: { credit: { estimator: 'grpo' }, sequence: { tasks: 1 } },
+  });
   expect(server.chats).toHaveLength(21);
 
   await expect(lab('truth', out)).rejects.toThrow('only what you name is run. Add --env');
@@ -48,10 +51,58 @@ test('the corridor is played and forked: a stop at the budget, going on, and the
 
   const stopped = await lab('truth', out, '--env', CORRIDOR, '--max-requests', '20');
   expect(stopped).toMatchObject({ requests: 20, halt: expect.stringContaining('budget') });
-  const { requests, decisive } = await lab('truth', out, '--env', CORRIDOR, '--max-requests', '500');
+  // --force replaces the table of turns, and never the forks.
+  const more = ['--max-requests', '500', '--out', file('turns.jsonl', 'old'), '--force'];
+  const { requests, decisive } = await lab('truth', out, '--env', CORRIDOR, ...more);
   expect(server.chats).toHaveLength(21 + requests);
   const { seed } = saved().samples[0].group.rollouts[0].episodes[0].board;
   expect(new Set(decisive.map(({ turn }) => turn))).toEqual(new Set([seed % 7]));
+}, 120_000);
+
+test('forks and a resumed run ask as the run did, and forks outlast the scoring of an earlier rollout', async () => {
+  const { lab, out, server, file } = await bench();
+  server.script = (_, index) => (index === 0 ? failure(400, 'content_filter') : 'left');
+  const asked = ['--temperature', '0.3', '--prompts', file('prompts.json', '{"solve":"Be brief. {rules}"}')];
+  const played = lab(
+    'rollout',
+    '--env',
+    CORRIDOR,
+    ...sized(1, 2),
+    ...asked,
+    '--concurrency',
+    '1',
+    '--out',
+    out,
+  );
+  await expect(played).rejects.toThrow('--resume');
+  await lab('truth', out, '--env', CORRIDOR, '--max-requests', '5');
+  await lab('rollout', '--resume', out, '--env', CORRIDOR);
+  const { requests } = await lab('truth', out, '--env', CORRIDOR, '--max-requests', '6');
+
+  expect([requests, server.chats.length]).toEqual([6, 1 + 14 + 6]);
+  const ways = server.chats.map(
+    ({ body, messages }) => `${body.temperature} ${messages[0].content.slice(0, 9)}`,
+  );
+  expect(new Set(ways)).toEqual(new Set(['0.3 Be brief.']));
+}, 120_000);
+
+test('the frozen forks of version 1 are found, and are not paid for again', async () => {
+  const { lab, server, file } = await bench();
+  const frozen = (name) => readFileSync(`test/fixtures/v3/${name}`, 'utf8');
+  const [run, forks] = [frozen('module.json'), frozen('module.json.forks')];
+  const env = file('env.mjs', JSON.parse(run).dataset.content.code);
+  const [path, kept] = [file('run.json', run), file('run.json.forks', forks)];
+  expect(await lab('truth', path, '--env', env, '--max-requests', '30')).toMatchObject({ requests: 30 });
+  expect([server.chats, JSON.parse(readFileSync(kept, 'utf8'))]).toEqual([[], JSON.parse(forks)]);
+
+  for (const [text, message] of [
+    [forks.slice(0, -9), 'is damaged'],
+    [forks.replace('"version":1', '"version":2'), 'newer version'],
+  ]) {
+    file('run.json.forks', text);
+    await expect(lab('truth', path, '--env', env, '--force')).rejects.toThrow(message);
+    expect(readFileSync(kept, 'utf8')).toBe(text);
+  }
 }, 120_000);
 
 test('a fault leaves its own rollout unscored, and luck from elsewhere than the seed gets no true credit', async () => {
@@ -71,18 +122,24 @@ test('a fault leaves its own rollout unscored, and luck from elsewhere than the 
   // With no rules there is no system prompt.
   expect(server.chats[0].messages.map(({ role }) => role)).toEqual(['user']);
 
-  await expect(lab('truth', out, '--env', env)).rejects.toThrow(/observation was "Task 0\.\d+" when it was recorded/);
+  await expect(lab('truth', out, '--env', env)).rejects.toThrow(
+    /observation was "Task 0\.\d+" when it was recorded/,
+  );
   expect(server.chats).toHaveLength(3);
 }, 120_000);
 
 test("signals reach T3, SPADER and the user's estimator, in a sequence with notes", async () => {
   const { lab, out, saved, server, said, file } = await bench();
-  server.script = ({ messages }) => (messages[0].role === 'system' ? 'cellar' : '<note>Try the cellar.</note>');
+  server.script = ({ messages }) =>
+    messages[0].role === 'system' ? 'cellar' : '<note>Try the cellar.</note>';
   const estimator = file(
     'waste.mjs',
     'export default { advantages: ({ rollouts }) => rollouts.map(({ turns }) => turns.map(({ parts }) => parts.waste ?? 7)) };',
   );
-  const settings = ['sequence.tasks=2', 'truncation.rule=t3', 'rewards.discovery=1'].flatMap((one) => ['--set', one]);
+  const settings = ['sequence.tasks=2', 'truncation.rule=t3', 'rewards.discovery=1'].flatMap((one) => [
+    '--set',
+    one,
+  ]);
   const flags = [...sized(1, 2), ...settings, '--estimator', estimator, '--out', out];
   const { summary, groups } = await lab('rollout', '--env', 'examples/treasure.mjs', ...flags);
 

@@ -47,9 +47,17 @@ test.each([
   ['hang', () => 'hang', 'gave no answer within 1 seconds'],
   ['disconnect', () => 'drop', 'disconnected'],
   ['throw', () => JSON.parse('{'), /stopped: .*JSON.*\(EXECUTION_ERROR\)/],
-  ['reward of text', () => ({ observation: { text: '' }, reward: 'high', done: true }), '"high" as its reward'],
+  [
+    'reward of text',
+    () => ({ observation: { text: '' }, reward: 'high', done: true }),
+    '"high" as its reward',
+  ],
 ])('a %s is a fault of the service', async (name, step, message) => {
-  const { world } = await served((seed) => ({ ...echo(seed), step }), {}, name === 'hang' && { limitMs: 1000 });
+  const { world } = await served(
+    (seed) => ({ ...echo(seed), step }),
+    {},
+    name === 'hang' && { limitMs: 1000 },
+  );
   const stepping = (await world.start(1)).step('');
   await expect(stepping).rejects.toThrow(message);
   await expect(stepping).rejects.toBeInstanceOf(ServiceError);
@@ -63,11 +71,22 @@ test('a server that is not there is named', async () => {
 
 test.each([
   [{ echoed: 'Hello' }, 'Hello', undefined],
-  [{ text: 'Go', stalled: true, metadata: { found: ['a'], success: 'maybe' } }, 'Go', { stalled: true, found: ['a'] }],
-  [{ prompt: 'Guess.', messages: [{ content: 'Guess.' }, { content: 'Higher.' }] }, 'Guess.\nHigher.', undefined],
+  [
+    { text: 'Go', stalled: true, metadata: { found: ['a'], success: 'maybe' } },
+    'Go',
+    { stalled: true, found: ['a'] },
+  ],
+  [
+    { prompt: 'Guess.', messages: [{ content: 'Guess.' }, { content: 'Higher.' }] },
+    'Guess.\nHigher.',
+    undefined,
+  ],
   [{ state: [0, 1], stdout: 'ok', stderr: '' }, 'state: [0,1]\nstdout: ok', undefined],
 ])('the observation %j is read', async (observation, text, signals) => {
-  const { world } = await served(() => ({ observation, step: () => ({ observation, reward: null, done: false }) }));
+  const { world } = await served(() => ({
+    observation,
+    step: () => ({ observation, reward: null, done: false }),
+  }));
   const game = await world.start(1);
   expect(await game.step('')).toEqual({ reward: 0, signals });
   expect(game.observe().text).toBe(text);

@@ -31,7 +31,11 @@ export async function startOpenEnv(start, { sessions = 1, field = 'message' } = 
       const { type, data } = JSON.parse(String(text));
       if (type === 'close') return socket.close();
       if (type === 'reset')
-        return send('observation', { observation: (game = start(data.seed)).observation, reward: null, done: false });
+        return send('observation', {
+          observation: (game = start(data.seed)).observation,
+          reward: null,
+          done: false,
+        });
       if (!(field in data)) {
         const extra = Object.keys(data).map((name) => ({ type: 'extra_forbidden', loc: [name] }));
         const errors = [{ type: 'missing', loc: [field] }, ...extra];

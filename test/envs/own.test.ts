@@ -68,7 +68,7 @@ test('a module of another form is refused', async () => {
 });
 
 test('parts that fall short of the reward leave the rest as its outcome', async () => {
-  const step = "return { reward: 1, done: true, success: false, parts: { format: 0.25 } };";
+  const step = 'return { reward: 1, done: true, success: false, parts: { format: 0.25 } };';
   const game = await ownWorld(moduleHost(RUNNERS.sandbox(moduleWith(step))), 3).start(1);
   expect(await game.step('')).toEqual({ reward: 1, parts: { format: 0.25, outcome: 0.75 }, stop: 'failure' });
   game.close();
@@ -81,10 +81,16 @@ describe('the checker', () => {
       .map(({ check, status, message }) => `${check}: ${status}. ${message}`);
 
   /** A host in this process, whose games share all that a careless server's would. */
-  const hostOf = (step, observation = (seed) => `Task ${seed}`) => async (seed) => {
-    let turn = 0;
-    return { opening: { observation: observation(seed) }, step: async (reply) => step(++turn, reply), close() {} };
-  };
+  const hostOf =
+    (step, observation = (seed) => `Task ${seed}`) =>
+    async (seed) => {
+      let turn = 0;
+      return {
+        opening: { observation: observation(seed) },
+        step: async (reply) => step(++turn, reply),
+        close() {},
+      };
+    };
   const fine = { observation: '', reward: 0, done: true };
   let count = 0;
 
@@ -94,14 +100,38 @@ describe('the checker', () => {
   });
 
   test.each([
-    [hostOf(() => fine, () => `Task ${count++}`), /^Is deterministic: failed.*first observation.*ignores its seed/],
+    [
+      hostOf(
+        () => fine,
+        () => `Task ${count++}`,
+      ),
+      /^Is deterministic: failed.*first observation.*ignores its seed/,
+    ],
     [hostOf(() => ({ ...fine, reward: count++ })), /^Is deterministic: failed.*turn 1's reward.*all luck/],
-    [hostOf(() => fine, () => 'Task'), /^Uses its seed: warning/],
+    [
+      hostOf(
+        () => fine,
+        () => 'Task',
+      ),
+      /^Uses its seed: warning/,
+    ],
     [hostOf(() => ({ ...fine, done: false })), /^Ends in time: warning.*ever return done/],
     [hostOf((turn) => ({ ...fine, done: turn === 4 })), /^Ends in time: warning.*on turn 4.*too low/],
-    [hostOf((_, reply) => ({ ...fine, reward: parseInt(reply) })), /^Gives finite rewards: failed.*NaN.*the reply ""/],
-    [hostOf(() => ({ observation: '', reward: 0, terminated: true })), /^Plays without a fault: failed.*nothing as its done/],
-    [hostOf(() => fine, () => ({ board: [] })), /^Plays without a fault: failed.*as its observation/],
+    [
+      hostOf((_, reply) => ({ ...fine, reward: parseInt(reply) })),
+      /^Gives finite rewards: failed.*NaN.*the reply ""/,
+    ],
+    [
+      hostOf(() => ({ observation: '', reward: 0, terminated: true })),
+      /^Plays without a fault: failed.*nothing as its done/,
+    ],
+    [
+      hostOf(
+        () => fine,
+        () => ({ board: [] }),
+      ),
+      /^Plays without a fault: failed.*as its observation/,
+    ],
   ])('names the mistake of broken environment %#', async (host, message) => {
     expect(await doubts(host)).toEqual([expect.stringMatching(message)]);
   });

@@ -13,9 +13,12 @@ export interface Chat {
   time: number;
 }
 
+type Said = { content: string; reasoning?: string; finish?: string; tokens?: number | null };
+type Sent = { role: string; content: string | { text: string }[] };
+
 export type Answer =
   | string
-  | { content: string; reasoning?: string; finish?: string; tokens?: number | null }
+  | Said
   | { status: number; body: unknown; headers?: Record<string, string> }
   /** Leaves the request open, or breaks the connection. */
   | { socket: 'hang' | 'drop' };
@@ -39,7 +42,7 @@ function corsHeaders(path: string) {
   };
 }
 
-function completion(path: string, { content, reasoning, finish = 'stop', tokens = OUTPUT_TOKENS }) {
+function completion(path: string, { content, reasoning, finish = 'stop', tokens = OUTPUT_TOKENS }: Said) {
   if (path.endsWith('/messages')) {
     const thinking = reasoning ? [{ type: 'thinking', thinking: reasoning, signature: '' }] : [];
     return {
@@ -57,8 +60,8 @@ function completion(path: string, { content, reasoning, finish = 'stop', tokens 
   };
 }
 
-function messagesOf({ system, messages }) {
-  const plain = (content) =>
+function messagesOf({ system, messages }: { system?: Sent['content']; messages: Sent[] }) {
+  const plain = (content: Sent['content']) =>
     typeof content === 'string' ? content : content.map(({ text }) => text).join('');
   const all = system ? [{ role: 'system', content: system }, ...messages] : messages;
   return all.map(({ role, content }) => ({ role, content: plain(content) }));
@@ -88,9 +91,9 @@ export async function startServer(script: Script, { cors = true, key = '' } = {}
     state.mostOpen = Math.max(state.mostOpen, ++state.open);
     response.on('close', () => state.open--);
     const answer = await state.script(chat, state.chats.push(chat) - 1);
-    if (typeof answer === 'string') send(200, completion(path, { content: answer } as never));
+    if (typeof answer === 'string') send(200, completion(path, { content: answer }));
     else if ('status' in answer) send(answer.status, answer.body, answer.headers);
-    else if ('content' in answer) send(200, completion(path, answer as never));
+    else if ('content' in answer) send(200, completion(path, answer));
     else if (answer.socket === 'drop') request.socket.destroy();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -56,6 +56,18 @@ describe.each(readdirSync('test/fixtures/v2'))('version 2: %s', (name) => {
   });
 });
 
+// The command wrote these, the adapter's against a stand-in. Only a log gives a turn `entropies`, so those were added.
+test.each([
+  ['tokens', ['"byToken"', '"entropies"']],
+  ['module', ['"score"', '"prompting"', '"code":"//']],
+  ['server', ['"address"']],
+  ['adapter', ['"state":"tinker://', '"logprobs"', '"tokenTexts"']],
+])('version 3: %s.json opens with all that it held', (name, fields) => {
+  const stored = readFileSync(`test/fixtures/v3/${name}.json`, 'utf8');
+  for (const field of fields) expect(stored).toContain(field);
+  expect(JSON.parse(writeRunFile(readRunFile(stored)))).toMatchObject(JSON.parse(stored));
+});
+
 describe('the release 48e53bc', () => {
   const frozen = (name) => readFileSync(`test/fixtures/48e53bc/${name}.json`, 'utf8');
 

@@ -154,8 +154,8 @@ function holdsNothing(run: Run): boolean {
 }
 
 async function rollOut(preset: string | undefined, flags: RolloutFlags, parts: Registry): Promise<void> {
-  const job = await readJobFlags(flags);
   const start = await (flags.resume === undefined ? newRun : resumedRun)(preset, flags, parts);
+  const job = await readJobFlags(flags, start.run.prompting);
   const { registry } = start;
   using out = await openOutput(flags.out ?? flags.resume, {
     inputs: [flags.questions, flags.corpus, flags.stories, flags.prompts],
@@ -182,18 +182,24 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags, parts: R
     keeper?.flush();
     stop.abort();
   });
-  const { run, halt, estimatorFault } = await playRemote(start.run, job, stop.signal, {
-    onRetry: (fault, seconds) => printAside(`retrying in ${seconds.toFixed(1)} s: ${fault}`),
-    onWarning: (warning) => printAside(`warning: ${warning}`),
-    onRun: (soFar) => keeperOf(soFar)?.keep(soFar),
-    onBatchEnd(soFar, update) {
-      const spending = plan.spendingOf(soFar);
-      printAside(
-        `batch ${update}/${soFar.config.updates}  ${spending.requests} requests  ${tokensSpent(spending)} tokens`,
-      );
-      keeper?.flush();
+  const { run, halt, estimatorFault } = await playRemote(
+    start.run,
+    job,
+    stop.signal,
+    {
+      onRetry: (fault, seconds) => printAside(`retrying in ${seconds.toFixed(1)} s: ${fault}`),
+      onWarning: (warning) => printAside(`warning: ${warning}`),
+      onRun: (soFar) => keeperOf(soFar)?.keep(soFar),
+      onBatchEnd(soFar, update) {
+        const spending = plan.spendingOf(soFar);
+        printAside(
+          `batch ${update}/${soFar.config.updates}  ${spending.requests} requests  ${tokensSpent(spending)} tokens`,
+        );
+        keeper?.flush();
+      },
     },
-  }, registry).finally(() => {
+    registry,
+  ).finally(() => {
     keeper?.flush();
     release();
   });
@@ -220,7 +226,10 @@ export const rolloutCommand = (registry = BUILT_IN): Command =>
     .option('--estimator <name>', 'a name, or the path of your own module')
     .addOption(setOption())
     .addOption(
-      new Option('--stories <file>', "your own situation puzzles, in AR-Bench's format").conflicts(['questions', 'env']),
+      new Option('--stories <file>', "your own situation puzzles, in AR-Bench's format").conflicts([
+        'questions',
+        'env',
+      ]),
     )
     .addOption(questionsOption().conflicts('env'))
     .addOption(corpusOption().conflicts('env'))

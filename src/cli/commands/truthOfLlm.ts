@@ -1,48 +1,31 @@
 /** `truth RUN` for a run that a remote model played. Its forks cost money, so they are kept beside the run. */
-import * as z from 'zod';
 import { InputError } from '../../core/errors';
-import { fixed, percent, plural, signed, whole } from '../../core/format';
+import { fixed, plural, signed, whole } from '../../core/format';
 import { rolloutName, turnsOf } from '../../core/rollout';
-import { AGREEMENTS, agreementsOf, type Agreement } from '../../experiments/truth/agreement';
+import { agreementCells, AGREEMENTS, agreementsOf, type Agreement } from '../../experiments/truth/agreement';
 import { advantagesOn } from '../../experiments/truth/advantages';
-import { forkRun, type Forked } from '../../experiments/truth/forkRun';
+import { forkRun } from '../../experiments/truth/forkRun';
 import {
+  accountOf,
   conditionsOf,
-  forkSchema,
   truthOf,
   USUAL_FORKS,
   usualRequests,
   type RolloutTruth,
 } from '../../experiments/truth/runTruth';
-import { NOTHING_SPENT, tokensSpent, type Spending } from '../../policies/llm/budget';
+import { NOTHING_SPENT, tokensSpent } from '../../policies/llm/budget';
 import { startBackend } from '../../training/backend';
 import type { Registry } from '../../training/registry';
 import type { Run } from '../../training/run';
-import { readText } from '../files';
 import { hashOf } from '../fingerprint';
+import { loadForks, writeForksFile } from '../forksFile';
 import { readJobFlags, type JobFlags } from '../jobOptions';
 import { Keeper, onEnding } from '../keeper';
 import { printable, printAside, printJson, printLine, printTable } from '../output';
 import { liftFetchTimeouts } from '../patience';
 import { openOutput } from '../writer';
 
-const FORMAT = 'credit-lab-forks';
 const EXCERPT = 60;
-
-/** By the hash of their conditions, so that forks under another temperature are kept too. */
-const forksFile = z.object({
-  format: z.literal(FORMAT),
-  version: z.literal(1),
-  sets: z.record(
-    z.string(),
-    z.object({
-      forks: z.record(z.string(), forkSchema),
-      spending: z
-        .record(z.string(), z.number())
-        .transform((spent): Spending => ({ ...NOTHING_SPENT, ...spent })),
-    }),
-  ),
-});
 
 export interface LlmTruthFlags extends JobFlags {
   forks?: string;
@@ -73,17 +56,10 @@ function printTruths(run: Run, truths: RolloutTruth[], agreements: Agreement[]):
       ];
     }),
   ]);
-  const shown = (value: number | null, write: (value: number) => string): string =>
-    value === null ? '–' : write(value);
   printLine('');
   printTable([
     ['estimator', ...Object.values(AGREEMENTS).map((title) => title.toLowerCase())],
-    ...agreements.map(({ estimator, findsDecisive, rightSign, correlation }) => [
-      estimator,
-      shown(findsDecisive, percent),
-      shown(rightSign, percent),
-      shown(correlation, fixed),
-    ]),
+    ...agreements.map((row) => [row.estimator, ...agreementCells(row)]),
   ]);
 }
 
@@ -95,21 +71,20 @@ export async function truthOfLlm(
   flags: LlmTruthFlags,
   registry: Registry,
 ): Promise<void> {
-  const job = await readJobFlags(flags);
+  const job = await readJobFlags(flags, run.prompting);
   const keptAt = flags.forks ?? `${path}.forks`;
-  let sets: Record<string, Forked> = {};
-  const isOwn = async (old: string): Promise<boolean> =>
-    Boolean(({ sets } = forksFile.parse(JSON.parse(await readText(old)))));
   const inputs = [path, flags.prompts];
-  using kept = (await openOutput(keptAt, { inputs, isOwn, force: flags.force }))!;
+  // --force is for --out. What was paid for is always read, and added to.
+  using kept = (await openOutput(keptAt, { inputs, resumes: keptAt }))!;
+  const sets = await loadForks(keptAt);
   using out = await openOutput(flags.out, { inputs: [...inputs, keptAt], force: flags.force });
   await Promise.all([startBackend('cpu'), liftFetchTimeouts()]);
   // Before any request, as an estimator may be refused.
   const advantages = await advantagesOn(run, estimators, registry);
 
-  const key = hashOf(conditionsOf(run, job));
-  const earlier = (sets[key] ??= { forks: {}, spending: NOTHING_SPENT });
-  const spent = earlier.spending!;
+  const set = (sets[hashOf(conditionsOf(run, job))] ??= { forks: {}, spending: {} });
+  const account = accountOf(run, (name) => name in set.spending);
+  const spent = set.spending[account] ?? NOTHING_SPENT;
   const usual = usualRequests(truthOf(run, {}));
   printAside(
     `Forking takes at most ${whole(Math.max(0, job.limits.maxRequests - spent.requests))} requests and ` +
@@ -118,22 +93,21 @@ export async function truthOfLlm(
       `. ${USUAL_FORKS} forks at every turn would take about ${whole(usual)} requests.`,
   );
 
-  const keeper = new Keeper(kept, (all: typeof sets) =>
-    JSON.stringify({ format: FORMAT, version: 1, sets: all }),
-  );
+  const keeper = new Keeper(kept, writeForksFile);
   const stop = new AbortController();
   const release = onEnding(() => (keeper.flush(), stop.abort()));
+  const earlier = { forks: set.forks, spending: spent };
   const { forks, spending, halt, failed } = await forkRun(run, job, earlier, {
     registry,
     signal: stop.signal,
     onRetry: (fault, seconds) => printAside(`retrying in ${seconds.toFixed(1)} s: ${fault}`),
     onWarning: (warning) => printAside(`warning: ${warning}`),
     onFork(id, fork, soFar) {
-      [earlier.forks[id], earlier.spending] = [fork, soFar];
+      [set.forks[id], set.spending[account]] = [fork, soFar];
       keeper.keep(sets);
     },
   }).finally(() => (keeper.flush(), release()));
-  earlier.spending = spending;
+  set.spending[account] = spending;
   keeper.keep(sets);
   keeper.flush();
 

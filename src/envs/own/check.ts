@@ -62,8 +62,12 @@ async function play(host: Host, seed: number, turns: number, speak: Speak): Prom
 }
 
 function faultIn({ fault, seed, replies }: Played): Verdict {
-  const turn = replies.length > 0 ? `, on turn ${replies.length}, with the reply ${JSON.stringify(replies.at(-1))}` : '';
-  return { status: 'failed', message: `${fault!.message.replace(/[^.?]$/, '$&.')} That was seed ${seed}${turn}.` };
+  const turn =
+    replies.length > 0 ? `, on turn ${replies.length}, with the reply ${JSON.stringify(replies.at(-1))}` : '';
+  return {
+    status: 'failed',
+    message: `${fault!.message.replace(/[^.?]$/, '$&.')} That was seed ${seed}${turn}.`,
+  };
 }
 
 /** What a fork holds against the record, in order. */
@@ -100,10 +104,15 @@ function usesSeed(scripts: Played[][]): Verdict {
   };
 }
 
-async function endsInTime(games: Played[], turnLimit: number, playOn: () => Promise<Played>): Promise<Verdict> {
+async function endsInTime(
+  games: Played[],
+  turnLimit: number,
+  playOn: () => Promise<Played>,
+): Promise<Verdict> {
   const ended = games.filter(({ results }) => results.at(-1)?.done).length;
   const limit = `the limit of ${plural(turnLimit, 'turn')}`;
-  if (ended > 0) return { status: 'passed', message: `${ended} of ${games.length} games ended within ${limit}.` };
+  if (ended > 0)
+    return { status: 'passed', message: `${ended} of ${games.length} games ended within ${limit}.` };
   const { results } = await playOn();
   const mistake = results.at(-1)?.done
     ? `One that went on ended on turn ${results.length}, so the turn limit is probably too low.`
@@ -115,24 +124,33 @@ async function endsInTime(games: Played[], turnLimit: number, playOn: () => Prom
 }
 
 /** `given` are replies to use in place of made-up ones. The first fault ends the check, as each hang takes long. */
-export async function checkEnvironment(host: Host, turnLimit: number, given: string[] = []): Promise<Finding[]> {
-  const speaker = (script: number): Speak => (opening, turn) => {
-    const rng = new Rng(1 + script * 1000 + turn);
-    return rng.pick(given.length > 0 ? given : likelyReplies(opening));
-  };
+export async function checkEnvironment(
+  host: Host,
+  turnLimit: number,
+  given: string[] = [],
+): Promise<Finding[]> {
+  const speaker =
+    (script: number): Speak =>
+    (opening, turn) => {
+      const rng = new Rng(1 + script * 1000 + turn);
+      return rng.pick(given.length > 0 ? given : likelyReplies(opening));
+    };
   const scripts: Played[][] = range(SCRIPTS).map(() => []);
   const all: Played[] = [];
   const isSound = (): boolean => !all.some(({ fault }) => fault);
   for (const [script, games] of scripts.entries())
     for (const seed of SEEDS)
       if (isSound()) all.push(games[games.push(await play(host, seed, turnLimit, speaker(script))) - 1]);
-  for (const reply of ODD_REPLIES) if (isSound()) all.push(await play(host, SEEDS[0], turnLimit, () => reply));
+  for (const reply of ODD_REPLIES)
+    if (isSound()) all.push(await play(host, SEEDS[0], turnLimit, () => reply));
 
   const games = scripts.flat();
   let difference: string | undefined;
   for (let from = 0; from < games.length && isSound() && !difference; from += TOGETHER) {
     const some = games.slice(from, from + TOGETHER);
-    const again = await Promise.all(some.map(({ seed, replies }) => play(host, seed, replies.length, (_, turn) => replies[turn])));
+    const again = await Promise.all(
+      some.map(({ seed, replies }) => play(host, seed, replies.length, (_, turn) => replies[turn])),
+    );
     all.push(...again);
     if (isSound()) difference = some.map((game, index) => differenceOf(game, again[index])).find(Boolean);
   }
@@ -146,7 +164,9 @@ export async function checkEnvironment(host: Host, turnLimit: number, given: str
   const signals = SIGNALS.filter((signal) => results.some((result) => result[signal] != null));
   const verdicts: Record<string, Verdict> = {
     'Plays without a fault': !broken
-      ? passed(`${all.length} games, ${results.length} turns. Optional signals seen: ${signals.join(', ') || 'none'}.`)
+      ? passed(
+          `${all.length} games, ${results.length} turns. Optional signals seen: ${signals.join(', ') || 'none'}.`,
+        )
       : isOfReward
         ? skipped('Mend the reward first.')
         : faultIn(broken),

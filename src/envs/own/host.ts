@@ -35,7 +35,8 @@ export function consentKey(source: { code: string } | { address: string }): stri
   return 'code' in source ? `run ${source.code}` : `connect ${source.address}`;
 }
 
-export const codeIn = (key: string): string | undefined => (key.startsWith('run ') ? key.slice(4) : undefined);
+export const codeIn = (key: string): string | undefined =>
+  key.startsWith('run ') ? key.slice(4) : undefined;
 
 /** One game. What it returns is not checked yet, and each of its faults is a ServiceError. */
 export interface Session {

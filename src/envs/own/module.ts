@@ -36,7 +36,12 @@ export async function describeModule(instance: Instance): Promise<{ name?: strin
   const text = await instance.call('describe').finally(() => instance.release());
   const [{ name, turnLimit, start }] = parseWithSpecials(text) as [Record<string, unknown>];
   if (start !== 'function') throw new InputError(FORM);
-  if (typeof turnLimit !== 'number' || !Number.isInteger(turnLimit) || turnLimit < 1 || turnLimit > MOST_TURNS)
+  if (
+    typeof turnLimit !== 'number' ||
+    !Number.isInteger(turnLimit) ||
+    turnLimit < 1 ||
+    turnLimit > MOST_TURNS
+  )
     throw new InputError(`Your environment's turnLimit must be a whole number from 1 to ${MOST_TURNS}.`);
   return { name: typeof name === 'string' && name.trim() ? name.slice(0, 100) : undefined, turnLimit };
 }
@@ -58,7 +63,9 @@ export function moduleHost(take: () => Promise<Instance>): Host {
     try {
       const opening = (await call('start', seed)) as { step?: string } | undefined;
       if (opening?.step !== 'function')
-        throw new ServiceError("Your environment's start must return { observation, step }, where step is a function.");
+        throw new ServiceError(
+          "Your environment's start must return { observation, step }, where step is a function.",
+        );
       return { opening, step: (reply) => call('step', reply), close };
     } catch (error) {
       close();

@@ -26,7 +26,11 @@ export function readServerAddress(given: string): string {
 const frameSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('observation'),
-    data: z.object({ observation: z.unknown(), reward: z.unknown().optional(), done: z.unknown().optional() }),
+    data: z.object({
+      observation: z.unknown(),
+      reward: z.unknown().optional(),
+      done: z.unknown().optional(),
+    }),
   }),
   z.object({
     type: z.literal('error'),
@@ -103,7 +107,9 @@ function openChannel(address: string, { connect, limitMs = SERVER_LIMIT_MS }: Se
       try {
         return frameSchema.parse(JSON.parse(text));
       } catch {
-        throw new ServiceError(`${server} sent something that is not OpenEnv's protocol: ${text.slice(0, 120)}`);
+        throw new ServiceError(
+          `${server} sent something that is not OpenEnv's protocol: ${text.slice(0, 120)}`,
+        );
       }
     },
     close() {
@@ -142,7 +148,8 @@ function resultOf(frame: Frame, address: string): object {
       `The environment at ${address} stopped: ${frame.data.message.slice(0, 500)} (${frame.data.code})`,
     );
   const { observation, reward, done } = frame.data;
-  const seen = typeof observation === 'object' && observation ? readFields({ ...observation }) : { observation };
+  const seen =
+    typeof observation === 'object' && observation ? readFields({ ...observation }) : { observation };
   return { ...seen, reward: reward ?? 0, done: done ?? false };
 }
 

@@ -19,7 +19,9 @@ const count = z.int('a whole number').nonnegative('a whole number').nullish();
 const state = z
   .unknown()
   .optional()
-  .transform((value) => (typeof value === 'string' ? value : value == null ? undefined : JSON.stringify(value)));
+  .transform((value) =>
+    typeof value === 'string' ? value : value == null ? undefined : JSON.stringify(value),
+  );
 
 const openingSchema = z.object(
   { observation: text, rules: text.nullish(), state, goldCount: count },
@@ -35,7 +37,9 @@ const resultSchema = z
       success: flag,
       stalled: flag,
       state,
-      found: z.array(z.union([z.string(), z.number().transform(String)], 'text'), 'a list of names').nullish(),
+      found: z
+        .array(z.union([z.string(), z.number().transform(String)], 'text'), 'a list of names')
+        .nullish(),
       queries: count,
       parts: z.record(z.string(), amount, 'an object of numbers').nullish(),
     },

@@ -1,4 +1,5 @@
 /** Every estimator's advantages on a recorded run, held against the true credit that its forks show. */
+import { fixed, percent } from '../../core/format';
 import { maximum, mean, sum } from '../../core/math';
 import type { GroupCredit } from '../../core/rollout';
 import { signOf } from './measures';
@@ -22,6 +23,13 @@ export const AGREEMENTS = {
   rightSign: 'Right sign',
   correlation: 'Correlation',
 } satisfies Partial<Record<keyof Agreement, string>>;
+
+/** In the order of `AGREEMENTS`. */
+export function agreementCells({ findsDecisive, rightSign, correlation }: Agreement): string[] {
+  const shown = (value: number | null, write: (value: number) => string): string =>
+    value === null ? '–' : write(value);
+  return [shown(findsDecisive, percent), shown(rightSign, percent), shown(correlation, fixed)];
+}
 
 function correlation(pairs: [number, number][]): number | null {
   const [meanX, meanY] = [0, 1].map((side) => mean(pairs.map((pair) => pair[side])));

@@ -17,10 +17,10 @@ import { playerName, UNFINISHED } from '../../training/players/llmRun';
 import type { Registry } from '../../training/registry';
 import type { Run } from '../../training/run';
 import { trainingSpecs } from '../../training/specs';
-import { forkSchema, truthOf, type Forks, type RolloutTruth, type StoredFork } from './runTruth';
+import { forkSchema, forksDue, truthOf, type Forks, type RolloutTruth, type StoredFork } from './runTruth';
 
-/** Users come for the turn that lost, so wins get forks in only one round of so many while losses need them. */
-const WINS_EVERY = 4;
+/** Replays before the first request. A game that draws a hidden fact at random may pass one of them by chance. */
+const FEWEST_CHECKS = 16;
 const MOST_FAILURES_IN_A_ROW = 8;
 
 export interface Forked {
@@ -95,7 +95,7 @@ export async function forkRun(
     const [{ unscored }] = await silent.play([
       runner.pending(specs[truth.group], truth.rollout, { needs: [], replay }),
     ]);
-    if (unscored) throw new ReplayError(`It could not be replayed. ${unscored}`);
+    if (unscored) throw new InputError(`The run could not be replayed, so nothing was forked. ${unscored}`);
   }
 
   async function playOn(truth: RolloutTruth, point: number, id: string): Promise<void> {
@@ -136,7 +136,8 @@ export async function forkRun(
   try {
     const start = truthOf(run, forks);
     if (start.length === 0) throw new InputError('This run has no scored rollout to fork.');
-    await queue.addAll(start.map((truth) => () => replaying(truth, check(truth))));
+    const checked = range(Math.ceil(FEWEST_CHECKS / start.length)).flatMap(() => start);
+    await queue.addAll(checked.map((truth) => () => replaying(truth, check(truth))));
     const unfinished = Object.entries(forks).flatMap(([id, { of, point, isDone }]) => {
       const truth = start.find(({ name }) => name === of);
       return truth && !isDone ? () => replaying(truth, playOn(truth, point, id)) : [];
@@ -144,17 +145,15 @@ export async function forkRun(
     await queue.addAll(unfinished);
 
     for (let round = 0; !hasHalted(); round++) {
-      const doubted = truthOf(run, forks).filter(({ doubt }) => doubt !== undefined);
-      const losses = doubted.filter(({ isLoss }) => isLoss);
-      const served = losses.length > 0 && round % WINS_EVERY > 0 ? losses : doubted;
-      if (served.length === 0) break;
-      const count = Math.max(2, Math.ceil(actor.together / served.length));
-      const work = served.flatMap((truth) => {
-        const point = truth.doubt!;
-        const ids = range(truth.tried[point] + count).map((number) => `${truth.name}/${point}/${number}`);
-        return ids.filter((id) => !forks[id]).map((id) => () => replaying(truth, playOn(truth, point, id)));
-      });
-      await queue.addAll(work);
+      const due = forksDue(truthOf(run, forks), forks, round, actor.together);
+      if (due.length === 0) break;
+      await queue.addAll(
+        due.map(
+          ({ truth, point, id }) =>
+            () =>
+              replaying(truth, playOn(truth, point, id)),
+        ),
+      );
     }
     const halt =
       gateway.halt?.message ?? (hasHalted() ? `Forks keep failing. ${failures.inARow.at(-1)}` : undefined);

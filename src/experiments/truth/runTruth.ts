@@ -4,7 +4,7 @@ import { range, sum } from '../../core/math';
 import { deriveSeed } from '../../core/rng';
 import { turnOutcome, turnsOf, type Rollout, type Turn } from '../../core/rollout';
 import { sourceOf } from '../../envs/own/host';
-import type { Job } from '../../policies/llm/job';
+import type { Prompting } from '../../policies/llm/prompts';
 import { isScored } from '../../training/players/llmRun';
 import type { Run } from '../../training/run';
 import { samplesAlong, spanOf, valueAlong, type Continuation, type Valued } from './values';
@@ -36,6 +36,9 @@ export type Forks = Record<string, StoredFork>;
 /** The usual practice, which the requests are compared with. */
 export const USUAL_FORKS = 16;
 
+/** Users come for the turn that lost, so wins get forks in only one round of so many while losses need them. */
+const WINS_EVERY = 4;
+
 export interface RolloutTruth extends Valued {
   /** Among the run's samples, and in that group. */
   group: number;
@@ -63,21 +66,38 @@ function nameOf(group: string, index: number, rollout: Rollout): string {
   return names.get(rollout)!;
 }
 
-/** All else that forks depend on. Those played under other conditions are kept apart. */
-export function conditionsOf(
-  run: Run,
-  { prompts, temperature }: Pick<Job, 'prompts' | 'temperature'>,
-): unknown {
+/** All else that forks depend on. Those played under other conditions are kept apart. Stored forks are found by it. */
+export function conditionsOf(run: Run, { prompts, temperature }: Prompting): unknown {
   const { environment, seed, sequence, truncation } = run.config;
-  const [first] = run.samples.flatMap(({ group: { id, rollouts } }) =>
+  const world = sourceOf(run.dataset) ?? environment;
+  return [run.player, world, seed, sequence, truncation, prompts, temperature ?? null];
+}
+
+/**
+ * The name that this run's spending is kept under, as several runs may share their conditions. It is that of one of its
+ * rollouts. A resumed run may score an earlier rollout, so a name that is in use comes first.
+ */
+export function accountOf({ samples }: Pick<Run, 'samples'>, isInUse: (name: string) => boolean): string {
+  const own = samples.flatMap(({ group: { id, rollouts } }) =>
     rollouts.flatMap((rollout, index) => (isScored(rollout) ? nameOf(id, index, rollout) : [])),
   );
-  return [run.player, sourceOf(run.dataset) ?? environment, seed, sequence, truncation, first, prompts, temperature ?? null];
+  return own.find(isInUse) ?? own[0];
 }
 
 function playOf(turns: Turn[], rest: Omit<Play, 'turns' | 'actions' | 'rewards'>): Play {
   const actions = turns.map(({ action }) => action);
   return { ...rest, turns, actions, rewards: turns.map(turnOutcome) };
+}
+
+/** Every round looks at all forks again, and a finished one never changes. */
+const finished = new WeakMap<StoredFork, Play>();
+
+function playOfFork(fork: StoredFork, rollout: number, followed: Turn[]): Play {
+  if (!finished.has(fork)) {
+    const turns = [...followed.slice(0, Math.max(0, fork.point - 1)), ...fork.turns];
+    finished.set(fork, playOf(turns, { rollout, from: fork.point, isFork: true, closing: fork.closing }));
+  }
+  return finished.get(fork)!;
 }
 
 function contrastOf(own: Play, plays: Play[], turn: number, sign: number): RolloutTruth['contrast'] {
@@ -102,14 +122,7 @@ export function truthOf({ samples }: Pick<Run, 'samples'>, forks: Forks): Rollou
         return {
           name,
           own: playOf(turns, { rollout, from: 0, isFork: false, closing: record.episodes.at(-1)?.closing }),
-          forked: done.map(({ point, turns: later, closing }) =>
-            playOf([...turns.slice(0, Math.max(0, point - 1)), ...later], {
-              rollout,
-              from: point,
-              isFork: true,
-              closing,
-            }),
-          ),
+          forked: done.map((fork) => playOfFork(fork, rollout, turns)),
           tried: range(turns.length + 1).map((point) => begun.filter((fork) => fork.point === point).length),
         };
       }),
@@ -131,6 +144,24 @@ export function truthOf({ samples }: Pick<Run, 'samples'>, forks: Forks): Rollou
       };
     }),
   );
+}
+
+/** The forks to play next: at least `together` of them, unless no doubt is left. */
+export function forksDue(
+  truths: RolloutTruth[],
+  forks: Forks,
+  round: number,
+  together: number,
+): { truth: RolloutTruth; point: number; id: string }[] {
+  const doubted = truths.filter(({ doubt }) => doubt !== undefined);
+  const losses = doubted.filter(({ isLoss }) => isLoss);
+  const served = losses.length > 0 && round % WINS_EVERY > 0 ? losses : doubted;
+  const count = Math.max(2, Math.ceil(together / served.length));
+  return served.flatMap((truth) => {
+    const point = truth.doubt!;
+    const ids = range(truth.tried[point] + count).map((number) => `${truth.name}/${point}/${number}`);
+    return ids.filter((id) => !forks[id]).map((id) => ({ truth, point, id }));
+  });
 }
 
 /** The requests of `USUAL_FORKS` forks before every turn, if each were as long as what it replaces. */

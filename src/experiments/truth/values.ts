@@ -2,7 +2,7 @@
  * The value along a recorded rollout, from continuations that were played on from it. Point p lies before turn p,
  * so a turn's credit is the value after it less the value before it, and neighbouring turns share a point.
  */
-import { maximum, mean, minimum, range, sum } from '../../core/math';
+import { clamp, maximum, mean, minimum, range, sum } from '../../core/math';
 
 /** Play that followed some rollout of a group up to point `from`, and was its own from there. */
 export interface Continuation {
@@ -116,16 +116,32 @@ export function samplesAlong<Play extends Continuation>(own: Continuation, group
   return points;
 }
 
-/** How well one step at each turn fits all the points, as a chance. It only steers the forks, and proves nothing. */
-function chancesOfStep(totals: number[][], span: Span): number[] {
-  const squares = (samples: number[]): number =>
-    sum(samples.map((value) => value ** 2)) - sum(samples) ** 2 / Math.max(1, samples.length);
-  const misfits = range(totals.length - 1).map(
-    (turn) => squares(totals.slice(0, turn + 1).flat()) + squares(totals.slice(turn + 1).flat()),
-  );
-  const [best, count] = [minimum(misfits), totals.flat().length];
-  const variance = (best + (span[1] - span[0]) ** 2) / (count + 4);
-  return misfits.map((misfit) => Math.exp((best - misfit) / (2 * variance)));
+/**
+ * How well one step in `direction` at each turn fits all the points, as a chance. It only steers the forks, and proves
+ * nothing. The likelihood is a coin's, so a single win outweighs many losses as a sign that all was not lost yet.
+ */
+function chancesOfStep(
+  totals: number[][],
+  [low, high]: Span,
+  direction: number,
+  isEndExact: boolean,
+): number[] {
+  const tallies = totals.map((samples, point) => {
+    const weight = isEndExact && point === totals.length - 1 ? MOST_FORKS / samples.length : 1;
+    const wins = clamp(sum(samples) - low * samples.length, 0, (high - low) * samples.length) / (high - low);
+    return { wins: weight * wins, count: weight * samples.length };
+  });
+  const levelOf = (points: typeof tallies): { share: number; fit: number } => {
+    const [wins, count] = [sum(points.map((one) => one.wins)), sum(points.map((one) => one.count))];
+    const share = (wins + 0.5) / (count + 1);
+    return { share, fit: wins * Math.log(share) + (count - wins) * Math.log(1 - share) };
+  };
+  const fits = range(totals.length - 1).map((turn) => {
+    const [before, after] = [levelOf(tallies.slice(0, turn + 1)), levelOf(tallies.slice(turn + 1))];
+    return direction * (after.share - before.share) > 0 ? before.fit + after.fit : levelOf(tallies).fit;
+  });
+  const best = maximum(fits);
+  return fits.map((fit) => Math.exp(fit - best));
 }
 
 /** `tried` counts the forks that were begun at each point, finished or not. */
@@ -160,15 +176,16 @@ export function valueAlong(own: Continuation, group: Continuation[], span: Span,
 
   // Among the turns that may still matter, the likeliest. Of its two points, the one that narrows it more for a request.
   const usual = creditsAt(USUAL_Z);
-  const chances = chancesOfStep(totals, span);
+  const chances = chancesOfStep(totals, span, direction, isEndExact);
+  // A clear turn is not named while another seems stronger, so that one is settled first.
+  if (credits.some((credit) => clearSign(credit) === direction)) chances[strongest] = Infinity;
+  const promise = (turn: number): number => chances[turn] * (usual[turn].high - usual[turn].low);
   const [turn] = range(end)
     .filter((turn) => isOpen(turn) || isOpen(turn + 1))
     .filter(
       (turn) => (direction > 0 ? usual[turn].high : -usual[turn].low) > LEAST_CREDIT * (span[1] - span[0]),
     )
-    .sort(
-      (a, b) => chances[b] * (usual[b].high - usual[b].low) - chances[a] * (usual[a].high - usual[a].low),
-    );
+    .sort((a, b) => promise(b) - promise(a));
   if (turn === undefined) return { values, credits };
   const gain = (point: number): number =>
     smoothed(totals[point], span, CLEAR_Z ** 2 / 4).variance /

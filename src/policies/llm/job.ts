@@ -2,14 +2,12 @@
 import { InputError } from '../../core/errors';
 import { readConnection, type Connection } from './connection';
 import { limitOptions, type Limits } from './limits';
-import { checkPrompts, type Prompts } from './prompts';
+import { checkPrompts, type Prompting } from './prompts';
 
-export interface Job {
+export interface Job extends Prompting {
   policy: Connection;
   judge?: Connection;
-  prompts: Prompts;
   limits: Limits;
-  temperature?: number;
 }
 
 function readJudge(judge: Connection): Connection {

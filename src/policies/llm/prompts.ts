@@ -38,6 +38,12 @@ Give the whole new note, in Markdown, once, between <note> and </note>. It repla
 export type PromptName = keyof typeof PROMPTS;
 export type Prompts = Record<PromptName, string>;
 
+/** What decides a model's replies, beside the model and the environment. */
+export interface Prompting {
+  prompts: Prompts;
+  temperature?: number;
+}
+
 export const DEFAULT_PROMPTS: Prompts = {
   solve: PROMPTS.solve.initial,
   note: PROMPTS.note.initial,
@@ -70,7 +76,9 @@ function shown(note: Note = ''): string {
 /** Without a note, for a task that stands alone. */
 export function solvePrompt(prompts: Prompts, rules: string, note?: Note): string {
   const system = fill(prompts.solve, { rules });
-  return note === undefined ? system : `${system}\n\n${fill(prompts.note, { note: shown(note) })}`.trimStart();
+  return note === undefined
+    ? system
+    : `${system}\n\n${fill(prompts.note, { note: shown(note) })}`.trimStart();
 }
 
 /** As in CoD, the transcript stops at the last reply: what that action revealed is not in it. */

@@ -20,7 +20,15 @@ import { missingSignals } from '../ownSignals';
 import type { Registry } from '../registry';
 import type { Run } from '../run';
 import { creditBatch } from './credit';
-import { isScored, playerName, spendingOf, UNFINISHED, withBatch, withoutCritic, type BatchProgress } from './llmRun';
+import {
+  isScored,
+  playerName,
+  spendingOf,
+  UNFINISHED,
+  withBatch,
+  withoutCritic,
+  type BatchProgress,
+} from './llmRun';
 
 const REPORT_EVERY = 200;
 
@@ -95,6 +103,7 @@ async function playBatches(
   if (start.player !== undefined && start.player !== player)
     throw new InputError(`This run was played by ${start.player}, so ${player} cannot resume it.`);
 
+  const prompting = { prompts: job.prompts, temperature: job.temperature };
   let run: Run = { ...start, player };
   let [update, changed] = [1, false];
   const warned = new Set<string>();
@@ -111,7 +120,7 @@ async function playBatches(
   const { runner, actor } = await connect(run, job, gateway, registry);
 
   function keep(batch: BatchProgress): void {
-    const progress = { ...batch, spending: gateway.spending };
+    const progress = { ...batch, spending: gateway.spending, prompting };
     run = withBatch(run, progress);
     listener.onBatch?.(progress);
     listener.onRun?.(run);
@@ -206,10 +215,19 @@ export async function playRemote(
   const { config } = start;
   if (config.credit.estimator !== OWN) return playBatches(start, job, stop, listener, registry);
   // The user's code may fail, so it sees the rollouts only once they are paid for and kept.
-  const played = await playBatches({ ...start, config: withoutCritic(config) }, job, stop, listener, registry);
+  const played = await playBatches(
+    { ...start, config: withoutCritic(config) },
+    job,
+    stop,
+    listener,
+    registry,
+  );
   try {
     return { ...played, run: await scoredAgain(played.run, config, registry) };
   } catch (error) {
-    return { ...played, estimatorFault: `${messageOf(error)}\nNo rollout is lost: GRPO has scored them instead.` };
+    return {
+      ...played,
+      estimatorFault: `${messageOf(error)}\nNo rollout is lost: GRPO has scored them instead.`,
+    };
   }
 }

@@ -70,10 +70,11 @@ export interface BatchProgress {
   samples: Sample[];
   metrics: Omit<UpdateMetrics, 'decisions' | 'rollouts'>;
   spending?: Spending;
+  prompting?: Run['prompting'];
 }
 
 /** Unlike training, it keeps every group: they were paid for, and a resumed run goes on from them. */
-export function withBatch(run: Run, { update, samples, metrics, spending }: BatchProgress): Run {
+export function withBatch(run: Run, { update, samples, metrics, spending, prompting }: BatchProgress): Run {
   const replace = <Entry extends { update: number }>(entries: Entry[], fresh: Entry[]): Entry[] =>
     [...entries.filter((entry) => entry.update !== update), ...fresh].sort((a, b) => a.update - b.update);
   const all = replace(run.samples, samples);
@@ -84,6 +85,7 @@ export function withBatch(run: Run, { update, samples, metrics, spending }: Batc
   return {
     ...run,
     spending,
+    ...(prompting && { prompting }),
     samples: all,
     history: history.map((point) => {
       const rollouts = rolloutsOf({ samples: all.filter((sample) => sample.update === point.update) });

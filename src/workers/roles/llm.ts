@@ -68,12 +68,19 @@ export async function fork(
   onFork: ForkOptions['onFork'],
 ): ReturnType<typeof forkRun> {
   const { signal } = stopping;
-  return (await import('../../experiments/truth/forkRun')).forkRun(run, job, earlier, { signal, onFork, registry });
+  return (await import('../../experiments/truth/forkRun')).forkRun(run, job, earlier, {
+    signal,
+    onFork,
+    registry,
+  });
 }
 
-export async function advantages(run: Pick<Run, 'config' | 'samples'>): Promise<Advantages> {
+export async function advantages(
+  run: Pick<Run, 'config' | 'samples'>,
+  named?: string[],
+): Promise<Advantages> {
   await (await import('../../training/backend')).startBackend('cpu');
-  return (await import('../../experiments/truth/advantages')).advantagesOn(run);
+  return (await import('../../experiments/truth/advantages')).advantagesOn(run, named, registry);
 }
 
 /** Aborts the run that is being played or forked. */

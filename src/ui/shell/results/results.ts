@@ -45,14 +45,23 @@ function hold(key: string, change: (result: Result<unknown>) => Result<unknown>)
 
 const database = (): Promise<typeof import('./database')> => import('./database');
 
+const storedParts = (key: string): Promise<Record<string, unknown>> =>
+  database()
+    .then(({ load }) => load(key))
+    .catch(() => ({}));
+
 export async function loadParts<Part>(key: string): Promise<Result<Part>['parts']> {
   if (!useHeld.getState()[key]?.isLoaded) {
-    const stored = await database()
-      .then(({ load }) => load(key))
-      .catch(() => ({}));
+    const stored = await storedParts(key);
     hold(key, ({ parts }) => ({ parts: { ...stored, ...parts }, isLoaded: true }));
   }
   return (useHeld.getState()[key] as Result<Part>).parts;
+}
+
+/** Takes in what other tabs have saved since. What is stored wins, so call it while this tab adds nothing. */
+export async function reloadParts(key: string): Promise<void> {
+  const stored = await storedParts(key);
+  hold(key, ({ parts }) => ({ parts: { ...parts, ...stored }, isLoaded: true }));
 }
 
 /** Adds or replaces these parts. It works whether or not a panel shows the result. */

@@ -3,7 +3,14 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { InputError, messageOf } from '../../../../core/errors';
 import type { Dataset } from '../../../../envs/contract';
 import type { Finding } from '../../../../envs/own/check';
-import { consentKey, datasetOf, LONGEST_CODE, MOST_TURNS, sourceOf, type Source } from '../../../../envs/own/host';
+import {
+  consentKey,
+  datasetOf,
+  LONGEST_CODE,
+  MOST_TURNS,
+  sourceOf,
+  type Source,
+} from '../../../../envs/own/host';
 import { readServerAddress } from '../../../../envs/own/openEnv';
 import type { Calls } from '../../../../workers/connection';
 import { withWorkers } from '../../../../workers/open';
@@ -39,14 +46,18 @@ async function datasetFrom({ kind, code, address, turnLimit }: Draft, api: Calls
 function draftOf(source?: Source): Draft {
   const { draft } = useEnvironments.getState();
   if (!source) return draft;
-  return 'code' in source ? { ...draft, kind: 'module', code: source.code } : { ...draft, ...source, kind: 'server' };
+  return 'code' in source
+    ? { ...draft, kind: 'module', code: source.code }
+    : { ...draft, ...source, kind: 'server' };
 }
 
 /** Edits, checks and chooses the run's environment. One that came with a file can only be read, until the visitor agrees. */
 export function EnvironmentDialog({ source, onClose }: { source?: Source; onClose(): void }): ReactNode {
   const awaitsConsent = useEnvironmentAwaitsConsent();
   const [draft, setDraft] = useState(() => draftOf(source));
-  const [outcome, setOutcome] = useState<{ doing?: 'check' | 'use'; findings?: Finding[]; refusal?: string }>({});
+  const [outcome, setOutcome] = useState<{ doing?: 'check' | 'use'; findings?: Finding[]; refusal?: string }>(
+    {},
+  );
   const job = useRef<AbortController>(undefined);
   useEffect(() => () => job.current?.abort(), []);
 
@@ -70,7 +81,10 @@ export function EnvironmentDialog({ source, onClose }: { source?: Source; onClos
       const findings = doing === 'check' ? await api.check(chosen) : undefined;
       if (signal.aborted) return;
       if (findings) return setOutcome({ findings });
-      const isSame = source && consentKey(source) === consentKey(chosen) && ('code' in source || source.turnLimit === chosen.turnLimit);
+      const isSame =
+        source &&
+        consentKey(source) === consentKey(chosen) &&
+        ('code' in source || source.turnLimit === chosen.turnLimit);
       if (!isSame) setDataset(dataset);
       onClose();
     }).catch((error) => signal.aborted || setOutcome({ refusal: messageOf(error) }));
@@ -111,7 +125,13 @@ export function EnvironmentDialog({ source, onClose }: { source?: Source; onClos
         {outcome.findings && (
           <Stack component="ul" aria-label="Checks" gap={4} m={0} p={0} style={{ listStyle: 'none' }}>
             {outcome.findings.map(({ check, status, message }) => (
-              <Text key={check} component="li" size="xs" c={COLOURS[status]} style={{ overflowWrap: 'anywhere' }}>
+              <Text
+                key={check}
+                component="li"
+                size="xs"
+                c={COLOURS[status]}
+                style={{ overflowWrap: 'anywhere' }}
+              >
                 <b>
                   {check}: {status}.
                 </b>{' '}
@@ -121,7 +141,12 @@ export function EnvironmentDialog({ source, onClose }: { source?: Source; onClos
           </Stack>
         )}
         <Group gap="xs" justify="end">
-          <Button variant="default" disabled={awaitsConsent} loading={outcome.doing === 'check'} onClick={() => run('check')}>
+          <Button
+            variant="default"
+            disabled={awaitsConsent}
+            loading={outcome.doing === 'check'}
+            onClick={() => run('check')}
+          >
             {draft.kind === 'module' ? 'Check' : 'Connect and check'}
           </Button>
           <Button disabled={awaitsConsent} loading={outcome.doing === 'use'} onClick={() => run('use')}>

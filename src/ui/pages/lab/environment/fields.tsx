@@ -13,7 +13,12 @@ interface Props {
   onEdit(changes: Partial<Draft>): void;
 }
 
-export function ModuleFields({ draft: { code }, readOnly, onEdit, isShort }: Props & { isShort: boolean }): ReactNode {
+export function ModuleFields({
+  draft: { code },
+  readOnly,
+  onEdit,
+  isShort,
+}: Props & { isShort: boolean }): ReactNode {
   const { draft: typed, agreed } = useEnvironments();
   const earlier = [...new Set([typed.code, ...agreed.flatMap((key) => codeIn(key) ?? [])])].filter(
     (one) => one !== code && !Object.values(EXAMPLES).includes(one),
@@ -41,7 +46,12 @@ export function ModuleFields({ draft: { code }, readOnly, onEdit, isShort }: Pro
       />
       <div style={{ height: isShort ? 'min(18rem, 36dvh)' : 'min(26rem, 52dvh)' }}>
         <Deferred>
-          <CodeEditor label="Your environment" code={code} readOnly={readOnly} onChange={(next) => onEdit({ code: next })} />
+          <CodeEditor
+            label="Your environment"
+            code={code}
+            readOnly={readOnly}
+            onChange={(next) => onEdit({ code: next })}
+          />
         </Deferred>
       </div>
       <Text size="xs" c="dimmed">

@@ -20,7 +20,9 @@ function Branch({ title, turns, closing }: { title: string; turns: Turn[]; closi
 
 export function verdictOf({ decisive, doubt, credits }: RolloutTruth): string {
   if (decisive === undefined)
-    return doubt === undefined ? 'No single turn decided it.' : 'No turn is clear yet: it needs more forks.';
+    return doubt === undefined
+      ? 'No turn stands out from luck.'
+      : 'No turn is clear yet: it needs more forks.';
   const { mean, low, high } = credits[decisive];
   return `Turn ${decisive + 1} ${mean < 0 ? 'lost' : 'won'} it: ${signed(mean)} (${signed(low)} to ${signed(high)}).`;
 }

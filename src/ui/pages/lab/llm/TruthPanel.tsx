@@ -1,8 +1,6 @@
 import { Alert, Anchor, Stack, Text } from '@mantine/core';
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
-import { ESTIMATORS } from '../../../../algorithms/advantages/options';
 import { rolloutName, type Rollout } from '../../../../core/rollout';
-import { AGREEMENTS, agreementsOf } from '../../../../experiments/truth/agreement';
 import {
   truthOf,
   USUAL_FORKS,
@@ -13,45 +11,14 @@ import { NOTHING_SPENT, tokensSpent } from '../../../../policies/llm/budget';
 import type { Run } from '../../../../training/run';
 import { DataTable } from '../../../components/DataTable';
 import { Empty } from '../../../components/Empty';
-import { fixed, percent, plural, whole } from '../../../components/format';
+import { fixed, plural, whole } from '../../../components/format';
 import { JobBar } from '../../../components/jobs/JobBar';
-import { useAnswer } from '../../../components/useAnswer';
 import { useLab } from '../../../shell/currentRun/store';
 import { useResult } from '../../../shell/results/results';
+import { EstimatorAgreement } from './EstimatorAgreement';
 import { keyOfForks, readParts, startForking, stopForking, useForking } from './forking';
 import { RolloutValue, verdictOf } from './RolloutValue';
-import { inWorker } from './session';
 import { useLlm } from './settings';
-
-function Estimators({ run, truths }: { run: Run; truths: RolloutTruth[] }): ReactNode {
-  const { config, samples } = run;
-  const { value, pending } = useAnswer(
-    () => inWorker((api) => api.advantages({ config, samples })),
-    [config, samples],
-  );
-  if (!value || pending) return null;
-  const shown = (figure: number | null, write: (figure: number) => string): string =>
-    figure === null ? '–' : write(figure);
-  return (
-    <div>
-      <h3 className="card-title">The estimators against the true credit</h3>
-      <DataTable
-        label="The estimators against the true credit"
-        head={['Estimator', ...Object.values(AGREEMENTS)]}
-        rows={agreementsOf(truths, value).map(({ estimator, findsDecisive, rightSign, correlation }) => [
-          ESTIMATORS[estimator].title,
-          shown(findsDecisive, percent),
-          shown(rightSign, percent),
-          shown(correlation, fixed),
-        ])}
-      />
-      <Text size="xs" c="dimmed" mt={4}>
-        An estimator finds the decisive turn if that turn has the strongest advantage of its rollout. One that
-        gives all turns the same is guessing. The sign is judged only where the true credit is clear.
-      </Text>
-    </div>
-  );
-}
 
 /** True credit for a remote model's run, from forks that the model plays. */
 export default function TruthPanel({ run }: { run: Run }): ReactNode {
@@ -60,8 +27,8 @@ export default function TruthPanel({ run }: { run: Run }): ReactNode {
   const isPlaying = useLab((lab) => lab.target !== null);
   const { parts, isLoaded } = useResult(keyOfForks(run, { prompts, temperature }));
   const settled = useDeferredValue(parts);
-  const { spending = NOTHING_SPENT, refusal } = readParts(parts);
-  const truths = useMemo(() => truthOf(run, readParts(settled).forks), [run, settled]);
+  const { spending = NOTHING_SPENT, refusal } = readParts(run, parts);
+  const truths = useMemo(() => truthOf(run, readParts(run, settled).forks), [run, settled]);
   const [chosenName, choose] = useState<string>();
   if (truths.length === 0)
     return (
@@ -128,7 +95,7 @@ export default function TruthPanel({ run }: { run: Run }): ReactNode {
               verdictOf(truth),
             ])}
           />
-          <Estimators run={run} truths={truths} />
+          <EstimatorAgreement run={run} truths={truths} />
         </>
       )}
     </Stack>

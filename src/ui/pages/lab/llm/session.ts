@@ -63,7 +63,10 @@ export async function inWorker<Result>(work: (api: Calls<Role>) => Promise<Resul
 }
 
 /** A public page needs the user's permission to reach a local server, and a worker cannot ask for it. */
-export async function askForLocalAccess({ baseUrl }: Pick<Connection, 'baseUrl'>, cancelled?: AbortSignal): Promise<void> {
+export async function askForLocalAccess(
+  { baseUrl }: Pick<Connection, 'baseUrl'>,
+  cancelled?: AbortSignal,
+): Promise<void> {
   const address = readAddress(baseUrl);
   if (location.protocol === 'https:' && address.startsWith('http:'))
     await knock(address, AbortSignal.any([AbortSignal.timeout(PERMISSION_TIMEOUT), cancelled ?? []].flat()));

@@ -1,4 +1,4 @@
-/** Which model plays, and within what limits. None of it is part of a run or a link. */
+/** Which model plays, and within what limits. None of it is part of a link, and a run records only how it was asked. */
 import * as z from 'zod';
 import { create } from 'zustand';
 import type { Connection } from '../../../../policies/llm/connection';

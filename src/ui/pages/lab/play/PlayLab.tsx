@@ -84,7 +84,11 @@ export default function PlayLab(): ReactNode {
         <PlayTable question={question} tasks={config.sequence.tasks} isRaw={isOwn} />
       ) : latest ? (
         <>
-          <RoundResult key={`${latest.update} ${latest.group.rollouts.length}`} sample={latest} options={config.credit} />
+          <RoundResult
+            key={`${latest.update} ${latest.group.rollouts.length}`}
+            sample={latest}
+            options={config.credit}
+          />
           <h2 className="card-title">All your rounds</h2>
           <Dashboard run={run} board={<Playback run={ownRollout(run)} live={false} />} />
         </>

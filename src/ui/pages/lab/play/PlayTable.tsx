@@ -40,7 +40,12 @@ export function PlayTable({ question, tasks, isRaw }: Props): ReactNode {
         <h2 className="card-title">{tasks > 1 ? `Task ${task.position + 1} of ${tasks}` : 'Your turn'}</h2>
         <Transcript episode={task} next={prompt} />
         {solving ? (
-          <ReplyBox choices={choices} mustAnswer={mustAnswer} rules={isRaw ? '' : (task.rules ?? '')} onReply={onReply} />
+          <ReplyBox
+            choices={choices}
+            mustAnswer={mustAnswer}
+            rules={isRaw ? '' : (task.rules ?? '')}
+            onReply={onReply}
+          />
         ) : (
           <NoteBox note={note} onReply={onReply} />
         )}

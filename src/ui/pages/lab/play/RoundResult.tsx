@@ -34,13 +34,13 @@ export function RoundResult({ sample, options }: { sample: Sample; options: Cred
           Your reward is <b>{fixed(own)}</b>.{' '}
           {peers.length > 0 ? (
             <>
-              On the same tasks, {whose} {plural(peers.length, 'rollout')} average{peers.length === 1 && 's'} <b>{fixed(mean(peers))}</b>.
+              On the same tasks, {whose} {plural(peers.length, 'rollout')} average{peers.length === 1 && 's'}{' '}
+              <b>{fixed(mean(peers))}</b>.
             </>
           ) : (
             'Most estimators compare rollouts, so play the same task again.'
           )}{' '}
-          Choose a turn to see how its
-          credit was computed.
+          Choose a turn to see how its credit was computed.
         </Text>
       </div>
       <CreditMap group={group} credit={credit} selected={cell} onSelect={setCell} />
