@@ -80,3 +80,26 @@ test('a question file asks for its corpus, reports a bad line, and trains', asyn
   );
   expect(await notice.text()).toContain('Copyright 2011 by Princeton University');
 });
+
+test('the island board shows which search found each answer', async ({ page }) => {
+  await openLab(page, 'lm-spader-search', { updates: '1' });
+  await expect(page.getByText(/put there on purpose/).first()).toBeVisible();
+  await trainToEnd(page);
+  const { board: question, turns } = (await currentRun(page)).samples.at(-1).group.rollouts[0].episodes[0];
+  for (let turn = 0; turn < turns.length; turn++) await button(page, 'Next turn').click();
+
+  const board = page.getByRole('group', { name: 'Board' });
+  const chips = board.getByRole('list', { name: /^(Head|Tail) answers/ }).locator('[data-state]');
+  await expect(chips).toHaveText(
+    question.answers.map((name) => {
+      const search = 1 + turns.findIndex(({ signals }) => signals?.found?.includes(name));
+      return new RegExp(search ? `^${search} ${name}:` : `^${name}:`);
+    }),
+  );
+  await expect(board.getByRole('list', { name: /^Searches/ }).getByRole('listitem')).toHaveCount(
+    turns.length - 1,
+  );
+  await expectAccessible(page);
+  await openTab(page, 'Search');
+  await expect(chart(page, 'Reward by part').locator('.recharts-bar')).toHaveCount(5);
+});

@@ -97,7 +97,13 @@ test('circuits, by hand', async () => {
 
 test('faults, by hand', async () => {
   const task = { kinds: ['wire', 'capacitor', 'resistor', 'wire'], broken: 1 };
-  const replies = ['volts', 'ohms', 'wire', 'I will try again.\nFarads', 'answer 2'];
+  const replies = [
+    'volts',
+    'capacitor must be the fault ohms',
+    'wire',
+    'I will try again.\nFarads',
+    'answer 2',
+  ];
   expect(told(await load('faults', { turns: 5 }), task, replies)).toEqual([
     'faults',
     'wire',

@@ -35,8 +35,8 @@ test('a base that never lets go loses once it is stuck, and one that lets go at 
   const of = (base: string) =>
     measureCuts({ config: presetConfig('lm-t3-traps', { 'policy.base': base }) }, undefined, 60);
   const [holds, letsGo] = [await of('traps'), await of('traps-100')];
-  // Its teacher passes a part with chance 7/8, so it is trapped in 1 − mean(0.875¹…0.875²⁴) = 72% of rollouts.
-  expect(Math.abs(holds.cut / 60 - 0.72)).toBeLessThan(0.15);
+  // Past the first 8 parts its teacher passes one with chance 5/6, so 1 − mean((5/6)¹…(5/6)¹⁶) = 70% get stuck.
+  expect(Math.abs(holds.cut / 60 - 0.7)).toBeLessThan(0.15);
   expect(holds.winsAfterCut).toBeLessThan(0.2);
   expect(letsGo.winsAfterCut).toBeGreaterThan(0.85);
 });

@@ -3,7 +3,7 @@ import { fixatingTeacher } from '../faults';
 import type { Phase, Recipe, Topic, Trunk } from './recipe';
 
 /** The limit varies, so that the model learns to answer whenever it is told to. */
-const TURN_LIMITS = [8, 16, 24, 32, 48];
+const TURN_LIMITS = [12, 16, 24, 32, 40];
 
 const imitating = (letGo: number): Pick<Phase, 'topics' | 'manner'> => ({
   topics: TURN_LIMITS.map((turns): Topic => [
@@ -19,16 +19,16 @@ const imitating = (letGo: number): Pick<Phase, 'topics' | 'manner'> => ({
 const TRUNK: Trunk = {
   name: 'traps trunk',
   recipe: {
-    from: { layers: 2, width: 32, window: 4, context: 304 },
-    phases: [{ ...imitating(0.5), steps: 900, learningRate: [0.008, 0.002] }],
-    contextsPerStep: 30,
+    from: { layers: 2, width: 32, window: 4, context: 416 },
+    phases: [{ ...imitating(0.5), steps: 700, learningRate: [0.008, 0.002] }],
+    contextsPerStep: 20,
   },
 };
 
 const lettingGo = (letGo: number): Recipe => ({
   from: TRUNK,
-  phases: [{ ...imitating(letGo), steps: 150, learningRate: [0.002, 0.0001] }],
-  contextsPerStep: 30,
+  phases: [{ ...imitating(letGo), steps: 300, learningRate: [0.004, 0.0001] }],
+  contextsPerStep: 20,
 });
 
 export const TRAP_RECIPES = {

@@ -14,7 +14,9 @@ export const COMPONENTS = KINDS.slice(1);
 export const FIDDLES = ['tap', 'shake', 'wipe', 'twist', 'blow', 'press'];
 export const TESTS = [...Object.values(METER_FOR), ...FIDDLES];
 
-const COMPONENT_SHARE = 0.25;
+/** The row begins with sound wires, so the choices that matter come late, and a blind cut often comes before them. */
+const LEAD_SHARE = 1 / 3;
+const COMPONENT_SHARE = 1 / 3;
 const HELD_OUT_EVERY = 5;
 
 export interface FaultsTask {
@@ -49,10 +51,13 @@ export interface FaultsPicture extends FaultsTask {
 
 /** A row belongs to one split, whichever of its parts is broken. */
 export function drawTask(parts: number, split: Split, rng: Rng): FaultsTask {
+  const lead = Math.floor(parts * LEAD_SHARE);
   for (;;) {
-    const kinds = range(parts).map((): Kind => (rng.chance(COMPONENT_SHARE) ? rng.pick(COMPONENTS) : 'wire'));
+    const kinds = range(parts).map((part): Kind =>
+      part >= lead && rng.chance(COMPONENT_SHARE) ? rng.pick(COMPONENTS) : 'wire',
+    );
     const isHeldOut = deriveSeed(0, ...kinds) % HELD_OUT_EVERY === 0;
-    if (isHeldOut === (split === 'test')) return { kinds, broken: rng.integer(0, parts - 1) };
+    if (isHeldOut === (split === 'test')) return { kinds, broken: rng.integer(lead, parts - 1) };
   }
 }
 

@@ -10,7 +10,7 @@ export const options = z.strictObject({
     max: 40,
     initial: 24,
   }),
-  turns: turnsSetting(48, 100),
+  turns: turnsSetting(40, 100),
   slip: slipSetting(),
 });
 export type FaultsOptions = z.output<typeof options>;

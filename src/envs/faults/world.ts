@@ -40,14 +40,19 @@ const text: TextInterface<FaultsSeen, Reply> = inquiryText<FaultsGiven, TestResu
   answers: numbersOf,
 });
 
+/** After the name of a kind, as in "resistor must be the fault". */
+export const MUSING = ['must', 'be', 'the', 'fault'];
+/** A player may think aloud in these words, which the game ignores. */
+const THOUGHTS: string[] = [...KINDS, ...MUSING];
+
 function faultsBrief(parts: number): BriefText<FaultsSeen, Reply> {
   const numbers = numbersOf({ parts });
   return inquiryBrief<FaultsGiven, TestResult>({
     words: [
-      ...['faults', ...KINDS, ...TESTS, ...numbers],
+      ...['faults', ...THOUGHTS, ...TESTS, ...numbers],
       ...numbers.flatMap((number) => READINGS.map((reading) => `${number}:${reading}`)),
     ],
-    longest: { opening: 1, first: 1, feedback: 2, body: 1 },
+    longest: { opening: 1, first: 1, feedback: 2, body: 1 + MUSING.length },
     omitsAsk: true,
     legend: (given) =>
       `${rules(given)}
@@ -57,7 +62,7 @@ To answer, with the number of the broken part: answer 3`,
     opening: () => 'faults',
     first: ({ first }) => first,
     feedback: ({ part, reading, facing }) => `${part + 1}:${reading} ${facing}`,
-    bodyOf: (_, words) => words.join(' '),
+    bodyOf: (_, words) => words.filter((word) => !THOUGHTS.includes(word)).join(' '),
     wordsOf: ({ body }) => body,
     questions: () => TESTS,
     answers: numbersOf,

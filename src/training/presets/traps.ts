@@ -15,11 +15,11 @@ export const TRAP_PRESETS = {
       textStyle: 'brief',
       policy: { kind: 'language', base: 'traps' },
       updates: 1000,
-      maxTokens: 60_000,
+      maxTokens: 80_000,
       batch: { groups: 8, rollouts: 5 },
-      optimiser: { learningRate: 0.002 },
+      optimiser: { learningRate: 0.003 },
       // Random cuts at this chance make the base's rollouts as short as T3 does.
-      truncation: { rule: 't3', probability: 0.12 },
+      truncation: { rule: 't3', probability: 0.085 },
     },
   },
 } satisfies Record<string, Preset>;

@@ -18,7 +18,7 @@ function trapBase(card: Card, letsGo: number, weights: Base['weights']): Base {
     weakness:
       letsGo === 100
         ? 'It picks meters blindly, but falls into no trap: after a wrong one it picks again at once.'
-        : `After a wrong meter it takes that part for the broken one and fiddles with it, and it ${habit}.`,
+        : `After a wrong meter it takes that part for the broken one, says so at length and fiddles with it, and it ${habit}.`,
     weights,
   };
 }
