@@ -4,6 +4,7 @@ import type { CutReport } from '../logs/cuts/weigh';
 import { cutNotes, cutTable, cutVerdict, knowsTokens, knowsWins } from '../logs/cuts/words';
 import { totalsOf, type GroupFacts } from '../logs/diagnose/facts';
 import { figure, percent } from '../logs/diagnose/finding';
+import { firstThings } from '../logs/diagnose/findings';
 import type { Findings } from '../logs/report';
 import { bucketed } from '../core/lists';
 import type { Log } from '../logs/read';
@@ -82,6 +83,9 @@ export function printInspection(
   };
   const fields = Object.entries(chosen).flatMap(([flag, field]) => (field ? `${flag} ${field}` : []));
   if (fields.length > 0) printLine(`Read as with ${fields.join(' ')}`);
+  const things = firstThings(insight.findings);
+  if (things.length > 0) printLine('\nWhat to do first:');
+  things.forEach(({ action, title }, at) => printLine(`  ${at + 1}. ${action}\n     ${title}`));
   if (withGroups) printGroups(scope.groups);
   printSteps(scope.matching);
   for (const { severity, title, detail, report } of insight.findings)
@@ -158,6 +162,10 @@ export function printInspectionJson(
     ],
     columns,
     counts: { rollouts, groups, turns, meanReward: reward },
+    actions: firstThings(insight.findings).map((finding) => ({
+      action: finding.action,
+      finding: insight.findings.indexOf(finding),
+    })),
     findings: insight.findings.map((finding) => ({
       ...finding,
       rollouts: placed(advantages ? finding.rollouts : finding.rollouts.slice(0, EXAMPLES)),

@@ -33,6 +33,8 @@ export interface Evidence {
   title: string;
   /** A filter whose hits are marked. */
   marks?: string;
+  /** The log's fields that are part of the proof. */
+  fields?: string[];
   /** The rollouts by their group's key, the most telling first. */
   rollouts: Map<string, number[]>;
 }
@@ -125,6 +127,7 @@ export class Answers {
     return {
       title: 'kind' in found ? found.title : found.behaviour,
       marks: found.filter,
+      fields: 'kind' in found ? found.fields : undefined,
       rollouts: new Map(
         bucketed(pairs, ([index]) => index).map((own) => [keys[own[0][0]], own.map(([, place]) => place)]),
       ),

@@ -1,12 +1,12 @@
 import { ratio } from '../../core/math';
+import { spacedOut } from '../../core/words';
 
 /** Words and pairs of neighbouring words, so that order counts: "1 0 1" differs from "0 1 1". */
 function termCounts(text: string): Map<string, number> {
   const words =
-    text
-      .replace(/<\/?\w+>/g, ' ')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+(?:\.\p{N}+)?/gu) ?? [];
+    spacedOut(text.replace(/<\/?\w+>/g, ' ').toLowerCase(), ' ').match(
+      /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:\.\p{N}+)?/gu,
+    ) ?? [];
   const pairs = ['', ...words].map((word, index) => `${word} ${words[index] ?? ''}`);
   const counts = new Map<string, number>();
   for (const term of [...words, ...pairs]) counts.set(term, (counts.get(term) ?? 0) + 1);

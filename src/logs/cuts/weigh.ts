@@ -1,7 +1,7 @@
 /** Would cutting pay? T3's rule at each window on a recorded log, beside cuts that save as much without looking. */
 import { t3 } from '../../algorithms/truncation/methods/t3';
 import type { TruncationOptions } from '../../algorithms/truncation/options';
-import { range, sum } from '../../core/math';
+import { maximum, minimum, range, sum } from '../../core/math';
 import { Rng } from '../../core/rng';
 import { episodeOutcome, turnReward, type Episode, type Group } from '../../core/rollout';
 import type { Inspector, Scope } from '../inspect/inspector';
@@ -47,6 +47,8 @@ export interface CutTotals {
   truncated: number;
   /** The lowest and the highest reward of a win. */
   winRewards: [number, number];
+  /** What a win's reward is above, where the log does not say who won. */
+  winBar: number;
 }
 
 export interface CutReport {
@@ -83,13 +85,20 @@ function scoreOf(episode: Episode): number {
   return isNamed ? episodeOutcome(episode) : sum(episode.turns.map(turnReward));
 }
 
-/** A task that hit a limit may still have been won on its last turn, so there its score decides. */
-function isWon(episode: Episode): boolean {
-  const { solved, stop } = episode;
-  return (
-    solved ??
-    (['truncated', 'step-limit', 'ended'].includes(stop) ? scoreOf(episode) > 0 : stop === 'success')
-  );
+/** A task that hit a limit may still have been won on its last turn, so its stop says nothing. */
+function statedWin({ solved, stop }: Episode): boolean | undefined {
+  if (solved !== undefined) return solved;
+  return ['truncated', 'step-limit', 'ended'].includes(stop) ? undefined : stop === 'success';
+}
+
+/** A reward above 0 may be pay for a format, so a win must lie in the upper half of the log's scores too. */
+function winBarOf(groups: Group[]): number {
+  const scores = groups
+    .flatMap(({ rollouts }) => rollouts)
+    .flatMap(({ episodes, unscored }) => (unscored === undefined ? episodes : []))
+    .flatMap((episode) => (episode.kind === 'solve' ? scoreOf(episode) : []));
+  const [lowest, highest] = [minimum(scores), maximum(scores)];
+  return lowest < highest ? Math.max(0, (lowest + highest) / 2) : 0.5;
 }
 
 /** One task of a rollout, without its text. */
@@ -137,6 +146,7 @@ function surveyOf(
   const totals: CutTotals = {
     ...{ rollouts: 0, tasks: 0, turns: 0, tokens: 0, wins: 0, unscored: 0, estimated: 0, truncated: 0 },
     winRewards: [Infinity, -Infinity],
+    winBar: winBarOf(groups),
   };
   for (const { index: group } of scope.groups) {
     const own: Task[] = [];
@@ -147,7 +157,9 @@ function surveyOf(
         const start = (end += episode.turns.length) - episode.turns.length;
         const tokens = episode.turns.flatMap((turn) => (turn.masked || isStandIn(turn) ? [] : turn.tokens));
         if (episode.kind !== 'solve' || tokens.length === 0) return;
-        const isWin = wins ? !!wins.get(group)?.includes(rollout) : unscored === undefined && isWon(episode);
+        const isWin = wins
+          ? !!wins.get(group)?.includes(rollout)
+          : unscored === undefined && (statedWin(episode) ?? scoreOf(episode) > totals.winBar);
         if (own.at(-1)?.rollout !== rollout) totals.rollouts++;
         own.push({ group, rollout, episode: index, start, isWin });
         lengths.add(tokens, isWin);

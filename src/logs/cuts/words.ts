@@ -73,7 +73,7 @@ function winNote({ totals, win }: CutReport): string {
     wins > 0 && low !== high
       ? ` Their rewards run from ${low} to ${high}. If some of that is partial credit, say what a win is (--win).`
       : '';
-  return `A win is a success by the log’s word, or else a reward above 0: ${count}.${doubt}`;
+  return `A win is a success by the log’s word, or else a reward above ${figure(totals.winBar)}: ${count}.${doubt}`;
 }
 
 /** How it was counted, and what this log cannot tell. */

@@ -31,7 +31,7 @@ export interface RolloutFacts {
   truncated: boolean;
   outOfTurns: boolean;
   repeats: boolean;
-  /** The largest distance from an advantage that the log itself holds. */
+  /** The largest distance from an advantage that the log itself holds. It is not finite if one of those is not. */
   loggedGap?: number;
 }
 
@@ -51,7 +51,8 @@ function rolloutFacts(rollout: Rollout, credit: TurnCredit[], recorded: Rollout)
   let loggedGap: number | undefined;
   turnsOf(rollout).forEach((turn, index) => {
     if (turn.masked) return;
-    const advantage = (last = credit[index].advantage);
+    // A log's own advantage may be NaN, which has a finding of its own and would spoil every mean.
+    const advantage = (last = Number.isFinite(credit[index].advantage) ? credit[index].advantage : 0);
     turns += isStandIn(turn) ? 0 : 1;
     length += turn.tokens;
     push += turn.tokens * advantage;

@@ -1,3 +1,4 @@
+import { maximum, minimum } from '../../core/math';
 import type { GroupFacts, RolloutFacts } from './facts';
 
 export const SEVERITIES = ['problem', 'warning', 'note'] as const;
@@ -9,9 +10,15 @@ export interface Finding {
   kind: string;
   severity: (typeof SEVERITIES)[number];
   title: string;
-  /** What it does to learning, and what to try. */
+  /** What was seen, and what that does to learning. In a diagnosis it ends with the action. */
   detail: string;
-  /** The rollouts behind it, as [group, rollout] indices. */
+  /** What to do about it, as one sentence that stands alone. */
+  action?: string;
+  /** The kind of the finding of which this is a symptom. */
+  follows?: string;
+  /** The log's fields that are part of the proof. */
+  fields?: string[];
+  /** The rollouts behind it, as [group, rollout] indices. The most telling come first. */
   rollouts: [number, number][];
   /** The steps for which it holds, if not for all. */
   steps?: [number, number];
@@ -34,6 +41,27 @@ export function where(
   for (const group of groups)
     group.rollouts.forEach((rollout, place) => test(rollout, group) && found.push([group.index, place]));
   return found;
+}
+
+/** The first and the last step of some groups, if they have steps. */
+export function spanOf(groups: Pick<GroupFacts, 'step'>[]): Finding['steps'] {
+  const steps = groups.flatMap(({ step }) => step ?? []);
+  return steps.length > 0 ? [minimum(steps), maximum(steps)] : undefined;
+}
+
+export function stepsText([first, last]: [number, number]): string {
+  return first === last ? `step ${first}` : `steps ${first}–${last}`;
+}
+
+export const inSteps = (steps: [number, number]): string => `in ${stepsText(steps)}`;
+
+/** The finding, said of these groups' steps. */
+export function during<Found extends Pick<Finding, 'title' | 'steps'>>(
+  found: Found,
+  groups: Pick<GroupFacts, 'step'>[],
+): Found {
+  const steps = spanOf(groups);
+  return steps && !found.steps ? { ...found, title: `${found.title} ${inSteps(steps)}`, steps } : found;
 }
 
 export function outOf(count: number, all: number, noun: string): string {

@@ -1,6 +1,7 @@
 /** What can be read off a rollout by name: the lab's own measures, its reward's parts, and the log's fields. */
 import { sum } from '../../core/math';
 import { turnsOf, type Fields } from '../../core/rollout';
+import { sampleVariance } from '../../core/statistics';
 import type { Columns } from '../read/format';
 import { GROUPS, ROLLOUTS, STEPS, TURNS } from '../read/names';
 import type { GroupFacts, RolloutFacts } from './facts';
@@ -26,6 +27,9 @@ const OWN: Record<string, Reading> = {
 const LOGGED = 'log.';
 const PART = 'part.';
 
+/** It is the lab's, or a part of the reward, and so no field of the log. */
+export const isOwnMeasure = (name: string): boolean => Object.hasOwn(OWN, name) || name.startsWith(PART);
+
 export function readingOf(name: string): Reading {
   if (Object.hasOwn(OWN, name)) return OWN[name];
   const [field, part] = [name.startsWith(LOGGED) ? name.slice(LOGGED.length) : name, name.slice(PART.length)];
@@ -47,7 +51,8 @@ export interface Named {
 }
 
 const MOST_VALUES = 24;
-const MOST_NAMES = 200;
+/** A log that keys its fields by id has no end of names. */
+const MOST_NAMES = 5000;
 const LOOKED_AT = 4000;
 const BOOKKEEPING = new RegExp(
   `^(${[...GROUPS, ...ROLLOUTS, ...STEPS, ...TURNS, 'advantage', 'trial'].join('|')})$|(^|[._])(id|uu?id|idx|index|epoch|seed|rank|timestamp|start|end|start_time|end_time|created|at)$`,
@@ -102,6 +107,8 @@ export interface Point {
   /** The rollouts and groups behind it. */
   count: number;
   groups: number;
+  /** The variance among those groups' means. */
+  variance?: number;
 }
 
 export interface Series {
@@ -113,12 +120,13 @@ export interface Series {
 
 export function seriesOf(groups: GroupFacts[], read: Reading): Series {
   const byStep = new Map<number, Point>();
+  const means = new Map<number, number[]>();
   let [count, total, squares] = [0, 0, 0];
   for (const group of groups) {
     const { step } = group;
     if (step === undefined) continue;
     const point = byStep.get(step) ?? byStep.set(step, { step, value: 0, count: 0, groups: 0 }).get(step)!;
-    const before = point.count;
+    const [before, earned] = [point.count, point.value];
     for (const rollout of group.rollouts) {
       const given = read(rollout, group);
       if (given === undefined || typeof given === 'string') continue;
@@ -129,11 +137,17 @@ export function seriesOf(groups: GroupFacts[], read: Reading): Series {
       squares += value ** 2;
     }
     count += point.count - before;
-    if (point.count > before) point.groups++;
+    if (point.count === before) continue;
+    point.groups++;
+    (means.get(step) ?? means.set(step, []).get(step)!).push((point.value - earned) / (point.count - before));
   }
   const points = [...byStep.values()].filter((point) => point.count > 0).sort((a, b) => a.step - b.step);
   return {
-    points: points.map((point) => ({ ...point, value: point.value / point.count })),
+    points: points.map((point) => ({
+      ...point,
+      value: point.value / point.count,
+      variance: sampleVariance(means.get(point.step)!),
+    })),
     spread: Math.sqrt(Math.max(0, squares / count - (total / count) ** 2)) || 0,
   };
 }

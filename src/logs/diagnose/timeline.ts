@@ -1,13 +1,12 @@
-/** A diagnosis that knows time: what changed and when, what differs around it, and what holds for a stretch only. */
+/** A diagnosis that knows time: what changed and when, and what differs around it. */
 import { bestFirst } from '../../core/lists';
 import { mine, type Sample } from './behaviours/traits';
 import type { Opened } from '../inspect/open';
 import type { Pause } from '../inspect/pass';
-import { changesIn, type Change } from './changes';
+import { changeAlongside, changesIn, type Change } from './changes';
 import type { GroupFacts } from './facts';
-import { figure, gravestFirst, percent, where, type Finding } from './finding';
-import { diagnose } from './findings';
-import { readingOf, seriesOf, type Named, type Reading } from './measures';
+import { figure, percent, stepsText, type Finding } from './finding';
+import { readingOf, seriesOf, type Named, type Reading, type Series } from './measures';
 import { isWithin, locusOf, suspectsOf, type Locus, type Suspect } from './suspects';
 
 export type Explained = Change & { suspects: Suspect[]; locus?: Locus };
@@ -34,6 +33,7 @@ const readerOf = (measure: string): Reading =>
   measure === AS_LOGGED ? ({ reward, recorded }) => reward ?? recorded.loggedReward : readingOf(measure);
 const titleOf = (measure: string): string =>
   Object.hasOwn(WATCHED, measure) ? WATCHED[measure][0] : measure;
+const harmOf = (measure: string): number => (Object.hasOwn(WATCHED, measure) ? WATCHED[measure][1] : 0);
 const gravity = ({ measure, isBad, size }: Change): number =>
   (isBad ? 100 : 0) + (measure === 'reward' ? 50 : 0) + Math.min(size, 10);
 
@@ -63,19 +63,24 @@ export async function explainChanges(
   );
   const logged = catalogue.filter(({ numeric, isLogged }) => numeric && isLogged).slice(0, MOST_FIELDS);
   const changes: Change[] = [];
+  const series = new Map<string, Series>();
   for (const measure of [
     ...Object.keys(WATCHED).filter((name) => name !== AS_LOGGED || hasErrors),
     ...logged.map(({ name }) => name),
   ]) {
-    changes.push(
-      ...changesIn(
-        measure,
-        seriesOf(charted, readerOf(measure)),
-        Object.hasOwn(WATCHED, measure) ? WATCHED[measure][1] : 0,
-      ),
-    );
+    const own = seriesOf(charted, readerOf(measure));
+    // A field that is the reward under another name has nothing to add.
+    if (series.has('reward') && JSON.stringify(own) === JSON.stringify(series.get('reward'))) continue;
+    series.set(measure, own);
+    changes.push(...changesIn(measure, own, harmOf(measure)));
     await pause?.(0);
   }
+  // Once a change for the worse has fixed the steps, less evidence will do to say what reward and length did in them.
+  for (const event of eventsOf(changes).filter(([{ isBad, until }]) => isBad && until === undefined))
+    for (const measure of ['reward', 'length'].filter((name) => !event.some((one) => one.measure === name))) {
+      const other = changeAlongside(event[0], measure, series.get(measure)!, harmOf(measure));
+      if (other && (measure === 'length' || other.isBad)) changes.push(other);
+    }
   const explained: Explained[] = [];
   for (const [rank, event] of eventsOf(changes).entries()) {
     const around = groups.filter(({ step }) => event[0].windows.some((window) => isWithin(step, window)));
@@ -99,6 +104,26 @@ function movementOf({ measure, before, after }: Change): string {
   return `${after < before ? 'falls' : 'rises'} from ${write(before)} to ${write(after)}`;
 }
 
+/** The rollouts after a change, with those that lie furthest its way first. */
+function rolloutsAfter(
+  { measure, before, after, windows }: Change,
+  groups: GroupFacts[],
+): Finding['rollouts'] {
+  const read = readerOf(measure);
+  const later = groups
+    .filter(({ step }) => isWithin(step, windows[1]))
+    .flatMap((group) =>
+      group.rollouts.map((rollout, place) => ({
+        group,
+        place,
+        value: Number(read(rollout, group) ?? before),
+      })),
+    );
+  return bestFirst(later, ({ value }) => Math.min(1, (value - before) / (after - before))).map(
+    ({ group, place }) => [group.index, place],
+  );
+}
+
 function findingOf([change, ...others]: Explained[], groups: GroupFacts[]): Finding {
   const { measure, step, until, isBad, size, suspects, locus, windows } = change;
   const shift = (pair: number[]): string => pair.map(figure).join(' → ');
@@ -106,10 +131,10 @@ function findingOf([change, ...others]: Explained[], groups: GroupFacts[]): Find
     .slice(0, 3)
     .map(({ behaviour, before, after }) => `${behaviour} (${percent(before)} → ${percent(after)})`);
   const sentences = [
-    `That is steps ${windows[0].join('–')} against ${windows[1].join('–')}.`,
+    `That is ${stepsText(windows[0])} against ${stepsText(windows[1])}.`,
     listed.length > 0
       ? `What differs most, as a share of rollouts: ${listed.join('; ')}.`
-      : 'No behaviour or field differs clearly between them.',
+      : 'No behaviour or field was found that tells them apart.',
     locus &&
       `It lies mostly where ${locus.field} is ${locus.values.join(' or ')}: ${shift(locus.inside)} there, and ${shift(locus.outside)} elsewhere.`,
     others.length > 0 &&
@@ -127,9 +152,13 @@ function findingOf([change, ...others]: Explained[], groups: GroupFacts[]): Find
     severity: !isBad ? 'note' : size >= 0.5 ? 'problem' : 'warning',
     title: `${titleOf(measure)} ${movementOf(change)} ${until === undefined ? `at step ${step}` : `over steps ${step}–${until}`}`,
     detail: sentences.filter(Boolean).join(' '),
-    rollouts: where(groups, (_, group) => isWithin(group.step, windows[1])),
+    action: isBad
+      ? `Compare the rollouts before and after step ${step}${locus ? ` where ${locus.field} is ${locus.values.join(' or ')}` : ''}, and check what changed in the run then.`
+      : undefined,
+    rollouts: rolloutsAfter(change, groups),
     steps: [windows[0][0], windows[1][1]],
-    filter: suspects[0]?.filter,
+    filter: suspects.find(({ before, after }) => after > before)?.filter,
+    fields: Object.hasOwn(WATCHED, measure) ? undefined : [measure],
   };
 }
 
@@ -137,38 +166,4 @@ export function changeFindings(changes: Explained[], groups: GroupFacts[]): Find
   return eventsOf(changes)
     .slice(0, MOST_EVENTS)
     .map((event) => findingOf(event, groups));
-}
-
-/** By the measure whose changes bound their stretches. */
-const STRETCHED: Record<string, string[]> = {
-  flat: ['flat'],
-  truncated: ['truncation'],
-  unscored: ['unscored', 'scored-errors'],
-  repeating: ['repeating'],
-};
-
-/** A finding that is graver for a stretch than for the whole run is told of that stretch. */
-export function withStretches(findings: Finding[], changes: Change[], groups: GroupFacts[]): Finding[] {
-  const all = [...findings];
-  for (const [measure, kinds] of Object.entries(STRETCHED)) {
-    const cuts = changes
-      .filter((change) => change.measure === measure)
-      .map(({ windows }) => windows[1][0])
-      .sort((a, b) => a - b);
-    for (const [at, from] of cuts.length > 0 ? [-Infinity, ...cuts].entries() : []) {
-      const own = groups.filter(({ step }) => step! >= from && step! < (cuts[at] ?? Infinity));
-      const steps = own.map(({ step }) => step!).sort((a, b) => a - b);
-      const span: [number, number] = [steps[0], steps.at(-1)!];
-      all.push(
-        ...diagnose(own, kinds).map((found) => ({
-          ...found,
-          title: `${found.title} in steps ${span.join('–')}`,
-          steps: span,
-        })),
-      );
-    }
-  }
-  return gravestFirst(all).filter(
-    (finding, at, sorted) => sorted.findIndex(({ kind }) => kind === finding.kind) === at,
-  );
 }

@@ -1,6 +1,7 @@
 /** The filter's language: `conftest.py -tool:run_tests reply:/time ?out/ repo=web reward<0.5`. All terms must hold. */
 import { InputError } from '../../core/errors';
 import { turnsOf, type Rollout } from '../../core/rollout';
+import { UNSPACED } from '../../core/words';
 
 export type Place = 'any' | 'action' | 'reply' | 'prompt' | 'tool';
 
@@ -35,17 +36,30 @@ const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\
 
 /** The text as a term's name or value. */
 export function quoted(text: string): string {
-  return /^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u.test(text) ? text : `"${text.replace(/["\\]/g, '\\$&')}"`;
+  return /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}_.-]*$/u.test(text) ? text : `"${text.replace(/["\\]/g, '\\$&')}"`;
 }
+
+/** A letter of a script that puts spaces between its words. The others show no word's end, so there any place will do. */
+const SPACED = String.raw`(?:(?!${UNSPACED})[\p{L}\p{N}\p{M}_])`;
 
 /** In JSON arguments a word may follow a spelled-out line end. */
 function wholeWords(text: string): string {
+  const letter = /[^ -~]/.test(text) ? SPACED : String.raw`\w`;
+  const has = (pattern: string): boolean => new RegExp(pattern, 'u').test(text);
   return (
-    (/^\w/.test(text) ? String.raw`(?:\b|(?<=\\[nt]))` : '') +
+    (has(`^${letter}`) ? String.raw`(?:(?<!${letter})|(?<=\\[nt]))` : '') +
     escaped(text) +
-    (/\w$/.test(text) ? String.raw`(?![.'-]?\w)` : '')
+    (has(`${letter}$`) ? `(?![.'-]?${letter})` : '')
   );
 }
+
+/** An accent may be part of its letter or follow it, and the two look the same. */
+function inEitherForm(text: string, patternOf: (text: string) => string): string {
+  return [...new Set([text, text.normalize('NFC'), text.normalize('NFD')])].map(patternOf).join('|');
+}
+
+/** Unicode mode is needed for `\p{…}`, and refuses escapes that people often write, so it is on only then. */
+const compiled = (pattern: string): RegExp => new RegExp(pattern, /\\p\{/i.test(pattern) ? 'giu' : 'gi');
 
 export function parseFilter(filter: string): Term[] {
   return [...filter.replace(/[“”]/g, '"').matchAll(TERM)].map(({ groups }): Term => {
@@ -61,7 +75,7 @@ export function parseFilter(filter: string): Term[] {
         value: regular ? `/${regular}/` : unquoted(text),
       };
     try {
-      new RegExp(regular);
+      compiled(regular ?? '');
     } catch (error) {
       throw new InputError(`${(error as Error).message}.`);
     }
@@ -70,7 +84,7 @@ export function parseFilter(filter: string): Term[] {
     return {
       isNegated,
       place: place as Place,
-      pattern: regular ?? plain(unquoted(text)),
+      pattern: regular ?? inEitherForm(unquoted(text), plain),
       isRegular: regular !== undefined,
     };
   });
@@ -101,7 +115,7 @@ export function textsOf(rollout: Rollout, place: Place): { turn: number; text: s
 
 /** Up to `most` matches in each text. */
 export function findIn(pattern: string, texts: string[], most: number): string[][] {
-  const expression = new RegExp(pattern, 'gi');
+  const expression = compiled(pattern);
   return texts.map((text) => {
     const found: string[] = [];
     for (const [match] of text.matchAll(expression)) if (found.push(match) === most) break;

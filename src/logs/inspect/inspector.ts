@@ -8,12 +8,15 @@ import type { Setup } from '../../rollouts/spec';
 import { Peers, reinforced, type Behaviour } from '../diagnose/behaviours/reinforced';
 import { mine } from '../diagnose/behaviours/traits';
 import { factsOf, totalsOf, type GroupFacts, type Totals } from '../diagnose/facts';
-import { figure, gravestFirst, percent, type Finding } from '../diagnose/finding';
+import { figure, percent, type Finding } from '../diagnose/finding';
 import { diagnose } from '../diagnose/findings';
 import { catalogueOf, type Named } from '../diagnose/measures';
 import { isWithin } from '../diagnose/suspects';
-import { changeFindings, explainChanges, withStretches, type Explained } from '../diagnose/timeline';
+import { changeFindings, explainChanges, type Explained } from '../diagnose/timeline';
 import { loggedFinding } from '../diagnose/mismatch/logged';
+import { notFiniteFinding } from '../diagnose/mismatch/notFinite';
+import { referenceIn } from '../diagnose/grading';
+import { addReplies, type Replies } from '../diagnose/replies';
 import { splitGroups } from '../diagnose/mismatch/splitGroups';
 import { Matcher, type Finder, type Matches } from './matching';
 import { holds, isMeasured, type Opened } from './open';
@@ -83,7 +86,8 @@ function spreading(behaviours: Behaviour[]): Finding | undefined {
     kind: 'reinforced',
     severity: 'note',
     title: `Being reinforced: ${behaviour}`,
-    detail: `It grows from ${percent(trend![0])} to ${percent(trend![1])} of rollouts, and those that show it get a mean advantage of +${figure(advantage)} within their groups. That is association, not cause. Read a few: is it what the reward was meant to teach?`,
+    detail: `It grows from ${percent(trend![0])} to ${percent(trend![1])} of rollouts, and those that show it get a mean advantage of +${figure(advantage)} within their groups. That is association, not cause.`,
+    action: `Read a few rollouts in which the agent ${behaviour}: is that what the reward was meant to teach?`,
     rollouts,
     filter,
   };
@@ -186,9 +190,10 @@ export class Inspector {
     const rollouts = groups.flatMap((group) =>
       group.rollouts.map((facts, place) => ({ facts, group, place })),
     );
-    const members = [...rollouts.keys()].filter((own) =>
-      matches.get(rollouts[own].group.index)?.includes(rollouts[own].place),
+    const found = new Set(
+      [...matches].flatMap(([index, places]) => places.map((at) => all[index].rollouts[at])),
     );
+    const members = [...rollouts.keys()].filter((own) => found.has(rollouts[own].facts));
     return new Peers(rollouts).describe(
       { behaviour: `matches ${filter!.trim()}`, filter: filter!, members },
       1.96,
@@ -214,25 +219,28 @@ export class Inspector {
     { side, steps }: Question,
     pause?: Pause,
   ): Promise<Insight> {
-    const { log } = this;
-    const sample = await mine(log, groups, BEHAVIOUR_BYTES, { pause });
+    const { log, registry } = this;
+    const [replies, reference]: [Replies, string?] = [new Map(), referenceIn(catalogue, groups)];
+    // The lab's own runs have no sampler, template or grader to get wrong.
+    const isForeign = !log.run && log.first?.source === undefined;
+    const sample = await mine(log, groups, BEHAVIOUR_BYTES, {
+      pause,
+      onRead: (group, told) => addReplies(replies, group, told, reference),
+    });
     const behaviours = reinforced(sample);
     const charted = steps ? matching.filter(({ step }) => isWithin(step, steps)) : matching;
     const changes = await explainChanges(log, charted, groups, catalogue, pause);
     // The lab's own runs keep one group of each batch, from which the batch's advantages cannot be made again.
     const isChecked = side !== 'logged' && log.first?.source === undefined;
-    const deep = [
-      isChecked ? await loggedFinding(log, groups, all, catalogue, this.registry) : undefined,
+    const found = [
+      notFiniteFinding(groups, log.format === 'trl') ??
+        (isChecked ? await loggedFinding({ log, catalogue, registry }, groups, all, pause) : undefined),
       await splitGroups(log, groups),
-    ];
-    const findings = [
       ...changeFindings(changes, groups),
       spreading(behaviours),
-      ...deep,
-      ...withStretches(diagnose(groups), changes, groups),
-    ];
+    ].filter((finding) => finding !== undefined);
     return {
-      findings: gravestFirst(findings.filter((finding) => finding !== undefined)),
+      findings: diagnose(groups, all, { catalogue, replies, reference, found, isForeign }),
       changes,
       behaviours,
       sampled: [sample.groups, groups.length],

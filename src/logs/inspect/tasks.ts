@@ -1,6 +1,8 @@
 /** Two runs held against each other on the tasks that both have. */
 import { bucketed } from '../../core/lists';
 import { mean } from '../../core/math';
+import { spanOf } from '../diagnose/finding';
+import { isWithin } from '../diagnose/suspects';
 import type { GroupRow } from './rows';
 
 export interface SharedTask {
@@ -12,10 +14,21 @@ export interface SharedTask {
   difference: number;
 }
 
-/** Those that differ most come first. */
+/** The steps that both runs cover, if they have any. A run that trained for longer is not the better for it. */
+export function sharedSteps(one: GroupRow[], other: GroupRow[]): [number, number] | undefined {
+  const [first, second] = [one, other].map(spanOf);
+  if (!first || !second) return undefined;
+  const [from, to] = [Math.max(first[0], second[0]), Math.min(first[1], second[1])];
+  return from <= to ? [from, to] : undefined;
+}
+
+/** Within the shared steps. Those that differ most come first. */
 export function sharedTasks(one: GroupRow[], other: GroupRow[]): SharedTask[] {
+  const steps = sharedSteps(one, other);
   const [first, second] = [one, other].map((rows) => {
-    const scored = rows.filter(({ reward }) => reward !== null).sort((a, b) => (a.step ?? 0) - (b.step ?? 0));
+    const scored = rows
+      .filter(({ reward, step }) => reward !== null && (!steps || isWithin(step, steps)))
+      .sort((a, b) => (a.step ?? 0) - (b.step ?? 0));
     return new Map(bucketed(scored, ({ task }) => task).map((own) => [own[0].task, own]));
   });
   return [...first.keys()]

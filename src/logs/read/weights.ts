@@ -10,11 +10,23 @@ export type Evidence = { values: Record<string, unknown>; advantage: number }[];
 const TOLERANCE = 2e-3;
 
 const valueOf = (values: Record<string, unknown>, name: string): number => Number(values[name] ?? 0);
-const dot = (a: number[], b: number[]): number => sum(a.map((value, at) => value * b[at]));
+export const dot = (a: number[], b: number[]): number => sum(a.map((value, at) => value * b[at]));
 
-function centred(values: number[]): number[] {
+export function centred(values: number[]): number[] {
   const centre = mean(values);
   return values.map((value) => value - centre);
+}
+
+/** With each column standardised within the group, as TRL's `normalize_then_sum` does before it weighs them. */
+export function standardised(group: Evidence): Evidence {
+  const scaled = group.map(({ advantage }) => ({ advantage, values: {} as Record<string, unknown> }));
+  for (const name of new Set(group.flatMap(({ values }) => Object.keys(values)))) {
+    const places = [...group.keys()].filter((at) => typeof group[at].values[name] === 'number');
+    const own = centred(places.map((at) => valueOf(group[at].values, name)));
+    const spread = Math.sqrt(sampleVariance(own)) + 1e-4;
+    places.forEach((place, at) => (scaled[place].values[name] = own[at] / spread));
+  }
+  return scaled;
 }
 
 /** Whether the advantages are the centred rewards over TRL's default scale, or over any scale. */

@@ -1,13 +1,16 @@
 /** One HTML file to hand on: findings, charts and the transcripts that they cite. It has no script, and loads nothing. */
+import { plural } from '../../core/format';
 import { rolloutName, rolloutReward, turnsOf } from '../../core/rollout';
 import type { CutReport } from '../cuts/weigh';
 import type { Behaviour } from '../diagnose/behaviours/reinforced';
 import { figure, percent, type Finding } from '../diagnose/finding';
+import { firstThings } from '../diagnose/findings';
 import { quoted } from '../inspect/filter';
 import type { Insight, Inspector, Question, Scope, Summary } from '../inspect/inspector';
 import { scoreAll } from '../inspect/pass';
 import { lineChart } from './chart';
 import { cutsSection } from './cuts';
+import { evidenceTable } from './evidence';
 import { markup, Markup } from './markup';
 
 const STYLE = `
@@ -17,6 +20,7 @@ h1 { margin-bottom: 0; font-size: 1.6rem; } h2 { margin-top: 2rem; font-size: 1.
 p { margin: 0.3rem 0; } small, figcaption, .dim { color: var(--dim); }
 article { margin: 0.75rem 0; padding: 0.6rem 0.9rem; border: 1px solid var(--line); border-radius: 8px; }
 .problem { border-left: 4px solid #d6367f; } .warning { border-left: 4px solid #d9a21a; }
+ol { margin: 0.5rem 0; padding-left: 1.5rem; } li { margin: 0.4rem 0; } summary { cursor: pointer; color: var(--dim); font-size: 13px; }
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 22rem), 1fr)); gap: 0.5rem 1.5rem; }
 figure { margin: 0.5rem 0 0; } svg text { fill: var(--dim); font-size: 11px; }
 polyline { fill: none; stroke: #7a5be0; stroke-width: 1.5; } .grid { stroke: var(--line); } .mark { stroke: #d6367f; stroke-dasharray: 3 3; }
@@ -74,7 +78,7 @@ async function transcript(
 ${passage('Rules', rollout.episodes[0].rules, words)}
 ${turns.map((turn, at) =>
   isShown(at)
-    ? markup`<p><b>Turn ${at + 1}</b> <small>advantage ${figure(credit[place][at].advantage)}</small></p>${passage('Saw', turn.observation, words)}${passage('Thought', turn.reasoning, words)}${passage('Did', turn.action, words)}`
+    ? markup`<p><b>Turn ${at + 1}</b> <small>advantage ${figure(credit[place][at].advantage)}${turn.loggedAdvantage !== undefined && question.side !== 'logged' && `, logged as ${figure(turn.loggedAdvantage)}`}</small></p>${passage('Saw', turn.observation, words)}${passage('Thought', turn.reasoning, words)}${passage('Did', turn.action, words)}`
     : isShown(at - 1) && markup`<p class="dim">Some turns are left out.</p>`,
 )}${passage('End', rollout.episodes.at(-1)!.closing, words)}</article>`;
 }
@@ -94,20 +98,30 @@ export async function writeReport(
 ): Promise<string> {
   const { side, edits = {}, filter, steps: range } = question;
   const citations: Citation[] = [];
+  const numberOf = (index: number, place: number): number =>
+    citations.findIndex((one) => one.index === index && one.place === place) + 1;
   const cite = (rollouts: Finding['rollouts'], own = ''): Markup[] =>
     rollouts.slice(0, own ? 2 : 1).map(([index, place]) => {
-      const known = citations.findIndex((one) => one.index === index && one.place === place);
-      const number = known < 0 ? citations.push({ index, place, filter: own }) : known + 1;
+      const number = numberOf(index, place) || citations.push({ index, place, filter: own });
       return markup` <a href="#transcript-${number}">Transcript ${number}</a>`;
     });
+  const linkTo = (index: number, place: number): string | undefined =>
+    numberOf(index, place) > 0 ? `#transcript-${numberOf(index, place)}` : undefined;
   const findings: Markup[] = [];
-  for (const finding of insight.findings) {
-    const { severity, title, detail, report, kind } = finding;
-    const cited = kind === 'change' ? await inspector.evidence(scope, finding, 20) : finding.rollouts;
+  for (const [at, finding] of insight.findings.entries()) {
+    const { severity, title, detail, report } = finding;
+    const rollouts = await inspector.evidence(scope, finding, 20);
+    const cited = cite(rollouts, finding.filter);
+    const table = await evidenceTable(inspector.log, scope.all, { ...finding, rollouts }, linkTo);
     findings.push(
-      markup`<article class="${severity}"><h3>${title} <small>${severity}</small></h3><p>${detail}${report && markup` <a href="${report}">The public report</a>.`}${cite(cited, finding.filter)}</p></article>`,
+      markup`<article id="finding-${at + 1}" class="${severity}"><h3>${title} <small>${severity}</small></h3><p>${detail}${report && markup` <a href="${report}">The public report</a>.`}${cited}</p>
+<details${severity !== 'note' && ' open'}><summary>Examples (⚑) from its ${plural(finding.rollouts.length, 'rollout')}</summary>${table}</details></article>`,
     );
   }
+  const things = firstThings(insight.findings).map(
+    (finding) =>
+      markup`<li><b>${finding.action}</b><br><a href="#finding-${insight.findings.indexOf(finding) + 1}">${finding.title}</a></li>`,
+  );
   const behaviourOf = ({
     behaviour,
     also,
@@ -163,6 +177,7 @@ export async function writeReport(
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${name} · Credit Lab report</title><style>${new Markup(STYLE)}</style>
 <main><h1>${name}</h1><p class="dim">${about.filter(Boolean).join(' · ')}</p>
+${findings.length > 0 && markup`<h2>What to do first</h2>${things.length > 0 ? markup`<ol>${things}</ol>` : markup`<p>No finding calls for a change.</p>`}`}
 <h2>Findings</h2>${findings.length > 0 ? findings : markup`<p>The diagnosis found nothing wrong.</p>`}
 ${steps.length > 1 && markup`<h2>Over time</h2><div class="charts">${[chart('Mean reward', 'reward', 'reward'), chart('Tokens in a rollout', 'length', 'length'), chart('Flat groups', 'flat', 'flatShare'), chart('Rollouts cut short', 'truncated', 'truncatedShare'), chart('Unscored rollouts', 'unscored', 'unscoredShare')]}</div>`}
 <h2>What is being reinforced</h2><p class="dim">This is association, not cause. Intervals allow for how many behaviours were searched.${mined < among && ` The figures are from ${mined.toLocaleString('en')} of ${among.toLocaleString('en')} groups.`}</p>

@@ -7,7 +7,8 @@ export const NEGATIVE = '#e3740f';
 
 /** `reach` is the size of advantage that gets the full colour. */
 export function advantageColour(advantage: number, reach: number): string {
-  const strength = clamp(Math.abs(advantage) / (reach || 1), 0, 1) ** 0.75;
+  // A log's own advantage may be NaN, which is neither side's.
+  const strength = clamp(Math.abs(advantage) / (reach || 1) || 0, 0, 1) ** 0.75;
   return `color-mix(in oklab, ${advantage < 0 ? NEGATIVE : POSITIVE} ${Math.round(100 * strength)}%, var(--inset))`;
 }
 

@@ -1,14 +1,18 @@
 /** Words and runs of words, numbered so that a rollout's phrases are a short list of integers. */
 
-/** A word may hold dots and dashes, as a file's name does. A Han character is a word, and so is a run of marks. */
-const WORD = /\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}_])+(?:[.'’-][\p{L}\p{N}_]+)*|[!?#*]{3,}/gu;
+import { spacedOut } from '../../../core/words';
+
+/** A word may hold dots and dashes, as a file's name does, and a run of marks such as "!!!" is one too. */
+const WORD = /[\p{L}\p{N}_][\p{L}\p{N}\p{M}_]*(?:[.'’-][\p{L}\p{N}\p{M}_]+)*|[!?#*]{3,}/gu;
 const PLAIN_WORD = /\w+(?:[.'-]\w+)*|[!?#*]{3,}/g;
-const NEEDS_UNICODE = /[\xc0-\u1fff\u2019\u2c00-\ud7ff]/;
+const NEEDS_UNICODE = /[\xc0-\u1fff\u2019\u2c00-\ud83b\ud840-\ud8bf\uf900-\ufdff\ufe70-\uffdc]/;
 const LONGEST_RUN = 3;
 const LONGEST_WORD = 60;
 /** Ends a run of words. */
 const BREAK = -1;
-const GAPS = [' ', '/', ''];
+/** Stands between two words of a script that has no spaces. */
+const JOINT = '\0';
+const GAPS = [' ', '/', JOINT];
 
 export class Phrases {
   readonly texts: string[] = [];
@@ -25,12 +29,14 @@ export class Phrases {
     const list: number[] = [];
     for (const given of texts) {
       // Arguments are JSON, in which a line's end is spelled \n.
-      const text = given.toLowerCase().replace(/\\[nt]/g, '\n');
-      const pattern = NEEDS_UNICODE.test(text) ? WORD : PLAIN_WORD;
+      const lower = given.toLowerCase().replace(/\\[nt]/g, '\n');
+      const [text, pattern] = NEEDS_UNICODE.test(lower)
+        ? [spacedOut(lower, JOINT), WORD]
+        : [lower, PLAIN_WORD];
       let end = -Infinity;
       for (let match; (match = pattern.exec(text)); end = pattern.lastIndex) {
         const word = this.words.get(match[0]) ?? this.newWord(match[0]);
-        const gap = match.index - end > 1 ? -1 : GAPS.indexOf(text.slice(end, match.index));
+        const gap = match.index - end !== 1 ? -1 : GAPS.indexOf(text.slice(end, match.index));
         if (word === BREAK || gap < 0) list.push(BREAK);
         if (word === BREAK) continue;
         list.push(4 * word + Math.max(0, gap));
@@ -75,7 +81,10 @@ export class Phrases {
           const run =
             this.runs.get(key) ??
             this.runs
-              .set(key, this.newPhrase(this.texts[head] + GAPS[item & 3] + this.texts[item >> 2]))
+              .set(
+                key,
+                this.newPhrase(this.texts[head] + GAPS[item & 3].replace(JOINT, '') + this.texts[item >> 2]),
+              )
               .get(key)!;
           this.count(run, own);
           return run;

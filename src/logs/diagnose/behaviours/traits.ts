@@ -1,7 +1,7 @@
 /** What some rollouts do and others do not: tools, phrases, replies, stop reasons and the log's own fields. */
 import { bestFirst, bucketed } from '../../../core/lists';
 import { range, sum } from '../../../core/math';
-import { turnsOf, type Rollout } from '../../../core/rollout';
+import { turnsOf, type Group, type Rollout } from '../../../core/rollout';
 import { hashOf } from '../../read/values';
 import type { GroupFacts, RolloutFacts } from '../facts';
 import { readingOf, type Named } from '../measures';
@@ -37,9 +37,9 @@ const VERBS = { action: 'writes', reply: 'is told', prompt: 'is asked' };
 /** A share of the groups with about `budget` bytes of text. Their keys choose them, so a growing log keeps its choice. */
 function sampled(log: Opened, groups: GroupFacts[], budget: number): GroupFacts[] {
   const share = budget / sum(groups.map(({ index }) => log.sizeOf(index)));
-  return share >= 1
-    ? groups
-    : groups.filter(({ index }) => (hashOf(`${log.keys[index]} sample`) % 65521) / 65521 < share);
+  if (share >= 1) return groups;
+  const chosen = groups.filter(({ index }) => (hashOf(`${log.keys[index]} sample`) % 65521) / 65521 < share);
+  return chosen.length > 0 ? chosen : groups.slice(0, 1);
 }
 
 function toolsOf(rollout: Rollout): string[] {
@@ -50,23 +50,33 @@ function toolsOf(rollout: Rollout): string[] {
   ].filter(Boolean);
 }
 
-/** With a `catalogue`, the log's own fields and the prompts are looked at too, which the agent has no say in. */
+interface Mining {
+  /** With it, the log's own fields and the prompts are looked at too, which the agent has no say in. */
+  catalogue?: Named[];
+  pause?: Pause;
+  /** Sees each group of the sample while its text is at hand. */
+  onRead?(group: GroupFacts, told: Group): void;
+}
+
 export async function mine(
   log: Opened,
   among: GroupFacts[],
   budget: number,
-  { catalogue, pause }: { catalogue?: Named[]; pause?: Pause },
+  { catalogue, pause, onRead }: Mining,
 ): Promise<Sample> {
   const groups = sampled(log, among, budget);
   const rollouts = groups.flatMap((group) => group.rollouts.map((facts, place) => ({ facts, group, place })));
   const kinds = (['action', 'reply', 'prompt'] as const).slice(0, catalogue ? 3 : 2);
   const phrases = kinds.map(() => new Phrases());
   const tools: string[][] = [];
+  let read = 0;
   for (const chunk of chunked(
     log,
     groups.map(({ index }) => [index]),
   )) {
-    for (const rollout of (await log.withText(chunk)).flatMap((group) => group.rollouts)) {
+    const told = await log.withText(chunk);
+    for (const group of told) onRead?.(groups[read++], group);
+    for (const rollout of told.flatMap((group) => group.rollouts)) {
       tools.push(toolsOf(rollout));
       kinds.forEach((kind, at) =>
         phrases[at].add(

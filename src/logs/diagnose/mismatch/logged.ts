@@ -1,293 +1,199 @@
-/** Holds a trainer's own advantages against the known estimators, scalings, reward weights and faults. */
+/** Holds a trainer's own advantages against the known methods, options, reward weights and faults. */
+import { whole } from '../../../core/format';
 import { bestFirst, bucketed } from '../../../core/lists';
 import { maximum, sum } from '../../../core/math';
-import { turnReward, turnsOf, type Rollout } from '../../../core/rollout';
-import { quantile } from '../../../core/statistics';
-import { fitWeights, weightsText } from '../../read/weights';
-import type { Registry } from '../../../training/registry';
-import type { GroupFacts } from '../facts';
-import { figure, outOf, SAME_WITHIN, where, type Finding } from '../finding';
-import { readingOf, type Named } from '../measures';
-import { holds, type Opened } from '../../inspect/open';
-import { scoreAll } from '../../inspect/pass';
-import { DEFAULT_SCORING } from '../../inspect/scoring';
-import { addressOf, FAULTS, scaledByBatch, SCALINGS, type Fault, type Row } from './faults';
+import type { Pause } from '../../inspect/pass';
+import { weightsText } from '../../read/weights';
+import type { GroupFacts, RolloutFacts } from '../facts';
+import { during, figure, outOf, SAME_WITHIN, spanOf, where, type Finding } from '../finding';
+import { explanationsOf, faultsOf, misfitsOf, type Explanation, type Setting } from './explanations';
+import { patternOf } from './patterns';
+import { gapOf, NEARLY, placeOf, rowsOf, type Predicted, type Row } from './rows';
 
-/** Below this, a difference comes from ε or from a log that rounds. */
-const NEARLY = 6e-3;
 const MOST_STEPS = 12;
 const MOST_ROLLOUTS = 6000;
 
-type Credit = NonNullable<Finding['credit']>;
-const SCALED: Record<string, string> = { verl: "verl's", trl: "TRL's", art: "ART's" };
-const USUAL: Credit[] = [
-  ...Object.keys(SCALED).map((normalisation) => ({ estimator: 'grpo', normalisation })),
-  { estimator: 'dr-grpo' },
-  { estimator: 'rloo' },
-];
-const RARER = [
-  'opo',
-  'grpo-passk',
-  'reinforce++-baseline',
-  'reinforce++',
-  'gdpo',
-  'spa',
-  'gigpo',
-  'cod',
-  'per-task',
-  'gae',
-];
+/** An unscored rollout's logged advantage may be NaN. */
+const distanceOf = ({ loggedGap = 0 }: RolloutFacts): number => (Number.isFinite(loggedGap) ? loggedGap : 0);
 
-const ownTurns = (rollout: Rollout): ReturnType<typeof turnsOf> =>
-  turnsOf(rollout).filter(({ masked }) => !masked);
-const isNear = (logged: number | undefined, value: number): boolean =>
-  logged === undefined || Math.abs(logged - value) <= NEARLY + 1e-3 * Math.abs(value);
-
-/** The steps that the search is made on: some of those that differ, each one whole. */
-function evidenceOf(log: Opened, groups: GroupFacts[], all: GroupFacts[]): GroupFacts[][] {
-  const differing = new Set(
-    groups
-      .filter(({ rollouts }) => rollouts.some(({ loggedGap = 0 }) => loggedGap > SAME_WITHIN))
-      .map(({ step }) => step),
-  );
-  const steps = bucketed(all, ({ step }) => step).filter(([{ step }]) => differing.has(step));
-  const room = Math.min(
-    MOST_STEPS,
-    Math.ceil(MOST_ROLLOUTS / sum(steps[0].map(({ index }) => log.groups[index].rollouts.length))),
-  );
-  return steps
-    .filter((_, at) => at % Math.ceil(steps.length / room) === 0)
-    .map((step) => step.slice(0, MOST_ROLLOUTS));
+/** Some steps, spread over the run, that have about `MOST_ROLLOUTS` rollouts in all. */
+function someOf<Item>(steps: Item[][], size: number): Item[][] {
+  const room = Math.min(MOST_STEPS, Math.ceil(MOST_ROLLOUTS / size));
+  return steps.filter((_, at) => at % Math.ceil(steps.length / room) === 0);
 }
 
-/** The largest distance from a logged advantage, or Infinity if one is not near. */
-async function gapUnder(
-  log: Opened,
-  steps: GroupFacts[][],
-  settings: Credit,
-  registry: Registry,
-): Promise<number> {
-  const credit = {
-    ...DEFAULT_SCORING.credit,
-    ...registry.estimators[`${settings.estimator}`].usual,
-    ...settings,
-  };
-  const scored = await scoreAll(
-    log,
-    steps.flat().map(({ index }) => index),
-    { side: { ...DEFAULT_SCORING, credit } },
-    registry,
-  ).catch(() => undefined);
-  const gaps = scored?.flatMap(({ group, credit }) =>
-    group.rollouts.flatMap((rollout, r) =>
-      turnsOf(rollout).map(({ masked, loggedAdvantage }, t) => {
-        const { advantage } = credit[r][t];
-        return masked || loggedAdvantage === undefined
-          ? 0
-          : isNear(loggedAdvantage, advantage)
-            ? Math.abs(loggedAdvantage - advantage)
-            : Infinity;
-      }),
-    ),
-  );
-  return gaps ? maximum(gaps, 0) : Infinity;
+interface Trial {
+  explanation: Explanation;
+  /** The rows that it does not reproduce, and its largest distance from the others. */
+  misfits: number;
+  gap: number;
 }
 
-function rowsOf(log: Opened, step: GroupFacts[]): (Row & { logged: (number | undefined)[] })[] {
-  return step.flatMap(({ index }, group) => {
-    const places = log.placesOf(index);
-    return log.groups[index].rollouts.map((rollout, at) => {
-      const [all, own] = [turnsOf(rollout), ownTurns(rollout)];
-      return {
-        group,
-        place: places[at],
-        reward: rollout.loggedReward ?? sum(all.map(turnReward)),
-        lastReward: all.length > 0 ? turnReward(own.at(-1) ?? all.at(-1)!) : 0,
-        turns: own.length,
-        tokens: sum(own.map(({ tokens }) => tokens)),
-        isScored: rollout.unscored === undefined,
-        isPeer: rollout.unscored === undefined && own.length > 0,
-        // A trainer may or may not zero what it masks, so only the peers must fit.
-        logged: rollout.unscored === undefined ? own.map(({ loggedAdvantage }) => loggedAdvantage) : [],
-      };
-    });
-  });
-}
-
-function fits(rows: ReturnType<typeof rowsOf>, advantages: number[]): boolean {
-  return rows.every(({ logged }, at) => logged.every((one) => isNear(one, advantages[at])));
-}
-
-function weightsFor(steps: GroupFacts[][], catalogue: Named[]): Finding['weights'] {
-  const names = catalogue
-    .filter(({ name, numeric, isLogged }) => numeric && (isLogged || name === 'log.reward'))
-    .map(({ name }) => name);
-  const evidenceWith = (chosen: string[]): Parameters<typeof fitWeights>[0] =>
-    steps.flat().map((group) =>
-      group.rollouts.flatMap((rollout) => {
-        const advantage = rollout.isPeer ? ownTurns(rollout.recorded)[0]?.loggedAdvantage : undefined;
-        return advantage === undefined
-          ? []
-          : {
-              advantage,
-              values: Object.fromEntries(chosen.map((name) => [name, readingOf(name)(rollout, group)])),
-            };
-      }),
-    );
-  const [parts, fields] = [true, false].map((isPart) =>
-    names.filter((name) => name.startsWith('part.') === isPart).slice(0, 16),
-  );
-  for (const chosen of [parts, fields.filter((name) => name !== 'log.reward'), fields]) {
-    const weights = fitWeights(evidenceWith(chosen), chosen);
-    if (weights)
-      return Object.fromEntries(
-        Object.entries(weights).map(([name, weight]) => [name.replace(/^(log|part)\./, ''), weight]),
-      );
+/** It gives up once more than `allowed` rows do not fit, or, unless any number is allowed, most of those seen. */
+async function tried(explanation: Explanation, tables: Row[][], allowed: number): Promise<Trial> {
+  const trial = { explanation, misfits: 0, gap: 0 };
+  let seen = 0;
+  for (const rows of tables) {
+    const predicted = await explanation.predict(rows);
+    const gaps = rows.map((row, at) => (predicted ? gapOf(row, predicted[at]) : Infinity));
+    trial.misfits += gaps.filter((gap) => gap === Infinity).length;
+    trial.gap = maximum(gaps.filter(Number.isFinite), trial.gap);
+    seen += rows.length;
+    if (trial.misfits > allowed || (allowed < Infinity && trial.misfits > 0.6 * seen))
+      return { ...trial, misfits: Infinity };
   }
-  return undefined;
+  return trial;
 }
 
-type Cause = Pick<Finding, 'cause' | 'credit' | 'weights' | 'report'> & {
-  isFault: boolean;
-  said: string;
-  more: string;
-};
+/** The first round's explanations that fit every row, the best first. If there are none, the healthy one that fits the most. */
+async function search(setting: Setting, tables: Row[][], pause?: Pause): Promise<Explanation[]> {
+  let closest: Trial | undefined;
+  for await (const round of explanationsOf(setting, tables.flat())) {
+    const fitting: Trial[] = [];
+    // The usual methods are cheap, so they are followed through steps in which a fault hides them.
+    const isFirst = closest === undefined;
+    for (const explanation of round) {
+      const trial = await tried(
+        explanation,
+        tables,
+        explanation.isFault ? 0 : isFirst ? Infinity : closest!.misfits,
+      );
+      if (trial.misfits === 0) fitting.push(trial);
+      if (!explanation.isFault && trial.misfits < (closest?.misfits ?? Infinity)) closest = trial;
+      await pause?.(1);
+    }
+    if (fitting.length === 0) continue;
+    const ranked = fitting[0].explanation.isFault
+      ? fitting
+      : bestFirst(fitting, ({ gap }) => -Math.max(gap, SAME_WITHIN));
+    return ranked.map(({ explanation }) => explanation);
+  }
+  return [closest!.explanation];
+}
 
-const faultCause = ({ cause, did, effect, report }: Omit<Fault, 'variants'>): Cause => ({
-  cause,
-  isFault: true,
-  said: `The trainer ${did}`,
-  more: `${effect} It was reported as ${report}.`,
-  report: addressOf(report),
-});
-
-const EXPLODED = {
-  cause: 'exploded',
-  did: 'divided by a spread that is only rounding error',
-  effect:
-    "Some advantages are far beyond what a group of this size can give, and they swamp the rest. Leave-one-out with a rollout's peers all equal does this.",
-  report: 'NVIDIA-NeMo/RL#4161',
-};
-
-/** Every explanation that fits, the simplest first. */
-async function causesOf(
-  log: Opened,
-  steps: GroupFacts[][],
-  catalogue: Named[],
-  registry: Registry,
-): Promise<Cause[]> {
-  const estimatorCause = (credit: Credit): Cause => {
-    const name =
-      registry.estimators[`${credit.estimator}`].title +
-      (credit.normalisation ? ` with ${SCALED[`${credit.normalisation}`]} scaling` : '');
-    return {
-      cause: 'other-estimator',
-      credit,
-      isFault: false,
-      said: `The trainer used ${name}`,
-      more: 'That reproduces its advantages, so nothing is wrong with them.',
-    };
+function explainedBy(
+  [{ did, more, isFault, predict: _, ...named }, ...others]: Explanation[],
+  extent: string,
+): Omit<Finding, 'kind' | 'rollouts'> {
+  const rivals =
+    isFault && others.length > 0
+      ? ` With these rollouts, this fits too: the trainer ${others.map((other) => other.did).join(', or ')}.`
+      : '';
+  return {
+    severity: isFault ? 'problem' : 'note',
+    title: `The trainer ${did}`,
+    detail: `${extent} ${more}${rivals}`,
+    ...named,
   };
-  const gaps = new Map<Credit, number>();
-  for (const credit of USUAL) gaps.set(credit, await gapUnder(log, steps, credit, registry));
-  const [usual] = bestFirst(
-    USUAL.filter((credit) => gaps.get(credit)! < Infinity),
-    (credit) => -gaps.get(credit)!,
-  );
-  if (usual) return [estimatorCause(usual)];
+}
 
-  const tables = steps.map((step) => rowsOf(log, step));
-  const size = Math.round(
-    quantile(
-      steps.flat().map(({ rollouts }) => rollouts.length),
-      0.5,
-    ),
-  );
-  const causes = FAULTS.filter(({ variants }) =>
-    SCALINGS.some((scaling) =>
-      tables.every((rows) => variants(rows, scaling, size).some((own) => fits(rows, own))),
-    ),
-  ).map(faultCause);
-  if (tables.every((rows) => fits(rows, scaledByBatch(rows))))
-    causes.unshift({
-      cause: 'other-estimator',
-      isFault: false,
-      said: "The trainer used GRPO, scaled by the batch's spread",
-      more: 'That is TRL\'s scale_rewards="batch". It reproduces the advantages, so nothing is wrong with them.',
-    });
-  for (const estimator of RARER.filter((name) => name !== 'gae' || holds(log.groups, 'value')))
-    if ((await gapUnder(log, steps, { estimator }, registry)) < Infinity)
-      causes.push(estimatorCause({ estimator }));
-  const weights = weightsFor(steps, catalogue);
-  if (weights)
-    causes.push({
-      cause: 'reward-weights',
-      weights,
-      isFault: false,
-      said: `The trainer's reward is ${weightsText(weights)}`,
-      more: 'With those weights its advantages are reproduced, so nothing is wrong with them.',
-    });
-  const reach = maximum(
-    tables.map((rows) =>
-      Math.max(20, 2 * Math.sqrt(rows.length), 4 * maximum(rows.map(({ reward }) => Math.abs(reward)))),
-    ),
-  );
-  if (tables.flat().some(({ logged }) => logged.some((one) => Math.abs(one ?? 0) > reach)))
-    causes.push(faultCause(EXPLODED));
-  return causes;
+function reproduced({ log }: Setting, groups: GroupFacts[], largest: number, by?: Explanation): Finding {
+  const rollouts = where(groups, ({ loggedGap }) => loggedGap !== undefined);
+  const lacking = where(groups, ({ loggedGap, isPeer }) => isPeer && loggedGap === undefined).length;
+  const weights =
+    log.format === 'trl' && Object.values(log.columns.reward ?? {}).some((weight) => weight !== 1)
+      ? log.columns.reward
+      : undefined;
+  const sentences = [
+    `These settings give the log's own advantage for all ${whole(rollouts.length)} rollouts that have one, within ${figure(Math.max(largest, SAME_WITHIN))}.`,
+    lacking > 0 && `The log has none for ${whole(lacking)} others.`,
+    by?.credit && `The trainer ${by.did}, and the rest is its ε or its rounding.`,
+    weights && `Its reward is ${weightsText(weights)}, which is used here too. Nothing is wrong.`,
+  ];
+  return {
+    kind: 'logged',
+    severity: 'note',
+    title: 'The logged advantages are reproduced',
+    detail: sentences.filter(Boolean).join(' '),
+    rollouts,
+    ...(weights && { cause: 'reward-weights', weights }),
+  };
 }
 
 /** `groups` are those looked at, and `all` the whole log's. */
 export async function loggedFinding(
-  log: Opened,
+  setting: Setting,
   groups: GroupFacts[],
   all: GroupFacts[],
-  catalogue: Named[],
-  registry: Registry,
+  pause?: Pause,
 ): Promise<Finding | undefined> {
-  const having = where(groups, ({ loggedGap }) => loggedGap !== undefined);
-  if (having.length === 0) return undefined;
-  const largest = maximum(
-    groups.map(({ rollouts }) => maximum(rollouts.map(({ loggedGap = 0 }) => loggedGap))),
-  );
-  const causes =
-    largest > SAME_WITHIN ? await causesOf(log, evidenceOf(log, groups, all), catalogue, registry) : [];
-  const [
-    { said, more, isFault, ...named } = { cause: 'unknown', isFault: true, said: '', more: '' },
-    ...others
-  ] = causes;
+  const having = where(groups, ({ loggedGap }) => loggedGap !== undefined).length;
+  if (having === 0) return undefined;
+  const largest = maximum(groups.map(({ rollouts }) => maximum(rollouts.map(distanceOf))));
+  if (largest <= SAME_WITHIN) return reproduced(setting, groups, largest);
 
-  if (largest <= NEARLY) {
-    const weights =
-      log.format === 'trl' && Object.values(log.columns.reward ?? {}).some((weight) => weight !== 1)
-        ? log.columns.reward
-        : undefined;
-    const sentences = [
-      `These settings give the log's own advantage for all ${having.length.toLocaleString('en')} rollouts that have one, within ${figure(Math.max(largest, SAME_WITHIN))}.`,
-      said && !isFault && `${said}, and the rest is its ε or its rounding.`,
-      weights && `Its reward is ${weightsText(weights)}, which is used here too. Nothing is wrong.`,
-    ];
-    return {
-      kind: 'logged',
-      severity: 'note',
-      title: 'The logged advantages are reproduced',
-      detail: sentences.filter(Boolean).join(' '),
-      rollouts: having,
-      ...(weights && { cause: 'reward-weights', weights }),
-    };
-  }
-  const rollouts = where(groups, ({ loggedGap = 0 }) => loggedGap > NEARLY);
-  const extent = `These settings give another advantage than the log for ${outOf(rollouts.length, having.length, 'rollout')}, by up to ${figure(largest)}.`;
-  const rivals =
-    others.length > 0
-      ? ` With these rollouts, this fits too: ${others.map((other) => other.said.replace(/^The/, 'the')).join('; ')}.`
-      : '';
-  return {
-    kind: 'logged',
-    severity: !isFault ? 'note' : said ? 'problem' : 'warning',
-    title: said || `Logged advantages differ: ${outOf(rollouts.length, having.length, 'rollout')}`,
-    detail: `${extent} ${more || 'No known estimator, scaling, reward weighting or fault reproduces them. A KL penalty in the reward, or a log that holds only part of each batch, would do this.'}${rivals}`,
-    rollouts,
-    ...named,
+  // The search is made on some of the steps that differ, each one whole, as a batch can matter.
+  const stepsOver = (gap: number): Set<number | undefined> =>
+    new Set(
+      groups.filter(({ rollouts }) => rollouts.some((one) => distanceOf(one) > gap)).map(({ step }) => step),
+    );
+  const [differing, inView] = [stepsOver(largest > NEARLY ? NEARLY : SAME_WITHIN), new Set(groups)];
+  const steps = bucketed(all, ({ step }) => step).filter((own) => own.some((group) => inView.has(group)));
+  const size = sum(steps[0].map(({ rollouts }) => rollouts.length));
+  const tables = someOf(
+    steps.filter(([{ step }]) => differing.has(step)),
+    size,
+  ).map((step) => rowsOf(setting.log, step.slice(0, MOST_ROLLOUTS)));
+  const found = await search(setting, tables, pause);
+  if (largest <= NEARLY) return reproduced(setting, groups, largest, found[0]);
+
+  const whereIn = (some: Pick<GroupFacts, 'step'>[], finding: Omit<Finding, 'kind'>): Finding => {
+    const [span, run] = [spanOf(some), spanOf(groups)];
+    const isPart =
+      span && run && finding.severity !== 'note' && 4 * (span[1] - span[0] + 1) <= 3 * (run[1] - run[0] + 1);
+    return { kind: 'logged', ...(isPart ? during(finding, some) : finding) };
   };
+  const apart = where(groups, (one) => distanceOf(one) > NEARLY);
+  const extent = `These settings give another advantage than the log for ${outOf(apart.length, having, 'rollout')}, by up to ${figure(largest)}.`;
+  const plainly = (): Finding =>
+    whereIn(
+      [...differing].map((step) => ({ step })),
+      { ...explainedBy(found, extent), rollouts: apart },
+    );
+  if (found[0].isFault) return plainly();
+
+  // A method that fits some steps is held against all of them, as a fault may start late or strike once.
+  const [unexplained, misfits, expected] = [[] as Row[][], [] as Row[], new Map<Row, Predicted>()];
+  for (const step of steps) {
+    const rows = rowsOf(setting.log, step);
+    const predicted = await found[0].predict(rows);
+    const own = misfitsOf(rows, predicted).filter((row) => inView.has(row.facts) && !isLoneAndRaw(row));
+    await pause?.(1);
+    if (own.length === 0) continue;
+    unexplained.push(rows);
+    for (const row of own) misfits.push(row);
+    rows.forEach((row, at) => expected.set(row, predicted?.[at] ?? NaN));
+  }
+  if (misfits.length === 0) return plainly();
+
+  const closest = found[0].did.replace(/^used /, '').replace(/^took (.*) for the reward$/, 'the reward $1');
+  const faults: Explanation[] = [];
+  const evidence = someOf(unexplained, size);
+  for (const fault of faultsOf(evidence.flat()))
+    if ((await tried(fault, evidence, 0)).misfits === 0) faults.push(fault);
+  const rows = unexplained
+    .flat()
+    .filter(({ facts, logged }) => inView.has(facts) && logged.some((one) => one !== undefined));
+  const { rows: telling = misfits, ...finding } =
+    faults.length > 0
+      ? {
+          ...explainedBy(
+            faults,
+            `${outOf(misfits.length, having, 'rollout')} have another advantage than ${closest} gives.`,
+          ),
+          rows: undefined,
+        }
+      : patternOf({ rows, misfits, expected, closest, having });
+  if (finding.cause === 'unknown')
+    finding.detail = `No known method, option or fault gives them. ${finding.detail}`;
+  return whereIn(
+    telling.map(({ facts }) => facts),
+    { ...finding, rollouts: telling.map(placeOf) },
+  );
+}
+
+/** verl gives a rollout with no peer its raw reward, by design. */
+function isLoneAndRaw(row: Row): boolean {
+  const { rollouts } = row.facts;
+  return !rollouts.some(({ isPeer }, at) => isPeer && at !== row.at) && gapOf(row, row.reward) < Infinity;
 }

@@ -40,7 +40,8 @@ export async function splitGroups(log: Opened, groups: GroupFacts[]): Promise<Fi
         .slice(0, 4)
         .map(({ words }) => `“${words[at]}”`)
         .join(', ')}, and in nothing else. They look like rollouts of one task. ` +
-      `A trainer that groups by prompt gives each a group of its own, and learns nothing from it. Keep such words out of the prompt, or group by a task id. It was reported as ${report}.`,
+      `A trainer that groups by prompt gives each a group of its own, and learns nothing from it. It was reported as ${report}.`,
+    action: 'Keep paths and ids out of the prompt, or group by a task id.',
     rollouts: split.flat().map(({ facts }) => [facts.index, 0]),
     report: addressOf(report),
   };

@@ -6,7 +6,15 @@ import { sampleVariance } from '../../../core/statistics';
 import { exchange, stepInName, type Format, type Notes, type Piece } from '../format';
 import { GROUPS, ROLLOUTS } from '../names';
 import { has, need, NO_REWARD, toAdvantage, toNumber, weightedScore } from '../values';
-import { explains, fitWeights, varies, weightsText, type Evidence, type Weights } from '../weights';
+import {
+  explains,
+  fitWeights,
+  standardised,
+  varies,
+  weightsText,
+  type Evidence,
+  type Weights,
+} from '../weights';
 
 const NEVER_REWARDS = /^(_?step|advantage|index|mean_logprob|Unnamed: \d+)$/;
 const GOLD =
@@ -106,7 +114,9 @@ function weightsOf(names: string[], evidence: Evidence[], notes: Notes): Weights
       );
     if (subset) return plain(subset);
   }
-  const fitted = fitWeights(evidence, names);
+  const apart = evidence.map(standardised);
+  if (explains(apart, plain(names), true)) return plain(names);
+  const fitted = fitWeights(evidence, names) ?? fitWeights(apart, names);
   notes.remark(
     `The reward ${first} does not reproduce the logged advantages. ` +
       (fitted

@@ -75,7 +75,7 @@ export function CreditMap(props: CreditMapProps): ReactNode {
   const { label = 'Credit map', quantity = 'advantage', order = range(credit.length), marks = [] } = props;
   const lit = useHighlight((highlight) => (highlight.credit === credit ? highlight.cells : undefined));
   const reach = maximum(
-    credit.flat().map(({ advantage }) => Math.abs(advantage)),
+    credit.flat().map(({ advantage }) => (Number.isFinite(advantage) ? Math.abs(advantage) : 0)),
     0,
   );
   const columns = group.rollouts.reduce<Episode[]>(

@@ -105,7 +105,7 @@ export function Diagnosis({
             <Action onClick={() => toggle(explained)}>
               {chosen
                 ? 'Show all groups'
-                : explained.filter
+                : explained.filter && ['change', 'reinforced'].includes(explained.kind)
                   ? 'Read examples'
                   : `Show the ${plural(explained.count, 'rollout')}`}
             </Action>

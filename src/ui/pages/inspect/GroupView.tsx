@@ -30,6 +30,7 @@ export interface View {
 }
 
 function verdict({ flips, silenced, turns, largestGap }: Comparison): string {
+  if (!Number.isFinite(largestGap)) return 'Some logged advantages are not numbers.';
   if (largestGap <= SAME_WITHIN) return 'A and B agree on every turn.';
   const oneSided = silenced > 0 ? `, and ${silenced} more are 0 on one side only` : '';
   return `The sign flips on ${flips.size} of ${plural(turns, 'turn')}${oneSided}. Largest difference: ${Number(largestGap.toPrecision(3))}.`;
@@ -84,6 +85,10 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
     return { marked, isHit, text: [marked && 'sign flips', isHit && 'has a hit'].filter(Boolean).join(', ') };
   };
   const { id, task = id, step } = scored[0].group;
+  const fields = cell && scored[0].group.rollouts[cell.rollout].fields;
+  const proof = (evidence?.fields ?? [])
+    .map((name) => name.replace(/^log\./, ''))
+    .flatMap((name) => (fields && Object.hasOwn(fields, name) ? `${name} = ${fields[name]}` : []));
   const followTask = (): void =>
     useInspect.setState({ filter: `task=${quoted(task)}`, steps: undefined, focus: undefined });
 
@@ -148,9 +153,15 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
               { value: 'pair', label: 'Best and worst' },
             ]}
           />
-          <Text size="xs" c="dimmed">
-            Choose a turn to read it or to change its reward. Drag the bar at the end of a row to cut it.
-          </Text>
+          {proof.length > 0 ? (
+            <Text size="sm" role="status" aria-label="Fields" style={{ overflowWrap: 'anywhere' }}>
+              ⚑ This rollout has {proof.join(', and ')}.
+            </Text>
+          ) : (
+            <Text size="xs" c="dimmed">
+              Choose a turn to read it or to change its reward. Drag the bar at the end of a row to cut it.
+            </Text>
+          )}
         </Group>
         <div ref={detail}>
           {below === 'pair' && <BestAndWorst key={key} group={scored[0].group} />}

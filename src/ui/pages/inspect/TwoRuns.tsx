@@ -2,7 +2,8 @@ import { Anchor, Group, Stack, Text } from '@mantine/core';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { Question } from '../../../logs/inspect/inspector';
 import type { GroupRow } from '../../../logs/inspect/rows';
-import { sharedTasks } from '../../../logs/inspect/tasks';
+import { inSteps } from '../../../logs/diagnose/finding';
+import { sharedSteps, sharedTasks } from '../../../logs/inspect/tasks';
 import { bucketed } from '../../../core/lists';
 import { mean } from '../../../core/math';
 import { interval } from '../../../core/statistics';
@@ -67,14 +68,18 @@ function Pair({ sessions, asked }: { sessions: Session[]; asked: Asked }): React
     () => sharedTasks(overview.value?.rows ?? [], theirs.value?.rows ?? []),
     [overview.value, theirs.value],
   );
+  const steps = useMemo(
+    () => sharedSteps(overview.value?.rows ?? [], theirs.value?.rows ?? []),
+    [overview.value, theirs.value],
+  );
   const [task, setTask] = useState<string>();
   if (theirs.error) return <Empty>Run 2 cannot be shown. {theirs.error}</Empty>;
   if (!theirs.value) return <Empty>Scoring run 2…</Empty>;
   if (tasks.length === 0)
     return (
       <Empty>
-        The runs have no scored task in common here. A task is known by its id in the log, or else by its
-        prompt. Clear the filter, or pick the same group field for both.
+        The runs have no scored task in common {steps ? inSteps(steps) : 'here'}. A task is known by its id in
+        the log, or else by its prompt. Clear the filter, or pick the same group field for both.
       </Empty>
     );
   const chosen = tasks.find((one) => one.task === task) ?? tasks[0];
@@ -91,7 +96,7 @@ function Pair({ sessions, asked }: { sessions: Session[]; asked: Asked }): React
             colour: SERIES[run],
             points: rewardByStep(tasks.flatMap(({ groups }) => groups[run])),
           }))}
-          caption={`Run 2 minus run 1, over ${plural(tasks.length, 'shared task')}: ${withMargin(interval(tasks.map(({ difference }) => difference)), 3, signed)}. The 95% interval is over tasks, not over seeds.`}
+          caption={`Run 2 minus run 1, over ${plural(tasks.length, 'shared task')}${steps ? ` ${inSteps(steps)}, which both runs cover` : ''}: ${withMargin(interval(tasks.map(({ difference }) => difference)), 3, signed)}. The 95% interval is over tasks, not over seeds.`}
         />
         <section className="card">
           <DataTable
