@@ -9,6 +9,7 @@ import type { Findings } from '../logs/report';
 import { bucketed } from '../core/lists';
 import type { Log } from '../logs/read';
 import { printJson, printLine, printTable } from './output';
+import { printReading, printWarnings } from './readingOutput';
 
 /** Findings that may mean the log was misread, so a script gets them among the warnings too. */
 const ABOUT_THE_FILE = ['singletons', 'uneven', 'unscored'];
@@ -69,20 +70,14 @@ function printCuts(report: CutReport): void {
 }
 
 export function printInspection(
-  { format, warnings, columns }: Log,
+  log: Log,
   { scope, summary: { totals }, insight, cuts }: Findings,
   withGroups: boolean,
 ): void {
   printLine(
-    `${format}: ${totals.rollouts} rollouts in ${totals.groups} groups, mean reward ${shown(totals.reward)}`,
+    `${log.format}: ${totals.rollouts} rollouts in ${totals.groups} groups, mean reward ${shown(totals.reward)}`,
   );
-  const chosen = {
-    '--reward': Object.keys(columns.reward ?? {}).join(', '),
-    '--group': columns.group,
-    '--rollout': columns.rollout,
-  };
-  const fields = Object.entries(chosen).flatMap(([flag, field]) => (field ? `${flag} ${field}` : []));
-  if (fields.length > 0) printLine(`Read as with ${fields.join(' ')}`);
+  printReading(log);
   const things = firstThings(insight.findings);
   if (things.length > 0) printLine('\nWhat to do first:');
   things.forEach(({ action, title }, at) => printLine(`  ${at + 1}. ${action}\n     ${title}`));
@@ -108,7 +103,7 @@ export function printInspection(
     printTable([['behaviour', 'share', 'early → late', 'advantage', 'interval'], ...rows]);
   }
   if (cuts) printCuts(cuts);
-  if (warnings.length > 0) printLine(`\nWhile reading:\n${warnings.map((text) => `  ${text}`).join('\n')}`);
+  printWarnings(log);
 }
 
 const EXAMPLES = 5;
@@ -145,7 +140,7 @@ function cutsJson(report: CutReport, places: Map<number, number>): object {
 
 /** `advantages` are by group index and rollout. Without them, the groups are left out. */
 export function printInspectionJson(
-  { format, warnings, columns }: Log,
+  { format, warnings, doubts, columns }: Log,
   { scope, summary, insight, cuts }: Findings,
   advantages?: number[][][],
 ): void {
@@ -160,6 +155,7 @@ export function printInspectionJson(
       ...warnings,
       ...insight.findings.filter(({ kind }) => ABOUT_THE_FILE.includes(kind)).map(({ title }) => `${title}.`),
     ],
+    doubts,
     columns,
     counts: { rollouts, groups, turns, meanReward: reward },
     actions: firstThings(insight.findings).map((finding) => ({

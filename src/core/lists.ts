@@ -15,3 +15,16 @@ export function bestFirst<Item>(items: Item[], meritOf: (item: Item) => number):
     .sort((a, b) => b.merit - a.merit)
     .map(({ item }) => item);
 }
+
+/** The stretches of neighbours with equal keys. */
+export function runsOf<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
+  const runs: Item[][] = [];
+  let last: unknown;
+  for (const item of items) {
+    const key = keyOf(item);
+    if (runs.length > 0 && key === last) runs[runs.length - 1].push(item);
+    else runs.push([item]);
+    last = key;
+  }
+  return runs;
+}

@@ -1,6 +1,6 @@
 /** Where the files of a log come from, for the worker that reads them. */
 import { InputError } from '../core/errors';
-import type { LogFile } from '../logs/read/containers/content';
+import { bytesOf, type LogFile } from '../logs/read/containers/content';
 import type { Followed } from '../logs/read/following';
 
 /** Files that the user chose, one that the site holds, or those that `credit-lab view` serves, at an address with its token. */
@@ -8,11 +8,12 @@ export type LogSource = { files: LogFile[]; others?: string[] } | { shipped: str
 
 async function fetched(address: string): Promise<Response> {
   const response = await fetch(address).catch(() => {
-    throw new InputError('The server cannot be reached.');
+    throw new Error('The server cannot be reached.');
   });
-  if (!response.ok)
-    throw new InputError(`The server answered ${response.status}. ${(await response.text()).slice(0, 200)}`);
-  return response;
+  if (response.ok) return response;
+  // An InputError is the fault of one file, which is then skipped until it changes.
+  const Fault = response.status === 404 ? InputError : Error;
+  throw new Fault(`The server answered ${response.status}. ${(await response.text()).slice(0, 200)}`);
 }
 
 export async function filesOf(
@@ -45,12 +46,21 @@ export async function filesOf(
 }
 
 const WAIT_MS = 1000;
+const LONGEST_FIRST_LINE = 2 ** 20;
 
-/** A followed run may not have written anything yet. */
+/** A followed run may not have finished its first line yet. */
+async function hasBegun({ path, blob }: LogFile): Promise<boolean> {
+  if (blob.size === 0 || blob.size > LONGEST_FIRST_LINE || !/\.(jsonl|ndjson)$/i.test(path))
+    return blob.size > 0;
+  const bytes = await bytesOf(blob);
+  return bytes.includes(10) || bytes.at(-1) === 125;
+}
+
 export async function firstFilesOf(source: LogSource): ReturnType<typeof filesOf> {
   for (;;) {
     const found = await filesOf(source);
-    if (!('followed' in source) || found.files.some(({ blob }) => blob.size > 0)) return found;
+    if (!('followed' in source)) return found;
+    for (const file of found.files) if (await hasBegun(file)) return found;
     await new Promise((resume) => setTimeout(resume, WAIT_MS));
   }
 }

@@ -17,7 +17,7 @@ test("prime-rl's folder counts each rollout once, and leaves evaluation out", as
     'rollouts/step_3/eval/all/traces.jsonl': [trace(9)],
   });
   expect([rewardsOf(log), log.groups[0].step]).toEqual([[[1, 0]], 3]);
-  expect(log.warnings.filter((warning) => warning.includes('passed over'))).toHaveLength(2);
+  expect(log.warnings.join()).toMatch(/1 of 3 records are evaluation.*1 file was passed over/);
 });
 
 test("SkyRL's dump has a reward for each turn, and its markers split them", async () => {

@@ -1,5 +1,6 @@
 import { openFiles } from '../../src/logs/inspect/open';
 import { listLogs } from '../../src/cli/logFiles';
+import { mean } from '../../src/core/math';
 import { rolloutReward, turnsOf } from '../../src/core/rollout';
 
 export const lines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
@@ -45,4 +46,13 @@ export function groupOf(rollouts, more = {}) {
     })),
     ...more,
   };
+}
+
+/** Rollouts / groups / the agent's turns / mean reward, of a log with its text. */
+export function countsOf({ groups }) {
+  const rollouts = groups.flatMap((group) => group.rollouts);
+  const turns = rollouts.flatMap(turnsOf).filter(({ masked, tokens }) => !masked && tokens > 0);
+  const rewards = rollouts.flatMap((rollout) => rolloutReward(rollout) ?? []);
+  const reward = rewards.length > 0 ? Number(mean(rewards).toFixed(3)) : 'unscored';
+  return [rollouts.length, groups.length, turns.length, reward].join(' / ');
 }

@@ -3,13 +3,15 @@ import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
 import { NO_STALL_RULE, type StallRule } from '../../logs/cuts/stalls';
-import { SEVERITIES } from '../../logs/diagnose/finding';
+import { SEVERITIES, type Finding } from '../../logs/diagnose/finding';
 import { parseFilter } from '../../logs/inspect/filter';
 import type { Contents } from '../../logs/inspect/inspector';
+import { insightOfMeans } from '../../logs/inspect/means';
 import type { ScoredGroup } from '../../logs/inspect/pass';
 import { scoringOf, type Side } from '../../logs/inspect/scoring';
 import { InputError } from '../../core/errors';
 import { turnsOf } from '../../core/rollout';
+import type { Log } from '../../logs/read';
 import { mayBeLog } from '../../logs/read/folders';
 import type { Columns } from '../../logs/read/format';
 import { isStandIn } from '../../logs/read/messages';
@@ -19,6 +21,7 @@ import { printInspection, printInspectionJson } from '../inspectOutput';
 import { keepOnDisk, listLogs } from '../logFiles';
 import { jsonOption, readChanges, repeated, setOption } from '../options';
 import { withEstimator } from '../ownFiles';
+import { printMeans, printMeansJson } from '../readingOutput';
 import { loadUserModule } from '../userModules';
 import { forceOption, openOutput } from '../writer';
 
@@ -48,10 +51,14 @@ function readWeight(term: string): [string, number] {
   return [field, number];
 }
 
-function columnsOf({ reward, group, rollout, rowRewards, oneTurn, keepErrors }: InspectFlags): Columns {
+function columnsOf(flags: InspectFlags): Columns {
+  const { reward, group, files, split, oneAttempt, rollout, rowRewards, oneTurn, keepErrors } = flags;
   const given = {
     reward: reward && Object.fromEntries(reward.map(readWeight)),
     group,
+    files,
+    split,
+    oneAttempt,
     rollout,
     rowRewards,
     oneTurn,
@@ -95,6 +102,28 @@ async function loadStallRule(path: string): Promise<StallRule> {
   return (turns) => call(() => exported(turns));
 }
 
+function failOn({ failOn }: InspectFlags, findings: Finding[]): void {
+  const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(failOn!) + 1);
+  if (findings.some(({ severity }) => failing.includes(severity))) process.exitCode = FOUND_SOMETHING;
+}
+
+const NEED_ROLLOUTS = ['estimator', 'filter', 'set', 'cuts', 'out'] as const;
+
+/** For a log with only means by step. It returns the report. */
+async function inspectMeans(log: Log, name: string, flags: InspectFlags): Promise<string> {
+  const asked = NEED_ROLLOUTS.find((flag) => flags[flag]);
+  if (asked)
+    throw new InputError(
+      `--${asked} needs rollouts, and this log has only means by step. Leave it out to see the curves, and how to log rollouts.`,
+    );
+  const insight = insightOfMeans(log.means!);
+  (flags.json ? printMeansJson : printMeans)(log, insight);
+  failOn(flags, insight.findings);
+  return flags.report
+    ? (await import('../../logs/report/means')).writeMeansReport(name, insight, log.warnings)
+    : '';
+}
+
 async function inspect(paths: string[], flags: InspectFlags, registry: Registry): Promise<void> {
   const changes = await withEstimator(
     readChanges(flags.set, { 'credit.estimator': flags.estimator }, registry),
@@ -120,6 +149,11 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
     { columns, others, keep: keepOnDisk(), onProgress: progressOf('Reading') },
     registry,
   );
+  const name = paths.map((path) => basename(resolve(path))).join(', ');
+  if (log.means) {
+    const page = await inspectMeans(log, name, flags);
+    return void report?.write(page);
+  }
 
   // tfjs takes a while to load, so mistakes are reported first.
   const [{ startBackend }, { Inspector }] = await Promise.all([
@@ -158,7 +192,7 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
   const cuts = flags.cuts ? await weighCuts(inspector, scope, cutting) : undefined;
   const insight = await inspector.insight(scope, question);
   const found = {
-    name: paths.map((path) => basename(resolve(path))).join(', '),
+    name,
     question,
     scope,
     summary,
@@ -179,8 +213,7 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
   if (searched) insight.behaviours.unshift(searched);
   if (flags.json) printInspectionJson(log, found, advantages);
   else printInspection(log, found, !flags.summary);
-  const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(flags.failOn!) + 1);
-  if (insight.findings.some(({ severity }) => failing.includes(severity))) process.exitCode = FOUND_SOMETHING;
+  failOn(flags, insight.findings);
 }
 
 export const inspectCommand = (registry: Registry): Command =>
@@ -192,7 +225,16 @@ export const inspectCommand = (registry: Registry): Command =>
       'how to assign credit: a name, or the path of your own module (default: grpo)',
     )
     .option('--reward <field[=weight]>', 'take the reward from this field; repeat it for a sum', repeated)
-    .option('--group <field>', 'group rollouts by this field')
+    .option('--group <field>', 'group rollouts by this field, or with "none" by their prompt')
+    .addOption(new Option('--files <how>', 'whether a group may span files').choices(['together', 'apart']))
+    .addOption(
+      new Option('--split <which>', 'of a log with training and evaluation (default: train)').choices([
+        'train',
+        'eval',
+        'all',
+      ]),
+    )
+    .option('--one-attempt', 'pool the rollouts of steps that are logged twice')
     .option('--rollout <field>', 'join the rows that agree in this field into one rollout, or "none"')
     .addOption(
       new Option(

@@ -20,12 +20,15 @@ import { addReplies, type Replies } from '../diagnose/replies';
 import { splitGroups } from '../diagnose/mismatch/splitGroups';
 import { Matcher, type Finder, type Matches } from './matching';
 import { holds, isMeasured, type Opened } from './open';
+import { insightOfMeans, type MeansInsight } from './means';
 import { scoreGroups, type Pause, type ScoredGroup } from './pass';
 import { DEFAULT_SCORING, type Edits, type Side } from './scoring';
 
 const NO_VALUES = "This export names GAE as its scoring, but holds no critic's values, so that is not used.";
 
-export interface Contents extends Pick<Log, 'format' | 'warnings' | 'fields' | 'columns'> {
+export interface Contents extends Pick<Log, 'format' | 'warnings' | 'doubts' | 'fields' | 'columns'> {
+  /** Of a log with only means by step. */
+  means?: MeansInsight;
   /** Of a run of the lab. */
   setup?: Setup;
   /** How an export was scored. */
@@ -107,13 +110,14 @@ export class Inspector {
   }
 
   contents(): Contents {
-    const { groups, run, format, warnings, fields, columns, first } = this.log;
+    const { groups, run, format, warnings, doubts, means, fields, columns, first } = this.log;
     const scoring = first?.scoring;
     const named = isRow(scoring) ? creditOptions.safeParse(scoring).data : undefined;
     const credit = named?.estimator === 'gae' && !holds(groups, 'value') ? undefined : named;
     if (credit !== named && !warnings.includes(NO_VALUES)) warnings.push(NO_VALUES);
     return {
-      ...{ format, warnings, fields, columns },
+      ...{ format, warnings, doubts, fields, columns },
+      means: means && insightOfMeans(means),
       setup: run && { config: run.config, dataset: run.dataset },
       exported: scoring === 'logged' ? scoring : credit && { ...DEFAULT_SCORING, credit },
       has: {

@@ -1,14 +1,18 @@
 /** One file of a log: the pass that keeps its numbers, and the way back to its text. */
 import { InputError } from '../../core/errors';
-import { turnsOf, type Rollout } from '../../core/rollout';
+import { turnsOf, type Rollout, type Turn } from '../../core/rollout';
 import { openContainer, type Container } from './containers';
 import { openContent, Spool, type Content, type Keep, type LogFile } from './containers/content';
-import { rowOf, type Batch, type Entry } from './containers/entry';
+import { CHUNK, rowOf, type Batch, type Entry } from './containers/entry';
 import { parseBytes } from './containers/lines';
 import { fieldsOf, ownFields, type Field } from './fields';
 import type { Columns, Draft, Format, Piece, Reader, Source } from './format';
 import { detectFormat } from './formats';
+import { areMeans, Curves } from './means';
 import { openingOf } from './messages';
+import { DONE } from './names';
+import { outputKind, type OutputKind } from './outputs';
+import { hasText } from './shapes';
 import { noteLogprobs, rolloutOf, skeletonOf, withScore } from './pieces';
 import { rowsOfTable } from './tables';
 import { turnNumberOf } from './usual';
@@ -32,7 +36,8 @@ export interface Surroundings {
 
 export class FileReading {
   readonly pieces: Piece[] = [];
-  readonly remarks = new Set<string>();
+  /** Each with its choices. */
+  readonly remarks = new Map<string, Columns[]>();
   readonly skipped: string[] = [];
   skips = 0;
   /** The picked fields that some record has. */
@@ -44,8 +49,12 @@ export class FileReading {
   /** Its first record, and the fields of its first records. */
   first?: Row;
   fields: Field[] = [];
-  /** It is a table of turns that the lab exported. */
-  isTurnTable = false;
+  /** If Inspect itself wrote it. */
+  output?: OutputKind;
+  /** Of a file with only means by step. */
+  curves?: Curves;
+  /** It is of no known format and has no replies, as a summary of a run is. */
+  isBare = false;
 
   private content!: Content & { isPacked: boolean };
   private container!: Container;
@@ -55,12 +64,18 @@ export class FileReading {
   private rows = 0;
   /** The last bytes read, which a file that only grew still has. */
   private tail = '';
+  /** Of the last record. */
   private opening = { text: '', hash: hashOf('') };
+  private before?: { said: string; reply: string };
+  /** Its records may be turns, which are joined by their actions. */
+  private countsTurns = false;
+  /** More lines would not change what its first records made of it. */
+  isSettled = false;
 
   /** `file` is changed in place as it grows. */
   constructor(
     readonly file: LogFile,
-    private readonly number: number,
+    readonly number: number,
     private readonly around: Surroundings,
   ) {
     this.spool = new Spool(around.keep);
@@ -75,6 +90,7 @@ export class FileReading {
   async grewTo(later: LogFile): Promise<boolean> {
     if (
       this.refusal ||
+      !this.isSettled ||
       !this.container.cursor ||
       this.content.isPacked ||
       later.blob.size <= this.file.blob.size
@@ -90,7 +106,7 @@ export class FileReading {
     this.content ??= await openContent(this.file, this.around.keep);
     this.container ??= await openContainer(path, this.content, this.around.follows);
     const batches = this.container.batches();
-    const ahead = this.format ? [] : await this.detect(batches, wantsFields);
+    const ahead = this.format || this.curves ? [] : await this.detect(batches, wantsFields);
     const take = async ({ entries, offset }: Batch): Promise<void> => {
       for (const entry of entries) this.take(entry);
       await onBatch(this.content.consumed(offset));
@@ -98,6 +114,7 @@ export class FileReading {
     for (const batch of ahead.splice(0)) await take(batch);
     for await (const batch of batches) await take(batch);
     this.spool.flush();
+    if (!this.around.follows) this.before = undefined;
     if (this.content.fault && !this.around.follows)
       this.skip(`${path} ends early, as ${this.content.fault}.`);
     if (this.container.cursor && this.around.follows) this.tail = await this.tailNow();
@@ -122,6 +139,8 @@ export class FileReading {
     }
     if (rows.length === 0) {
       const [first] = ahead.flatMap(({ entries }) => entries);
+      if (!first && this.around.follows && this.container.cursor)
+        throw new InputError('Its first line is still being written.');
       throw new InputError(
         `It holds no records${first && 'fault' in first ? `: at ${first.where}, ${first.fault}` : ''}.`,
       );
@@ -129,20 +148,32 @@ export class FileReading {
     const { tabular } = this.container;
     const { columns, sidecars } = this.around;
     if (wantsFields) this.fields = fieldsOf(rows.slice(0, 100));
+    this.isSettled = rows.length === SAMPLE_ROWS || this.file.blob.size > ahead.at(-1)!.offset + CHUNK;
+    this.output = outputKind(rows[0]);
+    if (this.output === 'findings')
+      throw new InputError('It is what inspect --json printed, and holds no rollouts.');
+    if (rows[0].format === undefined && !columns.group && !columns.rollout && areMeans(rows)) {
+      this.curves = new Curves(this.file.path);
+      return ahead;
+    }
     const format = detectFormat(rows, tabular, columns.reward !== undefined);
+    const isUnknown = ['chat', 'table'].includes(format.name);
     const sample = format.records
-      ? rows.filter((row) => format.matches(row, tabular)).flatMap(format.records)
+      ? rows.filter((row) => isUnknown || format.matches(row, tabular)).flatMap(format.records)
       : rows;
-    if (wantsFields && format.records) this.fields = fieldsOf(sample.slice(0, 100));
+    if (wantsFields && sample[0] !== rows[0]) this.fields = fieldsOf(sample.slice(0, 100));
+    this.isBare = isUnknown && !sample.slice(0, 100).some((row) => hasText(row) || 'role' in row);
+    this.countsTurns = sample
+      .slice(0, 1)
+      .some((row) => turnNumberOf(row) !== undefined || DONE.some((name) => name in row));
     // Only the lab's own log says anything of itself, and other records may be large.
-    this.isTurnTable = ['rollout_reward', 'baseline', 'logged_advantage'].every((name) => name in rows[0]);
     if (rows[0].format !== undefined) this.first = rows[0];
     this.source = {
       path: this.file.path,
       columns,
       sidecars,
       sample,
-      remark: (text) => void this.remarks.add(text),
+      remark: (text, choices = []) => void this.remarks.set(text, choices),
       chose: (chosen) => void Object.assign(this.chosen, chosen),
     };
     this.reader = format.open(this.source);
@@ -160,6 +191,7 @@ export class FileReading {
   private take(entry: Entry): void {
     try {
       if ('fault' in entry) throw new InputError(entry.fault);
+      if (this.curves) return rowsOfTable(entry.row).forEach((one) => this.curves!.add(one));
       const row = this.rows++;
       let { start, end } = entry;
       if (start === undefined || end === undefined) {
@@ -185,12 +217,13 @@ export class FileReading {
     // Spreadsheets and editors add and drop white space at the ends.
     const text = draft.answer === undefined ? said.trim() : `${said.trim()}\n${draft.answer}`;
     if (text !== this.opening.text) this.opening = { text, hash: hashOf(text) };
-    const inFolder = !isSpoken && draft.sharesFolder;
     const piece: Piece = {
-      rollout: skeletonOf(rollout, draft.part !== undefined),
-      scope: format.spansFiles?.(path) ? format.name : inFolder ? path.replace(/[^/]*$/, '') : path,
+      rollout: skeletonOf(rollout, this.countsTurns || draft.part !== undefined),
+      scope: format.spansFiles?.(path) ? format.name : (draft.scope ?? path),
+      path,
       opening: this.opening.hash,
       group: draft.group,
+      groupField: draft.groupField,
       task: draft.task,
       step: draft.step,
       part: draft.part,
@@ -201,13 +234,25 @@ export class FileReading {
       record: place.record,
     };
     if (draft.environment !== undefined) piece.environment = draft.environment;
-    if (format.settle)
+    if (format.hasWholeGroups) piece.isWhole = true;
+    if (draft.trace ?? draft.about) Object.assign(piece, { trace: draft.trace, about: draft.about });
+    if (format.isLoose && this.goesOn(said, turnsOf(rollout))) piece.continues = true;
+    if (format.name === 'trl')
       piece.replies = hashOf(
         turnsOf(rollout)
           .map(({ action }) => action)
           .join('\n'),
       );
     return piece;
+  }
+
+  /** Whether this prompt is the last record's, then that record's reply, and then more. */
+  private goesOn(said: string, turns: readonly Turn[]): boolean {
+    const { before } = this;
+    this.before = turns.length === 1 ? { said, reply: turns[0].action.trim() } : undefined;
+    if (!before?.reply || turns.length > 1 || said.length <= before.said.length + before.reply.length)
+      return false;
+    return said.startsWith(before.said) && said.includes(before.reply, before.said.length);
   }
 
   private valueOf(record: Row, path: string): unknown {
@@ -220,7 +265,10 @@ export class FileReading {
     const draft = this.reader(record, row);
     const { reward, group, rollout } = this.around.columns;
     if (!draft) return undefined;
-    if (group) [draft.group, draft.task] = Array(2).fill(toName(this.valueOf(record, group)));
+    if (group) {
+      draft.group = draft.task = group === 'none' ? undefined : toName(this.valueOf(record, group));
+      draft.groupField = undefined;
+    }
     if (rollout) {
       const id = rollout === 'none' ? undefined : toName(this.valueOf(record, rollout));
       draft.part =

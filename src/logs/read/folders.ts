@@ -1,5 +1,6 @@
 /** Which files of a folder are worth opening, and in what order. Light enough for the page's own thread. */
-const LOG_NAME = /(\.(jsonl?|ndjson|parquet|csv|tsv|eval|traj)(\.(gz|zstd?))?|(^|\/)reward\.txt)$/i;
+export const PACKED = /\.(gz|zstd?|zip)$/i;
+const LOG_NAME = /(\.(jsonl?|ndjson|parquet|csv|tsv|eval|traj)(\.(gz|zstd?|zip))?|(^|\/)reward\.txt)$/i;
 
 export function mayBeLog(path: string): boolean {
   return LOG_NAME.test(path) && !/(^|\/)\.[^/]*$/.test(path);

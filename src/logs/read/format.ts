@@ -3,13 +3,20 @@ import type { Fields, Rollout, StopReason } from '../../core/rollout';
 import { splitFlattened, splitMarked } from './flattened';
 import { decoded } from './json';
 import { asPrompt, readMessages, type Message } from './messages';
-import { isRow, type Row, type Score } from './values';
+import { at, isRow, type Row, type Score } from './values';
 
 /** The user's own choices, with fields as dotted paths. They override the format's. */
 export interface Columns {
   /** The reward is the sum of these fields, each times its weight. */
   reward?: Record<string, number>;
+  /** "none" groups by the prompt. */
   group?: string;
+  /** Whether a group's rollouts may lie in several files. */
+  files?: 'together' | 'apart';
+  /** Of a log that has both training and evaluation. */
+  split?: 'train' | 'eval' | 'all';
+  /** Steps that are logged twice are no restart, so their rollouts are pooled. */
+  oneAttempt?: boolean;
   /** Rows that agree in this field are the turns of one rollout. "none" joins no rows. */
   rollout?: string;
   /** Whether joined rows each earn their own reward, or the last one holds the rollout's. */
@@ -25,7 +32,7 @@ export interface Part {
   rollout: string;
   /** Parts are joined in this order, or else as they came. */
   index?: number;
-  /** The field that `rollout` came from, if the format does not vouch for what it means. */
+  /** The field that `rollout` came from, if the format does not vouch for what it means. Blank if it was worked out. */
   field?: string;
 }
 
@@ -38,6 +45,13 @@ interface Placed {
   step?: number;
   environment?: string;
   part?: Part;
+  /** The field of a usual name that `group` was taken from. */
+  groupField?: string;
+  /** In place of its file: what it shares with all the records that may be of its group. */
+  scope?: string;
+  /** A trace's id, and for a record that only adds to a trace, that trace's. */
+  trace?: string;
+  about?: string;
 }
 
 export interface Spoken extends Placed {
@@ -56,10 +70,18 @@ export interface Spoken extends Placed {
   tokens?: number;
   /** Beyond those of the record itself. */
   fields?: Fields;
+  textless?: boolean;
+}
+
+/** What is learnt about a record only from others. */
+export interface Amendment {
+  stop?: StopReason;
+  advantage?: number;
+  fields?: Fields;
 }
 
 /** One rollout as a reader found it: as messages with a final score, or already in the lab's terms. */
-export type Draft = Spoken | (Placed & { rollout: Rollout; sharesFolder?: boolean });
+export type Draft = Spoken | (Placed & { rollout: Rollout });
 
 /** What is kept of one record. Its rollout has numbers only, and its text is read again from its place. */
 export interface Piece extends Omit<Placed, 'answer'> {
@@ -71,6 +93,15 @@ export interface Piece extends Omit<Placed, 'answer'> {
   replies?: number;
   /** Set by `settle`, in place of the record's own. */
   score?: Score;
+  amendment?: Amendment;
+  isEval?: boolean;
+  /** How many earlier attempts logged its step. */
+  again?: number;
+  /** Its prompt holds the prompt and the reply of the record before. */
+  continues?: boolean;
+  /** Its group lies whole in its file. */
+  isWhole?: boolean;
+  path: string;
   file: number;
   start: number;
   end: number;
@@ -82,8 +113,8 @@ export interface Piece extends Omit<Placed, 'answer'> {
 /** The log as a whole, as a reader may address it. */
 export interface Notes {
   columns: Columns;
-  /** Says something about how the log was read. A remark is given once, however often it is made. */
-  remark(text: string): void;
+  /** Says something about how the log was read, once however often it is made. `choices` would read it another way. */
+  remark(text: string, choices?: Columns[]): void;
   /** Tells the user which fields the reader chose. */
   chose(columns: Columns): void;
 }
@@ -107,15 +138,21 @@ export interface Format {
   records?(row: Row): Row[];
   /** A group's rollouts may lie in different files. */
   spansFiles?(path: string): boolean;
+  /** A file holds whole groups, whose names mean nothing in another. */
+  hasWholeGroups?: boolean;
+  /** A record may be only one turn without saying so. */
+  isLoose?: boolean;
   open(source: Source): Reader;
   /** For groups and rewards that only show over many records. It gets all of the format's pieces, and returns those that count. */
   settle?(pieces: Piece[], notes: Notes): Piece[];
 }
 
-/** A table holds a list of messages as JSON text. */
+/** A table holds a list of messages as text, and a reply may be an API's whole response. */
 function listed(value: unknown): unknown {
   const list =
-    typeof value === 'string' && /^\s*\[\s*\{\s*"(role|content)"/.test(value) ? decoded(value) : value;
+    typeof value === 'string' && /^\s*\[\s*\{\s*["'](role|content)["']/.test(value) ? decoded(value) : value;
+  if (isRow(list) && Array.isArray(list.choices))
+    return list.choices.slice(0, 1).map((choice) => at(choice, 'message'));
   return isRow(list) && 'role' in list ? [list] : list;
 }
 
@@ -126,7 +163,8 @@ function repliesIn(text: string, source: Source): Message[] {
   const replies = splitFlattened(marked[0].text);
   if (replies.length > 1)
     source.remark(
-      'The turns are a guess: this log flattens them into one text, which was split at lines that name a role. To keep each text whole, say so under Fields (--one-turn).',
+      'The turns are a guess: this log flattens them into one text, which was split at lines that name a role.',
+      [{ oneTurn: true }],
     );
   return replies;
 }
@@ -143,7 +181,9 @@ export function exchange(prompt: unknown, completion: unknown, source: Source): 
 /** The step that a file such as 12.jsonl, completions_00012.parquet or step_12/train/all/traces.jsonl is named after. */
 export function stepInName(path: string): number | undefined {
   const near = path.split('/').slice(-4).join('/');
-  const digits = [...near.matchAll(/(?:^|[/_-])step[_-]?(\d{1,12})(?=[/_.-])/gi)].at(-1)?.[1];
+  const digits = [...near.matchAll(/(?:^|[/_-])(?:step|iter|iteration)[_-]?(\d{1,12})(?=[/_.-])/gi)].at(
+    -1,
+  )?.[1];
   const step = /(?:^|\/|completions_)(\d{1,12})\.\w+(?:\.(?:gz|zstd?))?$/.exec(path)?.[1];
   // A file that is named by a number alone, in a step's own folder, is one of its shards.
   const found =

@@ -1,8 +1,13 @@
 /** From pieces to groups, in order of first appearance. */
-import type { Group, Rollout } from '../../core/rollout';
+import { bucketed } from '../../core/lists';
+import { turnsOf, type Group, type Rollout } from '../../core/rollout';
 import type { Notes, Piece } from './format';
-import { joinParts, joinRows, type RowRewards } from './joining';
-import { withScore } from './pieces';
+import { joinParts, joinRows, stepCountsTurns, type RowRewards } from './joining';
+import { isStandIn } from './messages';
+import { withAmendment, withScore } from './pieces';
+import { withAttempts } from './restarts';
+import { sharedScopes } from './shards';
+import { areFamilies, rivalIds } from './tasks';
 import { hashOf } from './values';
 
 export interface Gathered {
@@ -25,13 +30,18 @@ export function rolloutFrom(
   rowRewards: RowRewards,
   rolloutIn: (piece: Piece) => Rollout,
 ): Rollout {
-  if (Array.isArray(own)) return joinRows(own.map(rolloutIn), own[0].part!.field !== undefined, rowRewards);
-  return own.score === undefined ? rolloutIn(own) : withScore(rolloutIn(own), own.score);
+  const settled = (piece: Piece): Rollout => {
+    const scored = piece.score === undefined ? rolloutIn(piece) : withScore(rolloutIn(piece), piece.score);
+    return piece.amendment ? withAmendment(scored, piece.amendment) : scored;
+  };
+  return Array.isArray(own)
+    ? joinRows(own.map(settled), own[0].part!.field !== undefined, rowRewards)
+    : settled(own);
 }
 
 /** Names that several groups share get their step in front, and then their file. */
 function nameApart(gathered: Gathered[]): void {
-  const scopeOf = ({ pieces: [own] }: Gathered): string => (Array.isArray(own) ? own[0] : own).scope;
+  const scopeOf = ({ pieces: [own] }: Gathered): string => (Array.isArray(own) ? own[0] : own).path;
   for (const prefixOf of [({ group }: Gathered) => group.step, scopeOf]) {
     const uses = new Map<string, number>();
     for (const { group } of gathered) uses.set(group.id, (uses.get(group.id) ?? 0) + 1);
@@ -42,32 +52,69 @@ function nameApart(gathered: Gathered[]): void {
   }
 }
 
-export function gather(pieces: Piece[], notes: Notes): Grouping {
+/** Where each message is a row, the prompt is that of all the rows before the agent's first. */
+function openingOf(rows: Piece[]): number {
+  const spoken = rows.findIndex(({ rollout }) => !turnsOf(rollout).every(isStandIn));
+  return spoken > 1
+    ? hashOf(
+        rows
+          .slice(0, spoken)
+          .map(({ opening }) => opening)
+          .join(),
+      )
+    : rows[0].opening;
+}
+
+export function gather(given: Piece[], notes: Notes): Grouping {
+  const loose = given.filter(({ part }) => part?.field);
+  const pieces = loose.length > 0 && stepCountsTurns(loose) ? given : withAttempts(given, notes);
   const { byFirst, rowRewards } = joinParts(pieces, notes);
-  const byKey = new Map<string, Gathered>();
-  let prompts = 0;
-  for (const piece of pieces) {
+  // A piece stands for each rollout.
+  const rowsOf = new Map<Piece, Piece[]>();
+  const heads = pieces.flatMap((piece) => {
     const joined = piece.part && byFirst.get(piece);
-    if (piece.part && !joined) continue;
-    const { step } = joined ?? piece;
-    const key = `${piece.scope}\n${step}\n${piece.group === undefined ? `:${piece.opening}` : `=${piece.group}`}`;
-    let gathered = byKey.get(key);
-    if (!gathered) {
-      const task = piece.task ?? `prompt-${piece.opening.toString(36).slice(0, 6)}`;
-      const group: Group = { id: piece.group ?? `prompt ${++prompts}`, rollouts: [], task };
-      if (step !== undefined) group.step = step;
-      if (piece.environment !== undefined) group.environment = piece.environment;
-      byKey.set(key, (gathered = { group, key: hashOf(key).toString(36), pieces: [] }));
-    }
-    const own = joined && joined.pieces.length > 1 ? joined.pieces : piece;
-    gathered.pieces.push(own);
-    gathered.group.rollouts.push(rolloutFrom(own, rowRewards, ({ rollout }) => rollout));
-  }
-  if (prompts > 0)
+    if (!joined) return piece.part ? [] : piece;
+    if (joined.pieces.length === 1 && joined.step === piece.step) return piece;
+    const head = { ...piece, step: joined.step, opening: openingOf(joined.pieces) };
+    rowsOf.set(head, joined.pieces);
+    return head;
+  });
+
+  const scopes = sharedScopes(heads, notes);
+  const keyOf = ({ path, scope, step, group, opening, again, isEval }: Piece): string =>
+    `${scopes.get(path) ?? scope}\n${step}\n${group === undefined ? `:${opening}` : `=${group}`}${again ? `\n@${again}` : ''}${isEval ? '\neval' : ''}`;
+  const groups = bucketed(heads, keyOf);
+  const named = groups.filter(([{ groupField }]) => groupField);
+  const isSplit = named.length > 0 && areFamilies(named, named[0][0].groupField!, notes);
+  const unnamed = groups.filter(([{ group }]) => group === undefined);
+  if (unnamed.length > 0 && notes.columns.group !== 'none')
     notes.remark(
       'The groups are a guess: where no field names the task, rollouts with the same opening prompt were put together. Tasks that share a prompt would merge. Pick the field that names the task under Fields (--group).',
+      rivalIds(unnamed).map((group) => ({ group })),
     );
-  const gathered = [...byKey.values()];
+
+  let prompts = 0;
+  const gatheredOf = (own: Piece[], variant?: number): Gathered => {
+    const [{ step, environment, again, isEval, opening, ...first }] = own;
+    const name =
+      first.group === undefined
+        ? `prompt ${++prompts}`
+        : variant === undefined
+          ? first.group
+          : `${first.group} #${variant + 1}`;
+    const rows = own.map((head) => rowsOf.get(head) ?? head);
+    const group: Group = {
+      id: `${isEval ? 'eval ' : ''}${name}${again ? `@${again}` : ''}`,
+      rollouts: rows.map((one) => rolloutFrom(one, rowRewards, ({ rollout }) => rollout)),
+      task: (variant === undefined ? first.task : undefined) ?? `prompt-${opening.toString(36).slice(0, 6)}`,
+    };
+    if (step !== undefined) group.step = step;
+    if (environment !== undefined) group.environment = environment;
+    return { group, key: hashOf(keyOf(own[0]) + (variant ? `\n${opening}` : '')).toString(36), pieces: rows };
+  };
+  const gathered = groups.flatMap((own) =>
+    isSplit && own[0].groupField ? bucketed(own, ({ opening }) => opening).map(gatheredOf) : gatheredOf(own),
+  );
   nameApart(gathered);
   return { gathered, rowRewards };
 }

@@ -5,12 +5,16 @@ import { sum } from '../../core/math';
 import type { Group, Rollout } from '../../core/rollout';
 import { decodeText } from '../../core/text';
 import { bytesOf, checkSize, keepInBlob, type Keep, type LogFile } from './containers/content';
+import { withChains } from './chains';
+import { warningOf, type Doubt } from './doubts';
 import type { Field } from './fields';
 import { FileReading, MAX_LISTED, type Surroundings } from './fileReading';
 import { passedOver } from './folders';
 import type { Columns, Notes, Piece } from './format';
 import { gather, rolloutFrom } from './grouping';
 import { layoutOf } from './layouts';
+import { meansOf, type Means } from './means';
+import { ofSplit } from './splits';
 import type { Row } from './values';
 
 export interface Log {
@@ -26,8 +30,14 @@ export interface Log {
   sizeOf(index: number): number;
   /** Numbers that rise in the order in which a group's rollouts were written, across the groups of a file too. */
   placesOf(index: number): number[];
+  /** By rollout, a name that stays the same as its group gains or loses others. */
+  idsOf(index: number): string[];
   /** What was skipped, and what had to be guessed. */
   warnings: string[];
+  /** The guesses among them for which there are other choices. */
+  doubts: Doubt[];
+  /** Of a log that has only means by step, and so no groups. */
+  means?: Means;
   /** The fields of the first records, and those that gave the reward and the group if they were a choice. */
   fields: Field[];
   columns: Columns;
@@ -59,6 +69,35 @@ export const MAX_RECORDS = 4_000_000;
 const stateOf = (files: LogFile[]): string =>
   files.map(({ blob, modified }) => `${blob.size} ${modified}`).join();
 
+/**
+ * Of the files that hold rollouts, those that are the log. What Inspect wrote of a log would count its rollouts
+ * twice, and a run's summary would count as one more. Either is read only where there is nothing better.
+ */
+function chosenAmong(readings: FileReading[]): { usable: FileReading[]; notes: string[] } {
+  const lesser: [reason: string, test: (reading: FileReading) => boolean][] = [
+    ['means by step, beside rollouts', ({ curves }) => curves !== undefined],
+    ['an exported table of turns, beside other logs', ({ output }) => output === 'turns'],
+    ['an export of Inspect, beside other logs', ({ output }) => output === 'rollouts'],
+    ['no replies, beside logs that have them', ({ isBare }) => isBare],
+  ];
+  let usable = readings.filter(({ pieces, curves }) => pieces.length > 0 || curves?.byName.size);
+  // One bare record beside curves is their summary.
+  if (
+    usable.some(({ curves }) => curves) &&
+    usable.every(({ curves, isBare, pieces }) => curves || (isBare && pieces.length === 1))
+  )
+    lesser.unshift(['a summary, beside means by step', ({ isBare }) => isBare]);
+  const notes = lesser.flatMap(([reason, test]) => {
+    const left = usable.every(test) ? [] : usable.filter(test);
+    usable = usable.filter((one) => left.length === 0 || !test(one));
+    return passedOver(
+      left.map(({ file }) => file.path),
+      reason,
+    );
+  });
+  return { usable, notes };
+}
+
 export class LogReader {
   private readonly readings = new Map<string, { reading: FileReading; state: string }>();
   /** By the number that a piece holds. */
@@ -89,6 +128,8 @@ export class LogReader {
       ...notes,
       ...passedOver(others, 'not named like a log; open one by itself to have it tried'),
     ];
+    const present = new Set(this.order);
+    for (const path of this.readings.keys()) if (!present.has(path)) this.forget(path);
     const stateWith = (file: LogFile): string => stateOf([file, ...(sidecars.get(file.path) ?? [])]);
     const due = logs.filter((file) => this.readings.get(file.path)?.state !== stateWith(file));
     const total = sum(due.map(({ blob }) => blob.size));
@@ -105,7 +146,13 @@ export class LogReader {
           await onProgress?.((done + Math.min(bytes, file.blob.size)) / total);
         }, records === 0);
       } catch (error) {
-        if (!(error instanceof InputError) || error instanceof UnreadableLog) throw error;
+        if (!(error instanceof InputError) || error instanceof UnreadableLog) {
+          // What was read of it may be shown, but the next look must start it afresh.
+          reading.isSettled = false;
+          this.readings.set(file.path, { reading, state: '' });
+          throw error;
+        }
+        reading.curves = undefined;
         reading.refusal = error.message;
         reading.pieces.length = 0;
       }
@@ -115,11 +162,16 @@ export class LogReader {
     return due.length > 0 || before !== [...this.order, ...this.notes].join();
   }
 
+  private forget(path: string): void {
+    const known = this.readings.get(path);
+    if (known) this.numbered.delete(known.reading.number);
+    this.readings.delete(path);
+  }
+
   private async readingOf(file: LogFile): Promise<FileReading> {
     const earlier = this.readings.get(file.path)?.reading;
     if (await earlier?.grewTo(file)) return earlier!;
-    for (const [number, reading] of earlier ? this.numbered : [])
-      if (reading === earlier) this.numbered.delete(number);
+    this.forget(file.path);
     const reading = new FileReading({ ...file }, this.opened, this.around);
     this.numbered.set(this.opened++, reading);
     return reading;
@@ -129,10 +181,7 @@ export class LogReader {
   log(): Log {
     const { columns } = this.around;
     const readings = this.order.flatMap((path) => this.readings.get(path)?.reading ?? []);
-    const filled = readings.filter(({ pieces }) => pieces.length > 0);
-    // An export that was saved beside its log would count every rollout twice.
-    const exports = filled.every((one) => one.isTurnTable) ? [] : filled.filter((one) => one.isTurnTable);
-    const usable = filled.filter((one) => !exports.includes(one));
+    const { usable, notes: leftOut } = chosenAmong(readings);
     const fields =
       (usable.find((one) => one.fields.length > 0) ?? readings.find((one) => one.fields.length > 0))
         ?.fields ?? [];
@@ -146,38 +195,67 @@ export class LogReader {
         ['No rollouts were found.', ...skipped.slice(0, 3), ...this.notes].join(' '),
         fields,
       );
+    const remarks = new Map(usable.flatMap((reading) => [...reading.remarks]));
+    const chosen: Columns = Object.assign({}, ...usable.map((reading) => reading.chosen).reverse());
+    const notes: Notes = {
+      columns,
+      remark: (text, choices = []) => void remarks.set(text, choices),
+      chose: (own) => void Object.assign(chosen, own),
+    };
+    const unlisted = sum(readings.map(({ refusal, skips }) => (refusal ? 1 : skips))) - MAX_LISTED;
+    const howRead = (): Pick<Log, 'warnings' | 'doubts' | 'columns'> => {
+      const said = [...remarks].map(([text, choices]) => ({ text, choices }));
+      return {
+        warnings: [
+          ...skipped.slice(0, MAX_LISTED),
+          ...(unlisted > 0 ? [`${unlisted} more were skipped.`] : []),
+          ...said.map(warningOf),
+          ...leftOut,
+          ...this.notes,
+        ],
+        doubts: said.filter(({ choices }) => choices.length > 0),
+        columns: { ...chosen, ...columns },
+      };
+    };
+    if (usable[0].curves) {
+      const means = meansOf(
+        usable.map(({ curves }) => curves!),
+        notes,
+      );
+      return { ...heldLog([], 'means'), means, ...howRead() };
+    }
+
     const picks = [
       ...Object.keys(columns.reward ?? {}),
-      columns.group ?? [],
-      columns.rollout === 'none' ? [] : (columns.rollout ?? []),
+      [columns.group, columns.rollout].flatMap((path) => (path === 'none' ? [] : (path ?? []))),
     ].flat();
     const unused = picks.find((path) => !usable.some(({ found }) => found.has(path)));
     if (unused !== undefined) throw new UnreadableLog(`No record has a field "${unused}".`, fields);
 
-    const remarks = new Set(usable.flatMap((reading) => [...reading.remarks]));
-    const chosen: Columns = Object.assign({}, ...usable.map((reading) => reading.chosen).reverse());
-    const notes: Notes = {
-      columns,
-      remark: (text) => void remarks.add(text),
-      chose: (own) => void Object.assign(chosen, own),
-    };
     const byFormat = bucketed(usable, ({ format }) => format);
     const pieces = byFormat.flatMap((own) => {
       const all = own.flatMap((reading) => reading.pieces);
-      return own[0].format!.settle?.(all, notes) ?? all;
+      const { settle, isLoose } = own[0].format!;
+      const chained = isLoose ? withChains(all, notes) : all;
+      return settle?.(chained, notes) ?? chained;
     });
-    const { gathered, rowRewards } = gather(pieces, notes);
+    if (byFormat.length > 1)
+      notes.remark(
+        'The files are of several formats. If they are logs of the same rollouts, each counts twice: open only one kind.',
+      );
+    if (pieces.length === 0)
+      throw new UnreadableLog('No rollouts were found, only notes about them.', fields);
+    const { gathered, rowRewards } = gather(ofSplit(pieces, notes), notes);
     if (
       !columns.reward &&
       !chosen.reward &&
       usable.some(({ format }) => ['chat', 'table'].includes(format!.name))
     )
-      remarks.add(
+      notes.remark(
         'No field is named "reward" or "score". Pick the field that holds the reward under Fields (--reward).',
       );
-    const unlisted = sum(readings.map(({ refusal, skips }) => (refusal ? 1 : skips))) - MAX_LISTED;
     return {
-      format: byFormat.map(([{ format }]) => format!.name).join(' + '),
+      format: [...new Set(byFormat.map(([{ format }]) => format!.name))].join(' + '),
       groups: gathered.map(({ group }) => group),
       keys: gathered.map(({ key }) => key),
       withText: async (indices) => {
@@ -202,18 +280,12 @@ export class LogReader {
       // The records of one row share its bytes.
       sizeOf: (index) =>
         sum(gathered[index].pieces.flat().map(({ start, end, record }) => (end - start) / (record + 1) ** 2)),
-      warnings: [
-        ...skipped.slice(0, MAX_LISTED),
-        ...(unlisted > 0 ? [`${unlisted} more were skipped.`] : []),
-        ...remarks,
-        ...passedOver(
-          exports.map(({ file }) => file.path),
-          'an exported table of turns, beside other logs',
-        ),
-        ...this.notes,
-      ],
+      idsOf: (index) =>
+        gathered[index].pieces
+          .map((own) => [own].flat()[0])
+          .map(({ path, row, record }) => `${path} ${row} ${record}`),
+      ...howRead(),
       fields,
-      columns: { ...chosen, ...columns },
       first: usable[0].first,
     };
   }
@@ -228,7 +300,9 @@ export function heldLog(groups: Group[], format = 'credit-lab'): Log {
     withText: async (indices) => indices.map((index) => groups[index]),
     placesOf: (index) => groups[index].rollouts.map((_, rollout) => index + rollout / 2 ** 22),
     sizeOf: (index) => 2000 * groups[index].rollouts.length,
+    idsOf: (index) => groups[index].rollouts.map((_, rollout) => `rollout ${rollout}`),
     warnings: [],
+    doubts: [],
     fields: [],
     columns: {},
   };

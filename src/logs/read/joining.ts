@@ -48,10 +48,11 @@ function lookLikeTurns(buckets: Piece[][]): boolean {
 const areDistinct = (values: unknown[]): boolean =>
   !values.includes(undefined) && new Set(values).size === values.length;
 const several = (buckets: Piece[][]): Piece[][] => buckets.filter(({ length }) => length > 1);
-const idOf = ({ scope, group, part }: Piece): string => `${scope}\n${group}\n${part!.rollout}`;
+const idOf = ({ scope, group, part, again, isEval }: Piece): string =>
+  `${scope}\n${group}\n${again}\n${isEval}\n${part!.rollout}`;
 
 /** `step` is a turn's number when each id's steps count up from 0 or 1, and its rows look like turns. */
-function stepCountsTurns(parts: Piece[]): boolean {
+export function stepCountsTurns(parts: Piece[]): boolean {
   if (parts.some(({ part, step }) => part!.index !== undefined || step === undefined)) return false;
   const all = bucketed(parts, idOf).map((rows) => rows.toSorted((a, b) => a.step! - b.step!));
   const counts = (rows: Piece[]): boolean =>
@@ -77,14 +78,16 @@ function joinLoosely(parts: Piece[], { columns, remark, chose }: Notes): Joined[
   if (shared.length === 0 || !joins) {
     if (shared.length > 0)
       remark(
-        `Some rows share a "${field}", but do not look like the turns of one rollout, so each counts as a rollout. If they are, pick that field as the rollout's under Fields (--rollout ${field}).`,
+        `Some rows share a "${field}", but do not look like the turns of one rollout, so each counts as a rollout.`,
+        [{ rollout: field }],
       );
     return parts.map((piece) => ({ pieces: [piece], step: piece.step }));
   }
   chose({ rollout: field });
   if (columns.rollout === undefined || byTurn)
     remark(
-      `Rows with the same "${field}" were joined into one rollout${byTurn ? ', and "step" was taken for the number of the turn' : ''}. If each row is a rollout, say so under Fields (--rollout none).`,
+      `Rows with the same "${field}" were joined into one rollout${byTurn ? ', and "step" was taken for the number of the turn' : ''}.`,
+      [{ rollout: 'none' }],
     );
   return buckets.map((pieces) => ({ pieces, step: byTurn ? undefined : pieces[0].step }));
 }
@@ -106,10 +109,13 @@ function rowRewardsOf(joined: Joined[], { columns, remark, chose }: Notes): RowR
   if (columns.rowRewards || rewards.length === 0) return columns.rowRewards ?? 'last';
   const rowRewards = rewards.every((own) => own.every((reward) => reward === own[0])) ? 'last' : 'sum';
   chose({ rowRewards });
+  // Where only the last row earns anything, both ways agree.
+  if (rewards.every((own) => own.slice(0, -1).every((reward) => reward === 0))) return rowRewards;
   remark(
     rowRewards === 'last'
-      ? "The rows of a rollout all have the same reward, so it counts once. If each is a turn's own, say so under Fields (--row-rewards sum)."
-      : "The rows of a rollout differ in reward, so each is taken for its turn's own, and they add up. If the last holds the total, say so under Fields (--row-rewards last).",
+      ? 'The rows of a rollout all have the same reward, so it counts once.'
+      : "The rows of a rollout differ in reward, so each is taken for its turn's own, and they add up.",
+    [{ rowRewards: rowRewards === 'last' ? 'sum' : 'last' }],
   );
   return rowRewards;
 }
@@ -123,9 +129,7 @@ export function joinParts(
     pieces.filter(({ part }) => part),
     ({ part }) => part!.field,
   );
-  const joined = kinds.map((parts) =>
-    (parts[0].part!.field === undefined ? joinSurely : joinLoosely)(parts, notes),
-  );
+  const joined = kinds.map((parts) => (parts[0].part!.field ? joinLoosely : joinSurely)(parts, notes));
   const loose = joined.filter((_, kind) => kinds[kind][0].part!.field !== undefined).flat();
   return {
     byFirst: new Map(joined.flat().map((one) => [one.pieces[0], one])),
@@ -150,6 +154,8 @@ export function joinRows(rows: Rollout[], repeatsHistory: boolean, rowRewards: R
   const deciding = failed ?? (repeatsHistory ? scored : undefined) ?? rows[rows.length - 1];
   const turns: Turn[] = [];
   let prompt = '';
+  /** What rows in which the agent does not speak have shown it since its last turn. */
+  let shown: string[] = [];
   for (const row of rows) {
     const own = turnsOf(row);
     const earns =
@@ -161,12 +167,18 @@ export function joinRows(rows: Rollout[], repeatsHistory: boolean, rowRewards: R
     if (last && fresh.length === own.length)
       fresh[0] = { ...fresh[0], observation: newsIn(own[0].observation, prompt, last) };
     prompt = own[0].observation;
-    for (const turn of fresh) if (!isStandIn(turn) || earns || turns.length === 0) turns.push(turn);
+    for (const turn of fresh) {
+      if (turn.observation) shown.push(turn.observation);
+      if (isStandIn(turn) && !earns && (turns.length > 0 || row !== rows.at(-1))) continue;
+      turns.push({ ...turn, observation: shown.join('\n\n') });
+      shown = [];
+    }
   }
   const [first, end] = [rows[0].episodes[0], rows[rows.length - 1].episodes[0]];
   const episode: Episode = {
     ...end,
     turns,
+    ...(shown.length > 0 && { closing: shown.join('\n\n') }),
     ...(first.rules !== undefined && { rules: first.rules }),
     ...(failed && { stop: 'service-error' }),
   };

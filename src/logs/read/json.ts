@@ -88,6 +88,33 @@ export function decoded(value: unknown): unknown {
   try {
     return parseLine(value);
   } catch {
-    return value;
+    return /^[\s[{]+'\w+':/.test(value) ? fromPython(value) : value;
+  }
+}
+
+const PYTHON_WORDS: Record<string, string> = { True: 'true', False: 'false', None: 'null', nan: 'null' };
+
+/** pandas writes a list of messages into a CSV as Python prints it. */
+function fromPython(text: string): unknown {
+  const escaped = (found: string): string =>
+    found === '"'
+      ? '\\"'
+      : found === "\\'"
+        ? "'"
+        : found.startsWith('\\x')
+          ? `\\u00${found.slice(2)}`
+          : found.startsWith('\\U')
+            ? String.fromCodePoint(parseInt(found.slice(2), 16))
+            : found;
+  try {
+    return parseLine(
+      text.replace(
+        /'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|True|False|None|nan/g,
+        (token) =>
+          PYTHON_WORDS[token] ?? `"${token.slice(1, -1).replace(/\\x\w\w|\\U\w{8}|\\.|"/g, escaped)}"`,
+      ),
+    );
+  } catch {
+    return text;
   }
 }

@@ -1,6 +1,8 @@
 /** What the folders of some trainers mean: which files are logs, which describe them, and which would count twice. */
-import type { LogFile } from './containers/content';
-import { passedOver } from './folders';
+import { bucketed } from '../../core/lists';
+import { maximum } from '../../core/math';
+import { joinedBytes, type LogFile } from './containers/content';
+import { PACKED, passedOver } from './folders';
 import { SIDECARS, trialFolder } from './formats/atif';
 
 export interface Layout {
@@ -50,25 +52,45 @@ function harbor(files: LogFile[]): Layout {
   };
 }
 
+const EVENT = /^(.*\bevents)\/(?:\d+|event-\d+-[\w-]+)\.json$/;
+
+/** OpenHands keeps each event of a conversation in a file of its own. Together they read as one list. */
+function withEventsJoined(files: LogFile[]): LogFile[] {
+  return bucketed(files, (file) => EVENT.exec(file.path)?.[1] ?? file).map((own) => {
+    const folder = EVENT.exec(own[0].path)?.[1];
+    if (folder === undefined) return own[0];
+    const parts = own.flatMap(({ blob }, at) => [new Blob([at === 0 ? '[' : ',']), blob]);
+    return {
+      path: `${folder}.json`,
+      blob: joinedBytes([...parts, new Blob([']'])]),
+      modified: maximum(own.map(({ modified = 0 }) => modified)),
+    };
+  });
+}
+
 const PRIME_RL = /(^|\/)step_\d+\/(train|eval)\/(all|effective)\/[^/]+$/;
 
 export function layoutOf(files: LogFile[]): Layout {
-  const layout = harbor(files);
+  const layout = harbor(withEventsJoined(files));
   const paths = new Set(files.map(({ path }) => path));
-  const hasTraining = files.some(({ path }) => PRIME_RL.exec(path)?.[2] === 'train');
   const leftOut: Record<string, (path: string) => boolean> = {
-    'evaluation, which is not training; open it by itself': (path) =>
-      hasTraining && PRIME_RL.exec(path)?.[2] === 'eval',
+    "prime-rl's indexes and unfinished traces": (path) =>
+      /(^|\/)traces\/(live\/|.*\.index\.jsonl$)/.test(path),
+    "NeMo-Gym's inputs, with no rollouts": (path) =>
+      files.length > 1 && /_materialized_inputs\.jsonl$/.test(path),
     'the rollouts in "effective" are in "all" too': (path) =>
       PRIME_RL.exec(path)?.[3] === 'effective' && paths.has(path.replace(/effective(?=\/[^/]+$)/, 'all')),
     'a summary, with no rollouts': (path) =>
       files.length > 1 && /(^|\/)aggregated_results\.jsonl$/.test(path),
     'a compressed copy of a file beside it': (path) =>
-      /\.(gz|zstd?)$/.test(path) && paths.has(path.replace(/\.\w+$/, '')),
+      PACKED.test(path) && paths.has(path.replace(/\.\w+$/, '')),
   };
   for (const [reason, test] of Object.entries(leftOut)) {
     layout.notes.push(...passedOver(layout.logs.map(({ path }) => path).filter(test), reason));
     layout.logs = layout.logs.filter(({ path }) => !test(path));
   }
+  // Annotations come after the traces that they are about.
+  const isAnnotation = ({ path }: LogFile): number => Number(/(^|\/)annotations\//.test(path));
+  layout.logs.sort((a, b) => isAnnotation(a) - isAnnotation(b));
   return layout;
 }

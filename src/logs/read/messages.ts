@@ -83,14 +83,43 @@ const ROLES = new Map([
   ['agent', 'assistant'],
   ['gpt', 'assistant'],
   ['model', 'assistant'],
+  ['ai', 'assistant'],
+  ['bot', 'assistant'],
+  ['llm', 'assistant'],
+  ['policy', 'assistant'],
   ['human', 'user'],
   ['developer', 'system'],
 ]);
 
+const SPEAKERS = ['speaker', 'sender', 'author', 'who', 'type'];
+
+function roleOf(row: Row): string | undefined {
+  const stated = row.role ?? row.from ?? row.Role;
+  if (stated !== undefined) return toText(stated).toLowerCase();
+  // Fields of these names hold much else, so they count only with a role that is known.
+  const named = SPEAKERS.map((name) => (typeof row[name] === 'string' ? row[name].toLowerCase() : ''));
+  return named.find((role) => ROLES.has(role) || ['user', 'assistant', 'system', 'tool'].includes(role));
+}
+
+export const isMessage = (value: unknown): boolean => isRow(value) && roleOf(value) !== undefined;
+
+const isThought = (part: unknown): boolean =>
+  isRow(part) && /^(reasoning|(redacted_)?thinking)$/.test(toText(part.type));
+
+/** A provider may hand back its reasoning encrypted, with a summary at most. */
+function thoughtText(part: Row): string {
+  return part.redacted === true
+    ? contentText(part.summary)
+    : contentText(part.thinking ?? part.reasoning ?? part.text ?? part.summary);
+}
+
 export function readMessage(given: Row): Message {
   const row = given.role === undefined && given.from === undefined ? withUsualNames(given) : given;
-  const named = toText(row.role ?? row.from).toLowerCase();
-  const content = row.content ?? row.value;
+  const named = roleOf(row) ?? '';
+  const whole =
+    row.content ?? row.value ?? row.text ?? row.parts ?? (isRow(row.message) ? undefined : row.message);
+  const content = Array.isArray(whole) ? whole.filter((part) => !isThought(part)) : whole;
+  const thoughts = Array.isArray(whole) ? rowsIn(whole).filter(isThought).map(thoughtText).join('\n') : '';
   const message: Message = { role: ROLES.get(named) ?? named, text: contentText(content) };
   const listed = decoded(row.tool_calls);
   if (Array.isArray(listed) && listed.length > 0) {
@@ -103,7 +132,7 @@ export function readMessage(given: Row): Message {
     if (parts.some(({ type }) => type === 'tool_result')) message.role = 'tool';
   }
   if (message.role !== 'assistant') return message;
-  message.reasoning = contentText(row.reasoning_content ?? row.reasoning) || undefined;
+  message.reasoning = contentText(row.reasoning_content ?? row.reasoning) || thoughts || undefined;
   message.tokens = toNumber(at(row.usage, 'completion_tokens'));
   message.cutOff = (row.finish_reason ?? at(row.raw_data, 'finish_reason')) === 'length';
   message.masked = toNumber(row.loss ?? row.weight ?? row.step_loss_mask ?? row.train) === 0;
@@ -134,9 +163,47 @@ export function readExchanges(exchanges: Row[]): Message[] {
   return messages;
 }
 
+function readItem(item: Row): Message {
+  if (item.type === 'function_call_output') return { role: 'tool', text: contentText(item.output) };
+  if (item.type === 'reasoning') return { role: 'assistant', text: '', reasoning: contentText(item.summary) };
+  const logprobs = toNumbers(item.generation_log_probs);
+  if (item.type !== 'function_call') return { ...readMessage(item), logprobs };
+  return { role: 'assistant', text: callText(callOf(item)), calls: [callOf(item)], logprobs };
+}
+
+/**
+ * The Responses API lists a turn's reasoning, text and calls as items of their own. A turn has one text, so a second
+ * begins another turn, whose observation was not logged.
+ */
+export function readItems(items: Row[]): Message[] {
+  const messages: Message[] = [];
+  let hasSpoken = false;
+  for (const item of items) {
+    const [last, next] = [messages.at(-1), readItem(item)];
+    const isCall = item.type === 'function_call';
+    const isNew: boolean = last?.role !== 'assistant' || next.role !== 'assistant' || (hasSpoken && !isCall);
+    hasSpoken = (hasSpoken && !isNew) || (!isCall && item.type !== 'reasoning');
+    if (isNew || !last) messages.push(next);
+    else {
+      last.text = [last.text, next.text].filter(Boolean).join('\n');
+      last.calls = [...(last.calls ?? []), ...(next.calls ?? [])];
+      last.reasoning ||= next.reasoning;
+      last.logprobs ??= next.logprobs;
+    }
+  }
+  return messages;
+}
+
 /** A list of messages, or plain text said by `role`. */
 export function readMessages(value: unknown, role: string): Message[] {
-  if (Array.isArray(value)) return rowsIn(value).map(readMessage);
+  if (Array.isArray(value)) {
+    const rows = rowsIn(value);
+    // A list of texts is all said by one.
+    if (rows.length === 0) return value.map((text) => ({ role, text: toText(text) }));
+    return rows.some(({ type }) => type === 'function_call' || type === 'reasoning')
+      ? readItems(rows)
+      : rows.map(readMessage);
+  }
   return value === null || value === undefined ? [] : [{ role, text: toText(value) }];
 }
 

@@ -19,6 +19,12 @@ const MORE_TASKS = [
   'task_name',
   'metadata.task_id',
   'metadata.instance_id',
+  'qid',
+  'query_id',
+  'problem_idx',
+  'question_idx',
+  'task_idx',
+  'task_index',
 ];
 export const ALL_TASKS = [...TASKS, ...MORE_TASKS];
 export const GROUPS = [
@@ -30,8 +36,20 @@ export const GROUPS = [
   'group_index',
   'group_uid',
   'prompt_uid',
+  'group_idx',
+  'prompt_idx',
+  'prompt_index',
 ];
-export const STEPS = ['step', 'global_step', 'training_step', 'train_step', 'global_steps', 'iteration'];
+export const STEPS = [
+  'step',
+  'global_step',
+  'training_step',
+  'train_step',
+  'global_steps',
+  'iteration',
+  'iter',
+  'trainer_step',
+];
 export const ROLLOUTS = [
   'rollout_id',
   'trajectory_id',
@@ -56,6 +74,17 @@ export const TURNS = [
   'step_idx',
   'step_id',
   'timestep',
+];
+/** Flags that are on only at a rollout's last turn. */
+export const DONE = [
+  'done',
+  'is_done',
+  'terminated',
+  'terminal',
+  'is_terminal',
+  'is_last',
+  'is_last_step',
+  'episode_done',
 ];
 export const MESSAGES = ['messages', 'conversation', 'conversations', 'trajectory'];
 export const PROMPTS = ['prompt', 'input', 'question', 'query', 'instruction', 'observation'];
@@ -112,6 +141,7 @@ const KNOWN = new Map(
     STEPS,
     ROLLOUTS,
     TURNS,
+    DONE,
     MESSAGES,
     PROMPTS,
     REPLIES,

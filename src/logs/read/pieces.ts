@@ -2,7 +2,7 @@
 import { mean, sum } from '../../core/math';
 import { turnsOf, type Episode, type Fields, type Reward, type Rollout, type Turn } from '../../core/rollout';
 import { hasRepeatingTail } from './repeats';
-import type { Notes, Spoken } from './format';
+import type { Amendment, Notes, Piece, Spoken } from './format';
 import { transcriptOf, type Message } from './messages';
 import { VERDICTS } from './names';
 import { hashOf, toNumber, totalOf, type Score } from './values';
@@ -20,6 +20,26 @@ export function withScore(rollout: Rollout, score: Score): Rollout {
         : turn;
   const episodes = rollout.episodes.map((episode) => ({ ...episode, turns: episode.turns.map(rewarded) }));
   return { ...rollout, episodes, unscored: typeof score === 'string' ? score : undefined };
+}
+
+/** A copy, as the piece is read again whenever the log grows. */
+export function amended(piece: Piece, more: Amendment): Piece {
+  const fields = more.fields && { fields: { ...piece.amendment?.fields, ...more.fields } };
+  return { ...piece, amendment: { ...piece.amendment, ...more, ...fields } };
+}
+
+export function withAmendment(rollout: Rollout, { stop, advantage, fields }: Amendment): Rollout {
+  const advantaged = (turn: Turn): Turn =>
+    advantage === undefined || turn.masked ? turn : { ...turn, loggedAdvantage: advantage };
+  return {
+    ...rollout,
+    episodes: rollout.episodes.map((episode) => ({
+      ...episode,
+      stop: stop ?? episode.stop,
+      turns: episode.turns.map(advantaged),
+    })),
+    fields: { ...rollout.fields, ...fields },
+  };
 }
 
 function hasReward({ reward }: Turn): boolean {
@@ -51,6 +71,7 @@ export function rolloutOf(draft: Spoken, fields: Fields, { columns, remark }: No
   if (closing !== undefined) episode.closing = closing;
   const rollout: Rollout = { episodes: [episode], fields: Object.assign(fields, draft.fields) };
   if (label !== undefined) rollout.label = label;
+  if (draft.textless) rollout.textless = true;
 
   const own = turns.filter((turn) => !turn.masked);
   if (advantage !== undefined) for (const turn of own) turn.loggedAdvantage = advantage;
@@ -69,9 +90,9 @@ export function rolloutOf(draft: Spoken, fields: Fields, { columns, remark }: No
     rollout.unscored = `${ENDED_IN_ERROR}: ${error}`;
     if (total === undefined) return rollout;
     rollout.loggedReward = total;
-    remark(
-      'Rollouts that ended in an error are unscored, although the log gives them a reward. To count them, say so under Fields (--keep-errors).',
-    );
+    remark('Rollouts that ended in an error are unscored, although the log gives them a reward.', [
+      { keepErrors: true },
+    ]);
   } else if (typeof score === 'string') rollout.unscored = score;
   else {
     const earning = byTurn && [turns, own].find(({ length }) => length === byTurn.length);

@@ -1,6 +1,7 @@
 /** Tables that lie in one JSON object: by columns, as pandas and datasets write them, or as W&B's `{columns, data}`. */
 import { range } from '../../core/math';
-import { REPLIES, withUsualNames } from './names';
+import { isMessage } from './messages';
+import { MESSAGES, REPLIES, withUsualNames } from './names';
 import { isRow, toText, type Row } from './values';
 
 /** pandas writes a column as an object from the row's number to its value. */
@@ -11,24 +12,37 @@ function cellsOf(value: unknown): unknown[] | undefined {
   return numbered ? Object.values(value) : undefined;
 }
 
-const isMessage = (cell: unknown): boolean => isRow(cell) && ('role' in cell || 'from' in cell);
+const HOLDS_REPLIES = REPLIES.flatMap((name) => [name, `${name}s`]);
+const HOLDS_COLUMNS = [...HOLDS_REPLIES, 'rewards', 'scores'];
 
 function byColumns(table: Row): Row[] | undefined {
   const columns = Object.entries(table).map(([name, value]) => ({ name, value, cells: cellsOf(value) }));
   const isColumn = ({ cells }: (typeof columns)[number]): boolean =>
     cells !== undefined && !isMessage(cells[0]);
   // A batch on one line may keep its step, or its prompt, as a single value.
-  const replies = columns.find(
-    (one) => REPLIES.includes(one.name.replace(/s$/, '')) && isColumn(one) && !isRow(one.cells![0]),
+  const isReplies = ({ name, cells }: (typeof columns)[number]): boolean =>
+    cells !== undefined &&
+    ((HOLDS_REPLIES.includes(name) && !isRow(cells[0])) ||
+      (cells.length > 1 && Array.isArray(cells[0]) && isMessage(cells[0][0])));
+  // With no reply or transcript beside it, a list of rewards is a task's and not a rollout's.
+  const isBare = !columns.some(
+    ({ name, cells }) =>
+      REPLIES.includes(name) || MESSAGES.includes(name) || isRow(cells?.[0]) || Array.isArray(cells?.[0]),
   );
+  const rewards = columns.find(
+    ({ name, cells }) => isBare && /^(reward|score)s$/.test(name) && cells && cells.length > 1,
+  );
+  const replies = columns.find(isReplies) ?? rewards;
   const length = (replies ?? columns[0])?.cells?.length;
   const fits = (column: (typeof columns)[number]): boolean =>
     isColumn(column) && column.cells!.length === length;
   const fitting = columns.filter(fits);
-  if (!length || fitting.length < 2 || 'masks' in table || (!replies && fitting.length < columns.length))
+  if (!length || fitting.length < (rewards ? 1 : 2) || 'masks' in table) return undefined;
+  // Lists of objects under other names are the rollouts of tasks.
+  if (!replies && (fitting.length < columns.length || fitting.every(({ cells }) => isRow(cells![0]))))
     return undefined;
   const singular = (name: string): string =>
-    name.replace(/^(prompt|completion|response|reward|score|advantage)s$/, '$1');
+    name.replace(/^(prompt|completion|response|output|generation|reward|score|advantage)s$/, '$1');
   return range(length).map((index) =>
     Object.fromEntries(
       columns.map((one) =>
@@ -37,8 +51,6 @@ function byColumns(table: Row): Row[] | undefined {
     ),
   );
 }
-
-const HOLDS_REPLIES = REPLIES.flatMap((name) => [name, `${name}s`]);
 
 /** The table's rows, or the row itself if it is no table. */
 export function rowsOfTable(given: Row): Row[] {
@@ -50,6 +62,6 @@ export function rowsOfTable(given: Row): Row[] {
     );
   if (Array.isArray(data) && isRow(schema)) return data.filter(isRow).map(withUsualNames);
   const isNested = (value: unknown): boolean => typeof value === 'object' && value !== null;
-  const mayBe = HOLDS_REPLIES.some((name) => isNested(row[name])) || Object.values(row).every(isNested);
+  const mayBe = HOLDS_COLUMNS.some((name) => isNested(row[name])) || Object.values(row).every(isNested);
   return (mayBe && byColumns(row)) || [row];
 }

@@ -56,9 +56,16 @@ export function stopOf(word: unknown): StopReason | undefined {
   return typeof word === 'string' ? STOP_WORDS.find(([pattern]) => pattern.test(word))?.[1] : undefined;
 }
 
-/** What an `error` field says, if it says anything. */
+const NO_ERROR = /^(\[\]|\{\}|-+|no|ok|okay|nil|na|success|pass(ed)?|no[ _]errors?)$/i;
+/** The agent's own failure, as against one of the machinery around it. */
+const VERDICT =
+  /^(wrong|incorrect|mismatch|answer[ _]|(unit[ _])?tests?[ _]failed|assertion|invalid[ _](action|answer|format|move)|format[ _]error|no[ _]answer)/i;
+
+/** What an `error` field says, if it says that something went wrong. A number does so as a flag or an HTTP status. */
 export function errorOf(value: unknown): string | undefined {
-  if (isBlank(value) || toNumber(value) === 0 || /^(\[\]|\{\})$/.test(toText(value))) return undefined;
+  if (isBlank(value) || NO_ERROR.test(toText(value).trim())) return undefined;
+  const number = toNumber(value);
+  if (number !== undefined && number !== 1 && !/^[45]\d\d$/.test(`${number}`)) return undefined;
   const first = Array.isArray(value) ? value[0] : value;
   return excerpt(isRow(first) ? (first.error ?? first.type ?? first.message ?? first) : first, 80);
 }
@@ -72,7 +79,11 @@ export function rewardIn(value: unknown, name: string, source: Source): Pick<Spo
   const total = ['total', 'reward', 'score', 'value'].find((part) => Object.hasOwn(parts, part));
   if (!source.columns.reward)
     source.remark(
-      `"${name}" has named parts, and ${total ? `"${total}"` : 'their sum'} was taken for the reward. Pick other fields if that is wrong (--reward).`,
+      `"${name}" has named parts, and ${total ? `"${total}"` : 'their sum'} was taken for the reward.`,
+      Object.keys(parts)
+        .filter((part) => part !== total)
+        .slice(0, 4)
+        .map((part) => ({ reward: { [`${name}.${part}`]: 1 } })),
     );
   return {
     score: total
@@ -94,13 +105,23 @@ export function withUsual(source: Source): (draft: Spoken, row: Row) => Spoken |
     valueAmong(names, sample, { test: (value) => !isBlank(value) }),
   );
   const task = valueAmong(ALL_TASKS, sample);
-  const stepOfFile = stepInName(source.path);
+  // A document of one rollout is numbered among its siblings.
+  const stepOfFile = stepInName(
+    sample.length === 1 ? source.path.replace(/(^|\/)\d+\.json$/, '$1_') : source.path,
+  );
+  // A column of other numbers than 0 and 1 measures how far off an answer was.
+  const isMeasure = sample.some((row) => toNumber(row.error) && errorOf(row.error) === undefined);
+  const errorIn = ({ error, exception }: Row): string | undefined =>
+    (isMeasure && toNumber(error) !== undefined) || (typeof error === 'string' && VERDICT.test(error))
+      ? undefined
+      : errorOf(error ?? exception);
   return (draft, row) => {
     if (toNumber(row.is_padding ?? row.is_pad)) return padding(source);
     const group = draft.group === undefined ? groupIn(row) : undefined;
     if (group) {
       source.chose({ group });
       draft.group = toName(at(row, group));
+      draft.groupField = group;
     }
     draft.task ??= toName(task(row));
     if (draft.group === undefined) draft.answer ??= toName(answer(row));
@@ -117,8 +138,7 @@ export function withUsual(source: Source): (draft: Spoken, row: Row) => Spoken |
       ? 'truncated'
       : (said && stopOf(row[said])) || undefined;
     draft.error ??=
-      errorOf(row.error ?? row.exception) ??
-      (draft.stop === 'service-error' ? `${said} is "${row[said!]}"` : undefined);
+      errorIn(row) ?? (draft.stop === 'service-error' ? `${said} is "${row[said!]}"` : undefined);
 
     withLogprobs(draft.messages, logprobs(row));
     return draft;

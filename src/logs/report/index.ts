@@ -83,6 +83,16 @@ ${turns.map((turn, at) =>
 )}${passage('End', rollout.episodes.at(-1)!.closing, words)}</article>`;
 }
 
+export function reportPage(name: string, about: string, body: Markup, warnings: string[]): string {
+  return markup`<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${name} · Credit Lab report</title><style>${new Markup(STYLE)}</style>
+<main><h1>${name}</h1><p class="dim">${about}</p>
+${body}
+${warnings.length > 0 && markup`<h2>What was skipped or guessed</h2><ul>${warnings.map((warning) => markup`<li>${warning}</li>`)}</ul>`}</main></html>
+`.text;
+}
+
 export interface Findings {
   name: string;
   question: Question;
@@ -173,17 +183,12 @@ export async function writeReport(
     range && `steps ${range.join('–')}`,
   ];
   const [mined, among] = insight.sampled;
-  return markup`<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${name} · Credit Lab report</title><style>${new Markup(STYLE)}</style>
-<main><h1>${name}</h1><p class="dim">${about.filter(Boolean).join(' · ')}</p>
-${findings.length > 0 && markup`<h2>What to do first</h2>${things.length > 0 ? markup`<ol>${things}</ol>` : markup`<p>No finding calls for a change.</p>`}`}
+  const body = markup`${findings.length > 0 && markup`<h2>What to do first</h2>${things.length > 0 ? markup`<ol>${things}</ol>` : markup`<p>No finding calls for a change.</p>`}`}
 <h2>Findings</h2>${findings.length > 0 ? findings : markup`<p>The diagnosis found nothing wrong.</p>`}
 ${steps.length > 1 && markup`<h2>Over time</h2><div class="charts">${[chart('Mean reward', 'reward', 'reward'), chart('Tokens in a rollout', 'length', 'length'), chart('Flat groups', 'flat', 'flatShare'), chart('Rollouts cut short', 'truncated', 'truncatedShare'), chart('Unscored rollouts', 'unscored', 'unscoredShare')]}</div>`}
 <h2>What is being reinforced</h2><p class="dim">This is association, not cause. Intervals allow for how many behaviours were searched.${mined < among && ` The figures are from ${mined.toLocaleString('en')} of ${among.toLocaleString('en')} groups.`}</p>
 ${behaviours.length > 0 ? behaviours : markup`<p>No behaviour goes clearly with a higher or lower advantage.</p>`}
 ${cutting}
-${transcripts.length > 0 && markup`<h2>Transcripts</h2>${transcripts}`}
-${inspector.log.warnings.length > 0 && markup`<h2>What was skipped or guessed</h2><ul>${inspector.log.warnings.map((warning) => markup`<li>${warning}</li>`)}</ul>`}</main></html>
-`.text;
+${transcripts.length > 0 && markup`<h2>Transcripts</h2>${transcripts}`}`;
+  return reportPage(name, about.filter(Boolean).join(' · '), body, inspector.log.warnings);
 }

@@ -2,12 +2,16 @@
 import type { CutReport } from '../../logs/cuts/weigh';
 import { csvText, rolloutLines, turnTable } from '../../logs/inspect/exports';
 import { Inspector, type Contents, type Question } from '../../logs/inspect/inspector';
+import { Follower } from '../../logs/inspect/following';
 import type { Finder, Matcher } from '../../logs/inspect/matching';
+import { insightOfMeans } from '../../logs/inspect/means';
+import { membersOf, type Members } from '../../logs/inspect/moves';
+import { writeMeansReport } from '../../logs/report/means';
 import { openRun, runIn, type Opened } from '../../logs/inspect/open';
 import { scoreAll, type ScoredGroup } from '../../logs/inspect/pass';
 import type { Side } from '../../logs/inspect/scoring';
 import { InputError } from '../../core/errors';
-import { LogReader, UnreadableLog } from '../../logs/read';
+import { UnreadableLog } from '../../logs/read';
 import type { Field } from '../../logs/read/fields';
 import type { Columns } from '../../logs/read/format';
 import type { Run, Sample } from '../../training/run';
@@ -40,7 +44,7 @@ const PROGRESS_MS = 200;
 
 let inspector: Inspector;
 let answers: Answers | undefined;
-let reading: { source: LogSource; reader: LogReader } | undefined;
+let reading: { source: LogSource; follower: Follower } | undefined;
 let isStopped = false;
 let finder: Connection<typeof FinderRole> | undefined;
 let searches = 0;
@@ -103,8 +107,9 @@ async function readLog(
   const { files, others, name } = await firstFilesOf(source);
   const run = await runIn(files, registry);
   if (run) return { ...hold(run), name };
-  const reader = new LogReader({ columns, follows: 'followed' in source });
-  reading = { source, reader };
+  const follower = new Follower({ columns, follows: 'followed' in source });
+  const { reader } = follower;
+  reading = { source, follower };
   const report = throttled(onProgress);
   let [firstViewAt, done] = [performance.now() + FIRST_VIEW_MS, 0];
   const between = async (share: number): Promise<void> => {
@@ -155,11 +160,25 @@ export function stop(): void {
   isStopped = true;
 }
 
-/** Reads what a followed log has gained. Undefined if it has not changed. */
-export async function refresh(): Promise<Read | undefined> {
+export interface Refreshed {
+  read: Read;
+  /** Of the groups that were asked about. */
+  before: Members;
+  after: Members;
+}
+
+/** Reads what a followed log has gained. Undefined if it has not changed. `address` holds the server's present token. */
+export async function refresh(address: string, keys: string[]): Promise<Refreshed | undefined> {
   if (!reading || isStopped) return undefined;
-  const { files, others } = await filesOf(reading.source);
-  return (await reading.reader.read(files, others)) ? hold(reading.reader.log()) : undefined;
+  const { files, others, name } = await filesOf(Object.assign(reading.source, { followed: address }));
+  const log = await reading.follower.look(files, others);
+  return (
+    log && {
+      before: membersOf(inspector.log, keys),
+      after: membersOf(log, keys),
+      read: { ...hold(log), name },
+    }
+  );
 }
 
 export function overview(question: Question, onProgress?: (share: number) => unknown): Promise<Overview> {
@@ -237,6 +256,8 @@ export async function exported(
   question: Question,
   name: string,
 ): Promise<Blob> {
+  const { means, warnings } = inspector.log;
+  if (means) return new Blob([writeMeansReport(name, insightOfMeans(means), warnings)]);
   if (format === 'jsonl') return blobOf(rolloutLines(inspector, question));
   // The byte order mark tells spreadsheets that it is UTF-8.
   if (format === 'csv') return blobOf(csvText(await turnTable(inspector, question)), '\uFEFF');

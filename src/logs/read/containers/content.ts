@@ -1,5 +1,5 @@
 /** A file's bytes, by range, whether it is plain or compressed. */
-import { Gunzip } from 'fflate';
+import { Gunzip, Unzip, UnzipInflate } from 'fflate';
 import { Decompress } from 'fzstd';
 import { InputError, messageOf } from '../../../core/errors';
 
@@ -50,6 +50,19 @@ export function concatenated(parts: Uint8Array[]): Uint8Array {
   return whole;
 }
 
+/** Several files' bytes, one after the other. */
+export function joinedBytes(parts: Bytes[]): Bytes {
+  let size = 0;
+  const placed = parts.map((blob) => ({ blob, start: (size += blob.size) - blob.size }));
+  const read = async (from: number, to: number): Promise<ArrayBuffer> => {
+    const found: Uint8Array[] = [];
+    for (const { blob, start } of placed)
+      found.push(await bytesOf(blob, Math.max(0, from - start), to - start));
+    return concatenated(found).buffer as ArrayBuffer;
+  };
+  return { size, slice: (from, to) => ({ arrayBuffer: () => read(from, to) }) };
+}
+
 const BLOCK = 2 ** 22;
 
 /** Holds what cannot be read again from its file by range: unpacked bytes, and the records of tables. */
@@ -92,6 +105,24 @@ const PACKINGS: [magic: string, Unpacker][] = [
   ['40,181,47', Decompress],
 ];
 
+/** A zip that holds one log, as in `train.jsonl.zip`. */
+class Unzipper extends Unzip {
+  constructor(onData: (bytes: Uint8Array) => void) {
+    let isFound = false;
+    super((entry) => {
+      if (/\/$|^__MACOSX\//.test(entry.name)) return;
+      if (isFound) throw new InputError('This zip holds several files. Unpack it, and open the folder.');
+      isFound = true;
+      entry.ondata = (error, bytes) => {
+        if (error) throw error;
+        onData(bytes);
+      };
+      entry.start();
+    });
+    this.register(UnzipInflate);
+  }
+}
+
 /** It unpacks only as far as it is asked to, so a first view need not wait for the end. */
 function unpacked(blob: Bytes, Packing: Unpacker, keep: Keep): Content {
   const spool = new Spool(keep);
@@ -128,7 +159,8 @@ export async function openContent(
   keep = keepInBlob,
 ): Promise<Content & { isPacked: boolean }> {
   const magic = (await bytesOf(file.blob, 0, 3)).join();
-  const [, Packing] = PACKINGS.find(([start]) => start === magic) ?? [];
+  const isZipped = magic === '80,75,3' && /\.(jsonl?|ndjson|csv|tsv)\.zip$/i.test(file.path);
+  const Packing = isZipped ? Unzipper : PACKINGS.find(([start]) => start === magic)?.[1];
   if (Packing) return Object.assign(unpacked(file.blob, Packing, keep), { isPacked: true });
   return {
     isPacked: false,

@@ -1,4 +1,6 @@
-import { isRow, type Row } from '../values';
+import { isMessage } from '../messages';
+import { MESSAGES, PROMPTS, REWARDS, ROLLOUTS } from '../names';
+import { has, isRow, type Row } from '../values';
 
 /** A record and its place in the file, such as "line 3"; or why that place holds none. */
 export type Entry = ({ row: Row } | { fault: string }) & {
@@ -19,9 +21,21 @@ export const MAX_AT_ONCE = 500 * 2 ** 20;
 
 export const CHUNK = 2 ** 20;
 
+/** A record may have a `role` or a `type` too. */
+const isRecord = (row: Row): boolean =>
+  [ROLLOUTS, REWARDS, MESSAGES, PROMPTS, ['answer', 'answers']].flat().some((name) => name in row);
+
+/** One of OpenHands' events. */
+export const isEvent = (value: unknown): boolean =>
+  isRow(value) &&
+  has(value, 'id', 'source') &&
+  ['action', 'observation', 'kind'].some((name) => typeof value[name] === 'string');
+
+/** A list of messages or of events is one record. */
 export function rowOf(value: unknown): Row | undefined {
-  const isDialogue = Array.isArray(value) && isRow(value[0]) && ('role' in value[0] || 'from' in value[0]);
-  return isDialogue ? { messages: value } : isRow(value) ? value : undefined;
+  if (!Array.isArray(value)) return isRow(value) ? value : undefined;
+  if (isEvent(value[0])) return { history: value };
+  return isMessage(value[0]) && !isRecord(value[0]) ? { messages: value } : undefined;
 }
 
 export function entryOf(where: string, value: unknown): Entry {

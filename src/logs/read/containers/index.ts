@@ -1,7 +1,8 @@
 /** From a file to its records, whatever holds them: JSONL, JSON, CSV, parquet or an .eval archive. */
 import { InputError, messageOf } from '../../../core/errors';
 import { decodeText } from '../../../core/text';
-import { parseJson } from '../json';
+import { PACKED } from '../folders';
+import { decoded, parseJson } from '../json';
 import { excerpt } from '../values';
 import type { Content } from './content';
 import { csvRows } from './csv';
@@ -20,7 +21,8 @@ export async function wholeText(content: Content): Promise<string> {
   return decodeText(await content.read(0, await content.size()));
 }
 
-async function* jsonDocument(content: Content): AsyncGenerator<Batch> {
+/** With `isLines`, the document is a list that has an item on each line. */
+async function* jsonDocument(content: Content, isLines = false): AsyncGenerator<Batch> {
   const offset = await content.size();
   if (offset > MAX_AT_ONCE)
     throw new InputError(
@@ -29,7 +31,7 @@ async function* jsonDocument(content: Content): AsyncGenerator<Batch> {
   const text = await wholeText(content);
   let value: unknown;
   try {
-    value = parseJson(text.trim());
+    value = parseJson(isLines ? `[${text.trim().replace(/\s*\n\s*/g, ',')}]` : text.trim());
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(`It is not valid JSON, or it is cut off: ${excerpt(messageOf(error), 160)}`);
@@ -47,7 +49,7 @@ const HEAD = 2 ** 16;
 
 /** `waits` is for a file that is still being written. */
 export async function openContainer(path: string, content: Content, waits = false): Promise<Container> {
-  const name = path.replace(/\.(gz|zstd?)$/i, '');
+  const name = path.replace(PACKED, '');
   const start = await content.read(0, HEAD);
   const magic = String.fromCharCode(...start.subarray(0, 4));
   if (name.endsWith('.parquet') || magic === 'PAR1') {
@@ -74,6 +76,9 @@ export async function openContainer(path: string, content: Content, waits = fals
   const isNamedLines = /\.(jsonl|ndjson)$/i.test(name);
   const opensWithLine = first === '[' || /^\s*\{[^\n]*(\}\s*\n|$)/.test(head) || /^\{.*\}\s*$/m.test(head);
   if (!isDocument && (isNamedLines || opensWithLine)) {
+    // A message or an event a line is one rollout.
+    if (first === '{' && rowOf([decoded(head.trim().split('\n', 1)[0])]))
+      return { tabular: false, batches: () => jsonDocument(content, true) };
     const cursor = { offset: 0, line: 1 };
     const lineEnd = head.includes('\r') && !head.includes('\n') ? 13 : 10;
     return { tabular: false, cursor, batches: () => jsonLines(content, cursor, lineEnd, waits) };

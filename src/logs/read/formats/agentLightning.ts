@@ -1,5 +1,8 @@
 import type { Format } from '../format';
+import { TURNS } from '../names';
+import { splitMarked } from '../flattened';
 import { readExchanges } from '../messages';
+import { withUsual } from '../usual';
 import {
   at,
   excerpt,
@@ -15,8 +18,29 @@ import {
   type Row,
 } from '../values';
 
-/** Its archive: a rollout a line, with the events of all its attempts. */
+/** `step_<N>/train_trajectories.jsonl`: a rollout's last request, whose prompt holds the turns before it. */
 export const agentLightning: Format = {
+  name: 'agent-lightning',
+  matches: (row) =>
+    has(row, 'rollout_id', 'reward', 'prompt', 'response') &&
+    typeof row.prompt === 'string' &&
+    !TURNS.some((name) => has(row, name)) &&
+    Object.keys(row).length <= 6 &&
+    splitMarked(row.prompt, '').some(({ role }) => role === 'user'),
+  open(source) {
+    const usual = withUsual(source);
+    return (row) => {
+      const messages = [
+        ...splitMarked(toText(need(row, 'prompt')), 'user'),
+        ...splitMarked(toText(row.response), 'assistant'),
+      ];
+      return usual({ messages, score: toScore(row.reward) }, row);
+    };
+  },
+};
+
+/** The archive of its earlier versions: a rollout a line, with the events of all its attempts. */
+export const agentLightningArchive: Format = {
   name: 'agent-lightning',
   matches: (row) => isRow(row.rollout) && has(row.rollout, 'rollout_id') && Array.isArray(row.events),
   open: () => (row) => {

@@ -1,6 +1,7 @@
 import { stepInName, type Format } from '../format';
 import { decoded } from '../json';
 import { readChoice, readExchanges, type Message } from '../messages';
+import { STEPS } from '../names';
 import { at, has, isRow, need, rowsIn, toName, toScore, type Row } from '../values';
 
 function readItems(items: Row[]): Message[] {
@@ -13,9 +14,13 @@ function readItems(items: Row[]): Message[] {
 /** JSONL with a group per line, or parquet with a trajectory per row. */
 export const art: Format = {
   name: 'art',
+  hasWholeGroups: true,
   matches: (row) =>
-    Array.isArray(row.trajectories) ||
-    has(row, 'group_index', 'messages') ||
+    (Array.isArray(row.trajectories) &&
+      rowsIn(row.trajectories)
+        .slice(0, 1)
+        .some((one) => has(one, 'messages_and_choices') || has(one, 'exchanges'))) ||
+    (has(row, 'group_index', 'messages', 'reward') && !STEPS.some((name) => has(row, name))) ||
     has(row, 'group_index', 'trajectory_json'),
   records: (row) => (has(row, 'group_index') ? [row] : rowsIn(need(row, 'trajectories'))),
   open: (source) => (record, line) => {

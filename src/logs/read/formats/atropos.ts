@@ -9,6 +9,7 @@ const IGNORED = -100;
 /** A line is a group, with a list for each field. */
 export const atropos: Format = {
   name: 'atropos',
+  hasWholeGroups: true,
   matches: (row) => Array.isArray(row.scores) && has(row, 'tokens', 'masks'),
   records(group) {
     const itemOf = (list: unknown, index: number): unknown => (Array.isArray(list) ? list[index] : undefined);

@@ -1,76 +1,188 @@
-/** Logs that follow no standard: the usual field names are tried, and the user can pick others. */
+/** Logs that follow no standard: the usual field names are tried, then any that fit, and the user can pick others. */
 import { InputError } from '../../../core/errors';
-import { exchange, type Format, type Reader, type Source } from '../format';
+import { exchange, type Format, type Reader, type Source, type Spoken } from '../format';
 import { decoded } from '../json';
-import { readMessages, type Message } from '../messages';
-import { MESSAGES, PROMPTS, REPLIES, REWARDS } from '../names';
+import { isMessage, readMessage, type Message } from '../messages';
+import { GROUPS, PROMPTS, REPLIES, REWARDS, ROLLOUTS, VERDICTS } from '../names';
+import {
+  hasText,
+  isTurnList,
+  listNames,
+  promptField,
+  readTranscript,
+  replyField,
+  rewardPaths,
+  transcriptPaths,
+  unnested,
+} from '../shapes';
 import { fieldAmong, rewardIn, withUsual } from '../usual';
-import { at, isBlank, NO_REWARD, toNumber, type Row } from '../values';
+import { at, isBlank, NO_REWARD, picked, rowsIn, toNumber, toText, weightedScore, type Row } from '../values';
+
+const SEARCHED = 50;
+const MOST_CHOICES = 4;
 
 function firstIn(row: Row, names: string[]): unknown {
   for (const name of names) if (at(row, name) !== undefined) return at(row, name);
   return undefined;
 }
 
-function openLoosely(source: Source, messagesOf: (row: Row) => Message[]): Reader {
+const foundIn = (sample: Row[], find: (row: Row) => string[] | string | undefined): string[] => [
+  ...new Set(sample.slice(0, SEARCHED).flatMap((row) => find(row) ?? [])),
+];
+
+type Scored = Pick<Spoken, 'score' | 'byTurn'>;
+
+/** Where no field has a usual name. Several named like "format_reward" are parts of one sum. */
+function guessedReward(source: Source): ((row: Row) => Scored) | undefined {
+  const found = foundIn(source.sample, rewardPaths).filter((name) => !REWARDS.includes(name));
+  if (found.length === 0 || source.columns.reward) return undefined;
+  const parts = found.filter(
+    (name) => /^reward[_/]|[a-z]_reward$/.test(name) && !/total|final|episode/.test(name),
+  );
+  const taken =
+    parts.length > 1 && parts[0] === found[0] && !found.some((name) => /total|final/.test(name))
+      ? parts
+      : [found[0]];
+  source.chose({ reward: Object.fromEntries(taken.map((name) => [name, 1])) });
+  source.remark(
+    `No field is named "reward" or "score", so the reward is taken to be ${taken.map((name) => `"${name}"`).join(' + ')}.`,
+    found
+      .slice(taken.length > 1 ? 0 : 1)
+      .slice(0, MOST_CHOICES)
+      .map((name) => ({ reward: { [name]: 1 } })),
+  );
+  return (row) => ({ score: weightedScore(taken.map((name) => [name, picked(row, name), 1])) });
+}
+
+function rewardReader(source: Source, turnsOf?: (row: Row) => Row[]): (row: Row) => Scored {
+  const { sample, columns } = source;
   const isGiven = (value: unknown): boolean => !isBlank(value);
-  const rewardFieldOf = fieldAmong(REWARDS, source.sample, { test: isGiven, matters: true });
-  const rivals = REWARDS.filter((name) => source.sample.some((row) => toNumber(at(row, name)) !== undefined));
-  const usual = withUsual(source);
-  const isPicked = source.columns.reward !== undefined;
+  const rewardFieldOf = fieldAmong(REWARDS, sample, { test: isGiven, matters: true });
+  const rivals = REWARDS.filter((name) => sample.some((row) => toNumber(at(row, name)) !== undefined));
+  const byTurn = (row: Row): unknown[] => turnsOf?.(row).map((turn) => turn.reward ?? turn.score) ?? [];
+  const isNamed = sample.some((row) => REWARDS.some((name) => isGiven(at(row, name))));
+  const isByTurn = !isNamed && sample.some((row) => byTurn(row).some(isGiven));
+  const guessed = isNamed || isByTurn ? undefined : guessedReward(source);
   return (row) => {
+    if (guessed) return guessed(row);
+    if (isByTurn) {
+      source.chose({ reward: {} });
+      const own = byTurn(row);
+      return own.some(isGiven)
+        ? rewardIn(
+            own.map((one) => one ?? 0),
+            'reward',
+            source,
+          )
+        : { score: NO_REWARD };
+    }
     const reward = rewardFieldOf(row);
-    if (reward) source.chose({ reward: { [reward]: 1 } });
+    if (!reward) return { score: NO_REWARD };
+    source.chose({ reward: { [reward]: 1 } });
     const rival =
-      !isPicked && reward && rivals.find((name) => toNumber(at(row, name)) !== toNumber(at(row, reward)));
+      !columns.reward && rivals.find((name) => toNumber(at(row, name)) !== toNumber(at(row, reward)));
     if (rival)
-      source.remark(
-        `Both "${reward}" and "${rival}" could be the reward. "${reward}" was used; pick the other under Fields if that is wrong (--reward ${rival}).`,
-      );
-    const disowned =
-      reward === 'evaluation_result.score' && at(row, 'evaluation_result.is_score_valid') === false;
-    const { score, byTurn } = reward
-      ? rewardIn(at(row, reward), reward, source)
-      : { score: NO_REWARD, byTurn: undefined };
-    return usual(
-      { messages: messagesOf(row), score: disowned ? 'the log marks its score as invalid' : score, byTurn },
-      row,
-    );
+      source.remark(`Both "${reward}" and "${rival}" could be the reward. "${reward}" was used.`, [
+        { reward: { [rival]: 1 } },
+      ]);
+    if (reward === 'evaluation_result.score' && at(row, 'evaluation_result.is_score_valid') === false)
+      return { score: 'the log marks its score as invalid' };
+    return rewardIn(at(row, reward), reward, source);
+  };
+}
+
+function openLoosely(
+  source: Source,
+  messagesOf: (row: Row) => Message[],
+  turnsOf?: (row: Row) => Row[],
+): Reader {
+  const [scoreOf, usual] = [rewardReader(source, turnsOf), withUsual(source)];
+  return (row, line) => {
+    const list = listNames.get(row);
+    const { score, byTurn } = scoreOf(row);
+    const group = list && (list.id ?? `${line + 1}${list.place}`);
+    return usual({ messages: messagesOf(row), score, byTurn, group, task: list?.id }, row);
   };
 }
 
 export const chat: Format = {
   name: 'chat',
-  matches: (row) => Array.isArray(decoded(firstIn(row, MESSAGES))),
-  open: (source) =>
-    openLoosely(source, (row) => {
-      const listed = decoded(firstIn(row, MESSAGES));
-      const messages = Array.isArray(listed) ? readMessages(listed, 'assistant') : [];
-      // The messages may be only the prompt, with the reply beside them.
-      const reply = messages.at(-1)?.role === 'assistant' ? undefined : firstIn(row, REPLIES.slice(0, 2));
+  isLoose: true,
+  matches: (row) =>
+    unnested(row)
+      .slice(0, 4)
+      .some((record) => transcriptPaths(record).length > 0),
+  records: (row) => unnested(row),
+  open(source) {
+    const paths = foundIn(source.sample, transcriptPaths);
+    const size = (path: string): number => toText(picked(source.sample[0], path)).length;
+    const [path = 'messages', ...others] = paths.toSorted((a, b) => size(b) - size(a));
+    if (others.some(size))
+      source.remark(`Several fields hold a transcript. The longest, "${path}", is shown.`);
+    const name = path.split('.').at(-1)!;
+    const listOf = (row: Row): unknown => decoded(row[path] ?? picked(row, path) ?? firstIn(row, others));
+    const messagesOf = (row: Row): Message[] => {
+      const listed = listOf(row);
+      if (!Array.isArray(listed) && !(isBlank(listed) && rewardPaths(row).length > 0))
+        throw new InputError(`it has no list of "${path}"`);
+      const messages = Array.isArray(listed) ? readTranscript(name, listed) : [];
+      // The messages may be only the prompt, with the reply beside them, or only what follows the prompt.
+      const reply = firstIn(row, REPLIES.slice(0, 2));
       if (!isBlank(reply) && !messages.some(({ role }) => role === 'assistant'))
         return exchange(listed, reply, source);
-      const isRewarded = !isBlank(firstIn(row, REWARDS));
-      if (!Array.isArray(listed) && !(isBlank(listed) && isRewarded))
-        throw new InputError('it has no list of "messages"');
-      return messages;
-    }),
+      const prompt = messages[0]?.role === 'assistant' && promptField(row);
+      return prompt ? [...exchange(row[prompt], [], source), ...messages] : messages;
+    };
+    return openLoosely(source, messagesOf, (row) =>
+      isTurnList(name, listOf(row)) ? rowsIn(listOf(row)) : [],
+    );
+  },
 };
 
-/** Any other records. Without a field for the reply, the whole record stands for it. */
+const isSpoken = (row: Row): boolean => isMessage(row) && 'role' in row && replyField(row) === undefined;
+
+/** Without text, only a reward with a usual name, or one beside an id, tells a rollout from a file of settings. */
+function isRollout(row: Row): boolean {
+  const [reward] = rewardPaths(row);
+  if (reward === undefined) return isSpoken(row) && ROLLOUTS.some((name) => name in row);
+  return hasText(row) || [...REWARDS, ...VERDICTS].includes(reward) || GROUPS.some((name) => name in row);
+}
+
+const LONG_TEXT = 200;
+
+/** Any other records. One with long values but no field for the reply stands for the reply itself. */
 export const table: Format = {
   name: 'table',
-  matches: (row) => [PROMPTS, REPLIES, REWARDS].every((names) => firstIn(row, names) !== undefined),
+  isLoose: true,
+  matches: (row) => unnested(row).slice(0, 4).some(isRollout),
+  records: (row) => unnested(row),
   open(source) {
-    const hasReplies = source.sample.some((row) => firstIn(row, REPLIES) !== undefined);
-    return openLoosely(source, (row) => {
-      const reply = firstIn(row, REPLIES);
-      if (hasReplies && (reply ?? null) === null) {
-        if (reply === undefined && firstIn(row, [...PROMPTS, ...REWARDS]) === undefined)
-          throw new InputError('it has no prompt, reply or reward');
-        return exchange(firstIn(row, PROMPTS), [], source);
-      }
-      return exchange(firstIn(row, PROMPTS), reply ?? row, source);
+    const { sample } = source;
+    if (sample.every(isSpoken)) return openLoosely(source, (row) => [readMessage(row)]);
+    const [prompts, replies] = [promptField, replyField].map((find) => foundIn(sample, find));
+    const [asked, answered] = [
+      [...PROMPTS, ...prompts],
+      [...REPLIES, ...replies],
+    ];
+    const isLong = (row: Row): boolean =>
+      Object.entries(row).some(
+        ([name, value]) =>
+          !asked.includes(name) && toText(value).length > LONG_TEXT && /\p{L} \p{L}/u.test(toText(value)),
+      );
+    const hasReplies = sample.some((row) => firstIn(row, answered) !== undefined);
+    const isTold = hasReplies || sample.slice(0, SEARCHED).some(isLong);
+    if (!isTold) source.remark('The log holds no replies, so there is no text to show or search.');
+    const read = openLoosely(source, (row) => {
+      const [prompt, reply] = [firstIn(row, asked), firstIn(row, answered)];
+      if (hasReplies && reply === undefined && firstIn(row, [...asked, ...REWARDS]) === undefined)
+        throw new InputError('it has no prompt, reply or reward');
+      return exchange(prompt, hasReplies ? (reply ?? []) : isTold ? row : [{ role: 'assistant' }], source);
     });
+    return isTold
+      ? read
+      : (row, line) => {
+          const draft = read(row, line);
+          return draft && { ...draft, textless: true };
+        };
   },
 };

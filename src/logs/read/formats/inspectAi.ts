@@ -26,11 +26,15 @@ const GRADES = new Map<unknown, number>([
   ['no', 0],
 ]);
 
+const gradeOf = (value: unknown): unknown =>
+  typeof value === 'string' ? (GRADES.get(value) ?? GRADES.get(value.toLowerCase()) ?? value) : value;
+
 function scoreOf(scores: Row, source: Source): Score {
   const [name, ...others] = Object.keys(scores);
   if (others.length > 0 && !source.columns.reward)
     source.remark(
-      `There are several scorers, and "${name}" gives the reward. Pick another under Fields (--reward scores.${others[0]}.value).`,
+      `There are several scorers, and "${name}" gives the reward.`,
+      others.slice(0, 4).map((other) => ({ reward: { [`scores.${other}.value`]: 1 } })),
     );
   return toScore(at(scores[name], 'value'));
 }
@@ -39,7 +43,7 @@ function scoreOf(scores: Row, source: Source): Score {
 function prepared(sample: Row): Row {
   const graded = ([name, score]: [string, unknown]): [string, unknown] => [
     name,
-    isRow(score) ? { value: GRADES.get(score.value) ?? score.value } : score,
+    isRow(score) ? { value: gradeOf(score.value) } : score,
   ];
   return {
     ...sample,

@@ -1,52 +1,32 @@
 import type { Format } from '../format';
-import { asPrompt, callOf, callText, contentText, readMessage, type Message } from '../messages';
+import { asPrompt, readItems, readMessages } from '../messages';
 import { withUsual } from '../usual';
-import { at, has, need, rowsIn, toName, toNumbers, toScore, toText, type Row } from '../values';
-
-function readItem(item: Row): Message {
-  if (item.type === 'function_call_output') return { role: 'tool', text: contentText(item.output) };
-  if (item.type === 'reasoning') return { role: 'assistant', text: '', reasoning: contentText(item.summary) };
-  const logprobs = toNumbers(item.generation_log_probs);
-  if (item.type !== 'function_call') return { ...readMessage(item), logprobs };
-  return { role: 'assistant', text: callText(callOf(item)), calls: [callOf(item)], logprobs };
-}
-
-/** The Responses API lists a turn's reasoning, text and calls as items of their own. */
-function readItems(items: unknown): Message[] {
-  if (typeof items === 'string') return [{ role: 'user', text: items }];
-  const messages: Message[] = [];
-  for (const next of rowsIn(items).map(readItem)) {
-    const last = messages.at(-1);
-    if (last?.role !== 'assistant' || next.role !== 'assistant') messages.push(next);
-    else {
-      last.text = [last.text, next.text].filter(Boolean).join('\n');
-      last.calls = [...(last.calls ?? []), ...(next.calls ?? [])];
-      last.reasoning ||= next.reasoning;
-      last.logprobs ??= next.logprobs;
-    }
-  }
-  return messages;
-}
+import { at, has, rowsIn, toName, toNumber, toScore, toText } from '../values';
 
 export const nemoGym: Format = {
   name: 'nemo-gym',
-  matches: (row) => has(row, 'responses_create_params', 'response'),
+  matches: (row) => has(row, 'responses_create_params', 'response') || has(row, '_ng_failure_class'),
   open(source) {
     const usual = withUsual(source);
     return (row) => {
       const task = toName(row._ng_task_index);
       const messages = [
-        ...asPrompt(readItems(at(need(row, 'responses_create_params'), 'input'))),
-        ...readItems(at(row, 'response.output')),
+        ...asPrompt(readMessages(at(row, 'responses_create_params.input'), 'user')),
+        ...readItems(rowsIn(at(row, 'response.output'))),
       ];
       const isCut = at(row, 'response.incomplete_details.reason') === 'max_output_tokens';
-      const error = toText(at(row, 'response.error.message')) || undefined;
+      const failure = row._ng_failure_counts_as_zero ? undefined : toName(row._ng_failure_class);
+      // Gym gives these a reward of 0, and keeps them out of its own means and of training.
+      const isMasked = toNumber(row.mask_sample ?? at(row, 'instance_config.mask_sample')) === 1;
+      const excuse = failure ?? (isMasked ? (toName(row.failure_kind) ?? 'mask_sample is set') : undefined);
+      const error = toText(at(row, 'response.error.message')) || excuse;
       return usual(
         {
           group: task,
           task,
           messages,
-          score: toScore(row.reward),
+          scope: source.path.replace(/_failures(?=\.jsonl)/, ''),
+          score: toScore(excuse && !source.columns.keepErrors ? undefined : row.reward),
           stop: isCut ? 'truncated' : undefined,
           error,
         },

@@ -157,19 +157,22 @@ function faultOf({ issues: [{ path, message }] }: z.ZodError): string {
 export const own: Format = {
   name: 'credit-lab',
   matches: (row) => row.format === FORMAT,
-  open: (source) => (line) => {
-    if ((numberIn(line, 'version') ?? VERSION) > VERSION)
-      throw new InputError('it comes from a newer version of Credit Lab');
-    const group = toName(line.group);
-    if (group === undefined) throw new InputError('it has no "group"');
-    return {
-      group,
-      step: numberIn(line, 'step'),
-      environment: toName(line.environment),
-      task: toName(line.task ?? at(line.fields, 'task')),
-      sharesFolder: line.rank !== undefined,
-      // An export says of each rollout whether it is scored.
-      rollout: readRollout(line, source.columns.keepErrors || line.episodes !== undefined),
+  open: (source) => {
+    const folder = source.path.replace(/[^/]*$/, '');
+    return (line) => {
+      if ((numberIn(line, 'version') ?? VERSION) > VERSION)
+        throw new InputError('it comes from a newer version of Credit Lab');
+      const group = toName(line.group);
+      if (group === undefined) throw new InputError('it has no "group"');
+      return {
+        group,
+        step: numberIn(line, 'step'),
+        environment: toName(line.environment),
+        task: toName(line.task ?? at(line.fields, 'task')),
+        scope: line.rank === undefined ? undefined : folder,
+        // An export says of each rollout whether it is scored.
+        rollout: readRollout(line, source.columns.keepErrors || line.episodes !== undefined),
+      };
     };
   },
 };

@@ -15,6 +15,7 @@ import {
   type Evidence,
   type Weights,
 } from '../weights';
+import { hasUniquePrompts, splitOffEvaluation, UNIQUE_PROMPTS } from './trlTables';
 
 const NEVER_REWARDS = /^(_?step|advantage|index|mean_logprob|Unnamed: \d+)$/;
 const GOLD =
@@ -139,6 +140,7 @@ function distinctBatches(pieces: Piece[], { remark }: Notes): Piece[][] {
 
 export const trl: Format = {
   name: 'trl',
+  hasWholeGroups: true,
   matches: (row, tabular) =>
     has(row, 'prompt', 'completion', 'advantage') &&
     (tabular || has(row, 'step')) &&
@@ -169,7 +171,10 @@ export const trl: Format = {
 
   settle(all, notes) {
     const { reward, group } = notes.columns;
-    const batches = distinctBatches(all, notes);
+    const logged = distinctBatches(all, notes);
+    const isThinned = !group && hasUniquePrompts(logged, loggedOf);
+    if (isThinned) notes.remark(UNIQUE_PROMPTS);
+    const batches = group ? logged : splitOffEvaluation(logged, notes);
     const pieces = batches.flat();
     const byFile = bucketed(batches, ([{ scope }]) => scope).map((own) =>
       own.flatMap((batch) => (group ? bucketed(batch, (piece) => piece.group) : groupsIn(batch, notes))),
@@ -178,7 +183,7 @@ export const trl: Format = {
       groups.forEach((own, index) => own.forEach((piece) => (piece.group = `${index + 1}`)));
     if (reward) return pieces;
 
-    const groups = byFile.flat();
+    const groups = isThinned ? [] : byFile.flat().filter(([{ isEval }]) => !isEval);
     const every = Math.ceil(groups.length / MOST_EVIDENCE);
     const evidence = groups
       .filter((_, index) => index % every === 0)

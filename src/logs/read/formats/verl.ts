@@ -8,6 +8,7 @@ const PADDING = /^pad[0-9a-f]{8,}$/;
 
 export const verl: Format = {
   name: 'verl',
+  isLoose: true,
   matches: (row) => has(row, 'input', 'output') && (has(row, 'score') || has(row, 'step', 'gts')),
   open(source) {
     const usual = withUsual(source);
@@ -26,8 +27,9 @@ export const verl: Format = {
         Object.assign(score, { overlong }, isIncluded && { outcome: accuracy });
         source.remark(
           isIncluded
-            ? '"score" is taken to hold the length penalty already, where it equals "acc" plus "overlong_reward". Pick the fields under Fields if that is wrong (--reward).'
-            : 'Rewards are "score" plus the length penalty in "overlong_reward". If "score" holds it already, pick that alone under Fields (--reward score).',
+            ? '"score" is taken to hold the length penalty already, where it equals "acc" plus "overlong_reward".'
+            : 'Rewards are "score" plus the length penalty in "overlong_reward", which "score" may hold already.',
+          [{ reward: isIncluded ? { score: 1, overlong_reward: 1 } : { score: 1 } }],
         );
       }
       const messages = exchange(need(row, 'input'), need(row, 'output'), source);

@@ -23,7 +23,8 @@ export function sampleOf(input: Input): SampleName | undefined {
   return 'shipped' in input ? 'reward-hack' : 'lake' in input ? 'lake' : undefined;
 }
 
-/** Where `credit-lab view` serves the page, its logs. */
-export const FOLLOWED = location.pathname.endsWith(FOLLOWING)
-  ? { followed: guardedAddress('logs') }
-  : undefined;
+/** Whether `credit-lab view` serves the page. */
+export const IS_FOLLOWING = location.pathname.endsWith(FOLLOWING);
+
+/** Its logs. Each start of it makes a new token, which any tab may have brought. */
+export const followedLogs = (): { followed: string } => ({ followed: guardedAddress('logs') });

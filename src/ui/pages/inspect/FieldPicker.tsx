@@ -32,10 +32,9 @@ export function FieldPicker({ name, input, fields, columns, isOther, onRead }: P
   const byPath = new Map(fields.map((field) => [field.path, field]));
   const known = Object.entries(columns.reward ?? {}).filter(([path]) => byPath.has(path));
   const [weights, setWeights] = useState(new Map(known.map(([path, weight]) => [path, `${weight}`])));
-  const [group, setGroup] = useState(byPath.has(columns.group ?? '') ? columns.group! : '');
   // Only what the user chose, so that the reader's own guesses are still stated.
-  const { rollout, rowRewards, oneTurn, keepErrors } = input.columns ?? {};
-  const [rest, setRest] = useState<Columns>({ rollout, rowRewards, oneTurn, keepErrors });
+  const [group, setGroup] = useState(input.columns?.group ?? '');
+  const [rest, setRest] = useState<Columns>(input.columns ?? {});
   const paths = fields.flatMap(({ path }) => path || []);
   const setWeight = (path: string, weight?: string): void => {
     const next = new Map(weights);
@@ -54,7 +53,7 @@ export function FieldPicker({ name, input, fields, columns, isOther, onRead }: P
       terms.length === 0 ? '–' : typeof score === 'string' ? 'unscored' : fixed(totalOf(score), 3);
     return [
       record + 1,
-      group ? valueOf(group) : '–',
+      byPath.has(group || columns.group!) ? valueOf(group || columns.group!) : '–',
       ...terms.map(([path]) => valueOf(path)),
       <b key="reward">{reward}</b>,
     ];
@@ -102,7 +101,7 @@ export function FieldPicker({ name, input, fields, columns, isOther, onRead }: P
         <Select
           label="Group by"
           description="Rollouts of one step that agree in this field share a baseline."
-          options={[['', "The format's own rule, or the prompt"], ...paths]}
+          options={[['', "The format's own rule, or a usual name"], ['none', 'The prompt'], ...paths]}
           value={group}
           onChange={setGroup}
         />

@@ -7,6 +7,7 @@ import { FieldPicker, isLog, withoutFlags } from './FieldPicker';
 import { openDropped } from './files';
 import { useHandoff } from '../../shell/handoff';
 import classes from './Inspect.module.css';
+import { MeansView } from './MeansView';
 import { openLabRun } from './sources';
 import { useInspect, useProgress } from './store';
 import { Welcome } from './Welcome';
@@ -127,7 +128,9 @@ export default function InspectPage(): ReactNode {
       <Loading />
       <Failure />
       <Discarding />
-      {session ? <Workbench key={session.id} session={session} /> : <Welcome />}
+      {!session && <Welcome />}
+      {session?.means && <MeansView session={session} means={session.means} />}
+      {session && !session.means && <Workbench key={session.id} session={session} />}
       {dropping && <div className={classes.dropping}>Drop to open</div>}
     </div>
   );

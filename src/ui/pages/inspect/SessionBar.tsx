@@ -8,6 +8,8 @@ import { notify } from '../../shell/notices';
 import { download, fileStem } from '../../components/download';
 import { fixed, plural } from '../../components/format';
 import { SmallButton } from '../../components/controls/buttons';
+import { plainWarnings } from '../../../logs/read/doubts';
+import { Doubts } from './Doubts';
 import { FieldPicker, isLog, withoutFlags } from './FieldPicker';
 import { closeSession } from './opening';
 import { sampleOf, SAMPLES } from '../../components/logs/samples';
@@ -64,14 +66,15 @@ function countsOf({ totals, rows }: Overview): string {
 }
 
 /** What was skipped or guessed, and the fields that were used where there was a choice. */
-function notesOn({ warnings, columns: { reward = {}, group } }: Session): string[] {
+function notesOn(session: Session): string[] {
+  const { reward = {}, group } = session.means ? {} : session.columns;
   const terms = Object.entries(reward).map(([name, weight]) => (weight === 1 ? name : `${weight} × ${name}`));
   const used = [
     terms.length > 0 && `${terms}` !== 'reward' && `The reward is ${terms.join(' + ')}.`,
-    group && `Rollouts are grouped by ${group}.`,
+    group && `Rollouts are grouped by ${group === 'none' ? 'their prompt' : group}.`,
   ].filter(Boolean);
   return [
-    ...warnings.map(withoutFlags),
+    ...plainWarnings(session).map(withoutFlags),
     ...(used.length > 0 ? [`${used.join(' ')} Change that under Fields.`] : []),
   ];
 }
@@ -84,7 +87,7 @@ interface Props {
 
 /** What is open, how it was read, and the ways in and out. */
 export function SessionBar({ session, question, overview }: Props): ReactNode {
-  const { name, format, input, fields, columns } = session;
+  const { name, format, input, fields, columns, means } = session;
   const [notes, sample] = [notesOn(session), sampleOf(input)];
   const lost = useInspect((state) => state.lost);
   const [dialog, setDialog] = useState<'warnings' | 'fields'>();
@@ -110,12 +113,16 @@ export function SessionBar({ session, question, overview }: Props): ReactNode {
           </Badge>
         )}
         <Text size="sm" c="dimmed" mr="auto" className="numeric" role="status" aria-label="Contents">
-          {overview && countsOf(overview)}
+          {means
+            ? `${plural(means.curves.length, 'curve')} · ${plural(means.steps.length, 'step')} · no rollouts`
+            : overview && countsOf(overview)}
         </Text>
         <Group gap="xs">
           {hasFields && <SmallButton onClick={() => setDialog('fields')}>Fields</SmallButton>}
           <Dropdown label="Export" loading={isSaving}>
-            {Object.entries(EXPORTS).map(([chosen, [, label]]) => (
+            {Object.entries(
+              means ? { html: ['report', 'Report: findings and charts as one HTML file'] } : EXPORTS,
+            ).map(([chosen, [, label]]) => (
               <Menu.Item key={chosen} onClick={() => exportAs(chosen as Format)}>
                 {label}
               </Menu.Item>
@@ -147,6 +154,7 @@ export function SessionBar({ session, question, overview }: Props): ReactNode {
           </Text>
         </Group>
       )}
+      <Doubts session={session} />
       {lost && (
         <Alert color="yellow" mt="xs" p="xs">
           New steps cannot be read for now, so this may be out of date. {lost}

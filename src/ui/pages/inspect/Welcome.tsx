@@ -6,12 +6,13 @@ import classes from './Inspect.module.css';
 import { useSources } from './sources';
 
 const FORMATS = [
-  ['verl, SkyRL, prime-rl', 'the folder of rollout dumps, or some of its steps'],
+  ['verl, AReaL, SkyRL, prime-rl, NeMo-RL, Tinker', 'the folder of rollout dumps, or some of its steps'],
   ['TRL', 'the completions folder, or its W&B table'],
   ['verifiers, NeMo-Gym, Atropos', 'the results or rollouts JSONL'],
-  ['ART, Agent Lightning', 'the trajectories or triplets'],
+  ['ART, Agent Lightning', 'the trajectories'],
   ['Inspect AI', 'the .eval or JSON log'],
-  ['Harbor, SWE-agent, tau-bench', "the job's folder, or its results JSON"],
+  ['Harbor, OpenHands, SWE-agent, tau-bench', "the job's folder, or its results JSON"],
+  ['Means by step', 'trainer_state.json, or a CSV of curves'],
   ['Anything else', 'chat JSONL, CSV or Parquet, plain or as .gz or .zst'],
 ];
 

@@ -5,7 +5,13 @@ import type { Columns } from '../../../logs/read/format';
 import { currentRoute } from '../../shell/route';
 import { forgiving } from '../../components/storage';
 import { openInput } from './opening';
-import { FOLLOWED, sampleOf, SAMPLES, type SampleName } from '../../components/logs/samples';
+import {
+  followedLogs,
+  IS_FOLLOWING,
+  sampleOf,
+  SAMPLES,
+  type SampleName,
+} from '../../components/logs/samples';
 import { hasEdits, TABS, useInspect, type Inspection, type Place, type Session } from './store';
 
 function pairOf(text: string | null): [number, number] | undefined {
@@ -53,10 +59,15 @@ function reopen(source: string, place: Place): void {
   const { columns, ...work }: Partial<Work> = JSON.parse(
     forgiving('sessionStorage').getItem(`inspect ${source}`) ?? '{}',
   );
-  const { name, input } = SAMPLES[source as SampleName] ?? { name: 'The followed run', input: FOLLOWED! };
+  const { name, input } = SAMPLES[source as SampleName] ?? {
+    name: 'The followed run',
+    input: followedLogs(),
+  };
   const { group, ...rest } = place;
   openInput(name, { ...input, columns }, { ...work, ...(group ? place : rest) });
 }
+
+const LAST_PLACE = 'inspect followed place';
 
 function readAddress(): void {
   const route = currentRoute();
@@ -64,9 +75,11 @@ function readAddress(): void {
   const query = new URLSearchParams(route.query);
   const { session, loading } = useInspect.getState();
   const named = query.get('sample') ?? '';
-  const source = Object.hasOwn(SAMPLES, named) ? named : !session && FOLLOWED ? 'followed' : undefined;
+  const source = Object.hasOwn(SAMPLES, named) ? named : !session && IS_FOLLOWING ? 'followed' : undefined;
   if (source && source !== (session && sourceOf(session))) {
-    if (!loading) reopen(source, placeOf(query));
+    // The address that `view` prints after a restart says nothing of where the tab was.
+    const left = source === 'followed' && query.size === 0 && forgiving('sessionStorage').getItem(LAST_PLACE);
+    if (!loading) reopen(source, placeOf(left ? new URLSearchParams(left) : query));
   } else if (session && query.size > 0) useInspect.setState(placeOf(query));
   else if (session) history.replaceState(null, '', addressOf(useInspect.getState()));
 }
@@ -74,12 +87,13 @@ function readAddress(): void {
 useInspect.subscribe((state, before) => {
   const { session, sides, edits, tab, loading } = state;
   const source = session && sourceOf(session);
-  if (source && (sides !== before.sides || edits !== before.edits)) {
+  if (source && (session.id !== before.session?.id || sides !== before.sides || edits !== before.edits)) {
     const columns = 'columns' in session.input ? session.input.columns : undefined;
     const work: Work = { sides, edits, columns, edited: session.name };
     forgiving('sessionStorage').setItem(`inspect ${source}`, JSON.stringify(work));
   }
   const address = addressOf(state);
+  if (source === 'followed') forgiving('sessionStorage').setItem(LAST_PLACE, address.split('?')[1] ?? '');
   const isWaiting = !session && (loading || state.failure);
   if (currentRoute().page !== 'inspect' || isWaiting || address === location.hash) return;
   // Back returns to the tab before, not to each turn that was looked at.

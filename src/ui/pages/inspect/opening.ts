@@ -1,10 +1,12 @@
 /** Opens, follows and closes logs. */
 import { proxy } from 'comlink';
+import { carried } from '../../../logs/inspect/moves';
 import { DEFAULT_SCORING, type Side } from '../../../logs/inspect/scoring';
 import { messageOf } from '../../../core/errors';
 import { openWorker } from '../../../workers/open';
 import type * as InspectRole from '../../../workers/roles/inspect';
-import type { Input, Read, Refusal } from '../../../workers/roles/inspect';
+import type { Input, Read, Refreshed, Refusal } from '../../../workers/roles/inspect';
+import { followedLogs } from '../../components/logs/samples';
 import { randomId } from '../../components/randomId';
 import { compare } from './comparison';
 import {
@@ -50,20 +52,43 @@ async function firstSight(session: Session): Promise<Pick<Inspection, 'sides' | 
 
 const POLL_MS = 1500;
 
+/** The edits and the chosen turn stay on their rollouts, unless the server was started again on other logs. */
+function workAfter(
+  { session, edits, group, cell }: Inspection,
+  { read, before, after }: Refreshed,
+): Partial<Inspection> {
+  if (read.name !== session!.name) return { edits: {}, cell: undefined };
+  const place = cell && group !== undefined ? after[group]?.indexOf(before[group][cell.rollout]) : undefined;
+  const isMoved = place !== undefined && place !== cell!.rollout;
+  return {
+    edits: carried(edits, before, after),
+    ...(isMoved && { cell: place < 0 ? undefined : { ...cell!, rollout: place } }),
+  };
+}
+
 /** A large log takes a while to score again, so it is looked at less often. */
 async function follow({ id, worker }: Session): Promise<void> {
   for (let took = 0; ;) {
     await new Promise((resume) => setTimeout(resume, POLL_MS + 10 * took));
     const startedAt = performance.now();
-    const { read, lost } = await worker.api.refresh().then(
-      (read) => ({ read, lost: undefined }),
-      (error) => ({ read: undefined, lost: messageOf(error) }),
-    );
-    took = read ? performance.now() - startedAt : 0;
-    const { session, lost: wasLost } = useInspect.getState();
+    const { edits, group = [] } = useInspect.getState();
+    const { found, lost } = await worker.api
+      .refresh(followedLogs().followed, [...Object.keys(edits), group].flat())
+      .then(
+        (found) => ({ found, lost: undefined }),
+        (error) => ({ found: undefined, lost: messageOf(error) }),
+      );
+    took = found ? performance.now() - startedAt : 0;
+    const state = useInspect.getState();
+    const { session } = state;
     if (session?.id !== id) return;
     // A new session object makes the page ask again, as it must for what failed while the server was away.
-    useInspect.setState({ lost, session: read || (wasLost && !lost) ? { ...session, ...read } : session });
+    const isNew = found || (state.lost && !lost);
+    useInspect.setState({
+      lost,
+      session: isNew ? { ...session, ...found?.read } : session,
+      ...(found && workAfter(state, found)),
+    });
   }
 }
 
@@ -98,7 +123,7 @@ async function load(name: string, input: Input, { isOther, edited, ...start }: S
     if (isShown) return useInspect.setState((state) => (state.session?.id === id ? { session } : {}));
     // The server that a tab follows may have been started again on other logs.
     if (edited && edited !== session.name) start.edits = {};
-    const sight = isOther ? {} : await firstSight(session);
+    const sight = isOther || read.means ? {} : await firstSight(session);
     if (!isWanted) return;
     isShown = true;
     const before = useInspect.getState();
@@ -124,6 +149,12 @@ async function load(name: string, input: Input, { isOther, edited, ...start }: S
     read = await worker.api.open(input, proxy(report));
     await firstView;
     if ('refusal' in read) return fail(read);
+    if (isOther && read.means)
+      return fail({
+        refusal:
+          'It has only means by step, and Two runs compares rollouts task by task. Open it by itself to see its curves.',
+        fields: [],
+      });
     await show(read);
     if (isLatest()) useInspect.setState({ loading: undefined });
     const { session } = useInspect.getState();
@@ -134,7 +165,8 @@ async function load(name: string, input: Input, { isOther, edited, ...start }: S
 }
 
 export function openInput(name: string, input: Input, start: Start = {}): void {
-  const open = (): void => void load(name, input, start);
+  const open = (): void =>
+    void load(name, 'followed' in input ? { ...input, ...followedLogs() } : input, start);
   if (start.isOther) open();
   else sparingEdits(open);
 }

@@ -1,0 +1,58 @@
+/** Whether the field or the prompt that made the groups really names one task. */
+import { bucketed } from '../../core/lists';
+import type { Notes, Piece } from './format';
+import { ALL_TASKS } from './names';
+
+const LOOKED_AT = 2000;
+const MOST_CHOICES = 3;
+const ID =
+  /(^|[._])(\w?id|uid|uuid|idx|index|key|name|task|problem|question|env|game|gamefile|file|level|seed)$/i;
+const SIBLING = /(sample|rollout|traj|completion|response|gen|attempt|trial|repeat)\w*_(idx|index)$/i;
+
+/** Whether an id names a family of tasks: under it lie several prompts, each with siblings. `groups` hold a piece a rollout. */
+export function areFamilies(groups: Piece[][], field: string, { remark }: Notes): boolean {
+  const sample = groups.filter(({ length }) => length > 1).slice(0, LOOKED_AT);
+  const mixed = sample
+    .map((own) => bucketed(own, ({ opening }) => opening))
+    .filter(({ length }) => length > 1);
+  if (mixed.length === 0 || mixed.length < sample.length / 4) return false;
+  const prompts = mixed.flat();
+  const isSplit = prompts.filter(({ length }) => length > 1).length >= 0.8 * prompts.length;
+  if (isSplit)
+    remark(
+      `Prompts differ within a "${field}", and each has several rollouts, so each prompt was made a group.`,
+      [{ group: field }],
+    );
+  else if (ALL_TASKS.includes(field))
+    remark(`Prompts differ within a "${field}". Its rollouts were still taken for one group.`, [
+      { group: 'none' },
+    ]);
+  return isSplit;
+}
+
+/** Fields that would split the groups that the prompts make, or merge them. One that only counts siblings does neither. */
+export function rivalIds(groups: Piece[][]): string[] {
+  const rollouts = groups.slice(0, LOOKED_AT).flatMap((own, group) => own.map((piece) => ({ piece, group })));
+  const count = (keyOf: (one: (typeof rollouts)[number]) => string): number =>
+    new Set(rollouts.map(keyOf)).size;
+  const [made, steps] = [Math.min(groups.length, LOOKED_AT), count(({ piece }) => `${piece.step}`)];
+  const names = Object.keys(groups[0][0].rollout.fields ?? {}).filter(
+    (name) => ID.test(name) && !SIBLING.test(name),
+  );
+  const isRival = (name: string): boolean => {
+    const valueOf = ({ step, rollout }: Piece): string => `${step} ${rollout.fields?.[name]}`;
+    const [own, both] = [
+      count(({ piece }) => valueOf(piece)),
+      count(({ piece, group }) => `${group} ${valueOf(piece)}`),
+    ];
+    const [splits, merges] = [
+      own === both && own > made,
+      both === made && made > rollouts.length / 2 && own > steps,
+    ];
+    return own <= rollouts.length / 2 && (splits || merges);
+  };
+  return names
+    .slice(0, 4 * MOST_CHOICES)
+    .filter(isRival)
+    .slice(0, MOST_CHOICES);
+}
