@@ -2,4 +2,9 @@ import { defineConfig } from '@playwright/test';
 import config from './playwright.config';
 
 /** Checks that take minutes or need a server of the user's own. */
-export default defineConfig(config, { testMatch: '*.opt-in.ts', timeout: 3_600_000 });
+export default defineConfig(config, {
+  testMatch: '*.opt-in.ts',
+  timeout: 3_600_000,
+  expect: { timeout: 300_000 },
+  use: { actionTimeout: 300_000 },
+});

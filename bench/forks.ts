@@ -129,7 +129,7 @@ const { values, positionals } = parseArgs({
   options: { command: { type: 'boolean' } },
   allowPositionals: true,
 });
-const [count = values.command ? 5 : 40, first = 1] = positionals.map(Number);
+const [count = values.command ? 1 : 10, first = 1] = positionals.map(Number);
 const seeds = range(count).map((index) => first + index);
 const rows: string[][] = [];
 if (values.command) {

@@ -3,7 +3,7 @@ import { Rng } from '../src/core/rng';
 import { startOpenEnv } from '../test/envs/openEnvServer';
 import { startServer } from '../test/llm/scriptedServer';
 import { expectAccessible } from './axe';
-import { button, currentRun, expect, openTab, test } from './lab';
+import { button, currentRun, expect, openTab, status, test } from './lab';
 import { alert, choosePlayer, connect, creditRows, modelFields, playTo, setLimits } from './llm';
 
 async function openDialog(page) {
@@ -26,12 +26,10 @@ test('a model plays the corridor, and is forked through a stop and a reload', as
   await button(dialog, 'Check').click();
   await expect(dialog.getByRole('listitem')).toHaveText(Array(5).fill(/: passed\./));
   await expectAccessible(page, 'the dialog', '[role=dialog]');
-  //SHOT dialog
   await button(dialog, 'Use it').click();
   await connect(modelFields(page), { url: server.url });
   await setLimits(page, { Batches: 1, 'Rollouts per group': 2, 'Request budget': 20 });
   await playTo(page, 'Finished');
-  //SHOT played
   const run = await currentRun(page);
   expect(run.dataset.content.code).toBe(readFileSync('examples/corridor.mjs', 'utf8'));
 
@@ -39,8 +37,8 @@ test('a model plays the corridor, and is forked through a stop and a reload', as
   await openTab(page, 'True credit');
   await button(page, 'Find the turn that lost').click();
   await expect(alert(page)).toContainText('budget');
-  //SHOT stopped
   await page.reload();
+  await expect(status(page)).toHaveText('Finished');
   await openTab(page, 'True credit');
   await expect(spending).toContainText('20 requests and');
   await connect(modelFields(page), { url: server.url });
@@ -52,7 +50,6 @@ test('a model plays the corridor, and is forked through a stop and a reload', as
     Array(2).fill(new RegExp(`Turn ${(seed % 7) + 1} (lost|won) it`)),
   );
   await expect(spending).toContainText(`${server.chats.length - 14} requests and`);
-  //SHOT forked
   await server.close();
 });
 
@@ -63,7 +60,6 @@ test("a person plays a server's game, and a run file's environment waits for con
   const dialog = await openDialog(page);
   await dialog.getByText('An OpenEnv server', { exact: true }).click();
   await dialog.getByLabel('Server address').fill(env.address);
-  //SHOT server
   await button(dialog, 'Use it').click();
   await expect(dialog).toBeHidden();
   await choosePlayer(page, 'You');
@@ -78,7 +74,6 @@ test("a person plays a server's game, and a run file's environment waits for con
     await button(page, 'Send').click();
   }
   await expect(creditRows(page)).toHaveText([/You.*1\.00$/, /Try 1.*0\.00$/]);
-  //SHOT person
 
   const run = await currentRun(page);
   const code = 'export default { turnLimit: 1, start() { throw new Error("It ran."); } };';
@@ -100,4 +95,25 @@ test("a person plays a server's game, and a run file's environment waits for con
     await expect(page.getByText(outcome).first()).toBeVisible();
   }
   await Promise.all([env.close(), foreign.close()]);
+});
+
+test('the forks and the environment that version 1 kept in the browser are all there', async ({
+  browser,
+  baseURL,
+}) => {
+  const frozen = JSON.parse(readFileSync('test/fixtures/v3/browser.json', 'utf8'));
+  const origins = [{ ...frozen, origin: new URL(baseURL).origin }];
+  const page = await browser.newPage({ storageState: { cookies: [], origins } });
+  await page.goto('#/lab?v=1&preset=own-env');
+  await button(page, 'Your environment').click();
+  await expect(page.getByRole('dialog')).toContainText('// Mine.');
+  await page.keyboard.press('Escape');
+  await button(page, 'Runs').click();
+  await button(page, 'Open').click();
+  await expect(status(page)).toHaveText('Finished');
+  await openTab(page, 'True credit');
+  await expect(page.getByRole('status', { name: 'Fork spending' })).toContainText('No doubt is left');
+  await expect(page.getByRole('table', { name: 'Decisive turns' })).toContainText(/Turn \d (lost|won) it/);
+  await expect(button(page, 'Review the environment')).toBeHidden();
+  await page.close();
 });

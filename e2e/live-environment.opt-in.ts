@@ -17,7 +17,6 @@ test('a real model plays a real game in the page, and is forked', async ({ page 
     Batches: 1,
     'Rollouts per group': 2,
     'Tokens per reply': 12,
-    'Score cut replies': true,
     'Request budget': 8,
   });
   await playTo(page, 'Finished');

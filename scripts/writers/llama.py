@@ -13,14 +13,15 @@ from urllib.request import Request, urlopen
 
 
 @contextmanager
-def llama_server(model: Path) -> Iterator[str]:
+def llama_server(model: Path, *more: str) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     threads = os.environ.get("OMP_NUM_THREADS", "1")
-    flags = f"--host 127.0.0.1 --port {port} --ctx-size 8192 --parallel 1 --threads {threads} --seed 0"
+    flags = f"--host 127.0.0.1 --port {port} --ctx-size 8192 --parallel 1 --threads {threads}"
     url = f"http://127.0.0.1:{port}"
     with Path("server.log").open("w") as log:
-        server = subprocess.Popen(["llama-server", "--model", model, *flags.split()], stdout=log, stderr=log)
+        command = ["llama-server", "--model", str(model), *flags.split(), *more]
+        server = subprocess.Popen(command, stdout=log, stderr=log)
     try:
         deadline = time.monotonic() + 120
         while server.poll() is None and time.monotonic() < deadline:

@@ -18,11 +18,14 @@ from llama import check_conversion, llama_server
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ROOT = HERE.parents[1]
-# Each with an example of its reply, which so small a model needs in its system prompt.
-GAMES = [("--gem", "game:GuessTheNumber-v0-easy", r"\boxed{5}"), ("--textarena", "GuessTheNumber-v0", "[5]")]
+# So small a model seldom writes a legal move, so llama.cpp holds it to each game's form. The number is its own.
+GAMES = [
+    ("--gem", "game:GuessTheNumber-v0-easy", r'root ::= "\\boxed{" ([1-9] | "10") "}"'),
+    ("--textarena", "GuessTheNumber-v0", 'root ::= "[" ([1-9] | "1" [0-9] | "20") "]"'),
+]
 ROLLOUTS, FORK_REQUESTS = 3, 12
 SIZE = ["--set", "updates=1", "--set", f"batch.rollouts={ROLLOUTS}", "--turn-limit", "3"]
-SHORT_REPLIES = ["--reply-tokens", "12", "--score-cut-replies", "--concurrency", "2"]
+SHORT_REPLIES = ["--reply-tokens", "12", "--concurrency", "2"]
 
 
 @contextmanager
@@ -42,12 +45,11 @@ def lab(*arguments: str) -> Any:
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 
-def play_and_fork(url: str, address: str, example: str, out: str) -> None:
-    Path("prompts.json").write_text(json.dumps({"solve": f"{{rules}}Reply with one guess, like {example}"}))
+def play_and_fork(url: str, address: str, out: str) -> None:
     player = ["--provider", "llama-cpp", "--model", MODEL, "--base-url", url]
     flags = ["--env", address, *player, *SHORT_REPLIES]
     checked = lab("check", "--env", address)
-    played = lab("rollout", *flags, *SIZE, "--prompts", "prompts.json", "--out", out)
+    played = lab("rollout", *flags, *SIZE, "--out", out)
     forked = lab("truth", out, *flags, "--max-requests", str(FORK_REQUESTS))
     samples = sum(point["samples"] for one in forked["values"] for point in one["values"][:-1])
     if played["scored"] != ROLLOUTS or forked["requests"] != FORK_REQUESTS or forked["failedForks"]:
@@ -66,16 +68,16 @@ def main(given: str = "") -> int:
             from to_gguf import convert
 
             convert(MODEL, model)
-        with llama_server(model) as url:
-            check_conversion(url)
-            for number, (kind, game, example) in enumerate(GAMES, 1):
-                print(kind, game, flush=True)
-                with game_server(kind, game) as address:
-                    play_and_fork(url, address, example, f"run{number}.json")
-                    if number == len(GAMES):
-                        page = "npx playwright test --config playwright.opt-in.config.ts live-environment"
-                        places = {**os.environ, "LLM_URL": url, "ENV_URL": address}
-                        return subprocess.run(page.split(), cwd=ROOT, env=places).returncode
+            with llama_server(model) as url:
+                check_conversion(url)
+        for number, (kind, game, grammar) in enumerate(GAMES, 1):
+            print(kind, game, flush=True)
+            with llama_server(model, "--grammar", grammar) as url, game_server(kind, game) as address:
+                play_and_fork(url, address, f"run{number}.json")
+                if number == len(GAMES):
+                    page = "npx playwright test --config playwright.opt-in.config.ts live-environment"
+                    places = {**os.environ, "LLM_URL": url, "ENV_URL": address}
+                    return subprocess.run(page.split(), cwd=ROOT, env=places).returncode
     return 1
 
 

@@ -19,7 +19,7 @@ SHORT_REPLIES = ["--reply-tokens", "64", "--score-cut-replies", "--concurrency",
 def main(preset: str = "t3-puzzles", *flags: str) -> int:
     with scratch():
         convert(MODEL, Path("model.gguf"))
-        with llama_server(Path("model.gguf")) as url:
+        with llama_server(Path("model.gguf"), "--seed", "0") as url:
             check_conversion(url)
             player = ["--provider", "llama-cpp", "--model", MODEL, "--base-url", url]
             lab = ["npm", "run", "-s", "lab", "--", "rollout", preset]

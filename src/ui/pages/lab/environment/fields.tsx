@@ -35,7 +35,7 @@ export function ModuleFields({
         disabled={readOnly}
         value=""
         data={[
-          { value: '', label: 'Start from an example or an earlier environment…', disabled: true },
+          { value: '', label: 'Start from an example, or your own……', disabled: true },
           ...starts.map(([label], index) => ({ label, value: String(index) })),
         ]}
         onChange={(event) => {

@@ -15,7 +15,8 @@ export function RoundResult({ sample, options }: { sample: Sample; options: Cred
   const [cell, setCell] = useState({ rollout: 0, turn: credit[0].length - 1 });
   const [own, ...others] = group.rollouts.map(rolloutReward);
   const peers = others.filter((reward) => reward !== null);
-  const whose = group.environment === OWN_ENVIRONMENT ? 'your other' : "the policy's";
+  const isOwn = group.environment === OWN_ENVIRONMENT;
+  const whose = isOwn ? 'your' : "the policy's";
   if (own === null)
     return (
       <Alert color="red" py="xs" style={{ overflowWrap: 'anywhere' }}>
@@ -34,8 +35,8 @@ export function RoundResult({ sample, options }: { sample: Sample; options: Cred
           Your reward is <b>{fixed(own)}</b>.{' '}
           {peers.length > 0 ? (
             <>
-              On the same tasks, {whose} {plural(peers.length, 'rollout')} average{peers.length === 1 && 's'}{' '}
-              <b>{fixed(mean(peers))}</b>.
+              On the same tasks, {whose} {plural(peers.length, isOwn ? 'other rollout' : 'rollout')} average
+              {peers.length === 1 && 's'} <b>{fixed(mean(peers))}</b>.
             </>
           ) : (
             'Most estimators compare rollouts, so play the same task again.'

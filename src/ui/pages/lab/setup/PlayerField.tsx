@@ -75,8 +75,8 @@ export function PlayerField(): ReactNode {
       <SegmentedControl
         size="xs"
         mb={5}
-        display="grid"
-        style={{ gridTemplateColumns: '1fr 1fr' }}
+        display="flex"
+        style={{ flexWrap: 'wrap' }}
         withItemsBorders={false}
         aria-label="Player"
         data={PLAYERS}
