@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { gridOf, tunedArm } from '../../src/experiments/papers/tuning';
+import { gridOf, tunedArm, tuningSeeds } from '../../src/experiments/papers/tuning';
 import { SEEDS } from '../../src/experiments/results/results';
 
 const RATE = 'optimiser.learningRate';
@@ -8,7 +8,7 @@ test('a grid holds every combination', () => {
   expect(gridOf({ a: [1, 2], b: ['x', 'y'] }).map(({ a, b }) => a + b)).toEqual(['1x', '1y', '2x', '2y']);
 });
 
-test('an arm is measured at the best of its grid, chosen on a seed that is never reported', async () => {
+test('an arm is measured at the best of its grid, chosen on seeds that are never reported', async () => {
   const trained = [];
   // In place of training: the middle rate is the best, except on the seeds that are reported.
   const memo = {
@@ -20,7 +20,7 @@ test('an arm is measured at the best of its grid, chosen on a seed that is never
   };
   const grid = gridOf({ [RATE]: [0.1, 0.2, 0.4] });
   const arm = tunedArm(
-    { preset: 'probe-chores', changes: {}, grid, score: ({ reward }) => reward },
+    { preset: 'probe-chores', changes: {}, grid, seeds: tuningSeeds(true), score: ({ reward }) => reward },
     ({ after }, chosen) => ({ reward: after.reward, rate: chosen[RATE] }),
   );
   expect(await arm(3, memo)).toEqual({ reward: 0.2, rate: 0.2 });

@@ -5,7 +5,7 @@ import { COD_DIAL } from '../results/claims/codDial';
 import { GRADIENT_ESTIMATORS, largestFall } from '../stability';
 import { CONTROLS } from './cod';
 import { mapValues, type Experiment, type Figures } from './experiment';
-import { gridOf, tunedArm, untrainedArm, type Tuning } from './tuning';
+import { gridOf, tunedArm, tuningSeeds, untrainedArm, type Tuning } from './tuning';
 
 const { preset } = COD_DIAL;
 const RATE = 'optimiser.learningRate';
@@ -30,10 +30,12 @@ function firstAndLast({ after: { successByPosition: successes = [] } }: Outcome)
 }
 
 /** The preset's own level of the dial has every control. The others have the one that never credits a note. */
-function credit(changes: Changes, controls: Record<string, Changes>): Experiment {
+function credit(changes: Changes, isPresetsOwn: boolean): Experiment {
+  const controls = isPresetsOwn ? CONTROLS : { 'Per task': CONTROLS['Per task'] };
+  const seeds = tuningSeeds(isPresetsOwn);
   const score: Tuning['score'] = ({ successByPosition }) => successByPosition![3];
   return {
-    ...tunedArms({ preset, changes, grid: LAKE_RATES, score }, { CoD: {}, ...controls }, firstAndLast),
+    ...tunedArms({ preset, changes, grid: LAKE_RATES, seeds, score }, { CoD: {}, ...controls }, firstAndLast),
     'Base model at temperature 0.1': untrainedArm({ preset, changes }, 0.1, firstAndLast),
     'Base model': untrainedArm({ preset, changes }, 1, firstAndLast),
   };
@@ -44,6 +46,7 @@ const longSequences = tunedArms(
     preset,
     changes: { 'sequence.tasks': 12, 'batch.groups': 2 },
     grid: LAKE_RATES,
+    seeds: tuningSeeds(false),
     score: ({ reward }) => reward,
   },
   { CoD: {}, 'Whole sequence': CONTROLS['Whole sequence'] },
@@ -63,6 +66,7 @@ const staleSamples = tunedArms(
       'evaluation.rollouts': 500,
     },
     grid: gridOf({ [RATE]: [0.0001, 0.0003, 0.001] }),
+    seeds: tuningSeeds(false),
     score: ({ reward }) => reward,
   },
   Object.fromEntries(
@@ -70,14 +74,17 @@ const staleSamples = tunedArms(
       .map(({ title, changes }) => [title, changes])
       .reverse(),
   ),
-  ({ after, curve }) => ({ Reward: after.reward, 'Largest fall': largestFall(curve.map(({ reward }) => reward)) }),
+  ({ after, curve }) => ({
+    Reward: after.reward,
+    'Largest fall': largestFall(curve.map(({ reward }) => reward)),
+  }),
 );
 
 export const BLANKS_EXPERIMENTS: Record<string, Experiment> = {
   ...Object.fromEntries(
     COD_DIAL.levels.map(({ experiment, changes }) => [
       experiment,
-      credit(changes, experiment === 'lm-notes' ? CONTROLS : { 'Per task': CONTROLS['Per task'] }),
+      credit(changes, experiment === 'lm-notes'),
     ]),
   ),
   'lm-notes-long': longSequences,

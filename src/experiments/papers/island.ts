@@ -3,7 +3,7 @@ import type { Changes } from '../../training/config/edit';
 import type { Outcome } from '../outcome';
 import { SPADER_DIAL } from '../results/claims/spaderDial';
 import { mapValues, type Experiment, type Figures } from './experiment';
-import { gridOf, tunedArm, untrainedArm } from './tuning';
+import { gridOf, tunedArm, tuningSeeds, untrainedArm } from './tuning';
 
 const { preset, levels } = SPADER_DIAL;
 const RATE = 'optimiser.learningRate';
@@ -26,12 +26,15 @@ function scores({ after: { metrics, turns } }: Outcome): Figures {
   };
 }
 
-function experimentOn(changes: Changes, arms: Record<string, Changes>, rates: number[]): Experiment {
-  const grid = gridOf({ [RATE]: rates });
+/** The preset's own level also has the ablation and a fourth rate. */
+function experimentOn(changes: Changes, isPresetsOwn: boolean): Experiment {
+  const arms = isPresetsOwn ? { ...ARMS, 'No novelty premium': { 'rewards.novelty': 0 } } : ARMS;
+  const grid = gridOf({ [RATE]: isPresetsOwn ? [...RATES, 0.006] : RATES });
+  const seeds = tuningSeeds(isPresetsOwn);
   return {
     ...mapValues(arms, (own) =>
       tunedArm(
-        { preset, changes: { ...changes, ...own }, grid, score: ({ metrics }) => metrics.f1 },
+        { preset, changes: { ...changes, ...own }, grid, seeds, score: ({ metrics }) => metrics.f1 },
         (outcome, chosen) => ({ ...scores(outcome), 'Learning rate': Number(chosen[RATE]) }),
       ),
     ),
@@ -40,12 +43,6 @@ function experimentOn(changes: Changes, arms: Record<string, Changes>, rates: nu
   };
 }
 
-/** The preset's own level also has the ablation and a fourth rate. */
 export const ISLAND_EXPERIMENTS: Record<string, Experiment> = Object.fromEntries(
-  levels.map(({ experiment, changes }) => [
-    experiment,
-    experiment === 'lm-island'
-      ? experimentOn(changes, { ...ARMS, 'No novelty premium': { 'rewards.novelty': 0 } }, [...RATES, 0.006])
-      : experimentOn(changes, ARMS, RATES),
-  ]),
+  levels.map(({ experiment, changes }) => [experiment, experimentOn(changes, experiment === 'lm-island')]),
 );

@@ -7,7 +7,7 @@ import { T3_DIAL } from '../results/claims/t3Dial';
 import { FORECAST_CASES, TOKENS, WINS, type ForecastCase } from '../results/claims/t3Forecasts';
 import type { Level } from '../results/dials';
 import { mapValues, type Arm, type Experiment, type Figures } from './experiment';
-import { gridOf, tunedArm, untrainedArm } from './tuning';
+import { gridOf, tunedArm, tuningSeeds, untrainedArm } from './tuning';
 
 const { preset } = T3_DIAL;
 const [RATE, CHANCE, LIMIT] = ['optimiser.learningRate', 'truncation.probability', 'faults.turns'];
@@ -22,8 +22,8 @@ type Arms = Record<string, [Changes, Record<string, number[]>?]>;
 const ARMS: Arms = {
   T3: [{}],
   'No cuts': [NONE],
-  'Random cuts': [{ 'truncation.rule': 'random' }, { [CHANCE]: [0.03, 0.06, 0.12] }],
-  'A fixed turn limit': [NONE, { [LIMIT]: [14, 19, 25] }],
+  'Random cuts': [{ 'truncation.rule': 'random' }, { [CHANCE]: [0.02, 0.045, 0.085] }],
+  'A fixed turn limit': [NONE, { [LIMIT]: [16, 20, 25] }],
 };
 
 /** For the same tokens T3 makes more updates. These controls make about as many, from fewer rollouts each. */
@@ -43,7 +43,7 @@ function figuresOf({ after, updates }: Outcome, chosen: Changes): Figures {
   };
 }
 
-function tunedArms(level: Changes, arms: Arms): Experiment {
+function tunedArms(level: Changes, arms: Arms, seeds: number[]): Experiment {
   return mapValues(arms, ([own, axes]) =>
     tunedArm(
       {
@@ -52,6 +52,7 @@ function tunedArms(level: Changes, arms: Arms): Experiment {
         judged: { [LIMIT]: presetConfig(preset).faults.turns },
         grid: gridOf({ [RATE]: RATES, ...axes }),
         score: ({ reward }) => reward,
+        seeds,
       },
       figuresOf,
     ),
@@ -65,13 +66,15 @@ const untrained = (level: Changes, temperature: number): Arm =>
 
 /** The preset's own level of the dial has every control. */
 function cuts({ experiment, changes }: Level): Experiment {
+  const isPresetsOwn = experiment === 'lm-traps';
+  const seeds = tuningSeeds(isPresetsOwn);
   const more = {
-    ...tunedArms(changes, SMALL_BATCHES),
+    ...tunedArms(changes, SMALL_BATCHES, seeds),
     'Base model at temperature 0.1': untrained(changes, 0.1),
   };
   return {
-    ...tunedArms(changes, ARMS),
-    ...(experiment === 'lm-traps' && more),
+    ...tunedArms(changes, ARMS, seeds),
+    ...(isPresetsOwn && more),
     'Base model': untrained(changes, 1),
   };
 }

@@ -19,9 +19,12 @@ export interface Tuning extends Training {
   grid: Changes[];
   /** What the choice raises. */
   score(after: Evaluation): number;
-  /** By default, 101 alone. */
-  seeds?: number[];
+  /** The seeds that it is chosen on. */
+  seeds: number[];
 }
+
+/** A preset's own experiment chooses on two seeds. The others choose on one, which saves a third of their time. */
+export const tuningSeeds = (isPresetsOwn: boolean): number[] => (isPresetsOwn ? [101, 102] : [101]);
 
 /** Every combination: `gridOf({ 'optimiser.learningRate': [1e-3, 2e-3], 'truncation.probability': [0.1, 0.2] })`. */
 export function gridOf(axes: Record<string, Changes[string][]>): Changes[] {
@@ -40,10 +43,7 @@ export function outcomeOf(memo: Memo, { preset, changes, judged }: Training, see
 }
 
 /** The training with the grid's best settings among its changes. */
-export async function tuned(
-  memo: Memo,
-  { grid, score, seeds = [101], ...training }: Tuning,
-): Promise<Training> {
+export async function tuned(memo: Memo, { grid, score, seeds, ...training }: Tuning): Promise<Training> {
   const candidates = grid.map((point) => ({ ...training, changes: { ...training.changes, ...point } }));
   const scores: number[] = [];
   for (const candidate of candidates) {

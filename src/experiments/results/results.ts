@@ -27,18 +27,19 @@ export function paired(one: Series, other: Series): Series {
 }
 
 /** These describe a run and are no result of it, so they are printed without an interval. */
-const COUNTS = ['Turn limit', 'Cut (%)', 'Updates', 'Tokens (k)', 'Learning rate'];
+const TUNED = ['Learning rate', 'Chance of a cut'];
+const COUNTS = ['Turn limit', 'Cut (%)', 'Updates', 'Tokens (k)', ...TUNED];
 
 const DIGITS: Record<string, number> = {
   'Tokens to target (k)': 1,
   Turns: 1,
-  'Learning rate': 4,
   'Early advantage': 3,
   'Late advantage': 3,
   'Largest fall': 3,
 };
 
 export function formatValue(value: number, measure: string, isSigned = false): string {
+  if (TUNED.includes(measure)) return String(stored(value));
   return (isSigned ? signed : fixed)(value, DIGITS[measure] ?? (COUNTS.includes(measure) ? 0 : 2));
 }
 

@@ -17,7 +17,7 @@ export const TRAP_PRESETS = {
       updates: 1000,
       maxTokens: 80_000,
       batch: { groups: 8, rollouts: 5 },
-      optimiser: { learningRate: 0.003 },
+      optimiser: { learningRate: 0.0045 },
       // Random cuts at this chance make the base's rollouts as short as T3 does.
       truncation: { rule: 't3', probability: 0.085 },
     },

@@ -10,31 +10,50 @@ const search = (measure: string, method: string, control: string): Trial => ({
   controls: [control],
 });
 
+const island = (measure: string, ...controls: string[]): Trial => ({
+  setting: `Island with a planted weakness, ${measure === 'F1' ? measure : measure.toLowerCase()}`,
+  experiment: 'lm-island',
+  measure,
+  method: OURS,
+  controls,
+});
+
+const COLD = 'Base model at temperature 0.1';
+
 export const SPADER_CLAIMS: Record<string, Claim> = {
   recall: {
     text: 'SPADER finds more of the answers than GRPO on the outcome alone.',
     there: 'Recall rises while precision holds. Its tables were not available.',
     expects: 'higher',
-    trials: [search('Recall', OURS, 'GRPO'), search('Recall', THEIRS, 'GRPO')],
-    note: 'The preset has no discount, and the paper has γ = 0.9. No base model has the words to search WordNet, so only the small policy is tried.',
+    trials: [
+      island('Recall', 'GRPO', COLD),
+      search('Recall', OURS, 'GRPO'),
+      search('Recall', THEIRS, 'GRPO'),
+    ],
+    note: "The island's base shuns the links that lead to the tail, a weakness that was put there on purpose, and it trains with the paper's γ = 0.9. The small policy's preset has no discount.",
   },
   f1: {
     text: 'SPADER reaches a higher F1 than GRPO.',
     there: 'It comes first on all four data sets.',
     expects: 'higher',
-    trials: [search('F1', OURS, 'GRPO'), search('F1', THEIRS, 'GRPO')],
+    trials: [island('F1', 'GRPO', COLD), search('F1', OURS, 'GRPO'), search('F1', THEIRS, 'GRPO')],
+    note: "The weakness of the island's base was put there on purpose.",
   },
   peers: {
     text: 'Step-wise peer advantage adds to what the reward gives.',
     there: 'Without it there is a steady loss.',
     expects: 'higher',
-    trials: [search('F1', OURS, "GRPO with SPADER's reward")],
+    trials: [island('F1', "GRPO with SPADER's reward"), search('F1', OURS, "GRPO with SPADER's reward")],
   },
   novelty: {
     text: 'The premium for answers that few peers found is needed.',
     there: 'Without it the loss is larger, and training collapses early.',
     expects: 'higher',
-    trials: [search('F1', OURS, 'No novelty premium'), search('F1', THEIRS, 'No novelty premium at γ = 0.9')],
+    trials: [
+      island('F1', 'No novelty premium'),
+      search('F1', OURS, 'No novelty premium'),
+      search('F1', THEIRS, 'No novelty premium at γ = 0.9'),
+    ],
   },
   discovery: {
     text: 'The base reward for each new answer is needed too.',

@@ -30,6 +30,17 @@ function language(controls: string[]): Trial[] {
   }));
 }
 
+const trapped = (controls: string[]): Trial => ({
+  setting: 'Fault finding, from a base that gets stuck, reward at equal tokens',
+  experiment: 'lm-traps',
+  measure: 'Reward',
+  method: 'T3',
+  controls,
+});
+
+const ON_PURPOSE =
+  'The base that gets stuck has a weakness that was put there on purpose. A control with small batches makes about as many updates as T3 does, from fewer rollouts each.';
+
 const TO_TARGET = 'thousands of tokens to a target';
 
 export const T3_CLAIMS: Record<string, Claim> = {
@@ -38,7 +49,13 @@ export const T3_CLAIMS: Record<string, Claim> = {
     there:
       'With GRPO it goes from 0.79 to 0.81 on circuits, 0.61 to 0.91 on numbers, 0.517 to 0.523 on preferences, 0.12 to 0.33 on movies and 0.36 to 0.39 on puzzles.',
     expects: 'higher',
-    trials: [...language(['No cuts']), ...features('Reward', 'final reward', () => ['No cuts'])],
+    trials: [
+      trapped(['No cuts', 'Base model at temperature 0.1']),
+      trapped(['No cuts, small batches']),
+      ...language(['No cuts']),
+      ...features('Reward', 'final reward', () => ['No cuts']),
+    ],
+    note: `${ON_PURPOSE} The other language model has no traps that hold: it learns from the late turns that a cut takes away.`,
   },
   tokens: {
     text: 'Cutting reaches a given reward on fewer tokens.',
@@ -60,7 +77,13 @@ export const T3_CLAIMS: Record<string, Claim> = {
     text: 'For the same tokens, T3 teaches more than blind cuts do.',
     there: 'The same ablation: T3 beats random cuts on circuits and on preferences.',
     expects: 'higher',
-    trials: language(BLIND),
+    trials: [
+      trapped(['Random cuts']),
+      trapped(['A fixed turn limit']),
+      trapped(['A fixed turn limit, small batches']),
+      ...language(BLIND),
+    ],
+    note: ON_PURPOSE,
   },
   shifts: {
     text: 'A policy that was trained with T3 does better out of distribution.',
