@@ -40,7 +40,7 @@ test('a model plays the corridor, and is forked through a stop and a reload', as
   await page.reload();
   await expect(status(page)).toHaveText('Finished');
   await openTab(page, 'True credit');
-  await expect(spending).toContainText('20 requests and');
+  await expect(spending).toContainText('20 requests and 1,140 tokens so far');
   await connect(modelFields(page), { url: server.url });
   await setLimits(page, { 'Request budget': 600 });
   await button(page, 'Go on forking').click();
@@ -78,8 +78,8 @@ test("a person plays a server's game, and a run file's environment waits for con
   const run = await currentRun(page);
   const code = 'export default { turnLimit: 1, start() { throw new Error("It ran."); } };';
   for (const [content, consent, outcome] of [
-    [{ address: foreign.address }, 'Allow this address', '<b>Say yes.</b>'],
-    [{ code }, 'Run this code', 'stopped at line 1: It ran.'],
+    [{ address: foreign.address }, 'Allow this address', () => page.getByLabel('Your reply')],
+    [{ code }, 'Run this code', () => page.getByText('stopped at line 1: It ran.').first()],
   ]) {
     const connections = foreign.connections;
     await openRunFile(page, { ...run, dataset: { ...run.dataset, content: { ...content, turnLimit: 1 } } });
@@ -92,7 +92,7 @@ test("a person plays a server's game, and a run file's environment waits for con
     await button(dialog, consent).click();
     await button(dialog, 'Close').click();
     await button(page, 'Play again').click();
-    await expect(page.getByText(outcome).first()).toBeVisible();
+    await expect(outcome()).toBeVisible();
   }
   await Promise.all([env.close(), foreign.close()]);
 });

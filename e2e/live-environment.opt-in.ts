@@ -25,8 +25,11 @@ test('a real model plays a real game in the page, and is forked', async ({ page 
 
   await openTab(page, 'True credit');
   await button(page, 'Find the turn that lost').click();
-  await expect(page.getByRole('status', { name: 'Fork spending' })).toContainText('8 requests and', {
-    timeout: 600_000,
-  });
+  await expect(page.getByRole('status', { name: 'Fork spending' })).toContainText(
+    /^8 requests and \S+ tokens so far/,
+    {
+      timeout: 600_000,
+    },
+  );
   await expect(page.getByRole('table', { name: 'Decisive turns' }).locator('tbody tr')).toHaveCount(2);
 });

@@ -34,7 +34,8 @@ def test_sessions_do_not_draw_each_others_numbers():
 
 def session_of(tmp_path, step):
     file = tmp_path / "mine.py"
-    file.write_text(f"class Mine:\n  def reset(self, seed): return 'Go', {{}}\n  def step(self, reply): {step}\n")
+    start = "class Mine:\n  def reset(self, seed): return 'Go', {}\n"
+    file.write_text(f"{start}  def step(self, reply): {step}\n")
     session = Session(load_class(f"{file}:Mine"))
     session.reset(1)
     return session

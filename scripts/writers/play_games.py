@@ -1,6 +1,6 @@
 """A small model under llama.cpp plays a GEM game and a TextArena game through OpenEnv, and is forked.
 
-The page then does the same with the second game. Run `npm run build` first; `llama-server` must be on the path.
+The page then does the same with the second game. It needs `npm run build`, and `llama-server` on the path.
 Usage: play_games.py [MODEL.gguf]
 """
 
@@ -18,7 +18,7 @@ from llama import check_conversion, llama_server
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ROOT = HERE.parents[1]
-# So small a model seldom writes a legal move, so llama.cpp holds it to each game's form. The number is its own.
+# So small a model seldom writes a legal move, so llama.cpp holds it to each game's form.
 GAMES = [
     ("--gem", "game:GuessTheNumber-v0-easy", r'root ::= "\\boxed{" ([1-9] | "10") "}"'),
     ("--textarena", "GuessTheNumber-v0", 'root ::= "[" ([1-9] | "1" [0-9] | "20") "]"'),

@@ -104,7 +104,7 @@ _process_state = threading.Lock()
 
 
 class Session:
-    """One game. GEM and TextArena draw from the process's generators, so each session swaps its own state in."""
+    """One game. GEM and TextArena draw from the process's generators, so each session swaps in its own."""
 
     def __init__(self, create: Callable[[], Game]) -> None:
         self._create = create

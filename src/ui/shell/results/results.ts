@@ -64,22 +64,39 @@ export async function reloadParts(key: string): Promise<void> {
   hold(key, ({ parts }) => ({ parts: { ...parts, ...stored }, isLoaded: true }));
 }
 
+/** Parts that arrive during a save wait, and share the next. A transaction for each would fall behind a quick job. */
+const unsaved = new Map<string, Record<string, unknown>>();
+let saving = Promise.resolve();
+
+async function saveWaiting(key: string): Promise<void> {
+  const parts = unsaved.get(key)!;
+  unsaved.delete(key);
+  await (await database()).save(key, parts, key.startsWith(MEASURED));
+}
+
+/** Ends once all that was kept so far is saved, or could not be. */
+export const whenSaved = (): Promise<void> => saving;
+
 /** Adds or replaces these parts. It works whether or not a panel shows the result. */
 export function keepParts(key: string, parts: Record<string, unknown>): void {
   hold(key, (result) => ({ ...result, parts: { ...result.parts, ...parts } }));
-  database()
-    .then(({ save }) => save(key, parts, key.startsWith(MEASURED)))
-    .catch(() =>
+  const waiting = unsaved.get(key);
+  unsaved.set(key, { ...waiting, ...parts });
+  if (waiting) return;
+  saving = saving
+    .then(() => saveWaiting(key))
+    .catch(() => {
       notify({
         topic: 'results',
         tone: 'warning',
         text: 'This browser cannot save what you measure or edit here, so it lasts only until a reload.',
-      }),
-    );
+      });
+    });
 }
 
 export async function forgetResult(key: string): Promise<void> {
   hold(key, () => ({ parts: {}, isLoaded: true }));
+  await saving;
   await (await database()).remove(key);
 }
 

@@ -8,7 +8,7 @@ import { readJob } from '../../../../policies/llm/job';
 import type { Prompting } from '../../../../policies/llm/prompts';
 import type { Run } from '../../../../training/run';
 import { useLab } from '../../../shell/currentRun/store';
-import { keepParts, lastingKey, loadParts, reloadParts } from '../../../shell/results/results';
+import { keepParts, lastingKey, loadParts, reloadParts, whenSaved } from '../../../shell/results/results';
 import { askForLocalAccess, inWorker } from './session';
 import { jobOf, useLlm } from './settings';
 
@@ -81,7 +81,7 @@ export async function startForking(run: Run): Promise<void> {
   const key = keyOfForks(run, useLlm.getState());
   const stopsBefore = stops;
   const work = (isOurs: unknown): Promise<string | undefined> =>
-    isOurs ? fork(run, key, () => stops !== stopsBefore) : Promise.resolve(IN_ANOTHER_TAB);
+    isOurs ? fork(run, key, () => stops !== stopsBefore).finally(whenSaved) : Promise.resolve(IN_ANOTHER_TAB);
   const { generation } = useLab.getState();
   // A page on plain HTTP has no locks.
   const forking = navigator.locks?.request(`forks ${key}`, { ifAvailable: true }, work) ?? work(true);
