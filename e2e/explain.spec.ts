@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
+import { resolve } from 'node:path';
 import { pipeline } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { plant } from '../test/logs/planted';
@@ -131,43 +132,92 @@ test('the real sample shows its exploit and its tokens, and a reload keeps an ed
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
 });
 
-test('a followed folder grows, and keeps its selection through a reload', async ({ page }, info) => {
+async function view(folder, port) {
+  const server = spawn(process.execPath, ['dist/cli/main.js', 'view', folder, '--port', port]);
+  return { server, address: new URL(/http\S+/.exec(`${await once(server.stdout, 'data')}`)[0]) };
+}
+
+test('a followed folder grows, and the work on it outlasts a reload and a restart', async ({
+  page,
+}, info) => {
   const folder = info.outputPath('run');
-  const step = (number) =>
-    jsonl([0, number].map((score) => ({ input: 'q', output: `reply ${score}`, score, step: number })));
+  const step = (number, scores = [0, number]) =>
+    jsonl(scores.map((score) => ({ input: 'q', output: `reply ${score}`, score, step: number })));
   mkdirSync(folder, { recursive: true });
-  const server = spawn(process.execPath, ['dist/cli/main.js', 'view', folder, '--port', '0']);
-  const address = new URL(/http\S+/.exec(`${await once(server.stdout, 'data')}`)[0]);
+  const { address, ...started } = await view(folder, '0');
+  let { server } = started;
   // Another local port, as an ssh tunnel gives.
-  const own = Number(address.port);
-  const tunnel = createServer((socket) => pipeline(socket, connect(own, '127.0.0.1'), socket, () => {}));
+  const own = address.port;
+  const tunnel = createServer((socket) =>
+    pipeline(socket, connect(Number(own), '127.0.0.1'), socket, () => {}),
+  );
   await once(tunnel.listen(0, '127.0.0.1'), 'listening');
   address.port = tunnel.address().port;
+  const reward = page.getByLabel('What if its reward were');
+  const expectWork = async (rollout) => {
+    await expect(transcript(page)).toContainText('reply 3');
+    await expect(cell(page, 'Credit map A', `${rollout} 0`)).toHaveAttribute('aria-pressed', 'true');
+    await expect(reward).toHaveValue('7');
+    await expect(filter(page)).toHaveValue('reply');
+  };
   try {
     await page.goto(address.origin);
     await expect(page.getByText(/with its token/)).toBeVisible();
     await page.goto(address.href);
     await expect(said(page, 'Opening')).toContainText('waiting');
-    for (const number of [2, 3]) writeFileSync(`${folder}/${number}.jsonl`, step(number));
+    for (const number of [2, 3]) writeFileSync(`${folder}/${number}-rank1.jsonl`, step(number));
     await expect(said(page, 'Contents')).toContainText('2 groups');
+    await filter(page).fill('reply');
+    await expect(page).toHaveURL(/filter=reply.*group=/);
     await page.getByRole('listbox', { name: 'Groups' }).press('End');
     await expect(map(page, 'Credit map A')).toContainText('reply 3');
     await cell(page, 'Credit map A', '1 0').click();
+    await reward.fill('7');
+    await reward.blur();
 
-    // An earlier step moves every group down the list.
+    // An earlier step moves every group down the list, and an earlier shard every rollout down its group.
     writeFileSync(`${folder}/1.jsonl`, step(1));
+    writeFileSync(`${folder}/3-rank0.jsonl`, step(3, [9]));
     writeFileSync(`${folder}/4.jsonl`, step(4).slice(0, -9));
-    await expect(said(page, 'Contents')).toContainText('7 rollouts · 4 groups');
-    appendFileSync(`${folder}/4.jsonl`, step(4).slice(-9));
     await expect(said(page, 'Contents')).toContainText('8 rollouts · 4 groups');
-    await expect(transcript(page)).toContainText('reply 3');
+    appendFileSync(`${folder}/4.jsonl`, step(4).slice(-9));
+    await expect(said(page, 'Contents')).toContainText('9 rollouts · 4 groups');
+    await expectWork(2);
     expect(page.url()).not.toContain('token');
     await page.reload();
-    await expect(transcript(page)).toContainText('reply 3');
-    await expect(cell(page, 'Credit map A', '1 0')).toHaveAttribute('aria-pressed', 'true');
+    await expectWork(2);
+
+    server.kill();
+    await expect(page.getByText(/may be out of date/)).toBeVisible();
+    writeFileSync(`${folder}/5.jsonl`, step(5));
+    const again = await view(folder, own);
+    server = again.server;
+    await expect(page.getByText(/with its token/)).toBeVisible();
+    address.search = again.address.search;
+    await page.goto(address.href);
+    await expect(said(page, 'Contents')).toContainText('11 rollouts · 5 groups');
+    await expectWork(2);
   } finally {
     server.kill();
     tunnel.close();
   }
-  await expect(page.getByText(/may be out of date/)).toBeVisible();
+});
+
+test('a doubt offers its choices, and means by step get curves', async ({ page }) => {
+  const cases = 'test/fixtures/cases/reading';
+  await openInspect(page);
+  await dropFolder(page, resolve(cases, 'shards'));
+  await expect(said(page, 'Contents')).toContainText('24 rollouts · 3 groups');
+  await button(page, 'Keep the files apart').click();
+  await expect(said(page, 'Contents')).toContainText('24 rollouts · 6 groups');
+  await button(page, 'Undo').click();
+  await expect(said(page, 'Contents')).toContainText('24 rollouts · 3 groups');
+
+  await dropFolder(page, resolve(cases, 'trainer_state.json'));
+  await expect(page.getByRole('region', { name: 'Diagnosis' })).toContainText(
+    'falls from 0.6 to 0.05 at step 12',
+  );
+  await expect(chart(page, 'kl')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Log the rollouts' })).toContainText('log_completions=True');
+  await expectAccessible(page);
 });

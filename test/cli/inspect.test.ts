@@ -6,7 +6,11 @@ import { asyncBufferFromFile, parquetReadObjects } from 'hyparquet';
 import { afterAll, expect, test } from 'vitest';
 import { inspectCommand } from '../../src/cli/commands/inspect';
 import { printedBy } from './run';
-import { agent, lines, user } from '../logs/logFiles';
+import { csvText, rolloutLines, turnTable } from '../../src/logs/inspect/exports';
+import { Inspector } from '../../src/logs/inspect/inspector';
+import { DEFAULT_SCORING } from '../../src/logs/inspect/scoring';
+import { joined } from '../logs/inspecting';
+import { agent, lines, open, user } from '../logs/logFiles';
 
 const folder = mkdtempSync(join(tmpdir(), 'inspect-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -98,4 +102,28 @@ test('--summary, --filter, --out, --report and --fail-on hand a run on', async (
   await inspect(folder, '--fail-on', 'problem', '--filter', 'step=2');
   expect(process.exitCode).toBe(0);
   expect(await inspect(folder)).toMatch(/step +rollouts +reward.*\n.*2 +4 +2 /);
+});
+
+test("Inspect's own outputs, saved beside their log, are not read as more of it", async () => {
+  const own = mkdtempSync(join(tmpdir(), 'inspect-'));
+  const text = lines([row(1, 'a'), row(0, 'b')]);
+  writeFileSync(join(own, 'log.jsonl'), text);
+  const printed = await inspect(own, '--json', '--out', join(own, 'turns.parquet'));
+  writeFileSync(join(own, 'findings.json'), printed);
+  const [inspector, question] = [new Inspector(await open({ text })), { side: DEFAULT_SCORING }];
+  writeFileSync(join(own, 'rollouts.jsonl'), await joined(rolloutLines(inspector, question)));
+  writeFileSync(join(own, 'turns.csv'), await joined(csvText(await turnTable(inspector, question))));
+  const again = JSON.parse(await inspect(own, '--json'));
+  rmSync(own, { recursive: true });
+  expect(again.counts).toEqual({ rollouts: 2, groups: 1, turns: 2, meanReward: 0.5 });
+});
+
+test('a doubt comes first with its flags, and means by step come with the lines that log rollouts', async () => {
+  const cases = 'test/fixtures/cases/reading';
+  expect(await inspect(`${cases}/shards`)).toMatch(/in doubt: .*shards of one run.\n.*--files apart/);
+  expect(await inspect(`${cases}/shards`, '--files', 'apart')).toContain('24 rollouts in 6 groups');
+  expect(await inspect(`${cases}/trainer_state.json`)).toMatch(
+    /0.6 to 0.05 at step 12.*log_completions=True/s,
+  );
+  await expect(inspect(`${cases}/step-means.csv`, '--cuts')).rejects.toThrow('--cuts needs rollouts');
 });

@@ -195,3 +195,9 @@ describe('a corpus from a spreadsheet', () => {
 test('a question file has keys in any case', async () => {
   expect(namesOf(await read({ Question: 'Moons?', ANSWERS: ['Io'] }))).toEqual([[['Io']]]);
 });
+
+test('a table of questions has one answer to each, or a list of them as text', async () => {
+  const names = async (text) => namesOf(await readQuestionFiles([file(text, 'questions.csv'), corpus]));
+  expect(await names('Question,Answer,Split\nMoon?,Io,test\nYear?,1610,\n')).toEqual([[['Io']], [['1610']]]);
+  expect(await names(`question,answers\nMoons?,"['Io', 'Europa']"\n`)).toEqual([[['Io'], ['Europa']]]);
+});

@@ -370,6 +370,41 @@ test('an error counts if it is one of the machinery', async () => {
   expect(rewardsOf(log)).toEqual([[null, null, null, 1, 1, 1]]);
 });
 
+test("a spreadsheet's units and total are no rollouts", async () => {
+  const log = await read({ 'a.csv': 'task,prompt,response,score\n,-,,(pts)\nt,q,a,1\nt,q,b,2\nTotal,,,3\n' });
+  expect([rewardsOf(log), log.warnings.slice(0, 2)]).toEqual([
+    [[1, 2]],
+    [expect.stringContaining('line 2'), expect.stringContaining('line 5')],
+  ]);
+});
+
+test('turns are joined under ids in any spelling, with numbers as text', async () => {
+  const rows = range(4).map((at) => ({
+    envId: at % 2,
+    step: `${at >> 1}`,
+    prompt: 'q',
+    action: 'a',
+    reward: 0,
+    done: at > 1,
+  }));
+  expect(countsOf(await read({ log: rows }))).toBe('2 / 1 / 4 / 0');
+  const uncounted = await read({ log: rows.map((row) => ({ ...row, step: undefined })) });
+  expect(choicesOf(uncounted)).toContain('--rollout envId');
+});
+
+test('a document with bare CR line ends opens', async () =>
+  expect(
+    rewardsOf(await read({ log: json({ messages: [agent('a')], reward: 1 }).replaceAll('\n', '\r') })),
+  ).toEqual([[1]]));
+
+test("a rollout's own lists of scored texts are no rollouts", async () => {
+  const found = [{ text: 'a passage', score: 7 }];
+  expect(rewardsOf(await read({ log: [{ messages: [agent('a')], score: 1, results: found }] }))).toEqual([
+    [1],
+  ]);
+  expect(rewardsOf(await read({ log: [{ final_answer: 'a', reward: 1, docs: found }] }))).toEqual([[1]]);
+});
+
 test('the last of many fields is kept', async () =>
   expect((await reading('wide.jsonl')).groups[0].rollouts.map(({ fields }) => fields.correct)).toEqual([
     0, 1,

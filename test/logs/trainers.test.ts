@@ -181,7 +181,9 @@ describe('TRL', () => {
   });
 
   test('one row of each group is put down to log_unique_prompts', async () => {
-    const { warnings } = await reading('trl-unique-prompts.table.json');
-    expect(warnings).toEqual([expect.stringContaining('log_unique_prompts')]);
+    const { findings } = await inspect(await reading('trl-unique-prompts.table.json'));
+    expect(findings).toMatchObject([
+      { severity: 'note', detail: expect.stringContaining('log_unique_prompts') },
+    ]);
   });
 });

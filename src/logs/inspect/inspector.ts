@@ -2,13 +2,14 @@
 import { creditOptions } from '../../algorithms/advantages/options';
 import { bucketed } from '../../core/lists';
 import type { Log } from '../read';
+import { UNIQUE_PROMPTS } from '../read/formats/trlTables';
 import { isRow } from '../read/values';
 import { BUILT_IN } from '../../training/registry';
 import type { Setup } from '../../rollouts/spec';
 import { Peers, reinforced, type Behaviour } from '../diagnose/behaviours/reinforced';
 import { mine } from '../diagnose/behaviours/traits';
 import { factsOf, totalsOf, type GroupFacts, type Totals } from '../diagnose/facts';
-import { figure, percent, type Finding } from '../diagnose/finding';
+import { figure, percent, where, type Finding } from '../diagnose/finding';
 import { diagnose } from '../diagnose/findings';
 import { catalogueOf, type Named } from '../diagnose/measures';
 import { isWithin } from '../diagnose/suspects';
@@ -94,6 +95,20 @@ function spreading(behaviours: Behaviour[]): Finding | undefined {
     rollouts,
     filter,
   };
+}
+
+/** Where TRL kept one row of each group, lone rollouts and advantages that do not fit them are no faults of the run. */
+function withoutPeers(findings: Finding[], groups: GroupFacts[]): Finding[] {
+  return findings
+    .filter(({ kind }) => kind !== 'logged' && kind !== 'singletons')
+    .concat({
+      kind: 'unique-prompts',
+      severity: 'note',
+      title: 'The table has one row of each group, so no baseline can be checked',
+      detail: UNIQUE_PROMPTS,
+      action: "Open the run's completions folder, or set log_unique_prompts=False.",
+      rollouts: where(groups, () => true),
+    });
 }
 
 export class Inspector {
@@ -243,8 +258,9 @@ export class Inspector {
       ...changeFindings(changes, groups),
       spreading(behaviours),
     ].filter((finding) => finding !== undefined);
+    const findings = diagnose(groups, all, { catalogue, replies, reference, found, isForeign });
     return {
-      findings: diagnose(groups, all, { catalogue, replies, reference, found, isForeign }),
+      findings: log.warnings.includes(UNIQUE_PROMPTS) ? withoutPeers(findings, groups) : findings,
       changes,
       behaviours,
       sampled: [sample.groups, groups.length],

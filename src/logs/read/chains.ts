@@ -1,30 +1,34 @@
 /** Rows that are turns, where no id of a usual name says of which rollout, or where that id is used again. */
 import { bucketed, runsOf } from '../../core/lists';
+import { minimum } from '../../core/math';
 import type { Fields } from '../../core/rollout';
 import { stepInName, type Notes, type Piece } from './format';
 import { DONE, STEPS, TURNS } from './names';
 import { toNumber } from './values';
 
 const ID =
-  /(^|[._])(id|uid|uuid|idx|index|no|num|env|episode|game|sample|worker|seed|traj|run|attempt|trial)$/i;
+  /(^|[._ -])(id|uid|uuid|idx|index|no|num|env|episode|game|sample|worker|seed|traj|run|attempt|trial)$/i;
 const MOST_IDS = 8;
 const BATCHES = [...STEPS.filter((name) => name !== 'step'), 'batch_idx', 'batch', 'update', 'epoch'];
 
 const fieldsOf = (piece: Piece): Fields => piece.rollout.fields ?? {};
+const numberIn = (piece: Piece, name: string): number | undefined => toNumber(fieldsOf(piece)[name]);
+const idsOf = (piece: Piece): string[] =>
+  Object.keys(fieldsOf(piece)).filter((name) => ID.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, '_')));
 const isMost = <Item>(items: Item[], test: (item: Item) => unknown): boolean =>
   items.filter(test).length > items.length / 2;
 
 /** The rows as rollouts, if under each id the counter only ever goes up by one or starts again. */
 function chainsBy(rows: Piece[], counter: string, idOf: (piece: Piece) => unknown): Piece[][] | undefined {
-  const start = fieldsOf(rows[0])[counter];
+  const start = minimum(rows.slice(0, 200).map((row) => numberIn(row, counter) ?? Infinity));
   if (start !== 0 && start !== 1) return undefined;
   const open = new Map<unknown, Piece[]>();
   const chains: Piece[][] = [];
   let strays = 0;
   for (const row of rows) {
-    const [count, id] = [fieldsOf(row)[counter], `${row.group} ${idOf(row)}`];
+    const [count, id] = [numberIn(row, counter), `${row.group} ${idOf(row)}`];
     const chain = open.get(id);
-    if (count !== start && chain && count === Number(fieldsOf(chain[chain.length - 1])[counter]) + 1)
+    if (count !== start && chain && count === numberIn(chain[chain.length - 1], counter)! + 1)
       chain.push(row);
     else if (count !== start && ++strays > rows.length / 50) return undefined;
     else open.set(id, (chains[chains.length] = [row]));
@@ -63,11 +67,12 @@ function asTurns(chains: Piece[][], stepOf: (first: Piece) => number | undefined
 
 /** By a field that counts the turns, and whichever fields tell the rollouts in play apart. */
 function byCounter(rows: Piece[], { columns, remark, chose }: Notes): Piece[] | undefined {
-  const [fields, known] = [fieldsOf(rows[0]), rows[0].part?.field];
-  const counter = [...TURNS, 't', 'step'].find((name) => typeof fields[name] === 'number');
+  const known = rows[0].part?.field;
+  const isNumber = (name: string): boolean => numberIn(rows[0], name) !== undefined;
+  const counter = [...TURNS, 't', 'step'].find(isNumber);
   if (counter === undefined) return undefined;
-  const singles = Object.keys(fields)
-    .filter((name) => ID.test(name) && name !== counter)
+  const singles = idsOf(rows[0])
+    .filter((name) => name !== counter)
     .slice(0, MOST_IDS);
   const pairs = singles.flatMap((one, at) => singles.slice(at + 1).map((other) => [one, other]));
   const tried = known ? [[known]] : [[], ...singles.map((name) => [name]), ...pairs];
@@ -94,9 +99,9 @@ function byCounter(rows: Piece[], { columns, remark, chose }: Notes): Piece[] | 
         `"${counter}" was taken for the number of the turn, and ${names.length > 0 ? `rows with the same ${names.map((name) => `"${name}"`).join(' and ')}` : 'the rows that it counts up'} were joined into one rollout.`,
         [{ rollout: 'none' }],
       );
-    const batch = BATCHES.find((name) => typeof fields[name] === 'number');
+    const batch = BATCHES.find(isNumber);
     return asTurns(chains, (first) =>
-      counter !== 'step' ? first.step : batch ? toNumber(fieldsOf(first)[batch]) : stepInName(first.path),
+      counter !== 'step' ? first.step : batch ? numberIn(first, batch) : stepInName(first.path),
     );
   }
   if (doubted)
@@ -120,11 +125,24 @@ function byPrompt(rows: Piece[], { remark }: Notes): Piece[] | undefined {
   );
 }
 
+/** Most rows are not `done`, yet nothing shows which belong together. */
+function unjoined(rows: Piece[], { remark }: Notes): Piece[] {
+  const flag = DONE.find((name) => name in fieldsOf(rows[0]));
+  if (flag && !rows[0].part && rows.filter((row) => numberIn(row, flag) === 0).length >= rows.length / 2)
+    remark(
+      `Most rows are not "${flag}", so they may be turns, but each was taken for a rollout. Pick the field that names the rollout under Fields (--rollout).`,
+      idsOf(rows[0])
+        .slice(0, 3)
+        .map((rollout) => ({ rollout })),
+    );
+  return rows;
+}
+
 export function withChains(pieces: Piece[], notes: Notes): Piece[] {
   if (notes.columns.rollout === 'none') return pieces;
   return runsOf(pieces, ({ path }) => path).flatMap((rows) =>
     rows[0].part && rows[0].part.field === undefined
       ? rows
-      : (byCounter(rows, notes) ?? byPrompt(rows, notes) ?? rows),
+      : (byCounter(rows, notes) ?? byPrompt(rows, notes) ?? unjoined(rows, notes)),
   );
 }

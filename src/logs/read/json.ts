@@ -88,7 +88,7 @@ export function decoded(value: unknown): unknown {
   try {
     return parseLine(value);
   } catch {
-    return /^[\s[{]+'\w+':/.test(value) ? fromPython(value) : value;
+    return /^[\s[{]+'/.test(value) ? fromPython(value) : value;
   }
 }
 

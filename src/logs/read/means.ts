@@ -18,6 +18,7 @@ export interface Means {
   reward?: string;
 }
 
+const REWARD = /reward|score|return|accuracy|success/i;
 const OTHER_STEPS = ['_step', 'steps', 'timesteps', 'update', 'progress/batch', 'batch', 'epoch', 'episode'];
 /** Fields that say which curve a row belongs to. */
 const SERIES = /^(run|run_id|run_name|seed|experiment|split|mode|phase|tag|metric|name|key)$/i;
@@ -83,6 +84,8 @@ export class Curves {
   readonly byName = new Map<string, Map<number, number>>();
   /** Whether a step came again after a later one. */
   hasRestarted = false;
+  /** A value of a curve that is not a number, and where it is. */
+  unread?: string;
   private readonly last = new Map<string, number>();
 
   constructor(readonly path: string) {}
@@ -92,6 +95,14 @@ export class Curves {
     const field = stepField(row);
     if (field === undefined) return;
     const [step, series] = [toNumber(row[field])!, seriesOf(row).join(' ')];
+    for (const [name, value] of Object.entries(row))
+      if (
+        typeof value === 'string' &&
+        /^\W*\d[\W\d]*$/.test(value) &&
+        toAdvantage(value) === undefined &&
+        REWARD.test(name)
+      )
+        this.unread ??= `"${value}" under "${name}" at step ${step}`;
     for (const [own, value] of numbersIn(row).filter(([name]) => name !== field)) {
       // TensorBoard's export has the measure's name only in the file's.
       const bare = series || this.path.replace(/^.*\/|\.\w+$/g, '').replace(/^.*-tag-/, '');
@@ -114,9 +125,7 @@ function rewardAmong(names: string[], { columns, remark }: Notes): string | unde
     );
   }
   const fitting = names.filter(
-    (name) =>
-      /reward|score|return|accuracy|success/i.test(name) &&
-      !/std|min\b|max\b|var|zero|weight|len|time|margin/i.test(name),
+    (name) => REWARD.test(name) && !/std|min\b|max\b|var|zero|weight|len|time|margin/i.test(name),
   );
   const [best, ...others] = bestFirst(
     fitting,
@@ -148,6 +157,8 @@ export function meansOf(files: Curves[], notes: Notes): Means {
   );
   if (files.some(({ hasRestarted }) => hasRestarted))
     notes.remark('Some steps are logged more than once, as after a restart. The later values are shown.');
+  for (const { path, unread } of files)
+    if (unread) notes.remark(`Values of ${path} that are not plain numbers were skipped, such as ${unread}.`);
   const reward = rewardAmong(
     curves.map(({ name }) => name),
     notes,

@@ -36,7 +36,8 @@ export const promptField = (row: Row): string | undefined => textField(row, PROM
 export const replyField = (row: Row): string | undefined => textField(row, REPLIES, OTHER_REPLIES);
 
 const TURN_LISTS = /^(steps|turns|trajectory|traj|transitions|history|interactions|actions|rounds)$/i;
-const ROLLOUT_LISTS = /^(rollouts|episodes|samples|trajectories|attempts|results|data|rows|records)$/i;
+const ROLLOUT_LISTS =
+  /^(rollouts|episodes|samples|trajectories|attempts|trials|runs|groups|candidates|completions|responses|outputs|generations|results|data|rows|records)$/i;
 
 /** A list with an object a turn, as against one with an object a rollout. */
 export function isTurnList(name: string, value: unknown): boolean {
@@ -129,6 +130,8 @@ function entriesOf(map: Row): Row[] | undefined {
   });
 }
 
+const hasReward = (row: Row): boolean => REWARDS.some((name) => name in row);
+
 function listedIn(row: Row, depth: number): [string, Row[]] | undefined {
   const lists: [string, Row[]][] = [];
   for (const name in row) {
@@ -139,6 +142,8 @@ function listedIn(row: Row, depth: number): [string, Row[]] | undefined {
         ? entriesOf(value)
         : undefined;
     if (!items || isMessage(items[0]) || isTurnList(name, items)) continue;
+    // A rollout's own checks and passages have scores too.
+    if (hasReward(row) && !ROLLOUT_LISTS.test(name)) continue;
     const rows = items.map(rowOf).flatMap((item) => (item ? [withUsualNames(item)] : []));
     if (rows.length > 0) lists.push([name, rows]);
   }
@@ -147,23 +152,19 @@ function listedIn(row: Row, depth: number): [string, Row[]] | undefined {
     ([, rows]: [string, Row[]]): boolean =>
       rows.slice(0, 4).some((item) => unnested(item, depth + 1).some(test));
   const isScored = (item: Row): boolean => rewardPaths(item).length > 0;
-  // A rollout's own checks have scores too, but no text.
-  const mayBeBare = ([name]: [string, Row[]]): boolean =>
-    ROLLOUT_LISTS.test(name) || !REWARDS.some((own) => own in row);
   return (
     lists.find(holds((item) => hasText(item) && isScored(item))) ??
-    lists
-      .filter(([name]) => ROLLOUT_LISTS.test(name) || REPLIES.includes(name.slice(0, -1)))
-      .find(holds(hasText)) ??
-    (replyField(row) ? undefined : lists.filter(mayBeBare).find(holds(isScored)))
+    lists.filter(([name]) => ROLLOUT_LISTS.test(name)).find(holds(hasText)) ??
+    (replyField(row) ? undefined : lists.find(holds(isScored)))
   );
 }
 
 /** The rollouts of a row, each with the fields of what lists it. A row that is a rollout is its only one. */
 export function unnested(row: Row, depth = 0, place = ''): Row[] {
+  const speaks = (name: string): boolean =>
+    Array.isArray(row[name]) && row[name].some((one) => one?.role === 'assistant');
   const isRollout =
-    REPLIES.some((name) => row[name] !== undefined) ||
-    MESSAGES.some((name) => isMessage((row[name] as unknown[])?.[0]) && 'reward' in row);
+    REPLIES.some((name) => row[name] !== undefined) || (MESSAGES.some(speaks) && hasReward(row));
   if (isRollout || depth >= MAX_DEPTH) return [row];
   const whole = depth === 0 && Object.keys(row).length > 1 && entriesOf(row);
   const [name, items] = listedIn(row, depth) ?? [];

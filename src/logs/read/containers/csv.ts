@@ -6,6 +6,7 @@ import type { Content } from './content';
 import { CHUNK, MAX_AT_ONCE, type Batch, type Entry } from './entry';
 
 const DELIMITERS = [',', ';', '\t', '|'];
+const TOTAL = /^((grand )?totals?|sum|mean|average):?$/i;
 
 /** The header decides, as transcripts are full of every candidate. Title lines may sit above it. */
 function delimiterOf(text: string): string {
@@ -38,6 +39,15 @@ function headerIn(rows: string[][]): number {
 function entryOf(where: string, cells: string[], names: string[], delimiter: string): Entry {
   if (cells.length < names.findLastIndex(Boolean) + 1 || filled(cells.slice(names.length)) > 0)
     return { where, fault: `it has ${cells.length} cells, and the header has ${names.length}` };
+  const given = cells.map((cell) => cell.trim()).filter(Boolean);
+  if (
+    given.length < names.length &&
+    TOTAL.test(given[0]) &&
+    given.slice(1).every((cell) => !/\p{L}/u.test(cell))
+  )
+    return { where, fault: "it is a spreadsheet's total" };
+  if (given.every((cell) => /^(-+|\([\p{L}%/ ]+\)|\[[\p{L}%/ ]+\])$/u.test(cell)))
+    return { where, fault: 'it holds only units or dashes' };
   // Spreadsheets that separate with semicolons write 0,5 for a half.
   const read = (cell: string): string =>
     /^\s*[-−]?\d+,\d+(e[+-]?\d+)?\s*$/i.test(cell) &&

@@ -31,7 +31,15 @@ async function* jsonDocument(content: Content, isLines = false): AsyncGenerator<
   const text = await wholeText(content);
   let value: unknown;
   try {
-    value = parseJson(isLines ? `[${text.trim().replace(/\s*\n\s*/g, ',')}]` : text.trim());
+    value = parseJson(
+      isLines
+        ? `[${text
+            .trim()
+            .split(/[\r\n]+/)
+            .filter((line) => line.trim())
+            .join()}]`
+        : text.trim(),
+    );
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(`It is not valid JSON, or it is cut off: ${excerpt(messageOf(error), 160)}`);
@@ -61,7 +69,9 @@ export async function openContainer(path: string, content: Content, waits = fals
     return { tabular: false, batches: () => evalSamples(content) };
   }
 
-  const head = decodeText(start, new TextDecoder('utf-8', { fatal: true }), true);
+  const text = decodeText(start, new TextDecoder('utf-8', { fatal: true }), true);
+  const lineEnd = text.includes('\r') && !text.includes('\n') ? 13 : 10;
+  const head = lineEnd === 13 ? text.replaceAll('\r', '\n') : text;
   const first = /\S/.exec(head)?.[0];
   if (first === undefined)
     throw new InputError(content.fault ? `It is empty, as ${content.fault}.` : 'It is empty.');
@@ -80,7 +90,6 @@ export async function openContainer(path: string, content: Content, waits = fals
     if (first === '{' && rowOf([decoded(head.trim().split('\n', 1)[0])]))
       return { tabular: false, batches: () => jsonDocument(content, true) };
     const cursor = { offset: 0, line: 1 };
-    const lineEnd = head.includes('\r') && !head.includes('\n') ? 13 : 10;
     return { tabular: false, cursor, batches: () => jsonLines(content, cursor, lineEnd, waits) };
   }
   const isJson = first === '{' || first === '[' || /\.json$/i.test(name);

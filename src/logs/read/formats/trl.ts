@@ -3,7 +3,7 @@ import { bucketed } from '../../../core/lists';
 import { range, sum } from '../../../core/math';
 import { turnsOf } from '../../../core/rollout';
 import { sampleVariance } from '../../../core/statistics';
-import { exchange, stepInName, type Format, type Notes, type Piece } from '../format';
+import { exchange, stepInName, type Columns, type Format, type Notes, type Piece } from '../format';
 import { GROUPS, ROLLOUTS } from '../names';
 import { has, need, NO_REWARD, toAdvantage, toNumber, weightedScore } from '../values';
 import {
@@ -99,6 +99,8 @@ function weightsOf(names: string[], evidence: Evidence[], notes: Notes): Weights
     sums[0].join(' + '),
     'Pick the reward columns and their weights under Fields (--reward name=weight)',
   ];
+  const offered = (subsets: string[][]): Columns[] =>
+    subsets.slice(0, 3).map((one) => ({ reward: plain(one) }));
   if (names.length === 0) notes.remark('No column holds rewards, so every rollout is unscored.');
   for (const anyScale of [false, true]) {
     const [subset, ...others] = sums.filter((one) => explains(evidence, plain(one), anyScale));
@@ -108,10 +110,12 @@ function weightsOf(names: string[], evidence: Evidence[], notes: Notes): Weights
     )
       notes.remark(
         `The reward is taken to be ${first}, but other weights reproduce the logged advantages too. ${change} if you know them.`,
+        offered(others),
       );
     if (subset && subset !== sums[0])
       notes.remark(
-        `The reward is taken to be ${subset.join(' + ')}: that reproduces the logged advantages, and ${first} does not. ${change} if that is wrong.`,
+        `The reward is taken to be ${subset.join(' + ')}: that reproduces the logged advantages, and ${first} does not.`,
+        offered(sums.slice(0, 1)),
       );
     if (subset) return plain(subset);
   }
@@ -195,6 +199,10 @@ export const trl: Format = {
       ),
     );
     const weights = weightsOf(names, scored, notes);
+    if (isThinned && names.length > 1)
+      notes.remark(
+        `The reward is taken to be ${Object.keys(weights).join(' + ')}, which lone rows cannot confirm.`,
+      );
     notes.chose({ reward: weights });
     for (const piece of pieces)
       piece.score = weightedScore(

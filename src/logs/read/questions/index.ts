@@ -11,8 +11,9 @@ import { normaliseName } from '../../../envs/search/words';
 import { openContainer } from '../containers';
 import { openContent } from '../containers/content';
 import type { Entry as FileRecord } from '../containers/entry';
+import { decoded } from '../json';
 import { withUsualNames } from '../names';
-import type { Row } from '../values';
+import { isRow, type Row } from '../values';
 import { FORMATS, type Entry } from './formats';
 
 /** Without a `split`, one question in this many is held out. */
@@ -64,6 +65,18 @@ async function* recordsOf(file: File): AsyncGenerator<FileRecord> {
   } catch (error) {
     throw new InputError(`Cannot read ${file.name}. ${messageOf(error)}`);
   }
+}
+
+/** A table holds a list as text, and a set with one `answer` to each question may list its names. */
+function withAnswers(record: Row): Row {
+  const { question, answer, answers, split, golden_answers: names = decoded(answer) } = record;
+  if (question === undefined) return record;
+  const isOne = answers === undefined && names !== undefined && !isRow(names);
+  return {
+    ...record,
+    split: split === '' ? undefined : split,
+    ...(isOne ? { answers: [names] } : answers !== undefined && { answers: decoded(answers) }),
+  };
 }
 
 /** The entry, or why the record is not one. */
@@ -118,7 +131,7 @@ export async function readQuestionFiles(files: File[]): Promise<LoadedQuestions>
 
   for (const file of files) {
     for await (const record of recordsOf(file)) {
-      const entry = 'row' in record ? entryOf(withUsualNames(record.row)) : record.fault;
+      const entry = 'row' in record ? entryOf(withAnswers(withUsualNames(record.row))) : record.fault;
       const problem = typeof entry === 'string' ? entry : take(entry);
       if (problem) skipped.push(`Skipped ${record.where} of ${file.name}: ${problem}.`);
       if (skipped.length > MAX_SKIPPED)
