@@ -26,9 +26,10 @@ def _guarded(app: App, allowed: Sequence[str]) -> App:
             return await app(scope, receive, send)
         print(f"Refused a page at {origin!r}. To allow it, use --allow-origin.", file=sys.stderr)
         if scope["type"] == "websocket":
-            return await send({"type": "websocket.close"})
-        await send({"type": "http.response.start", "status": 403})
-        await send({"type": "http.response.body"})
+            await send({"type": "websocket.close"})
+        else:
+            await send({"type": "http.response.start", "status": 403})
+            await send({"type": "http.response.body"})
 
     return guard
 
