@@ -145,13 +145,13 @@ describe('a pretrained model', () => {
         );
       const near = expected.map((logit) => expect.closeTo(logit, 5));
       expect(logits).toEqual(near);
-      expect((await oneUpdate(changes, standIn({ averages: true }))).logits).toEqual(near);
+      expect((await oneUpdate(changes, standIn({ jax: true }))).logits).toEqual(near);
     },
   );
 
   it("clips as the server's own loss does, over passes and minibatches", async () => {
     const reuse = { 'optimiser.steps': 3, 'optimiser.minibatches': 2 };
-    const native = await oneUpdate(reuse, standIn({ averages: true }));
+    const native = await oneUpdate(reuse, standIn({ jax: true }));
     const bySlopes = await oneUpdate({ ...reuse, 'loss.dualClip': 100 });
     const lossesOf = ({ server }) => server.paramsOf('forward_backward').map(({ loss }) => loss);
     expect(lossesOf(native)).toEqual(Array(6).fill('ppo'));
@@ -172,6 +172,21 @@ describe('a pretrained model', () => {
   it('reports the gap between the sampler and the learner before they part', async () => {
     const { metrics } = await oneUpdate({ 'optimiser.steps': 2 }, standIn({ gap: -0.03 }));
     expect(metrics.optimisation.samplerGap).toBeCloseTo(0.03, 6);
+  });
+
+  it("does not clip a rollout's ratio for the sampler's gap", async () => {
+    const gspo = { 'loss.objective': 'gspo' };
+    expect((await oneUpdate(gspo, standIn({ gap: -0.03 }))).logits).toEqual((await oneUpdate(gspo)).logits);
+  });
+
+  it('takes on no gradient that a killed run left on the server', async () => {
+    const server = standIn({ jax: true });
+    server.after = (method) => method === 'forward_backward' && Promise.reject(new Error('killed'));
+    await expect(oneUpdate({ seed: 2 }, server)).rejects.toThrow('killed');
+    server.after = () => undefined;
+    expect((await oneUpdate({}, server)).logits).toEqual(
+      (await oneUpdate({}, standIn({ jax: true }))).logits,
+    );
   });
 
   it('samples a group only once under dynamic sampling', async () => {

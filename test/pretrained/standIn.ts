@@ -23,8 +23,11 @@ function logProbsOf(logits, tokens) {
   });
 }
 
-/** `averages` makes it reduce the loss as SkyRL's JAX back end does. `gap` is added to the sampler's log-probabilities. */
-export function standIn({ averages = false, gap = 0, contextTokens = 100_000 } = {}) {
+/**
+ * With `jax` it does as SkyRL's JAX back end: it averages the loss, and a new adapter inherits the last one's gradient.
+ * `gap` is added to the sampler's log-probabilities.
+ */
+export function standIn({ jax = false, gap = 0, contextTokens = 100_000 } = {}) {
   const server = {
     calls: [],
     states: new Map(),
@@ -47,7 +50,8 @@ export function standIn({ averages = false, gap = 0, contextTokens = 100_000 } =
   const methods = {
     open({ state }) {
       if (state && !server.states.has(state)) throw new InputError(`Checkpoint not found: ${state}`);
-      server.adapter = { logits: [...(server.states.get(state) ?? [0, 0])], gradient: [0, 0], sequences: 0 };
+      const leftOver = (jax && server.adapter) || { gradient: [0, 0], sequences: 0 };
+      server.adapter = { ...leftOver, logits: [...(server.states.get(state) ?? [0, 0])] };
       published = undefined;
       return { contextTokens, stopTokens: [END], opensReasoning: false };
     },
@@ -72,7 +76,7 @@ export function standIn({ averages = false, gap = 0, contextTokens = 100_000 } =
     }),
     forward: (params) => ({
       ...learner(params),
-      reports: ['logprobs', averages ? 'elementwise_loss' : 'loss:sum'],
+      reports: ['logprobs', jax ? 'elementwise_loss' : 'loss:sum'],
     }),
     forward_backward({ sequences, loss, config }) {
       const { adapter } = server;
@@ -86,7 +90,7 @@ export function standIn({ averages = false, gap = 0, contextTokens = 100_000 } =
           const isClipped =
             loss === 'ppo' &&
             (advantage > 0 ? ratio > config.clip_high_threshold : ratio < config.clip_low_threshold);
-          const slope = isClipped ? 0 : (ratio * advantage) / (averages ? advantages.length : 1);
+          const slope = isClipped ? 0 : (ratio * advantage) / (jax ? advantages.length : 1);
           adapter.gradient[logitAt(before)] +=
             slope * (Number(token === RIGHT) - chanceOfRight(adapter.logits, before));
         });
@@ -96,7 +100,7 @@ export function standIn({ averages = false, gap = 0, contextTokens = 100_000 } =
     /** Plain gradient ascent, which shows a wrong scale where Adam would hide it. */
     optim_step({ adam }) {
       const { logits, gradient, sequences } = server.adapter;
-      const mean = gradient.map((own) => own / (averages ? sequences : 1));
+      const mean = gradient.map((own) => own / (jax ? sequences || 1 : 1));
       server.adapter = {
         logits: logits.map((logit, at) => logit + adam.learning_rate * mean[at]),
         gradient: [0, 0],

@@ -17,7 +17,7 @@ async function serveWithModel(model: string, flags: ServeFlags): Promise<string>
   const server = await serverOf(model, rank, flags);
   const guard = new Guard();
   const offer = { model, rank, baseUrl: server.baseUrl };
-  const { handler, upgrade } = tinkerRoutes(offer, guard, () => openBridge(server, python));
+  const { handler, upgrade } = tinkerRoutes(offer, guard, () => openBridge(server, { python }));
   return `${await serveSite(flags.port, handler, upgrade)}?token=${guard.token}`;
 }
 

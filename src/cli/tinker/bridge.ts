@@ -27,7 +27,6 @@ export interface Bridge extends AsyncDisposable {
 
 /** The SDK wants a key of this form even where the server has no login. */
 const NO_KEY = 'tml-local';
-const CHECK_EVERY_MS = 2000;
 const MISSED_CHECKS = 3;
 const SLOW_MS = 60_000;
 
@@ -70,12 +69,12 @@ async function watch(
   calls: Calls,
   server: Server,
   quietSince: () => number,
-  signal: AbortSignal,
+  { signal, checkEvery }: { signal: AbortSignal; checkEvery: number },
 ): Promise<string> {
   const { baseUrl, timeout } = server;
   let [missed, warned] = [0, false];
   for (;;) {
-    await sleep(CHECK_EVERY_MS, undefined, { signal, ref: false });
+    await sleep(checkEvery, undefined, { signal, ref: false });
     if (!calls.isWaiting) continue;
     missed = (await isUp(baseUrl)) ? 0 : missed + 1;
     if (missed >= MISSED_CHECKS) return server.ended?.() ?? `The server at ${baseUrl} has stopped answering.`;
@@ -88,10 +87,13 @@ async function watch(
   }
 }
 
-/** `python` is the command that runs Python. */
-export async function openBridge(server: Server, python?: string[]): Promise<Bridge> {
+/** `python` is the command that runs Python, and `checkEvery` is in milliseconds. */
+export async function openBridge(
+  server: Server,
+  { python = pythonWithSdk(), checkEvery = 2000 } = {},
+): Promise<Bridge> {
   const { baseUrl, model } = server;
-  const [program, ...args] = python ?? pythonWithSdk();
+  const [program, ...args] = python;
   if (!(await isUp(baseUrl)))
     throw new InputError(
       server.ended?.() ?? `No server answers at ${baseUrl}. Start it, or correct --base-url.`,
@@ -113,7 +115,7 @@ export async function openBridge(server: Server, python?: string[]): Promise<Bri
     (error) => fail(`Python could not be started. ${messageOf(error)}`),
   );
   const closing = new AbortController();
-  watch(calls, server, () => heardAt, closing.signal).then(fail, () => undefined);
+  watch(calls, server, () => heardAt, { signal: closing.signal, checkEvery }).then(fail, () => undefined);
 
   const call: Tinker = (method, params) => {
     if (!calls.isWaiting) heardAt = performance.now();

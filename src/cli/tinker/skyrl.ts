@@ -14,16 +14,31 @@ import { TINKER_SDK, TRANSFORMERS, uvRun } from './python';
 /** This flax fails to import on jax 0.12. */
 const PACKAGES = ['skyrl[tinker,jax]==0.5.0', TINKER_SDK, TRANSFORMERS, 'jax==0.11.2', 'flax==0.12.12'];
 
+export const uvWithSkyRl = (): string[] => uvRun(PACKAGES);
+
 /** SkyRL has no login, and by default listens on every interface. */
 const HOST = '127.0.0.1';
 /** Fixed, so that it also keeps two servers from sharing one database. */
 const PORT = 4870;
 
-/** Runs its arguments until its input closes, which happens even when the command is killed. */
+/**
+ * Runs its arguments until its input closes, which happens even when the command is killed. It then ends their whole
+ * process group at once: SkyRL's own shutdown frees the port first, and its engine would take the next server's requests.
+ */
 const SUPERVISOR = `
-  const server = require('node:child_process').spawn(process.argv[1], process.argv.slice(2), { stdio: ['ignore', 1, 2] });
-  process.stdin.resume().on('close', () => server.kill());
-  server.on('exit', (code) => process.exit(code ?? 1));`;
+  const [program, ...args] = process.argv.slice(1);
+  const server = require('node:child_process').spawn(program, args, { stdio: ['ignore', 1, 2], detached: true });
+  const end = () => {
+    try { process.kill(-server.pid, 'SIGKILL'); } finally { process.exit(1); }
+  };
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, end);
+  process.stdin.resume().on('close', end);
+  server.on('exit', end);`;
+
+const home = (): string => resolve(process.env.CREDIT_LAB_HOME || join(homedir(), '.credit-lab'));
+
+/** It holds the server's database, its saved states and its log. */
+export const skyRlFolder = (model: string): string => join(home(), 'skyrl', model.replace(/[^\w-]+/g, '_'));
 
 export function skyRlArguments(model: string, rank: number, folder: string): string[] {
   // One adapter is the base model, and a killed run holds another until its session times out.
@@ -62,15 +77,14 @@ export interface LocalServer extends Disposable {
 
 export async function startSkyRl(model: string, rank: number): Promise<LocalServer> {
   const baseUrl = `http://${HOST}:${PORT}`;
-  const uv = uvRun(PACKAGES);
+  const uv = uvWithSkyRl();
   // The server of a command that has just ended takes a moment to go.
   for (let tries = 0; !(await isFree()); tries++) {
-    if (tries === 20)
+    if (tries === 4)
       throw new InputError(`Port ${PORT} is in use. If that is a SkyRL server, give --base-url ${baseUrl}.`);
     await sleep(500);
   }
-  const home = resolve(process.env.CREDIT_LAB_HOME || join(homedir(), '.credit-lab'));
-  const folder = join(home, 'skyrl', model.replace(/[^\w-]+/g, '_'));
+  const folder = skyRlFolder(model);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const logFile = join(folder, 'server.log');
   printAside(`Starting SkyRL at ${baseUrl}. Its saved states and its log are in ${folder}.`);
@@ -80,7 +94,7 @@ export async function startSkyRl(model: string, rank: number): Promise<LocalServ
   const child = spawn(process.execPath, ['-e', SUPERVISOR, ...uv, ...skyRlArguments(model, rank, folder)], {
     stdio: ['pipe', log, log],
     env: {
-      JAX_COMPILATION_CACHE_DIR: join(home, 'compiled'),
+      JAX_COMPILATION_CACHE_DIR: join(home(), 'compiled'),
       JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS: '0',
       ...process.env,
     },

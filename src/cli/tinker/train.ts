@@ -17,6 +17,7 @@ import {
   withOptions,
   type AdapterRun,
 } from '../../training/pretrained/run';
+import { missingSignals } from '../../training/ownSignals';
 import type { Registry } from '../../training/registry';
 import type { Run } from '../../training/run';
 import { writeRunFile } from '../../training/runFile';
@@ -138,9 +139,7 @@ export async function trainPretrained(
   const sayHowToResume = (): void => {
     const update = keeper?.saved?.adapter?.update;
     if (update)
-      printAside(
-        `Update ${update} is saved. To go on, add --resume ${out!.path} to the same --model and --base-url.`,
-      );
+      printAside(`Update ${update} is saved. To go on, run the same command with --resume ${out!.path}.`);
   };
   const release = onEnding((signal) => {
     sayHowToResume();
@@ -164,6 +163,8 @@ export async function trainPretrained(
       keeper?.keep(run);
       keeper?.flush();
       if (!run.after) printUpdate(run);
+      if (!run.after && run.adapter.update === 1)
+        for (const warning of missingSignals(run, registry)) printAside(`warning: ${warning}`);
     }
     const seconds = (performance.now() - startedAt) / 1000;
     keeper?.save(run);

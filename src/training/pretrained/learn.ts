@@ -9,7 +9,7 @@ import type { Sequence } from '../../policies/tinker/speaker';
 import type { Batch } from '../../rollouts/batch';
 import type { Runner } from '../../rollouts/runner';
 import { combined } from '../learner/adam';
-import { minibatchesOf, policyLoss, type Minibatch } from '../learner/gradients';
+import { minibatchesOf, policyLoss, type LossSettings, type Minibatch } from '../learner/gradients';
 import type { Optimisation } from '../learner/learn';
 
 /** `logProb` is the sampler's, for the sampled tokens of all the sequences in turn. */
@@ -21,15 +21,15 @@ export type SequenceBatch = Batch<SampledSequences>;
 
 export interface Server {
   tinker: Tinker;
-  /** As `averagesLoss` finds. */
+  /**
+   * The API's loss is a sum over tokens. SkyRL's JAX back end takes the mean within each sequence instead, prompt
+   * included, and then over sequences, which would favour short ones.
+   */
   averages: boolean;
 }
 
-/**
- * The API's loss is a sum over tokens. SkyRL's JAX back end takes the mean within each sequence instead, prompt included,
- * and then over sequences, which would favour short ones. It alone answers a forward pass with each token's loss and no sum.
- */
-export async function averagesLoss(tinker: Tinker): Promise<boolean> {
+/** That back end alone answers a forward pass with each token's loss and no sum. */
+export async function isSkyRlJax(tinker: Tinker): Promise<boolean> {
   const { reports } = await tinker('forward', { sequences: [{ tokens: [0, 0] }] });
   return reports.includes('elementwise_loss') && !reports.includes('loss:sum');
 }
@@ -80,6 +80,37 @@ function serverLoss(
   return { loss: 'ppo', config: { clip_low_threshold: 1 - clipLow, clip_high_threshold: 1 + clipHigh } };
 }
 
+type Report = Omit<Optimisation, 'criticLoss' | 'gradientNorm' | 'samplerGap'>;
+type LogProbs = { logProb: Float32Array; oldLogProb: Float32Array; baseLogProb?: Float32Array };
+
+/** The slope of the lab's own loss by each sampled token's log-probability, and what the charts show of that loss. */
+function slopeOf(
+  minibatch: Minibatch,
+  advantage: Float32Array,
+  { logProb, oldLogProb, baseLogProb }: LogProbs,
+  settings: Pick<LossSettings, 'loss' | 'options'>,
+): Report & { slope: Float32Array } {
+  return tf.tidy(() => {
+    const inputs = {
+      logProb: tf.tensor1d(logProb),
+      oldLogProb: tf.tensor1d(oldLogProb),
+      baseLogProb: baseLogProb && tf.tensor1d(baseLogProb),
+      advantage: tf.tensor1d(advantage),
+      share: tf.tensor1d(minibatch.share),
+    };
+    const own = policyLoss(minibatch, inputs, settings);
+    const [loss, clipFraction, kl] = [own.loss, own.clipFraction, own.kl].map((one) => one.dataSync()[0]);
+    // The tokens were drawn from the distribution, so their mean surprise estimates its entropy.
+    return {
+      slope: own.slope.dataSync<'float32'>(),
+      loss,
+      clipFraction,
+      kl,
+      entropy: -mean([...oldLogProb]),
+    };
+  });
+}
+
 export async function learnOnServer(
   batch: SequenceBatch,
   credit: BatchCredit,
@@ -96,41 +127,51 @@ export async function learnOnServer(
   );
   const native = serverLoss(options);
 
-  async function step(
+  const sequencesOf = ({ decisions }: Minibatch): Sequence[] => (decisions as SampledSequences).sequences;
+  const logProbsBy = async (
+    method: 'forward' | 'base_logprobs',
     minibatch: Minibatch,
-  ): Promise<Required<Omit<Optimisation, 'criticLoss' | 'gradientNorm'>>> {
-    const { sequences, logProb: sampledAt } = minibatch.decisions as SampledSequences;
+  ): Promise<Float32Array> => {
+    const sequences = sequencesOf(minibatch);
+    return atSampled(
+      sequences,
+      await tinker(method, { sequences: sequences.map(({ tokens }) => ({ tokens })) }),
+    );
+  };
+  // The server's own loss takes its ratio against the sampler. Ours take it against the learner at the start, since
+  // the sampler's rounding alone would carry a turn's or a rollout's ratio past its clip.
+  const references = await Promise.all(
+    minibatches.map(async (minibatch) => ({
+      oldLogProb: native ? minibatch.decisions.logProb : await logProbsBy('forward', minibatch),
+      baseLogProb: options.kl > 0 ? await logProbsBy('base_logprobs', minibatch) : undefined,
+    })),
+  );
+
+  const reports: Report[] = [];
+  let samplerGap = 0;
+  for (const step of range(optimiser.steps * minibatches.length)) {
+    const [minibatch, reference] = [
+      minibatches[step % minibatches.length],
+      references[step % minibatches.length],
+    ];
     const {
       share,
       cell,
       byToken: advantage = Float32Array.from(cell, (own) => credit.advantage[own]),
     } = minibatch;
-    const weights = advantage.map((own, at) => own * share[at]);
-    const plain = { sequences: sequences.map(({ tokens }) => ({ tokens })) };
+    const sequences = sequencesOf(minibatch);
 
-    const baseLogProb =
-      options.kl > 0 ? atSampled(sequences, await tinker('base_logprobs', plain)) : undefined;
-    const logProb = atSampled(
-      sequences,
-      native
-        ? await tinker('forward_backward', {
-            sequences: dataOf(sequences, sampledAt, weights, averages),
-            ...native,
-          })
-        : await tinker('forward', plain),
-    );
-    const { slope, ...report } = tf.tidy(() => {
-      const inputs = {
-        logProb: tf.tensor1d(logProb),
-        oldLogProb: tf.tensor1d(sampledAt),
-        baseLogProb: baseLogProb && tf.tensor1d(baseLogProb),
-        advantage: tf.tensor1d(advantage),
-        share: tf.tensor1d(share),
-      };
-      const own = policyLoss(minibatch, inputs, settings);
-      const [loss, clipFraction, kl] = [own.loss, own.clipFraction, own.kl].map((one) => one.dataSync()[0]);
-      return { slope: own.slope.dataSync<'float32'>(), loss, clipFraction, kl };
-    });
+    let logProb = reference.oldLogProb;
+    if (native) {
+      const data = dataOf(
+        sequences,
+        logProb,
+        advantage.map((own, at) => own * share[at]),
+        averages,
+      );
+      logProb = atSampled(sequences, await tinker('forward_backward', { sequences: data, ...native }));
+    } else if (step > 0) logProb = await logProbsBy('forward', minibatch);
+    const { slope, ...report } = slopeOf(minibatch, advantage, { logProb, ...reference }, settings);
     // Against the learner's own log-probabilities the ratio is 1, so the server's slope is the advantage that it is sent.
     if (!native)
       await tinker('forward_backward', {
@@ -138,23 +179,14 @@ export async function learnOnServer(
         loss: 'importance_sampling',
       });
 
-    const { learningRate, maxGradientNorm } = optimiser;
     // The API's own β stay: SkyRL keeps them in the model's bfloat16, where our 0.999 would round to 1.
-    const adam = { learning_rate: learningRate, grad_clip_norm: maxGradientNorm };
+    const adam = { learning_rate: optimiser.learningRate, grad_clip_norm: optimiser.maxGradientNorm };
     const metrics = await tinker('optim_step', { adam });
     const [, gradientNorm] = Object.entries(metrics).find(([name]) => /grad_(norm|l2)/.test(name)) ?? [];
-    return {
-      ...report,
-      ...(gradientNorm !== undefined && { gradientNorm }),
-      // The tokens were drawn from the distribution, so their mean surprise estimates its entropy.
-      entropy: -mean([...sampledAt]),
-      samplerGap: mean([...logProb].map((own, at) => Math.abs(own - sampledAt[at]))),
-    };
+    reports.push({ ...report, ...(gradientNorm !== undefined && { gradientNorm }) });
+    // Only at the first step do the sampler and the learner have the same weights.
+    if (step === 0)
+      samplerGap = mean([...logProb].map((own, at) => Math.abs(own - minibatch.decisions.logProb[at])));
   }
-
-  const reports = [];
-  for (const minibatch of range(optimiser.steps).flatMap(() => minibatches))
-    reports.push(await step(minibatch));
-  // Only at the first step do the sampler and the learner have the same weights.
-  return { ...combined(reports, mean), samplerGap: reports[0].samplerGap };
+  return { ...combined(reports, mean), samplerGap };
 }

@@ -17,7 +17,7 @@ import type { Adapter } from '../checkpoint';
 import { evaluationOf, evaluationSpecs, type Evaluation } from '../evaluate';
 import type { Optimisation } from '../learner/learn';
 import type { RunPlayer } from '../players/contract';
-import { averagesLoss, learnOnServer, type SequenceBatch } from './learn';
+import { isSkyRlJax, learnOnServer, type SequenceBatch } from './learn';
 import { checkServerCanTrain, UNSCORED_SHARE } from './run';
 
 /** Enough to fill a server's batches, without opening an environment for every rollout of a large evaluation. */
@@ -48,7 +48,7 @@ export class PretrainedPolicy implements RunPlayer<Pick<Adapter, 'state'>, Seque
   /** Set while the server's adapter is known to hold exactly `state`. */
   private opened?: ModelLimits;
   private isPublished = false;
-  private averages?: boolean;
+  private isJax?: boolean;
   /** Dynamic sampling asks for a group twice, and a server need not sample the same again. */
   private readonly played = new WeakMap<GroupSpec, PlayedGroup>();
   private readonly queue = new PQueue({ concurrency: ROLLOUTS_AT_ONCE });
@@ -64,12 +64,18 @@ export class PretrainedPolicy implements RunPlayer<Pick<Adapter, 'state'>, Seque
 
   /** Brings the server to the last whole update. After a failure that takes a new adapter, so no step is applied twice. */
   async open(): Promise<ModelLimits> {
-    if (!this.opened) {
-      const { rank } = this.adapter.options;
-      this.opened = await this.tinker('open', { rank, seed: this.runner.config.seed, state: this.state });
-      this.isPublished = false;
+    if (this.opened) return this.opened;
+    const { tinker, state } = this;
+    const wanted = { rank: this.adapter.options.rank, seed: this.runner.config.seed, state };
+    let limits = await tinker('open', wanted);
+    this.isJax ??= await isSkyRlJax(tinker);
+    if (this.isJax) {
+      // It hands an adapter the gradient that a killed run left in its place. Only a step clears that, and spoils Adam's state.
+      await tinker('optim_step', { adam: { learning_rate: 0 } });
+      limits = await tinker('open', wanted);
     }
-    return this.opened;
+    this.isPublished = false;
+    return (this.opened = limits);
   }
 
   async play(specs: GroupSpec[], shown: string[]): Promise<SequenceBatch> {
@@ -107,11 +113,10 @@ export class PretrainedPolicy implements RunPlayer<Pick<Adapter, 'state'>, Seque
     if (batch.decisions.sequences.length === 0)
       throw new InputError('No prompt of this batch fits in the context, so there is nothing to train on.');
     const opened = await this.open();
-    this.averages ??= await averagesLoss(tinker);
     this.opened = undefined;
     const optimisation = await learnOnServer(batch, await credit.read(), runner, {
       tinker,
-      averages: this.averages,
+      averages: this.isJax!,
     });
     this.state = await tinker('save', { name: `update-${this.update + 1}` });
     this.update++;
