@@ -65,7 +65,7 @@ export default function PretrainedLab(): ReactNode {
       <Empty>
         {working
           ? 'The server is playing the first batch. On a CPU this can take minutes.'
-          : "Press Train. The model's turns appear here after each update."}
+          : "The model's turns appear here after each update."}
       </Empty>
     </div>
   );
