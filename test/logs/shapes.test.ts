@@ -125,6 +125,28 @@ describe('two tasks, two rollouts each, of one turn', () => {
         { phase: 'val', prompt: 'q0', response: 'a', reward: 9 },
       ],
     ],
+    [
+      'requests and responses',
+      each((task, won) => ({
+        request: { messages: [user(`q${task}`)] },
+        response: { choices: [{ message: agent('a') }] },
+        reward: won,
+      })),
+    ],
+    ['one task in two epochs', each((epoch, won) => ({ epoch, task_id: 1, response: 'a', reward: won }))],
+    [
+      'epochs that count the rollouts',
+      each((task, epoch) => ({ epoch, task_id: task, response: 'a', reward: epoch })),
+    ],
+    [
+      'generations beside the best transcript',
+      tasks((task) => ({
+        problem: `q${task}`,
+        generations: ['a', 'b'],
+        correctness_judge: [false, true],
+        messages: [user('q'), agent('b')],
+      })),
+    ],
   ])('as %s', async (_, content) => expect(countsOf(await read({ log: content }))).toBe('4 / 2 / 4 / 0.5'));
 
   test('as a file each, whose number is no step', async () => {

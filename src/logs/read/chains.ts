@@ -3,13 +3,13 @@ import { bucketed, runsOf } from '../../core/lists';
 import { minimum } from '../../core/math';
 import type { Fields } from '../../core/rollout';
 import { stepInName, type Notes, type Piece } from './format';
-import { DONE, STEPS, TURNS } from './names';
+import { BATCHES, DONE, STEPS, TURNS } from './names';
 import { toNumber } from './values';
 
 const ID =
   /(^|[._ -])(id|uid|uuid|idx|index|no|num|env|episode|game|sample|worker|seed|traj|run|attempt|trial)$/i;
 const MOST_IDS = 8;
-const BATCHES = [...STEPS.filter((name) => name !== 'step'), 'batch_idx', 'batch', 'update', 'epoch'];
+const OTHER_STEPS = [...STEPS.filter((name) => name !== 'step'), ...BATCHES];
 
 const fieldsOf = (piece: Piece): Fields => piece.rollout.fields ?? {};
 const numberIn = (piece: Piece, name: string): number | undefined => toNumber(fieldsOf(piece)[name]);
@@ -99,7 +99,7 @@ function byCounter(rows: Piece[], { columns, remark, chose }: Notes): Piece[] | 
         `"${counter}" was taken for the number of the turn, and ${names.length > 0 ? `rows with the same ${names.map((name) => `"${name}"`).join(' and ')}` : 'the rows that it counts up'} were joined into one rollout.`,
         [{ rollout: 'none' }],
       );
-    const batch = BATCHES.find(isNumber);
+    const batch = OTHER_STEPS.find(isNumber);
     return asTurns(chains, (first) =>
       counter !== 'step' ? first.step : batch ? numberIn(first, batch) : stepInName(first.path),
     );
@@ -140,9 +140,11 @@ function unjoined(rows: Piece[], { remark }: Notes): Piece[] {
 
 export function withChains(pieces: Piece[], notes: Notes): Piece[] {
   if (notes.columns.rollout === 'none') return pieces;
-  return runsOf(pieces, ({ path }) => path).flatMap((rows) =>
+  const files = runsOf(pieces, ({ path }) => path);
+  const chained = files.map((rows) =>
     rows[0].part && rows[0].part.field === undefined
       ? rows
       : (byCounter(rows, notes) ?? byPrompt(rows, notes) ?? unjoined(rows, notes)),
   );
+  return chained.every((rows, at) => rows === files[at]) ? pieces : chained.flat();
 }

@@ -31,7 +31,7 @@ const LABELS: Record<string, string> = {
   'split train': 'Show the training',
   'split eval': 'Show the evaluation',
   'split all': 'Show both',
-  'oneAttempt true': 'It was no restart',
+  'oneAttempt true': 'Pool them',
   'oneTurn true': 'Keep each text whole',
   'keepErrors true': 'Count those rewards',
 };

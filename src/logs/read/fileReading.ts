@@ -60,6 +60,7 @@ export class FileReading {
   private container!: Container;
   private source!: Source;
   private reader!: Reader;
+  private records?: Format['records'];
   private readonly spool: Spool;
   private rows = 0;
   /** The last bytes read, which a file that only grew still has. */
@@ -161,6 +162,8 @@ export class FileReading {
     const sample = format.records
       ? rows.filter((row) => isUnknown || format.matches(row, tabular)).flatMap(format.records)
       : rows;
+    // Where the first rows list no rollouts, the others are not searched for any.
+    if (!isUnknown || sample.some((record, at) => record !== rows[at])) this.records = format.records;
     if (wantsFields && sample[0] !== rows[0]) this.fields = fieldsOf(sample.slice(0, 100));
     this.isBare = isUnknown && !sample.slice(0, 100).some((row) => hasText(row) || 'role' in row);
     this.countsTurns = sample
@@ -185,7 +188,7 @@ export class FileReading {
 
   private recordsOf(row: Row): Row[] {
     const rows = rowsOfTable(row);
-    return this.format!.records ? rows.flatMap(this.format!.records) : rows;
+    return this.records ? rows.flatMap(this.records) : rows;
   }
 
   private take(entry: Entry): void {

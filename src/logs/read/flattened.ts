@@ -10,6 +10,8 @@ const ROLE_LINE =
  * A model can write those names too, so the split is a guess, and needs the roles to alternate.
  */
 export function splitFlattened(text: string): Message[] {
+  // Most texts are one turn, and looking for a word is far quicker than the pattern.
+  if (!text.includes('assistant') && !text.includes('<tool_response>')) return [{ role: 'assistant', text }];
   const messages: Message[] = [];
   let role = 'assistant';
   let start = 0;
@@ -36,6 +38,7 @@ const ROLES: Record<string, string> = { model: 'assistant', ipython: 'tool', obs
 
 /** Splits at a template's markers, and drops its padding. Text before the first marker is `role`'s. */
 export function splitMarked(text: string, role: string): Message[] {
+  if (!text.includes('<')) return [{ role, text }];
   const messages: Message[] = [];
   let start = 0;
   const close = (end: number): void =>

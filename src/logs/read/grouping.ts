@@ -30,13 +30,12 @@ export function rolloutFrom(
   rowRewards: RowRewards,
   rolloutIn: (piece: Piece) => Rollout,
 ): Rollout {
-  const settled = (piece: Piece): Rollout => {
-    const scored = piece.score === undefined ? rolloutIn(piece) : withScore(rolloutIn(piece), piece.score);
-    return piece.amendment ? withAmendment(scored, piece.amendment) : scored;
-  };
-  return Array.isArray(own)
-    ? joinRows(own.map(settled), own[0].part!.field !== undefined, rowRewards)
-    : settled(own);
+  if (Array.isArray(own)) {
+    const rows = own.map((piece) => rolloutFrom(piece, rowRewards, rolloutIn));
+    return joinRows(rows, own[0].part!.field !== undefined, rowRewards);
+  }
+  const scored = own.score === undefined ? rolloutIn(own) : withScore(rolloutIn(own), own.score);
+  return own.amendment ? withAmendment(scored, own.amendment) : scored;
 }
 
 /** Names that several groups share get their step in front, and then their file. */
@@ -65,25 +64,42 @@ function openingOf(rows: Piece[]): number {
     : rows[0].opening;
 }
 
+const liesWith = (a: Piece, b: Piece): boolean =>
+  a.group === b.group &&
+  a.opening === b.opening &&
+  a.step === b.step &&
+  a.path === b.path &&
+  a.scope === b.scope &&
+  a.again === b.again &&
+  a.isEval === b.isEval;
+
+const skeletonIn = ({ rollout }: Piece): Rollout => rollout;
+
 export function gather(given: Piece[], notes: Notes): Grouping {
   const loose = given.filter(({ part }) => part?.field);
   const pieces = loose.length > 0 && stepCountsTurns(loose) ? given : withAttempts(given, notes);
   const { byFirst, rowRewards } = joinParts(pieces, notes);
   // A piece stands for each rollout.
   const rowsOf = new Map<Piece, Piece[]>();
-  const heads = pieces.flatMap((piece) => {
+  const heads: Piece[] = [];
+  for (const piece of pieces) {
     const joined = piece.part && byFirst.get(piece);
-    if (!joined) return piece.part ? [] : piece;
-    if (joined.pieces.length === 1 && joined.step === piece.step) return piece;
-    const head = { ...piece, step: joined.step, opening: openingOf(joined.pieces) };
-    rowsOf.set(head, joined.pieces);
-    return head;
-  });
+    if (!piece.part || (joined?.pieces.length === 1 && joined.step === piece.step)) heads.push(piece);
+    else if (joined) {
+      heads.push({ ...piece, step: joined.step, opening: openingOf(joined.pieces) });
+      rowsOf.set(heads[heads.length - 1], joined.pieces);
+    }
+  }
 
   const scopes = sharedScopes(heads, notes);
   const keyOf = ({ path, scope, step, group, opening, again, isEval }: Piece): string =>
     `${scopes.get(path) ?? scope}\n${step}\n${group === undefined ? `:${opening}` : `=${group}`}${again ? `\n@${again}` : ''}${isEval ? '\neval' : ''}`;
-  const groups = bucketed(heads, keyOf);
+  // Siblings mostly lie together, and then share one key.
+  let last = { piece: heads[0], key: keyOf(heads[0]) };
+  const groups = bucketed(heads, (piece) => {
+    if (!liesWith(piece, last.piece)) last = { piece, key: keyOf(piece) };
+    return last.key;
+  });
   const named = groups.filter(([{ groupField }]) => groupField);
   const isSplit = named.length > 0 && areFamilies(named, named[0][0].groupField!, notes);
   const unnamed = groups.filter(([{ group }]) => group === undefined);
@@ -95,7 +111,8 @@ export function gather(given: Piece[], notes: Notes): Grouping {
 
   let prompts = 0;
   const gatheredOf = (own: Piece[], variant?: number): Gathered => {
-    const [{ step, environment, again, isEval, opening, ...first }] = own;
+    const [first] = own;
+    const { step, environment, again, isEval, opening } = first;
     const name =
       first.group === undefined
         ? `prompt ${++prompts}`
@@ -105,7 +122,7 @@ export function gather(given: Piece[], notes: Notes): Grouping {
     const rows = own.map((head) => rowsOf.get(head) ?? head);
     const group: Group = {
       id: `${isEval ? 'eval ' : ''}${name}${again ? `@${again}` : ''}`,
-      rollouts: rows.map((one) => rolloutFrom(one, rowRewards, ({ rollout }) => rollout)),
+      rollouts: rows.map((one) => rolloutFrom(one, rowRewards, skeletonIn)),
       task: (variant === undefined ? first.task : undefined) ?? `prompt-${opening.toString(36).slice(0, 6)}`,
     };
     if (step !== undefined) group.step = step;

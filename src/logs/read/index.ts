@@ -15,6 +15,7 @@ import { gather, rolloutFrom } from './grouping';
 import { layoutOf } from './layouts';
 import { meansOf, type Means } from './means';
 import { ofSplit } from './splits';
+import { withSteps } from './tasks';
 import type { Row } from './values';
 
 export interface Log {
@@ -236,7 +237,7 @@ export class LogReader {
     const pieces = byFormat.flatMap((own) => {
       const all = own.flatMap((reading) => reading.pieces);
       const { settle, isLoose } = own[0].format!;
-      const chained = isLoose ? withChains(all, notes) : all;
+      const chained = isLoose ? withSteps(withChains(all, notes), notes) : all;
       return settle?.(chained, notes) ?? chained;
     });
     if (byFormat.length > 1)

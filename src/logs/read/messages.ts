@@ -44,7 +44,7 @@ export function callOf(encoded: unknown): ToolCall {
   const own = isRow(call.function) ? call.function : call;
   return {
     name: toText(own.name ?? own.function_name ?? own.function),
-    arguments: unescaped(toText(own.arguments ?? own.input ?? own.parameters)),
+    arguments: unescaped(toText(own.arguments ?? own.args ?? own.input ?? own.parameters)),
   };
 }
 
@@ -223,8 +223,8 @@ export function openingOf(messages: Message[]): string {
 
 /** Escapes are written out only within JSON. Elsewhere, as in code, they are the text itself. */
 function legible(text: string): string {
-  if (!text.includes('\\u')) return text;
-  if (decoded(text) !== text) return unescaped(text);
+  if (!text.includes('\\')) return text;
+  if (text.includes('\\u') && decoded(text) !== text) return unescaped(text);
   return text.replace(/<(tool_call|tool_response)>\s*[[{](?:(?!<\/?\1>)[^])*/g, unescaped);
 }
 

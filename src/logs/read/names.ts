@@ -50,6 +50,8 @@ export const STEPS = [
   'iter',
   'trainer_step',
 ];
+/** These may count training's steps too, or something else. */
+export const BATCHES = ['batch_idx', 'batch', 'update', 'policy_version', 'checkpoint', 'epoch'];
 export const ROLLOUTS = [
   'rollout_id',
   'trajectory_id',

@@ -141,8 +141,9 @@ export function skeletonOf(rollout: Rollout, isPart: boolean): Rollout {
   const episodes = rollout.episodes.map((episode): Episode => {
     const { kind, position, stop, solved, cut } = episode;
     const turns = episode.turns.map((turn) => bareTurn(turn, isPart));
-    const bare: Episode = { kind, position, stop, turns, repeats: hasRepeatingTail(episode) };
-    return solved === undefined && !cut ? bare : { ...bare, solved, cut };
+    const repeats = hasRepeatingTail(episode);
+    if (solved === undefined && !cut) return { kind, position, stop, turns, repeats };
+    return { kind, position, stop, turns, repeats, solved, cut };
   });
   return { ...rollout, episodes };
 }

@@ -8,6 +8,9 @@ const taskOf = ({ group, opening }: Piece): string | number => group ?? opening;
 
 /** A step that is logged again at once shows only by its first two groups coming again. */
 function cutWhereRedone(batch: Piece[]): Piece[][] {
+  const first = taskOf(batch[0]);
+  if (!batch.some((piece, at) => at > 0 && taskOf(piece) === first && taskOf(batch[at - 1]) !== first))
+    return [batch];
   const groups = runsOf(batch, taskOf);
   const again = groups.findIndex(
     ([piece], at) =>

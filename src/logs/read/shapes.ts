@@ -35,14 +35,21 @@ function textField(row: Row, usual: string[], others: RegExp): string | undefine
 export const promptField = (row: Row): string | undefined => textField(row, PROMPTS, OTHER_PROMPTS);
 export const replyField = (row: Row): string | undefined => textField(row, REPLIES, OTHER_REPLIES);
 
+/** Where a prompt lies deeper, as in `request.messages`. */
+export const promptPaths = (row: Row): string[] =>
+  pathsTo(row, (name, value) =>
+    Array.isArray(value) ? isMessage(value[0]) : PROMPTS.includes(name) && typeof value === 'string',
+  );
+
 const TURN_LISTS = /^(steps|turns|trajectory|traj|transitions|history|interactions|actions|rounds)$/i;
 const ROLLOUT_LISTS =
   /^(rollouts|episodes|samples|trajectories|attempts|trials|runs|groups|candidates|completions|responses|outputs|generations|results|data|rows|records)$/i;
 
 /** A list with an object a turn, as against one with an object a rollout. */
 export function isTurnList(name: string, value: unknown): boolean {
-  const [first] = rowsIn(value);
-  if (!first || isMessage(first) || replyField(first) === undefined || ROLLOUT_LISTS.test(name)) return false;
+  const first = Array.isArray(value) && value[0];
+  if (!isRow(first) || isMessage(first) || replyField(first) === undefined || ROLLOUT_LISTS.test(name))
+    return false;
   return TURN_LISTS.test(name) || 'action' in first || 'turn' in first;
 }
 
@@ -101,7 +108,7 @@ export function rewardPaths(row: Row): string[] {
       ...REWARDS.filter((name) => at(row, name) !== undefined),
       ...named((name) => SURE_REWARDS.includes(name)),
       ...named((name) => REWARD_WORD.test(name) && !NO_REWARD_WORD.test(name)),
-      ...named((name) => OUTCOMES.includes(name)),
+      ...named((name) => OUTCOMES.includes(name) || name.startsWith('correctness_')),
     ]),
   ];
 }
@@ -179,7 +186,7 @@ export function unnested(row: Row, depth = 0, place = ''): Row[] {
   const isTask =
     !GROUPS.some((own) => own in row) &&
     !items.some((item) => promptField(item)) &&
-    (promptField(row) ?? id) !== undefined;
+    (promptField(row) ?? (items.length > 1 ? id : undefined)) !== undefined;
   return items.flatMap((item, index) =>
     unnested({ ...Object.fromEntries(shared), ...item }, depth + 1, `${place}.${index + 1}`).map((record) => {
       const isOwn = isTask && !listNames.has(record) && !GROUPS.some((own) => own in record);

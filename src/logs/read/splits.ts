@@ -1,5 +1,5 @@
 /** Evaluation that was logged among training. Nothing learns from it, so it would blur every curve and finding. */
-import { bucketed } from '../../core/lists';
+import { runsOf } from '../../core/lists';
 import type { Notes, Piece } from './format';
 import { toNumber } from './values';
 
@@ -22,20 +22,28 @@ const TRAINS = ['is_train', 'is_training', 'training'];
 
 const EVALUATION = /^(eval(uation)?|val(id(ation)?)?|test|dev|held-?out)($|[/_-])/i;
 
-function saysEvaluation({ isEval, rollout: { fields = {} } }: Piece): boolean {
+type Test = (value: unknown) => boolean;
+
+const testing = (names: string[], test: Test): [string, Test][] => names.map((name) => [name, test]);
+
+const TESTS = new Map([
+  ...testing(SPLITS, (value) => EVALUATION.test(`${value}`)),
+  ...testing(KINDS, (value) => /^(eval(uation)?|val(idation)?)$/i.test(`${value}`)),
+  ...testing(EVALUATES, (value) => toNumber(value) === 1),
+  ...testing(TRAINS, (value) => toNumber(value) === 0),
+]);
+
+function saysEvaluation({ isEval, rollout: { fields } }: Piece): boolean {
   if (isEval !== undefined) return isEval;
-  for (const name of SPLITS) if (name in fields && EVALUATION.test(`${fields[name]}`)) return true;
-  for (const name of KINDS)
-    if (name in fields && /^(eval(uation)?|val(idation)?)$/i.test(`${fields[name]}`)) return true;
-  for (const name of EVALUATES) if (name in fields && toNumber(fields[name]) === 1) return true;
-  return TRAINS.some((name) => name in fields && toNumber(fields[name]) === 0);
+  for (const name in fields) if (TESTS.get(name)?.(fields[name])) return true;
+  return false;
 }
 
 const wordsOf = (path: string): string[] => path.toLowerCase().split(/[^a-z]+/);
 
 /** The files that are named as evaluation. A word that all the paths have says nothing. */
 function evaluationFiles(pieces: Piece[]): Set<string> {
-  const files = bucketed(pieces, ({ path }) => path);
+  const files = runsOf(pieces, ({ path }) => path);
   // A file of one rollout is named after its task, and so may its folder be.
   const named = files.map((own) => ({
     path: own[0].path,

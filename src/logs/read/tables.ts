@@ -2,7 +2,7 @@
 import { range } from '../../core/math';
 import { isMessage } from './messages';
 import { MESSAGES, REPLIES, withUsualNames } from './names';
-import { isRow, toText, type Row } from './values';
+import { isRow, rowsIn, toText, type Row } from './values';
 
 /** pandas writes a column as an object from the row's number to its value. */
 function cellsOf(value: unknown): unknown[] | undefined {
@@ -14,6 +14,8 @@ function cellsOf(value: unknown): unknown[] | undefined {
 
 const HOLDS_REPLIES = REPLIES.flatMap((name) => [name, `${name}s`]);
 const HOLDS_COLUMNS = [...HOLDS_REPLIES, 'rewards', 'scores'];
+
+const isSpoken = (value: unknown): boolean => rowsIn(value).at(-1)?.role === 'assistant';
 
 function byColumns(table: Row): Row[] | undefined {
   const columns = Object.entries(table).map(([name, value]) => ({ name, value, cells: cellsOf(value) }));
@@ -45,9 +47,12 @@ function byColumns(table: Row): Row[] | undefined {
     name.replace(/^(prompt|completion|response|output|generation|reward|score|advantage)s$/, '$1');
   return range(length).map((index) =>
     Object.fromEntries(
-      columns.map((one) =>
-        fitting.includes(one) ? [singular(one.name), one.cells![index]] : [one.name, one.value],
-      ),
+      // One transcript beside many replies is that of only one of them.
+      columns
+        .filter((one) => !(MESSAGES.includes(one.name) && isSpoken(one.value)))
+        .map((one) =>
+          fitting.includes(one) ? [singular(one.name), one.cells![index]] : [one.name, one.value],
+        ),
     ),
   );
 }

@@ -9,6 +9,7 @@ import {
   isTurnList,
   listNames,
   promptField,
+  promptPaths,
   readTranscript,
   replyField,
   rewardPaths,
@@ -159,7 +160,11 @@ export const table: Format = {
   open(source) {
     const { sample } = source;
     if (sample.every(isSpoken)) return openLoosely(source, (row) => [readMessage(row)]);
-    const [prompts, replies] = [promptField, replyField].map((find) => foundIn(sample, find));
+    const [named, replies] = [promptField, replyField].map((find) => foundIn(sample, find));
+    const prompts =
+      named.length > 0
+        ? named
+        : foundIn(sample, promptPaths).filter((path) => !replies.includes(path.split('.')[0]));
     const [asked, answered] = [
       [...PROMPTS, ...prompts],
       [...REPLIES, ...replies],
