@@ -22,7 +22,7 @@ const ARROWS = {
 };
 const BROWSER_LAYERS = ['ui', 'workers'];
 
-const PAGES = ['lab', 'inspect', 'compare', 'bench', 'lessons', 'claims'];
+const PAGES = ['papers', 'lab', 'inspect', 'compare', 'bench', 'lessons', 'claims'];
 
 function layerPatterns(layer) {
   const allowed = ARROWS[layer];

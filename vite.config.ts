@@ -42,7 +42,7 @@ export default defineConfig({
       manifest: false,
       injectRegister: false,
       workbox: {
-        globPatterns: ['**/*.{html,js,css,svg,wasm,woff2,json,jsonl,txt,gz}'],
+        globPatterns: ['**/*.{html,js,css,svg,wasm,woff2,json,jsonl,txt,gz,recording}'],
         maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
         clientsClaim: true,
         // Routes are in the hash, and other pages may be hosted below this one.

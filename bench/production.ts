@@ -65,7 +65,7 @@ async function scriptBytes(browser: Browser, site: string): Promise<number[]> {
     // With workers that never answer, all that loads is what the page's own thread asks for.
     if (!withWorkers)
       await page.addInitScript('globalThis.Worker = class extends EventTarget { postMessage() {} }');
-    await page.goto(site, { waitUntil: withWorkers ? 'load' : 'networkidle' });
+    await page.goto(`${site}#/lab`, { waitUntil: withWorkers ? 'load' : 'networkidle' });
     await (withWorkers ? untilStatus(page, 'Ready') : trainButton(page).waitFor());
     await page.close();
     return sum(await Promise.all(sizes.values()));
@@ -79,7 +79,7 @@ async function trainOnce(
 ): Promise<Record<'ready' | 'target' | 'end' | 'task', number>> {
   const page = await newVisit(browser);
   const openedAt = performance.now();
-  await page.goto(site);
+  await page.goto(`${site}#/lab`);
   await untilStatus(page, 'Ready');
   const readyAt = performance.now();
   await trainButton(page).click();
@@ -104,7 +104,7 @@ interface TraceEvent {
 /** A task's length on the clock also counts its waits for a core, which training's workers keep busy. This does not. */
 async function longestTaskWork(browser: Browser, site: string): Promise<number> {
   const page = await newVisit(browser);
-  await page.goto(site);
+  await page.goto(`${site}#/lab`);
   await untilStatus(page, 'Ready');
   await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] });
   await trainButton(page).click();

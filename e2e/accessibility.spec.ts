@@ -73,7 +73,8 @@ for (const [colorScheme, viewport] of [
 
     test('the first screen, and the pages that are mostly read', async ({ page }) => {
       const places = {
-        '': '[data-cell]',
+        '': '[aria-label="Transcript"]',
+        '#/lab': '[data-cell]',
         '#/glossary/advantage': 'dl',
         '#/lessons/reward-hack/2': 'table',
         '#/bench': '[data-cell]',

@@ -116,8 +116,7 @@ test('a double click is one press, and the focus outlasts a button that is disab
   await button(page, 'Edit the note').click();
   await button(page, 'Cancel').press('Enter');
   await expect(page.getByRole('region', { name: 'The note for this task' })).toBeFocused();
-  await button(page, 'Train the tiny language model').click();
-  await expect(notice(page)).toContainText('kept under Runs');
+  await field(page, 'Preset').selectOption('lm-cod-lake');
   await expect(field(page, 'Play on').getByRole('option')).toHaveText([
     /Lake Easy/,
     /Lake Hard/,

@@ -7,7 +7,9 @@ import { button, downloaded, enter, expect, status, test } from './lab';
 
 const FOLDER = 'src/ui/pages/lessons/course';
 const sourceOf = (name) => readFileSync(`${FOLDER}/${name}.yaml`, 'utf8');
-const NAMES = readdirSync(FOLDER).flatMap((file) => /^(?!template)(.*)\.yaml$/.exec(file)?.[1] ?? []);
+const NAMES = readdirSync(FOLDER).flatMap(
+  (file) => /^(?!template|three-papers)(.*)\.yaml$/.exec(file)?.[1] ?? [],
+);
 
 const progress = (page) => page.getByRole('status', { name: 'Experiment status' });
 const runButton = (page) => page.getByRole('button', { name: /^(Run|Show the answer)$/ });

@@ -1,20 +1,49 @@
-import { button, chart, currentRun, expect, openLab, status, test } from './lab';
+import { button, chart, expect, openLab, test } from './lab';
 
-const welcome = (page) => page.getByRole('region', { name: 'Welcome' });
 const cell = (page, key) => page.locator(`[data-cell="${key}"]`);
+const source = (page) => page.getByRole('status', { name: 'Source of the runs' });
+const progress = (page) => page.getByRole('status', { name: 'Experiment status' });
 
-test('the first screen says what the lab is for, with an agent playing and its credit in view', async ({
+test('the first screen shows a language model, and one press trains a method beside its control', async ({
   page,
 }) => {
+  const workers = [];
+  page.on('worker', (worker) => workers.push(worker.url()));
   await page.goto('');
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(
     'Which turn got the credit, and did it deserve it?',
   );
-  for (const name of ['Connect the Dots', 'SPADER', 'T3'])
-    await expect(welcome(page).getByRole('link', { name })).toHaveAttribute(
-      'href',
-      /^https:\/\/arxiv.org\/abs\//,
-    );
+  await expect(source(page)).toContainText('Recorded');
+  await expect(page.getByRole('group', { name: 'Transcript' })).toContainText('Turn 1');
+  await expect(page.getByText('put there on purpose')).toBeInViewport();
+  for (const name of ['T3 beside no cuts', 'SPADER beside GRPO', 'CoD beside per-task credit'])
+    await expect(button(page, `Train ${name}`)).toBeInViewport({ ratio: 1 });
+  await expect(chart(page, 'Success on the last task during training')).toBeInViewport({ ratio: 0.99 });
+  expect(workers).toEqual([]);
+
+  // A link from before there was a first screen, with no page or preset, still opens the small policy's lake.
+  await page.goto('#/?v=1&seed=2');
+  await expect(page).toHaveURL(/#\/lab\?v=1&preset=cod-lake&seed=2/);
+  await button(page, 'Step').click();
+  await expect(page.getByText(/update 1\//)).toBeVisible();
+  await page.getByRole('link', { name: 'Credit Lab' }).click();
+
+  await button(page, 'Train CoD beside per-task credit').dblclick();
+  await expect(source(page)).toHaveText('Live');
+  const curves = chart(page, 'Success on the last task during training').locator('.recharts-line');
+  await expect(curves.first()).toBeAttached();
+  await button(page, 'Cancel').click();
+  await expect(progress(page)).toHaveText('Stopped: 0 of 2 runs');
+  await page.getByRole('link', { name: 'Lab', exact: true }).click();
+  await expect(page.getByText(/update 1\//)).toBeVisible();
+  await page.goBack();
+  await page.reload();
+  await expect(progress(page)).toHaveText('Stopped: 0 of 2 runs');
+  await expect(curves.first()).toBeAttached();
+});
+
+test('the Lab opens with an agent playing and its credit in view', async ({ page }) => {
+  await page.goto('#/lab');
   const board = page.getByRole('region', { name: 'The agent playing' });
   await expect(board).toContainText('Turn 1');
   const charts = ['Reward per task', 'Mean advantage', 'How episodes end'].map((title) => chart(page, title));
@@ -23,14 +52,8 @@ test('the first screen says what the lab is for, with an agent playing and its c
   await expect(page.locator('main')).not.toContainText(/REC-OneSide|Position|Temperature|Deploy/, {
     useInnerText: true,
   });
-
   await cell(page, '0 0').click();
   await expect(page.getByRole('status', { name: 'Advantage' })).toHaveText(/\d\.\d{3}/);
-  await welcome(page).getByRole('link', { name: 'Take a lesson' }).click();
-  await expect(page.getByText('step 1 of 4')).toBeVisible();
-  await page.goBack();
-  await welcome(page).getByRole('link', { name: 'Open your own log' }).click();
-  await expect(page).toHaveTitle(/^Inspect/);
 });
 
 test('the credit shown before training is what the first update then gives', async ({ page }) => {
@@ -44,26 +67,7 @@ test('the credit shown before training is what the first update then gives', asy
   expect(new Set(before.map((title) => title.split(':')[1])).size).toBeGreaterThan(2);
 });
 
-test('one press trains the language model, and the welcome stays closed until it is asked for', async ({
-  page,
-}) => {
-  await page.goto('');
-  await button(page, 'Train the tiny language model').dblclick();
-  await expect(page.getByText(/update [1-9]\d*\/\d+/)).toBeVisible();
-  await button(page, 'Pause').click();
-  await expect(status(page)).toHaveText('Paused');
-  expect((await currentRun(page)).config.policy.kind).toBe('language');
-
-  await button(page, 'Hide the welcome').click();
-  await page.reload();
-  await expect(status(page)).toHaveText('Paused');
-  await expect(welcome(page)).toHaveCount(0);
-  await button(page, 'Credit Lab').click();
-  await expect(welcome(page)).toBeVisible();
-});
-
 test('a link that hides the advanced settings still shows the loss and the seed', async ({ page }) => {
   await openLab(page, 'cod-lake', { hide: 'advanced' });
   for (const label of ['Loss', 'Seed']) await expect(page.getByLabel(label, { exact: true })).toBeVisible();
-  await expect(welcome(page)).toHaveCount(0);
 });

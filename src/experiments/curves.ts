@@ -1,5 +1,5 @@
 /** A figure over training, against updates, rollouts or tokens, for one run or over seeds. */
-import { minimum, range } from '../core/math';
+import { mean, minimum, range } from '../core/math';
 import { interval } from '../core/statistics';
 import type { Config } from '../training/config/schema';
 import type { Run, UpdateMetrics } from '../training/run';
@@ -37,12 +37,23 @@ interface MeanPoint {
   high?: number;
 }
 
+/** Each update's figure, averaged with those of the updates that ended less than `tokens` before it. */
+function trailingMeans(history: UpdateMetrics[], read: MetricOf, tokens: number): (number | undefined)[] {
+  let first = 0;
+  return history.map(({ decisions }, last) => {
+    while (first < last && decisions - history[first].decisions >= tokens) first++;
+    const values = history.slice(first, last + 1).flatMap((update) => read(update) ?? []);
+    return values.length > 0 ? mean(values) : undefined;
+  });
+}
+
 /**
  * The mean over seeds, with its 95% interval. Seeds spend rollouts and tokens at their own pace, so at each x a seed
  * gives the update during which it spent its x-th. The curve ends where the first seed does, and only finished runs
  * count, so that every point has the same seeds. Until one has finished, the run in progress stands in.
+ * Each seed is first smoothed over its last `window` tokens.
  */
-export function meanCurve(runs: Run[], read: MetricOf, axis: Axis): MeanPoint[] {
+export function meanCurve(runs: Run[], read: MetricOf, axis: Axis, window = 0): MeanPoint[] {
   const finished = runs.filter((run) => run.after);
   const histories = (finished.length > 0 ? finished : runs.slice(0, 1)).map(({ history }) => history);
   const count = minimum(histories.map(({ length }) => length));
@@ -53,11 +64,12 @@ export function meanCurve(runs: Run[], read: MetricOf, axis: Axis): MeanPoint[] 
     histories.length === 1
       ? histories[0].map(spent)
       : range(count).map((index) => Math.round((end * (index + 1)) / count));
+  const figures = histories.map((history) => trailingMeans(history, read, window));
   const cursors = histories.map(() => 0);
   return xs.flatMap((x) => {
     const values = histories.flatMap((history, seed) => {
       while (spent(history[cursors[seed]]) < x) cursors[seed]++;
-      return read(history[cursors[seed]]) ?? [];
+      return figures[seed][cursors[seed]] ?? [];
     });
     if (values.length === 0) return [];
     const { mean: y, margin } = interval(values);

@@ -80,7 +80,7 @@ export const TOKENS: Measure = {
   title: 'Tokens spent',
   scale: 'amount',
   curve: ({ decisions }) => decisions,
-  score: ({ after, checkpoint }) => after && checkpoint?.decisions,
+  score: ({ after, history }) => after && (history.at(-1)?.decisions ?? 0),
   scope: 'in all of training',
   digits: 0,
 };

@@ -46,6 +46,11 @@ describe('a curve over seeds', () => {
     );
   });
 
+  test('can average the updates of the last few tokens', () => {
+    const heights = meanCurve([thrifty], REWARD.curve, 'tokens', 20).map(({ y }) => y);
+    expect(heights).toEqual(near([0.1, 0.15, 0.25, 0.35]));
+  });
+
   test('on a token budget has a known end in tokens alone', () => {
     const configs = [{ updates: 9999, maxTokens: 40 }];
     expect(['updates', 'tokens'].map((axis) => plannedEnd(configs, axis))).toEqual([undefined, 40]);

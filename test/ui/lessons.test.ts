@@ -9,7 +9,7 @@ import { QUANTITIES } from '../../src/ui/pages/lessons/format/quantities';
 import { readLesson } from '../../src/ui/pages/lessons/format/read';
 import { VIEW_KINDS } from '../../src/ui/pages/lessons/format/views';
 import { figuresOf, readReplies } from '../../src/ui/pages/lessons/hackSample';
-import { cutChance } from '../../src/ui/pages/lessons/matchedCuts';
+import { cutChance } from '../../src/ui/components/comparison/matchedCuts';
 
 const FOLDER = 'src/ui/pages/lessons/course';
 const TEMPLATE = readFileSync(`${FOLDER}/template.yaml`, 'utf8');

@@ -9,6 +9,7 @@ import { NoticeBar } from './NoticeBar';
 import { isEmbedded, PAGES, useRoute, type Page } from './route';
 
 const VIEWS: Record<Page, ComponentType> = {
+  papers: lazy(() => import('../pages/papers/PapersPage')),
   lab: LabPage,
   inspect: lazy(() => import('../pages/inspect/InspectPage')),
   compare: lazy(() => import('../pages/compare/ComparePage')),
@@ -34,7 +35,9 @@ export function App(): ReactNode {
   const embedded = useRoute(isEmbedded);
   const known = Object.hasOwn(VIEWS, page);
   const View = known ? VIEWS[page] : NoSuchPage;
-  useDocumentTitle(known && page !== 'lab' ? `${PAGES[page]} · Credit Lab` : 'Credit Lab');
+  useDocumentTitle(
+    known && page !== 'lab' && page !== 'papers' ? `${PAGES[page]} · Credit Lab` : 'Credit Lab',
+  );
   return (
     <>
       {embedded ? <NoticeBar /> : <Header />}

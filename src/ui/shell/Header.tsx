@@ -4,27 +4,21 @@ import { lazy, type ReactNode } from 'react';
 import { Deferred } from '../components/Deferred';
 import { useDialog } from '../components/useDialog';
 import { SmallButton, IconButton } from '../components/controls/buttons';
-import { showWelcome } from './welcome/shown';
 import classes from './App.module.css';
 import { NoticeBar } from './NoticeBar';
 import { usePreferences } from './preferences';
-import { goTo, PAGES, useRoute, type Page } from './route';
+import { PAGES, useRoute, type Page } from './route';
 
 const RunsDrawer = lazy(() => import('./runs/RunsDrawer'));
 
-const PURPOSES: Record<Exclude<Page, 'glossary'>, string> = {
+const PURPOSES: Record<Exclude<Page, 'glossary' | 'papers'>, string> = {
   lab: 'Train an agent, and see which turn got the credit',
-  lessons: 'A course for one class: predict, run, explain',
+  lessons: 'A lecture on the three papers, and a course: predict, run, explain',
   inspect: 'Open the log of your own training run',
   compare: 'Train variants side by side, over several seeds',
   bench: 'Write an estimator, and rank it against true credit',
   claims: "Which of the three papers' claims hold here",
 };
-
-function welcome(): void {
-  showWelcome(true);
-  if (useRoute.getState().page !== 'lab') goTo('lab');
-}
 
 export function Header(): ReactNode {
   const current = useRoute((route) => route.page);
@@ -34,10 +28,14 @@ export function Header(): ReactNode {
   const runs = useDialog();
   return (
     <header className={classes.header}>
-      <button className={classes.brand} title="What is this?" onClick={welcome}>
+      <a
+        className={classes.brand}
+        href="#/papers"
+        title="The first screen: three papers, each beside its control"
+      >
         <img src="icon.svg" alt="" width={20} height={20} />
         Credit Lab
-      </button>
+      </a>
       <nav className={classes.nav} aria-label="Pages">
         {Object.entries(PURPOSES).map(([page, purpose]) => (
           <a

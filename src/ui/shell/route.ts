@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { dismissOutdated } from './notices';
 
 export const PAGES = {
+  papers: 'Three papers',
   lab: 'Lab',
   lessons: 'Lessons',
   inspect: 'Inspect',
@@ -23,7 +24,8 @@ export interface Route {
 export function currentRoute(): Route {
   const [path, ...query] = location.hash.replace(/^#\/?/, '').split('?');
   const [page, item, part] = path.split('/');
-  return { page: page || 'lab', item, part, query: query.join('?') };
+  // Settings with no page are a run's.
+  return { page: page || (query.length > 0 ? 'lab' : 'papers'), item, part, query: query.join('?') };
 }
 
 export const useRoute = create<Route>(currentRoute);
@@ -43,11 +45,13 @@ export function goTo(page: Page): void {
 
 /** Changes one part of the address's query, with no new entry in the history. Null removes it. */
 export function setParam(name: string, value: string | null): void {
-  const params = new URLSearchParams(currentRoute().query);
+  const { page, item, part, query: old } = currentRoute();
+  const params = new URLSearchParams(old);
   if (value === null) params.delete(name);
   else params.set(name, value);
   const query = params.toString();
-  history.replaceState(history.state, '', `${location.hash.split('?')[0] || '#/lab'}${query && `?${query}`}`);
+  const path = [page, item, part].filter(Boolean).join('/');
+  history.replaceState(history.state, '', `#/${path}${query && `?${query}`}`);
   useRoute.setState(currentRoute());
 }
 

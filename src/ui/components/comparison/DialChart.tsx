@@ -1,9 +1,11 @@
+import { Button, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Dial } from '../../../experiments/results/dials';
 import { DIALS, gainAt, tunedSettings, type PaperName } from '../../../experiments/results/gains';
 import { SEEDS } from '../../../experiments/results/results';
 import results from '../../../experiments/results/results.data.json';
 import { presetConfig } from '../../../training/presets';
+import { isEmbedded, useRoute } from '../../shell/route';
 import { Chart } from '../charts/Chart';
 import { FigureSource, type Series } from '../charts/series';
 import { SERIES } from '../colours';
@@ -30,10 +32,11 @@ function describeDial({ preset, text, method, controls, levels }: Dial): string 
   return `${text} Seeds: ${SEEDS.join(', ')}. Preset ${preset}, with ${tokens} tokens a run. From left to right, the bases are ${bases}. ${tuned.join(' ')}`;
 }
 
-/** A method's gain over each of its controls, from no weakness to a strong one. */
+/** A method's gain over each of its controls, from no weakness to a strong one, with a link to train each level. */
 export default function DialChart({ paper }: { paper: PaperName }): ReactNode {
   const dial = DIALS[paper];
   const { title, method, controls, levels } = dial;
+  const embedded = useRoute(isEmbedded);
   // The first colour is the method's, as in the training charts.
   const series = controls.map((control, index): Series => ({
     name: `${method} minus “${control}”`,
@@ -56,6 +59,23 @@ export default function DialChart({ paper }: { paper: PaperName }): ReactNode {
         empty="The results file does not hold this dial."
         caption={`Above 0, ${method} wins. A point is the mean difference over ${SEEDS.length} seeds, in the evaluation after training, and its bar is the 95% t interval. Trained arms have the same tokens, and each its own best settings.`}
       />
+      <Group gap={6} role="group" aria-label="Levels of the weakness">
+        <Text size="xs" c="dimmed">
+          Open a level and train it:
+        </Text>
+        {levels.map(({ label }, index) => (
+          <Button
+            key={label}
+            component="a"
+            href={`#/papers/${paper}/${index + 1}`}
+            target={embedded ? '_blank' : undefined}
+            size="compact-xs"
+            variant="default"
+          >
+            {label}
+          </Button>
+        ))}
+      </Group>
     </FigureSource>
   );
 }

@@ -3,10 +3,15 @@ import { areaUnder, bestOf, learningRateGrid, TUNING_SEEDS } from '../../../expe
 import { IDLE, startJob, type Job } from '../jobs/job';
 import { runVariants, unstarted, type Results, type Variant } from './runVariants';
 
-export interface Experiment extends Job {
+export interface Compared {
   /** Of the variants, in the order of `results`. */
   labels: string[];
   results: Results;
+}
+
+export const NOTHING_COMPARED: Compared = { labels: [], results: [] };
+
+export interface Experiment extends Job, Compared {
   /** While learning rates are being chosen: each variant's runs on its grid, one variant after another. */
   tuning?: Results;
   start(variants: Variant[], seeds: number[], tunes?: boolean): void;
@@ -38,8 +43,7 @@ function tuned(results: Results, tuning: Results): Results {
 /** A store for variants trained on shared seeds. It goes on in the background while other pages are open. */
 export function createExperiment(withSamples = false): ExperimentStore {
   return create<Experiment>((set, get) => ({
-    labels: [],
-    results: [],
+    ...NOTHING_COMPARED,
     ...IDLE,
     load(labels, results) {
       get().cancel();

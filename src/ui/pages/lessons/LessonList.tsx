@@ -10,7 +10,14 @@ import { stepAddress } from './address';
 import { answerRows, downloadAnswers } from './answers';
 import template from './course/template.yaml?raw';
 import { isFinished, stepKey, workIn } from './keeping/progress';
-import { courseLessons, furtherLessons, ownLessons, readLessonFile, type Shelved } from './keeping/shelf';
+import {
+  courseLessons,
+  furtherLessons,
+  lectures,
+  ownLessons,
+  readLessonFile,
+  type Shelved,
+} from './keeping/shelf';
 import { useStored } from './keeping/stored';
 import classes from './Lessons.module.css';
 
@@ -102,7 +109,7 @@ function OpenFile(): ReactNode {
 export function LessonList({ fault }: { fault?: string }): ReactNode {
   const stored = useStored();
   const [course, further, own] = [courseLessons(), furtherLessons(), ownLessons(stored)];
-  const all = [...course, ...further, ...own];
+  const all = [...lectures(), ...course, ...further, ...own];
   return (
     <Stack className="page" maw="72rem" py="lg" gap="lg">
       <Group justify="space-between" align="start">
@@ -126,12 +133,13 @@ export function LessonList({ fault }: { fault?: string }): ReactNode {
         )}
       </Group>
       {fault && <Alert color="red">{fault}</Alert>}
+      <Shelf title="A lecture, with recorded runs" lessons={lectures()} />
       <Shelf
-        title={`A class in ${sum(course.map(({ lesson }) => lesson.minutes ?? 0))} minutes`}
+        title={`The basics, in ${sum(course.map(({ lesson }) => lesson.minutes ?? 0))} minutes`}
         lessons={course}
         numbered
       />
-      <Shelf title="The three papers, and true credit" lessons={further} />
+      <Shelf title="More on the three papers, and true credit" lessons={further} />
       <Shelf title="Your own lessons" lessons={own}>
         <OpenFile />
       </Shelf>

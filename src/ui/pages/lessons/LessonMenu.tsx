@@ -7,7 +7,7 @@ import { Copyable } from '../../components/controls/Copyable';
 import { stepAddress } from './address';
 import { downloadAnswers } from './answers';
 import { forgetWork, stepKey } from './keeping/progress';
-import { forgetRuns } from './keeping/sessions';
+import { forgetRuns } from '../../components/comparison/sessions';
 import { unshelve, type Shelved } from './keeping/shelf';
 
 interface Props {

@@ -1,5 +1,5 @@
-import { Button, Radio, SimpleGrid, Stack, Text } from '@mantine/core';
-import { IconEye, IconPlayerPlayFilled } from '@tabler/icons-react';
+import { Button, Group, Radio, SimpleGrid, Stack, Text } from '@mantine/core';
+import { IconEye, IconPlayerPlayFilled, type Icon } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { refusalOf } from '../../../core/errors';
 import { configure, valueAt, type Changes } from '../../../training/config/edit';
@@ -18,17 +18,40 @@ interface Props {
   started: boolean;
   busy: boolean;
   onRun(): void;
+  /** Absent if the step has no recording. */
+  onShowRecording?(): void;
+}
+
+interface ActionProps {
+  icon: Icon;
+  isMain: boolean;
+  isOff: boolean;
+  onPress(): void;
+  children: string;
+}
+
+/** A button that is really disabled would drop the focus. */
+function Action({ icon: Icon, isMain, isOff, onPress, children }: ActionProps): ReactNode {
+  return (
+    <Button
+      variant={isMain ? 'filled' : 'default'}
+      aria-disabled={isOff}
+      data-disabled={isOff || undefined}
+      leftSection={<Icon size={16} />}
+      onClick={() => !isOff && onPress()}
+    >
+      {children}
+    </Button>
+  );
 }
 
 /** The prediction, the controls and Run. */
-export function StepForm({ step, workKey, base, started, busy, onRun }: Props): ReactNode {
+export function StepForm({ step, workKey, base, started, busy, onRun, onShowRecording }: Props): ReactNode {
   const { prediction, ran, changes, seeds = step.seeds } = useWork(workKey);
   const change = (next: Changes): void => {
     for (const variant of step.variants) configure(configure(base!, next), variant.changes);
     note(workKey, { changes: { ...changes, ...next } });
   };
-  const cannotRun = !prediction || busy || (!base && started);
-  const Icon = base ? IconPlayerPlayFilled : IconEye;
   return (
     <>
       <h2 className={classes.phase}>Predict</h2>
@@ -73,17 +96,21 @@ export function StepForm({ step, workKey, base, started, busy, onRun }: Props): 
           </SimpleGrid>
         </>
       )}
-      {/* A button that is really disabled would drop the focus. */}
-      <Button
-        flex="none"
-        variant={started ? 'default' : 'filled'}
-        aria-disabled={cannotRun}
-        data-disabled={cannotRun || undefined}
-        leftSection={<Icon size={16} />}
-        onClick={() => !cannotRun && onRun()}
-      >
-        {!base ? 'Show the answer' : started ? 'Run again' : 'Run'}
-      </Button>
+      <Group gap="xs" grow preventGrowOverflow={false}>
+        {onShowRecording && (
+          <Action icon={IconEye} isMain={!started} isOff={!prediction} onPress={onShowRecording}>
+            Show the recorded run
+          </Action>
+        )}
+        <Action
+          icon={base ? IconPlayerPlayFilled : IconEye}
+          isMain={!started && !onShowRecording}
+          isOff={!prediction || busy || (!base && started)}
+          onPress={onRun}
+        >
+          {!base ? 'Show the answer' : onShowRecording ? 'Run live' : started ? 'Run again' : 'Run'}
+        </Action>
+      </Group>
     </>
   );
 }

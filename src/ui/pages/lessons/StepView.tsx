@@ -3,6 +3,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import { writeLink } from '../../../training/config/link';
 import { goTo } from '../../shell/route';
 import { ExperimentProgress } from '../../components/comparison/ExperimentProgress';
+import { LiveLabel, RecordedLabel, RecordingFault } from '../../components/comparison/RunsLabel';
 import { Glossed } from '../../components/glossary/Glossed';
 import layout from '../../components/Layout.module.css';
 import { Deferred } from '../../components/Deferred';
@@ -13,16 +14,29 @@ import { keepPlace, markFinished, stepKey, useWork } from './keeping/progress';
 import classes from './Lessons.module.css';
 import { StepForm } from './StepForm';
 import { StepHeading, type StepProps } from './StepHeading';
-import { useStep } from './useStep';
+import type { Step } from './format/lesson';
+import { useStep, type StepState } from './useStep';
 import { BeforeRun } from './views/BeforeRun';
 import { StepResults } from './views/StepResults';
+
+/** Where the runs on screen come from. A step with no recording has only live ones, and need not say so. */
+function Source({ state, step }: { state: StepState; step: Step }): ReactNode {
+  const { experiment, recording, showsRecording, started } = state;
+  if (!started || !step.base) return null;
+  if (showsRecording) return <RecordedLabel runs={state.shown} />;
+  return recording.exists ? (
+    <LiveLabel experiment={experiment} />
+  ) : (
+    <ExperimentProgress experiment={experiment} />
+  );
+}
 
 export function StepView({ shelved, index, embedded }: StepProps): ReactNode {
   const { name, lesson } = shelved;
   const step = lesson.steps[index];
   const key = stepKey(name, index);
   const state = useStep(key, step);
-  const { experiment, base, loaded, started, finding } = state;
+  const { experiment, recording, showsRecording, base, loaded, started, finding } = state;
   const { prediction } = useWork(key);
   useEffect(() => keepPlace(name, index), [name, index]);
 
@@ -34,9 +48,9 @@ export function StepView({ shelved, index, embedded }: StepProps): ReactNode {
     awaitsResult.current = false;
     if (!document.activeElement?.matches('input[inputmode], textarea')) explanation.current?.focus();
   }, [finding]);
-  const run = (): void => {
+  const awaiting = (act: () => void) => (): void => {
     awaitsResult.current = true;
-    state.run();
+    act();
   };
 
   const isLast = index + 1 === lesson.steps.length;
@@ -45,7 +59,7 @@ export function StepView({ shelved, index, embedded }: StepProps): ReactNode {
     markFinished(name);
     goTo('lessons');
   };
-  const shown = experiment.results.at(-1)?.[0].config;
+  const shown = state.shown.results.at(-1)?.[0].config;
 
   return (
     <div className={`${layout.lab} ${layout.reading}`}>
@@ -57,12 +71,14 @@ export function StepView({ shelved, index, embedded }: StepProps): ReactNode {
           workKey={key}
           base={base}
           started={started}
-          busy={experiment.running || !loaded}
-          onRun={run}
+          busy={(experiment.running && !showsRecording) || !loaded}
+          onRun={awaiting(state.run)}
+          onShowRecording={recording.exists ? awaiting(state.showRecording) : undefined}
         />
       </Stack>
       <div className={layout.stage}>
-        {started && <ExperimentProgress experiment={experiment} />}
+        {recording.error && <RecordingFault error={recording.error} />}
+        <Source state={state} step={step} />
         {finding && (
           <Explanation ref={explanation} step={step} workKey={key} finding={finding}>
             <Group gap="xs">
@@ -89,7 +105,7 @@ export function StepView({ shelved, index, embedded }: StepProps): ReactNode {
           {started ? (
             <StepResults step={step} state={state} />
           ) : (
-            loaded && <BeforeRun step={step} predicted={prediction !== undefined} />
+            loaded && <BeforeRun step={step} recording={recording} predicted={prediction !== undefined} />
           )}
         </Deferred>
       </div>

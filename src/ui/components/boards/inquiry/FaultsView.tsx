@@ -39,7 +39,7 @@ export default function FaultsView(props: InquiryProps<FaultsPicture>): ReactNod
         })}
       </ol>
       <p className={classes.muted}>
-        {KINDS.map((kind) => `${SYMBOLS[kind]} ${kind}`).join(', ')}. Outlined: the hidden fault.
+        {KINDS.map((kind) => `${SYMBOLS[kind]} ${kind}`).join(', ')}. Outlined: the fault.
       </p>
       <p>{describe(picture, trail.at(-1)!.measure)}</p>
       {tried.length > 0 && (

@@ -1,7 +1,7 @@
 title: Belief traps
 topic: T3
 minutes: 15
-summary: A rollout can be lost long before it ends. Does cutting its tail help, and is T3's rule better than chance?
+summary: A rollout can be lost long before it ends. Here is a model that cuts do not help, and why. The lecture has one that they do.
 
 steps:
   - title: The tail takes the blame
@@ -54,6 +54,9 @@ steps:
       - >
         A cut saves tokens, but it also throws away the rollouts that would have recovered. A ruled-out guess
         is not a fatal move. This run is short, and the Claims page has the long one, on equal tokens.
+      - >
+        T3 is made for a model that seldom recovers, and wastes most of its tokens once it is stuck. This one
+        is not like that. The lecture “Three papers, and when they help” begins with one that is.
 
   - title: The random control
     text: >

@@ -7,8 +7,12 @@ import longTail from './long-tail.yaml?raw';
 import notes from './notes.yaml?raw';
 import oneReward from './one-reward.yaml?raw';
 import rewardHack from './reward-hack.yaml?raw';
+import threePapers from './three-papers.yaml?raw';
 import tokens from './tokens.yaml?raw';
 import trueCredit from './true-credit.yaml?raw';
+
+/** Its runs are recorded. */
+export const LECTURE = { 'three-papers': threePapers };
 
 /** One class, in order. */
 export const COURSE = { advantage, 'one-reward': oneReward, tokens, critic, 'reward-hack': rewardHack };

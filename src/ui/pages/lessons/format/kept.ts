@@ -57,6 +57,19 @@ export function creditSpread(run: Run): Measured {
   return rows.length > 0 ? maximum(rows.map((row) => maximum(row) - minimum(row))) : undefined;
 }
 
+/** The mean size of the advantage of the turns that wrote a note. */
+export function noteAdvantage({ samples }: Run): Measured {
+  return meanOf(
+    samples.flatMap(({ group, credit }) =>
+      group.rollouts.flatMap(({ episodes }, row) =>
+        episodes
+          .flatMap(({ kind, turns }) => turns.map(() => kind))
+          .flatMap((kind, column) => (kind === 'update' ? Math.abs(credit[row][column].advantage) : [])),
+      ),
+    ),
+  );
+}
+
 /** Of the negative advantage in Dead tail's lost rollouts, the share on turns that began after the fatal move. */
 export function blameAfterLoss(run: Run): Measured {
   if (run.config.environment !== 'deadTail') return undefined;

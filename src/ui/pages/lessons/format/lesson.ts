@@ -1,7 +1,8 @@
 /** A lesson, as read from its file. */
 import type { Axis } from '../../../../experiments/curves';
-import type { Changes } from '../../../../training/config/edit';
+import type { PaperName } from '../../../../experiments/results/gains';
 import type { Config } from '../../../../training/config/schema';
+import type { PlannedVariant } from '../../../components/comparison/sessions';
 import type { RecordedView, ViewName } from './views';
 
 /** A quantity, a setting or something that the view reports, and whose it is. */
@@ -27,13 +28,6 @@ export interface Test {
   matters: number;
 }
 
-export interface LessonVariant {
-  label: string;
-  changes: Changes;
-  /** It cuts at random, as often as the variant with this label did. */
-  cutsLike?: string;
-}
-
 /** Predict, run, explain. */
 export interface Step {
   title: string;
@@ -45,14 +39,16 @@ export interface Step {
   /** Absent if the step trains nothing. */
   base?: Config;
   /** Those that copy another's rate of cuts come last, as they must wait for it. */
-  variants: LessonVariant[];
+  variants: PlannedVariant[];
   seeds: number;
   /** The settings that the learner may change. */
   controls: string[];
   charts: { name: string; axis?: Axis }[];
   view?: ViewName;
   /** What to look at while predicting. */
-  before?: RecordedView;
+  before?: RecordedView | 'transcript';
+  /** The paper whose chart of when it helps goes under the step's own. */
+  dial?: PaperName;
   explanation: Paragraph[];
   /** One more paragraph, by the key of the answer. */
   when: Map<string, Paragraph>;

@@ -71,6 +71,9 @@ export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
     'training-reward': charted('Mean reward over training', overTraining('Reward', REWARD.curve)),
     'first-task': successAt(0, 'first'),
     'last-task': LAST_TASK,
+    'last-task-before': plain('Success on the last task before training', ({ before }) =>
+      before?.successByPosition?.at(-1),
+    ),
     'training-last-task': charted(
       'Mean success on the last task over training',
       overTraining(LAST_TASK.measure!.title, LAST_TASK.measure!.curve),
@@ -79,11 +82,17 @@ export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
     'head-recall': charted('Recall of the well-known answers', taskMeasure('headRecall')),
     'tail-recall': charted('Recall of the obscure answers', taskMeasure('tailRecall')),
     f1: charted('F1 on unseen questions', taskMeasure('f1')),
+    'f1-before': plain('F1 before training', ({ before }) => before?.f1),
+    'tail-recall-before': plain(
+      'Recall of the obscure answers before training',
+      ({ before }) => before?.metrics.tailRecall,
+    ),
     turns: charted('Turns per evaluation task', TURNS, { digits: 1 }),
     'success-turns': plain('Turns of a success in training', (run) => endingTurn(run, true), { digits: 1 }),
     'failure-turns': plain('Turns of a failure in training', (run) => endingTurn(run, false), { digits: 1 }),
     tokens: charted('Tokens spent', TOKENS),
     decisions: charted('Tokens spent', TOKENS),
+    'updates-made': plain('Updates made', ({ history }) => history.at(-1)?.update ?? 0, { digits: 0 }),
     'flat-groups': charted('Share of flat groups', FLAT_GROUPS, SHARE),
     'cut-rollouts': charted('Share of rollouts cut', CUT_ROLLOUTS, SHARE),
     'mean-advantage': charted(
@@ -115,6 +124,7 @@ export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
       kept.advantageOfThe('worst', run),
     ),
     'credit-spread': plain('Largest gap in credit within one rollout', kept.creditSpread, { digits: 3 }),
+    'note-advantage': plain("Size of a note's advantage", kept.noteAdvantage),
     'blame-after-loss': plain(
       'Share of the blame that falls after the fatal move',
       kept.blameAfterLoss,

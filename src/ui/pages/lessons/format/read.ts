@@ -6,8 +6,9 @@ import { InputError, messageOf } from '../../../../core/errors';
 import { configure, readSetting, SETTINGS, withUsual, type Changes } from '../../../../training/config/edit';
 import type { Config } from '../../../../training/config/schema';
 import { presetConfig } from '../../../../training/presets';
+import type { PlannedVariant } from '../../../components/comparison/sessions';
 import { isSetting, readFigure, readParagraph, type Scope } from './figures';
-import { OUTCOMES, type Lesson, type LessonVariant, type Step } from './lesson';
+import { OUTCOMES, type Lesson, type Step } from './lesson';
 import { QUANTITIES } from './quantities';
 import { lessonSchema, type StepFields } from './schema';
 import { isRecorded, VIEW_KINDS } from './views';
@@ -44,7 +45,7 @@ function changesOf(settings: Iterable<[string, string]> = []): Changes {
   return withUsual(changes);
 }
 
-function variantsOf({ variants }: StepFields, base: Config): LessonVariant[] {
+function variantsOf({ variants }: StepFields, base: Config): PlannedVariant[] {
   if (!variants) return [{ label: SOLE_VARIANT, changes: {} }];
   if (variants.size < 1 || variants.size > MOST_VARIANTS) refuse(`variants: Give 1 to ${MOST_VARIANTS}.`);
   const all = [...variants].map(([label, settings]) =>
@@ -62,8 +63,9 @@ function variantsOf({ variants }: StepFields, base: Config): LessonVariant[] {
 }
 
 function trainingOf(fields: StepFields): Pick<Step, 'base' | 'variants'> {
-  const { preset, settings, variants, controls, charts, view } = fields;
+  const { preset, settings, variants, controls, charts, view, before } = fields;
   if (!preset) {
+    if (before === 'transcript') refuse('preset: It is missing, and a transcript needs a model.');
     if (settings || variants || controls.length > 0 || charts.length > 0 || (view && !isRecorded(view)))
       refuse('preset: It is missing, and this step has fields that need training.');
     return { variants: [] };
@@ -72,8 +74,10 @@ function trainingOf(fields: StepFields): Pick<Step, 'base' | 'variants'> {
   const plain = field('preset', () => presetConfig(preset));
   const base = field('settings', () => configure(plain, changesOf(settings)));
   const all = variantsOf(fields, base);
-  const refusal = view && VIEW_KINDS[view].refusal?.(configure(base, all[0].changes));
-  if (refusal) refuse(`view: It cannot be ${view}, as ${refusal}.`);
+  for (const [name, shown] of Object.entries({ view, before })) {
+    const refusal = shown && VIEW_KINDS[shown].refusal?.(configure(base, all[0].changes));
+    if (refusal) refuse(`${name}: It cannot be ${shown}, as ${refusal}.`);
+  }
   return { base, variants: all };
 }
 
@@ -105,7 +109,7 @@ function chartOf(text: string): Step['charts'][number] {
 }
 
 function stepOf(fields: StepFields): Step {
-  const { title, text, question, options, seeds, controls, view, before, reflect } = fields;
+  const { title, text, question, options, seeds, controls, view, before, dial, reflect } = fields;
   const training = trainingOf(fields);
   const scope = { ...training, view };
   for (const path of controls)
@@ -122,7 +126,7 @@ function stepOf(fields: StepFields): Step {
     }),
   );
   return {
-    ...{ title, text, question, seeds, controls, view, before, reflect, ...training },
+    ...{ title, text, question, seeds, controls, view, before, dial, reflect, ...training },
     options: [...options].map(([key, label]) => ({ key, label })),
     answer: answerOf(fields, scope),
     charts: fields.charts.map(chartOf),

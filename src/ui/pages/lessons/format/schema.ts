@@ -1,5 +1,6 @@
 /** The shape of a lesson file. Every value arrives as text, so `no` is never a boolean and `1.10` never a number. */
 import * as z from 'zod';
+import { DIALS, type PaperName } from '../../../../experiments/results/gains';
 import { RECORDED_VIEWS, VIEW_KINDS, type ViewName } from './views';
 
 const LESSON_VERSION = 1;
@@ -59,6 +60,8 @@ const settings = z.preprocess(
 );
 
 const VIEWS = Object.keys(VIEW_KINDS) as ViewName[];
+const BEFORE = [...RECORDED_VIEWS, 'transcript' as const];
+const PAPERS = Object.keys(DIALS) as PaperName[];
 
 const step = fields({
   title: text(120),
@@ -78,7 +81,8 @@ const step = fields({
   controls: list(text(100), 8).default([]),
   charts: list(text(100), 6).default([]),
   view: z.enum(VIEWS, `must be one of ${VIEWS.join(', ')}`).optional(),
-  before: z.enum(RECORDED_VIEWS, `must be one of ${RECORDED_VIEWS.join(', ')}`).optional(),
+  before: z.enum(BEFORE, `must be one of ${BEFORE.join(', ')}`).optional(),
+  dial: z.enum(PAPERS, `must be one of ${PAPERS.join(', ')}`).optional(),
   explanation: list(text(2000), 8).refine((paragraphs) => paragraphs.length > 0, 'is empty'),
   when: pairs(text(2000)).optional(),
   reflect: text(400).optional(),

@@ -63,15 +63,18 @@ const RECORDED = {
   'sample-behaviours': SAMPLE,
 };
 
+const OF_A_LANGUAGE_MODEL: ViewKind = {
+  refusal: ({ policy }) => (policy.kind === LANGUAGE_POLICY ? undefined : 'its policy is no language model'),
+};
+
 const OF_A_RUN = {
   rewards: {},
   returns: {},
   advantages: {},
   'credit-map': {},
-  tokens: {
-    refusal: ({ policy }) =>
-      policy.kind === LANGUAGE_POLICY ? undefined : 'its policy is no language model',
-  },
+  'credit-of-each': {},
+  tokens: OF_A_LANGUAGE_MODEL,
+  transcript: OF_A_LANGUAGE_MODEL,
   endings: {},
   scorecard: { reports: Object.fromEntries(scorecard) },
   'frozen-cuts': {

@@ -8,6 +8,8 @@ export interface Work {
   prediction?: string;
   /** Run has been pressed, so the prediction stands. */
   ran?: boolean;
+  /** The recorded run is on screen, and not the learner's own. */
+  showsRecording?: boolean;
   /** The controls, where the learner has moved them. */
   changes?: Changes;
   seeds?: number;

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { InputError } from '../../../../core/errors';
 import { deriveSeed } from '../../../../core/rng';
 import { decodeText } from '../../../../core/text';
-import { COURSE, FURTHER } from '../course';
+import { COURSE, FURTHER, LECTURE } from '../course';
 import type { Lesson } from '../format/lesson';
 import { LARGEST_LESSON, readLesson } from '../format/read';
 import { store, useStored } from './stored';
@@ -29,6 +29,7 @@ function shelved(name: string, source: string, isOwn: boolean): Shelved {
 const builtIn = (files: Record<string, string>): Shelved[] =>
   Object.entries(files).map(([name, source]) => shelved(name, source, false));
 
+export const lectures = (): Shelved[] => builtIn(LECTURE);
 export const courseLessons = (): Shelved[] => builtIn(COURSE);
 export const furtherLessons = (): Shelved[] => builtIn(FURTHER);
 
@@ -44,7 +45,7 @@ export function ownLessons(stored: Record<string, unknown>): Shelved[] {
 }
 
 export function findLesson(name: string): Shelved | undefined {
-  const source = new Map(Object.entries({ ...COURSE, ...FURTHER })).get(name);
+  const source = new Map(Object.entries({ ...LECTURE, ...COURSE, ...FURTHER })).get(name);
   return source
     ? shelved(name, source, false)
     : ownLessons(useStored.getState()).find((own) => own.name === name);

@@ -34,7 +34,7 @@ addEventListener('storage', ({ key, newValue }) => {
   else if (key.startsWith(PREFIX)) useStored.setState({ [key.slice(PREFIX.length)]: parsed(newValue) });
 });
 
-export function warnUnsaved(): void {
+function warnUnsaved(): void {
   notify({
     topic: 'lesson storage',
     tone: 'warning',

@@ -18,3 +18,16 @@ export function clearestSample({ samples }: Run): Sample | undefined {
     samples[0]
   );
 }
+
+/** Where to look first: a cut, or else the note with the most credit, or else the turn with the most. */
+export function tellingCell({ group, credit }: Sample): Cell {
+  const cells = group.rollouts.flatMap((played, rollout) =>
+    played.episodes
+      .flatMap(({ kind, cut, turns }) =>
+        turns.map((_, index) => (cut?.turn === index ? 2 : Number(kind === 'update'))),
+      )
+      .map((rank, turn) => ({ rollout, turn, rank, advantage: credit[rollout][turn].advantage })),
+  );
+  const [{ rollout, turn }] = cells.sort((a, b) => b.rank - a.rank || b.advantage - a.advantage);
+  return { rollout, turn };
+}

@@ -1,19 +1,31 @@
-/** A step's runs. They go on while another page is open, and are saved as each finishes, so that a reload finds them. */
+/** The runs of a lesson's step or of the first screen. They go on while another page is open, and are saved as they go, so that a reload finds them. */
 import Dexie, { type Table } from 'dexie';
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
-import { configure } from '../../../../training/config/edit';
-import type { Config } from '../../../../training/config/schema';
-import type { Run } from '../../../../training/run';
-import { restoreRun, storedRun } from '../../../../training/runFile';
-import {
-  createExperiment,
-  isComplete,
-  type ExperimentStore,
-} from '../../../components/comparison/experiment';
-import { firstSeeds, unstarted, type Results } from '../../../components/comparison/runVariants';
-import type { Step } from '../format/lesson';
-import { cutChance } from '../matchedCuts';
-import { warnUnsaved } from './stored';
+import { configure, type Changes } from '../../../training/config/edit';
+import type { Config } from '../../../training/config/schema';
+import type { Run } from '../../../training/run';
+import { restoreRun, storedRun } from '../../../training/runFile';
+import { createExperiment, isComplete, type ExperimentStore } from './experiment';
+import { firstSeeds, unstarted, type Results } from './runVariants';
+import { cutChance } from './matchedCuts';
+import { notify } from '../../shell/notices';
+
+export interface PlannedVariant {
+  label: string;
+  changes: Changes;
+  /** It cuts at random, as often as the variant with this label did. */
+  cutsLike?: string;
+}
+
+const SAVE_EVERY = 3000;
+
+function warnUnsaved(): void {
+  notify({
+    topic: 'session storage',
+    tone: 'warning',
+    text: 'This browser cannot save these runs, so they last only until a reload.',
+  });
+}
 
 interface SavedStep {
   key: string;
@@ -46,12 +58,14 @@ function reused(run: Run): Run {
 
 const countFinished = (results: Results): number => results.flat().filter((run) => run.after).length;
 
-function createSession(key: string, { variants }: Step): Session {
+function createSession(key: string, variants: PlannedVariant[]): Session {
   const useExperiment = createExperiment(true);
   const useLoaded = create(() => false);
   let base: Config;
+  let savedAt = 0;
 
   function save(): void {
+    savedAt = Date.now();
     const { labels, results } = useExperiment.getState();
     database.steps
       .put({ key, labels, results: results.map((runs) => runs.map(storedRun)), base })
@@ -81,6 +95,7 @@ function createSession(key: string, { variants }: Step): Session {
     if (!running && isComplete(results) && results.length < variants.length)
       extend(results, results[0].length);
     else if (!running || countFinished(results) > countFinished(before.results)) save();
+    else if (Date.now() - savedAt > SAVE_EVERY) save();
   });
 
   async function restore(): Promise<void> {
@@ -107,8 +122,8 @@ function createSession(key: string, { variants }: Step): Session {
   };
 }
 
-export function sessionFor(key: string, step: Step): Session {
-  if (!sessions.has(key)) sessions.set(key, createSession(key, step));
+export function sessionFor(key: string, variants: PlannedVariant[]): Session {
+  if (!sessions.has(key)) sessions.set(key, createSession(key, variants));
   return sessions.get(key)!;
 }
 
