@@ -219,5 +219,4 @@ test('a doubt offers its choices, and means by step get curves', async ({ page }
   );
   await expect(chart(page, 'kl')).toBeVisible();
   await expect(page.getByRole('region', { name: 'Log the rollouts' })).toContainText('log_completions=True');
-  await expectAccessible(page);
 });

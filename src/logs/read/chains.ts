@@ -3,6 +3,7 @@ import { bucketed, runsOf } from '../../core/lists';
 import { minimum } from '../../core/math';
 import type { Fields } from '../../core/rollout';
 import { stepInName, type Notes, type Piece } from './format';
+import { byFile } from './pieces';
 import { BATCHES, DONE, STEPS, TURNS } from './names';
 import { toNumber } from './values';
 
@@ -25,12 +26,12 @@ function chainsBy(rows: Piece[], counter: string, idOf: (piece: Piece) => unknow
   const open = new Map<unknown, Piece[]>();
   const chains: Piece[][] = [];
   let strays = 0;
-  for (const row of rows) {
+  for (const [at, row] of rows.entries()) {
     const [count, id] = [numberIn(row, counter), `${row.group} ${idOf(row)}`];
     const chain = open.get(id);
     if (count !== start && chain && count === numberIn(chain[chain.length - 1], counter)! + 1)
       chain.push(row);
-    else if (count !== start && ++strays > rows.length / 50) return undefined;
+    else if (count !== start && ++strays > Math.min(rows.length, at + 200) / 50) return undefined;
     else open.set(id, (chains[chains.length] = [row]));
   }
   return chains.length < rows.length ? chains : undefined;
@@ -140,7 +141,7 @@ function unjoined(rows: Piece[], { remark }: Notes): Piece[] {
 
 export function withChains(pieces: Piece[], notes: Notes): Piece[] {
   if (notes.columns.rollout === 'none') return pieces;
-  const files = runsOf(pieces, ({ path }) => path);
+  const files = byFile(pieces);
   const chained = files.map((rows) =>
     rows[0].part && rows[0].part.field === undefined
       ? rows

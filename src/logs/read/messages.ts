@@ -222,9 +222,9 @@ export function openingOf(messages: Message[]): string {
 }
 
 /** Escapes are written out only within JSON. Elsewhere, as in code, they are the text itself. */
-function legible(text: string): string {
-  if (!text.includes('\\')) return text;
-  if (text.includes('\\u') && decoded(text) !== text) return unescaped(text);
+function legible(text: string, hasCalls = false): string {
+  if (!(hasCalls || '[{<\n'.includes(text[0])) || !text.includes('\\u')) return text;
+  if (decoded(text) !== text) return unescaped(text);
   return text.replace(/<(tool_call|tool_response)>\s*[[{](?:(?!<\/?\1>)[^])*/g, unescaped);
 }
 
@@ -238,7 +238,7 @@ function turnOf(observation: string, message: Message): Turn {
   );
   const turn: Turn = {
     observation,
-    action: legible(message.reasoning ? message.text : (rest ?? message.text)),
+    action: message.reasoning ? message.text : (rest ?? message.text),
     reward: {},
     tokens,
   };
@@ -246,6 +246,7 @@ function turnOf(observation: string, message: Message): Turn {
   if (message.masked) turn.masked = true;
   const calls = message.calls?.length ? message.calls : writtenCalls(turn.action);
   if (calls?.length) turn.calls = calls;
+  turn.action = legible(turn.action, calls !== undefined);
   if (message.logprobs) turn.logprobs = message.logprobs;
   if (message.tokenTexts) turn.tokenTexts = message.tokenTexts;
   if (message.advantage !== undefined) turn.loggedAdvantage = message.advantage;

@@ -1,4 +1,5 @@
 /** From a draft to a rollout, and from that to the numbers that stay in memory. */
+import { runsOf } from '../../core/lists';
 import { mean, sum } from '../../core/math';
 import { turnsOf, type Episode, type Fields, type Reward, type Rollout, type Turn } from '../../core/rollout';
 import { hasRepeatingTail } from './repeats';
@@ -47,12 +48,20 @@ function hasReward({ reward }: Turn): boolean {
   return false;
 }
 
+const IS_VERDICT = new Set(VERDICTS);
+
 function verdictIn(fields: Fields): boolean | undefined {
-  for (const name of VERDICTS) {
-    const flag = fields[name] === undefined ? undefined : toNumber(fields[name]);
+  for (const name in fields) {
+    const flag = IS_VERDICT.has(name) ? toNumber(fields[name]) : undefined;
     if (flag === 0 || flag === 1) return flag === 1;
   }
   return undefined;
+}
+
+/** A file's pieces lie together. */
+export function byFile(pieces: Piece[]): Piece[][] {
+  const isOne = pieces.length > 0 && pieces[0].path === pieces[pieces.length - 1].path;
+  return isOne ? [pieces] : runsOf(pieces, ({ path }) => path);
 }
 
 export const ENDED_IN_ERROR = 'it ended in an error';

@@ -6,7 +6,9 @@ const LOOP = { characters: 40, times: 4, within: 2000 };
 /** A reply that ends by saying the same thing over and over. */
 function endsInLoop(text: string): boolean {
   const ending = text.slice(-LOOP.characters);
-  return /\p{L}/u.test(ending) && text.slice(-LOOP.within).split(ending).length > LOOP.times;
+  const tail = text.slice(-LOOP.within);
+  if (tail.indexOf(ending) === tail.length - ending.length) return false;
+  return /\p{L}/u.test(ending) && tail.split(ending).length > LOOP.times;
 }
 
 /**

@@ -2,7 +2,7 @@
 import { bucketed, runsOf } from '../../core/lists';
 import { maximum, minimum } from '../../core/math';
 import type { Notes, Piece } from './format';
-import { amended } from './pieces';
+import { amended, byFile } from './pieces';
 
 const taskOf = ({ group, opening }: Piece): string | number => group ?? opening;
 
@@ -51,12 +51,12 @@ export function withAttempts(pieces: Piece[], { columns, remark }: Notes): Piece
   if (columns.oneAttempt) return pieces;
   const marked = new Map<Piece, Piece>();
   const repeated = new Set<number>();
-  const writers = runsOf(pieces, ({ path }) => path).flatMap((file) =>
-    bucketed(
-      file.filter(({ step, isEval }) => step !== undefined && !isEval),
-      ({ rollout }) => rollout.fields?.rank,
-    ),
-  );
+  const writers = byFile(pieces).flatMap((file) => {
+    const trained = file.filter(({ step, isEval }) => step !== undefined && !isEval);
+    return file[0].rollout.fields?.rank === undefined
+      ? [trained]
+      : bucketed(trained, ({ rollout }) => rollout.fields?.rank);
+  });
   for (const attempts of writers.map(attemptsIn)) {
     const times = new Map<number, number>();
     const tasks = new Set<string>();

@@ -1,6 +1,7 @@
 /** Which files may share a group: the shards of one run do, and two runs in one folder do not. */
 import { bucketed, runsOf } from '../../core/lists';
 import type { Notes, Piece } from './format';
+import { byFile } from './pieces';
 
 const RANK =
   /(?<![a-z])(rank|shard|worker|part|chunk|gpu|node|proc|process|replica|actor|host|dp)[_.-]?\d+/gi;
@@ -43,7 +44,7 @@ function lookLikeShards(files: Piece[][], isGroupPicked: boolean): boolean {
 
 /** By path, the scope of each file that shares its groups with others. */
 export function sharedScopes(pieces: Piece[], { columns, remark }: Notes): Map<string, string> {
-  const all = runsOf(pieces, ({ path }) => path);
+  const all = byFile(pieces);
   if (columns.files) return new Map(all.map(([{ path }]) => [path, columns.files === 'apart' ? path : '']));
   const scopes = new Map<string, string>();
   const files = all.filter(([{ scope, path, isWhole }]) => scope === path && !isWhole);

@@ -1,6 +1,6 @@
 /** Evaluation that was logged among training. Nothing learns from it, so it would blur every curve and finding. */
-import { runsOf } from '../../core/lists';
 import type { Notes, Piece } from './format';
+import { byFile } from './pieces';
 import { toNumber } from './values';
 
 const SPLITS = [
@@ -43,7 +43,7 @@ const wordsOf = (path: string): string[] => path.toLowerCase().split(/[^a-z]+/);
 
 /** The files that are named as evaluation. A word that all the paths have says nothing. */
 function evaluationFiles(pieces: Piece[]): Set<string> {
-  const files = runsOf(pieces, ({ path }) => path);
+  const files = byFile(pieces);
   // A file of one rollout is named after its task, and so may its folder be.
   const named = files.map((own) => ({
     path: own[0].path,

@@ -4,7 +4,7 @@ import type { Notes, Piece } from './format';
 import { ALL_TASKS, BATCHES } from './names';
 import { toNumber } from './values';
 
-const LOOKED_AT = 2000;
+const LOOKED_AT = 300;
 const MOST_CHOICES = 3;
 const ID =
   /(^|[._])(\w?id|uid|uuid|idx|index|key|name|task|problem|question|env|game|gamefile|file|level|seed)$/i;

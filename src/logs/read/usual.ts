@@ -31,7 +31,8 @@ export function fieldAmong(
   { test = isSet, matters = false } = {},
 ): (row: Row) => string | undefined {
   let found = names.find((name) => sample.some((row) => test(at(row, name))));
-  const open = matters ? names : names.filter((name) => sample.some((row) => at(row, name) !== undefined));
+  const open =
+    matters || found ? names : names.filter((name) => sample.some((row) => at(row, name) !== undefined));
   return (row) => (found ??= open.find((name) => test(at(row, name))));
 }
 
