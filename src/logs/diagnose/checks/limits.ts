@@ -131,13 +131,18 @@ function capOf({
     const lengths = broken.map((one) => lengthIn(unit, one));
     const top = maximum(lengths, 0);
     const cut = broken.filter((_, at) => lengths[at] >= top - 1);
+    const atTop = new Set(cut);
     const justBelow = lengths.filter((length) => length < top - 1 && length >= top - 5).length;
     if (
       top >= 16 &&
       cut.length >= Math.max(FEWEST, 4 * justBelow) &&
       ((unit === 0 && top % ROUND_LIMIT === 0) || earnsLittle(cut))
     )
-      return { cut, at: `${whole(commonest(cut.map((one) => lengthIn(unit, one))))} ${name}` };
+      return {
+        // A cut falls after a full stop now and then, which a count of tokens sees through.
+        cut: unit === 0 ? all.filter((one) => (one.turns === 1 && one.length === top) || atTop.has(one)) : cut,
+        at: `${whole(commonest(cut.map((one) => lengthIn(unit, one))))} ${name}`,
+      };
   }
   // One number of tokens is a range of characters.
   const lengths = broken.map((one) => lengthIn(2, one));
@@ -149,7 +154,7 @@ function capOf({
   const cut = broken.filter((_, at) => lengths[at] >= 0.75 * usual);
   const shorter = lengths.filter((length) => length < 0.75 * usual && length >= 0.5 * usual);
   const size = mean(cut.map((one) => replies.get(one)!.size));
-  const longer = all.filter((one) => !replies.get(one)!.brokenAt && replies.get(one)!.size > size);
+  const longer = all.filter((one) => !replies.get(one)!.brokenAt && replies.get(one)!.size > 1.3 * size);
   return cut.length >= 2 * FEWEST &&
     Math.max(shorter.length, longer.length) < 0.2 * cut.length &&
     earnsLittle(cut)
