@@ -86,7 +86,7 @@ export const answers: Check = {
         const [theirs, rest] = [right, others].map((some) =>
           figure(mean(some.map(({ rollout }) => rollout.reward!))),
         );
-        const means = `Replies that end in ${reference} have a mean reward of ${theirs}, and the others ${rest}.`;
+        const means = `Replies that end in the reference, ${reference}, have a mean reward of ${theirs}, and the others ${rest}.`;
         const shared: Pick<Found, 'severity' | 'fields'> = {
           severity: agreement < 0.4 ? 'problem' : 'warning',
           fields: [reference!],

@@ -1,6 +1,7 @@
 /** What a check is given, and what several of them share. */
 import { bestFirst, bucketed } from '../../../core/lists';
-import { mean } from '../../../core/math';
+import { mean, ratio } from '../../../core/math';
+import { sampleVariance } from '../../../core/statistics';
 import type { GroupFacts, RolloutFacts } from '../facts';
 import { figure, outOf, where, type Finding } from '../finding';
 import type { Named } from '../measures';
@@ -87,18 +88,16 @@ export function counting(
   };
 }
 
-/** The mean reward of each side, if both have one. */
-export function meanRewards({ found, rest }: Split): number[] | undefined {
-  const sides = [found, rest].map(rewardsOf);
-  return sides.every(({ length }) => length > 0) ? sides.map(mean) : undefined;
+export function comparedReward({ found, rest }: Split): string {
+  const [theirs, others] = [found, rest].map(rewardsOf);
+  if (theirs.length === 0 || others.length === 0) return '';
+  return ` Their mean reward is ${figure(mean(theirs))}, against ${figure(mean(others))} for the rest.`;
 }
 
-export function comparedReward(split: Split): string {
-  const [theirs, others] = meanRewards(split)?.map(figure) ?? [];
-  return theirs ? ` Their mean reward is ${theirs}, against ${others} for the rest.` : '';
-}
-
-export function doesBetter(split: Split): boolean {
-  const [theirs, others] = meanRewards(split) ?? [0, 0];
-  return theirs > others + 1e-9;
+/** The mean reward of those found less that of the rest, in standard errors. 0 if there is too little to compare. */
+export function leadOf({ found, rest }: Split): number {
+  const [theirs, others] = [found, rest].map(rewardsOf);
+  if (Math.min(theirs.length, others.length) < 2) return 0;
+  const variance = sampleVariance([...theirs, ...others]);
+  return ratio(mean(theirs) - mean(others), Math.sqrt(variance / theirs.length + variance / others.length) + 1e-9);
 }

@@ -6,8 +6,9 @@ import type { GroupFacts } from '../facts';
 import { figure, outOf, where, type Finding } from '../finding';
 import { allOf, rewardsOf, type Check, type Context } from './check';
 
-/** The findings that can make a group flat. */
-const CAUSES = ['identical', 'zero-field', 'answers', 'empty', 'change', 'truncation', 'repeating'];
+/** The findings that always make a group flat, and those that can. */
+const SURE_CAUSES = ['identical', 'zero-field'];
+const CAUSES = [...SURE_CAUSES, 'answers', 'empty', 'change', 'truncation', 'repeating'];
 
 const levelOf = ({ rollouts }: GroupFacts): number => rewardsOf(rollouts)[0];
 
@@ -45,6 +46,11 @@ function adviceFor(
       detail: `Every reward in the log is ${figure(rewards[0])}.`,
       action: 'Check that the reward function reads the answers.',
     };
+  if (rewards[1] > 0 && rewards[1] < 0.5 && earlier.length === 0)
+    return {
+      detail: `No rollout earns more than ${figure(rewards[1])}.`,
+      action: 'Check that the reward function can give full marks to a right answer.',
+    };
   if (earlier.length > 0 && before > now)
     return {
       detail: `The steps before had a mean reward of ${figure(before)}.`,
@@ -55,66 +61,67 @@ function adviceFor(
       detail: 'Without their replies, hard tasks cannot be told from a fault in sampling or grading.',
     };
   return {
-    detail: 'Copies, empty replies, a length limit and the log’s fields do not explain them.',
+    detail: 'No copies, empty replies, length limit or field was found to explain them.',
     action: 'If their replies really are wrong, try easier tasks, partial credit or larger groups.',
   };
+}
+
+/** Where on the log's scale the flat groups are. */
+function levelsOf(flats: GroupFacts[], [lowest, highest]: Context['rewards']): string {
+  const places = {
+    [`at the log’s lowest reward (${figure(lowest)})`]: (level: number) => level === lowest,
+    [`at the log’s highest reward (${figure(highest)})`]: (level: number) => level === highest,
+    'between the log’s lowest and highest reward': (level: number) => level > lowest && level < highest,
+  };
+  const listed = Object.entries(places).flatMap(([place, holds]) => {
+    const { length } = flats.map(levelOf).filter(holds);
+    return length > 0 ? `${whole(length)} ${length === 1 ? 'sits' : 'sit'} ${place}` : [];
+  });
+  return lowest < highest ? `Of these, ${new Intl.ListFormat('en').format(listed)}.` : '';
 }
 
 export const flat: Check = {
   kind: 'flat',
   isOutgrown: true,
-  open(context) {
+  open(context, all) {
     const [lowest, highest] = context.rewards;
-    // The best reward in a log may be no more than the pay for a format.
-    const isAtTop = (group: GroupFacts): boolean =>
-      levelOf(group) === highest && (lowest < highest || highest >= 1);
-    const isUnsolved = (group: GroupFacts): boolean => group.flat && !isAtTop(group);
-    const marked = new Map<GroupFacts, boolean>();
+    // A small best reward may be no more than the pay for a format.
+    const isFullMarks = highest >= 0.5 || (highest <= 0 && lowest < highest);
+    const isSolved = (group: GroupFacts): boolean => isFullMarks && levelOf(group) === highest;
+    const unsolvedGroups = new Set(all.filter((group) => group.flat && !isSolved(group)));
     return {
-      marks: (_, group) => marked.get(group) ?? marked.set(group, isUnsolved(group)).get(group)!,
+      marks: (_, group) => unsolvedGroups.has(group),
       judge(groups, earlier) {
         const flats = groups.filter((group) => group.flat);
         if (flats.length === 0) return undefined;
-        const [unsolved, top] = [flats.filter(isUnsolved), flats.filter(isAtTop)];
-        const bottom = unsolved.filter((group) => levelOf(group) === lowest);
-        const sits = ({ length }: GroupFacts[], place: string): string[] =>
-          length === 0 || lowest === highest
-            ? []
-            : [`${whole(length)} ${length === 1 ? 'sits' : 'sit'} ${place}`];
-        const places = [
-          ...sits(bottom, `at the log’s lowest reward (${figure(lowest)})`),
-          ...sits(top, `at the log’s highest reward (${figure(highest)})`),
-          ...sits(
-            unsolved.filter((group) => levelOf(group) !== lowest),
-            'between the log’s lowest and highest reward',
-          ),
-        ];
+        const [unsolved, solved] = [flats.filter((group) => !isSolved(group)), flats.filter(isSolved)];
         const severity = severityFor(groups, flats.length, unsolved.length);
         const cause = causeOf(flats, context) ?? causeOf(unsolved, context);
-        const isFaulty = context.found.some((one) => one.severity !== 'note' && CAUSES.includes(one.kind));
-        const advice: Pick<Finding, 'detail' | 'action'> = cause
-          ? { detail: `Many of them come under “${cause.title}”, so start there.` }
-          : severity === 'note' || (isFaulty && earlier.length === 0)
-            ? { detail: severity === 'note' ? 'A healthy run has some.' : 'Start with the other findings.' }
-            : unsolved.length >= top.length
-              ? adviceFor(unsolved, earlier, context)
-              : {
-                  detail: '',
-                  action: `If ${figure(highest)} is full marks and the replies deserve it, those tasks are too easy: filter them out.`,
-                };
+        const advise = (): Pick<Finding, 'detail' | 'action' | 'follows'> => {
+          if (cause && (severity !== 'note' || SURE_CAUSES.includes(cause.kind)))
+            return { detail: `Many of them come under “${cause.title}”, so start there.`, follows: cause.kind };
+          if (severity === 'note') return { detail: 2 * flats.length < groups.length ? 'A healthy run has some.' : '' };
+          if (earlier.length === 0 && context.found.some((one) => one.severity !== 'note' && CAUSES.includes(one.kind)))
+            return { detail: 'Start with the other findings.' };
+          if (unsolved.length >= solved.length) return adviceFor(unsolved, earlier, context);
+          return {
+            detail: '',
+            action: `If ${figure(highest)} is full marks and the replies deserve it, those tasks are too easy: filter them out.`,
+          };
+        };
+        const advice = advise();
         return {
           severity,
           title: `Flat rewards: ${outOf(flats.length, groups.length, 'group')}`,
           ...advice,
           detail: [
             'Where all rollouts of a group get the same reward, a group baseline gives them all advantage 0, and they teach nothing.',
-            places.length > 0 && `Of these, ${places.join(', and ')}.`,
+            levelsOf(flats, context.rewards),
             advice.detail,
           ]
             .filter(Boolean)
             .join(' '),
-          rollouts: where([...unsolved, ...top], () => true),
-          follows: cause?.kind,
+          rollouts: where([...unsolved, ...solved], () => true),
         };
       },
     };

@@ -1,14 +1,14 @@
 /** Rollouts that a limit or a rule ended: by the log's word, or as their lengths show. */
 import { whole } from '../../../core/format';
 import { maximum, mean } from '../../../core/math';
-import { quantile, sampleVariance } from '../../../core/statistics';
+import { quantile } from '../../../core/statistics';
 import type { GroupFacts, RolloutFacts } from '../facts';
 import {
   allOf,
   commonest,
   comparedReward,
   counting,
-  doesBetter,
+  leadOf,
   rewardsOf,
   severityOf,
   type Check,
@@ -38,7 +38,7 @@ function tokenAdvice(split: Split, earlier: GroupFacts[]): Advice {
       detail: `In the steps before, a rollout had ${whole(Math.round(before))} tokens on average, and these have ${whole(Math.round(lengthOf(found)))}. The replies grew into the limit.`,
       action: 'Read what the replies are filled with, before you change the length limit.',
     };
-  if (doesBetter(split)) return { severity: 'note', detail: 'Being cut off costs them no reward.' };
+  if (leadOf(split) > 2) return { severity: 'note', detail: 'Being cut off costs them no reward.' };
   return {
     detail: 'When many never finish, the reward measures the length limit instead of the answer.',
     action: 'Raise the limit on tokens, or ask for shorter replies.',
@@ -116,16 +116,11 @@ function capOf({
   const lowShare = (some: RolloutFacts[]): number =>
     mean(rewardsOf(some).map((reward) => Number(reward <= lowest + (highest - lowest) / 4 && reward < 1)));
   // Replies with no full stop can be alike in length and whole, but then they earn what others do.
-  const finished = rewardsOf(all.filter((one) => !replies.get(one)!.brokenAt));
-  const earnsLittle = (cut: RolloutFacts[]): boolean => {
-    const own = rewardsOf(cut);
-    const error = Math.sqrt(sampleVariance(own) / own.length + sampleVariance(finished) / finished.length);
-    return (
-      lowShare(cut) >= 0.9 ||
-      maximum(own) < Math.max(1, highest) / 2 ||
-      (finished.length >= 2 * FEWEST && mean(own) < mean(finished) - 3 * error)
-    );
-  };
+  const finished = all.filter((one) => !replies.get(one)!.brokenAt);
+  const earnsLittle = (cut: RolloutFacts[]): boolean =>
+    lowShare(cut) >= 0.9 ||
+    maximum(rewardsOf(cut)) < Math.max(1, highest) / 2 ||
+    leadOf({ found: cut, rest: finished }) < -3;
 
   for (const [unit, name] of UNITS.entries()) {
     const lengths = broken.map((one) => lengthIn(unit, one));
@@ -154,12 +149,14 @@ function capOf({
   const cut = broken.filter((_, at) => lengths[at] >= 0.75 * usual);
   const shorter = lengths.filter((length) => length < 0.75 * usual && length >= 0.5 * usual);
   const size = mean(cut.map((one) => replies.get(one)!.size));
-  const longer = all.filter((one) => !replies.get(one)!.brokenAt && replies.get(one)!.size > 1.3 * size);
-  return cut.length >= 2 * FEWEST &&
-    Math.max(shorter.length, longer.length) < 0.2 * cut.length &&
-    earnsLittle(cut)
-    ? { cut, at: `about ${whole(Number(usual.toPrecision(2)))} characters` }
-    : undefined;
+  const past = (share: number): RolloutFacts[] => finished.filter((one) => replies.get(one)!.size > share * size);
+  const isPile = cut.length >= 2 * FEWEST && Math.max(shorter.length, past(1.3).length) < 0.2 * cut.length;
+  if (!isPile || !earnsLittle(cut)) return undefined;
+  return {
+    // Some cuts fall after a full stop or a bracket.
+    cut: lowShare(past(0.75)) >= 0.9 ? [...cut, ...past(0.75)] : cut,
+    at: `about ${whole(Number(usual.toPrecision(2)))} characters`,
+  };
 }
 
 /** Most logs do not say why a reply stopped. */

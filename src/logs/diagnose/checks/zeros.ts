@@ -26,7 +26,9 @@ const NAMES = new Set([...GROUPS, ...ROLLOUTS, ...STEPS, ...TURNS]);
 const OUTCOME =
   /reward|score|acc(?![eo])|correct|success|pass|solved|(^|[._])(win|won|em|f1|ok|done)($|[._])|match|valid|format|advantage|return|outcome|result|verdict|grade|pred/i;
 const MACHINERY =
-  /time|latenc|duration|elapsed|sec(ond)?s|_m?s$|worker|host|node|rank|gpu|shard|replica|server|sandbox|region|err|retr|http/i;
+  /time|latenc|duration|elapsed|sec(ond)?s|_m?s$|worker|host|node|rank|gpu|shard|replica|server|sandbox|region|retr|http/i;
+/** No time at all is what a rollout that never ran takes. */
+const CLOCK = /time|latenc|duration|elapsed|sec|_m?s$/i;
 const DIFFICULTY = /difficult|level|hard|pass_?rate/i;
 
 /** The rollouts that stand or fall together: one, or all those of a task if the field belongs to the task. */
@@ -193,7 +195,7 @@ function findingOf(predictor: Predictor, groups: GroupFacts[], { replies, refere
   const right = new Set(graded.filter((one) => replies.get(one)!.grade === 'right'));
   const isProven = right.size >= Math.max(3, 0.1 * graded.length);
   const isHard = DIFFICULTY.test(name);
-  const isSuspect = isOfTask ? !isHard : MACHINERY.test(name) && inside.length >= 0.03 * outside.length;
+  const isSuspect = isOfTask ? !isHard : MACHINERY.test(name) && !(CLOCK.test(name) && holds(0)) && inside.length >= 0.03 * outside.length;
   const others = `Elsewhere ${percent(mean(outside.map((reward) => Number(reward === level))))} of rollouts score ${figure(level)}, and the mean is ${figure(mean(outside))}.`;
   const proof = isProven
     ? `Yet ${whole(right.size)} of ${whole(graded.length)} such replies end in the reference, ${reference}.`
