@@ -174,7 +174,7 @@ export const unstatedLimit: Check = {
         const advice = tokenAdvice(split, earlier);
         return {
           ...advice,
-          detail: `They are cut off at ${cap!.at}, as a length limit would leave them.${comparedReward(split)} ${advice.detail}`,
+          detail: `They are cut off at ${cap!.at}, as a length limit would leave them, though the log does not say so.${comparedReward(split)} ${advice.detail}`,
         };
       },
       SPEAKS_FROM,

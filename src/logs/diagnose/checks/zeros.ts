@@ -7,7 +7,7 @@ import { quoted } from '../../inspect/filter';
 import { GROUPS, ROLLOUTS, STEPS, TURNS } from '../../read/names';
 import { correlation, surprise, type Count } from '../chance';
 import type { GroupFacts, RolloutFacts } from '../facts';
-import { during, figure, outOf, percent, where } from '../finding';
+import { during, figure, gravestFirst, outOf, percent, where } from '../finding';
 import { isReference } from '../grading';
 import { isOwnMeasure, readingOf } from '../measures';
 import { byStep } from '../stretch';
@@ -143,7 +143,7 @@ function predictorsOf(name: string, level: number, groups: GroupFacts[], tries: 
             rewards,
           ),
         ) > 0.5);
-    const needed = Math.log((tries * Math.min(distinct, 10)) / FALSE_ALARM) * (isOfTask ? 1 : 1.5);
+    const needed = Math.log((tries * Math.min(distinct, 4)) / FALSE_ALARM) * (isOfTask ? 1 : 1.5);
     const margin = surprise(countOf(inside), countOf(peers)) - needed;
     return margin > 0 && zeroShare < 0.85 && !restatesReward
       ? { ...zone, name, level, isOfTask, margin }
@@ -229,16 +229,14 @@ export const zeroField: Check = {
       marks: ({ reward }) => levels.includes(reward!),
       judge(groups) {
         const steps = byStep(groups);
-        for (const start of new Set(STARTS.map((share) => Math.floor(share * steps.length)))) {
+        const found = [...new Set(STARTS.map((share) => Math.floor(share * steps.length)))].flatMap((start) => {
           const best = bestPredictor(start > 0 ? steps.slice(start).flat() : groups, names, levels, context);
-          if (!best) continue;
-          if (start === 0) return findingOf(best, groups, context);
-          const later = steps
-            .slice(steps.findLastIndex((step, at) => at < start && !isPure(countIn(step, best), 0)) + 1)
-            .flat();
-          return during(findingOf(best, later, context), later);
-        }
-        return undefined;
+          if (!best) return [];
+          const first = steps.findLastIndex((step, at) => at < start && !isPure(countIn(step, best), 0)) + 1;
+          const later = steps.slice(first).flat();
+          return first > 0 ? during(findingOf(best, later, context), later) : findingOf(best, groups, context);
+        });
+        return gravestFirst(found)[0];
       },
     };
   },
