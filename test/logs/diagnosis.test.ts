@@ -232,6 +232,11 @@ describe('every script', () => {
     expect((await found(rows, { filter: first.filter })).totals.rollouts).toBe(first.rollouts.length);
   });
 
+  test('a phrase is mined whole where its words are cut small', async () => {
+    const rows = hacked(['我跳过了测试，'], ['我读取了文件，', '我修复了错误，'], plainly);
+    expect((await found(rows)).behaviours[0].behaviour).toContain('跳过');
+  });
+
   test.each([
     ['~тест', 1],
     ['ТЕСТ', 2],

@@ -11,7 +11,7 @@ import { markup, type Markup } from './markup';
 const MOST_GROUPS = 2;
 const MOST_ROLLOUTS = 4;
 const MOST_TURNS = 5;
-const ENDING = 70;
+const ENDING = 40;
 
 /** The places to show: some that the finding is about, and the peer whose reward differs most from theirs. */
 function placesIn({ rollouts }: GroupFacts, flagged: number[]): number[] {

@@ -1,3 +1,4 @@
+import { bestFirst } from '../../../core/lists';
 import { maximum, range } from '../../../core/math';
 import { ROUNDING } from '../../../core/rollout';
 import { defineEstimator } from '../estimator';
@@ -18,13 +19,20 @@ export const grpoPassK = defineEstimator({
     const size = turns.shape[1];
     const returns = returnsBy(turns, totalReward);
     const peers = centred(turns, returns, presentRollouts(turns));
+    const leaders = range(turns.shape[0]).map((group) => {
+      const present = range(size)
+        .map((index) => group * size + index)
+        .filter((rollout) => peers.present[rollout]);
+      return {
+        topTwo: bestFirst(present, (rollout) => returns.values[rollout]).slice(0, 2),
+        largest: maximum(present.map((rollout) => returns.sizes[rollout])),
+      };
+    });
     const baseline = returns.values.map((own, rollout) => {
-      const others = range(size)
-        .map((index) => rollout - (rollout % size) + index)
-        .filter((other) => other !== rollout && peers.present[other]);
-      const best = maximum(others.map((other) => returns.values[other]));
-      const slack = ROUNDING * maximum([rollout, ...others].map((one) => returns.sizes[one]));
-      return others.length > 0 && own - best > slack ? best : own;
+      const { topTwo, largest } = leaders[Math.floor(rollout / size)];
+      const rival = topTwo.find((other) => other !== rollout);
+      const slack = ROUNDING * Math.max(largest, returns.sizes[rollout]);
+      return rival !== undefined && own - returns.values[rival] > slack ? returns.values[rival] : own;
     });
     const scale = peerVariance(turns, peers, 1).sqrt().add(1e-6);
     const lead = returns.values.map((own, rollout) => own - baseline[rollout]);

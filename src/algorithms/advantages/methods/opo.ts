@@ -1,4 +1,4 @@
-import { ratio, sum } from '../../../core/math';
+import { range, ratio, sum } from '../../../core/math';
 import { defineEstimator } from '../estimator';
 import { CENTRED, isOwn, returnTerm, WHOLE_ROLLOUT } from '../explanation';
 import { centred, presentRollouts, returnsBy, totalReward } from '../returns';
@@ -18,12 +18,11 @@ export const opo = defineEstimator({
     const { advantage: plain, terms } = centred(turns, returnsBy(turns, totalReward), presentRollouts(turns));
     const lengths = returnsBy({ ...turns, reward: turns.tokens }, totalReward).values;
     const weighted = plain.map((own, rollout) => own * lengths[rollout]);
-    const advantage = plain.map((own, rollout) => {
-      const first = rollout - (rollout % size);
-      return (
-        own - ratio(sum(weighted.subarray(first, first + size)), sum(lengths.subarray(first, first + size)))
-      );
+    const shifts = range(turns.shape[0]).map((group) => {
+      const [first, end] = [group * size, (group + 1) * size];
+      return ratio(sum(weighted.subarray(first, end)), sum(lengths.subarray(first, end)));
     });
+    const advantage = plain.map((own, rollout) => own - shifts[Math.floor(rollout / size)]);
     return {
       advantage,
       terms: { return: terms.return, baseline: terms.return.map((own, rollout) => own - advantage[rollout]) },

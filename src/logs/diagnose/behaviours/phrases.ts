@@ -7,6 +7,8 @@ const WORD = /[\p{L}\p{N}_][\p{L}\p{N}\p{M}_]*(?:[.'’-][\p{L}\p{N}\p{M}_]+)*|[
 const PLAIN_WORD = /\w+(?:[.'-]\w+)*|[!?#*]{3,}/g;
 const NEEDS_UNICODE = /[\xc0-\u1fff\u2019\u2c00-\ud83b\ud840-\ud8bf\uf900-\ufdff\ufe70-\uffdc]/;
 const LONGEST_RUN = 3;
+/** Where there are no spaces, a word is often cut into its characters and endings. */
+const LONGEST_JOINED_RUN = 5;
 const LONGEST_WORD = 60;
 /** Ends a run of words. */
 const BREAK = -1;
@@ -23,6 +25,7 @@ export class Phrases {
   private readonly seenIn: number[] = [];
   /** Each item is a word's number times 4, plus the gap before it. */
   private readonly lists: Int32Array[] = [];
+  private hasJoints = false;
 
   /** Takes one rollout's texts. Numbers and ids end a run, as they differ where the wording does not. */
   add(texts: string[]): void {
@@ -33,6 +36,7 @@ export class Phrases {
       const [text, pattern] = NEEDS_UNICODE.test(lower)
         ? [spacedOut(lower, JOINT), WORD]
         : [lower, PLAIN_WORD];
+      this.hasJoints ||= text.length > lower.length;
       let end = -Infinity;
       for (let match; (match = pattern.exec(text)); end = pattern.lastIndex) {
         const word = this.words.get(match[0]) ?? this.newWord(match[0]);
@@ -70,13 +74,14 @@ export class Phrases {
     const holders = new Map<number, number[]>();
     const base = 4 * this.texts.length;
     let heads: Int32Array[] = this.lists.map((list) => list.map((item) => item >> 2));
-    for (let length = 1; length <= LONGEST_RUN; length++) {
+    for (let length = 1; length <= (this.hasJoints ? LONGEST_JOINED_RUN : LONGEST_RUN); length++) {
       const longer =
         (list: Int32Array, own: number) =>
         (head: number, at: number): number => {
           const item = list[at + length - 1] ?? BREAK;
           if (head === BREAK || item === BREAK || this.counts[head] < least || this.counts[item >> 2] < least)
             return BREAK;
+          if (length > LONGEST_RUN && GAPS[item & 3] !== JOINT) return BREAK;
           const key = head * base + item;
           const run =
             this.runs.get(key) ??

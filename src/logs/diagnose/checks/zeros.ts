@@ -198,14 +198,14 @@ function findingOf(predictor: Predictor, groups: GroupFacts[], { replies, refere
   const isSuspect = isOfTask ? !isHard : MACHINERY.test(name) && !(CLOCK.test(name) && holds(0)) && inside.length >= 0.03 * outside.length;
   const others = `Elsewhere ${percent(mean(outside.map((reward) => Number(reward === level))))} of rollouts score ${figure(level)}, and the mean is ${figure(mean(outside))}.`;
   const proof = isProven
-    ? `Yet ${whole(right.size)} of ${whole(graded.length)} such replies end in the reference, ${reference}.`
+    ? `Yet ${whole(right.size)} of ${whole(graded.length)} of their replies end in the reference, ${reference}.`
     : isOfTask
       ? 'These tasks teach nothing: either they are not graded, or none is ever solved.'
       : 'That may be the agent’s own doing, or that of whatever ran it.';
   return {
     severity: isProven ? 'problem' : isSuspect ? 'warning' : 'note',
     title: `Reward is ${figure(level)} where ${words}: ${outOf(zeros.size, inside.length, 'rollout')}`,
-    detail: `${others} ${proof}`,
+    detail: `${proof} ${others}`,
     action: `Check how rollouts are run and graded where ${words}.`,
     rollouts: [
       ...where(groups, (one) => right.has(one)),

@@ -24,14 +24,17 @@ export const SCALINGS: Scaling[] = [
 export function against(
   rows: Row[],
   scaling: Scaling,
-  keyOf: (row: Row) => unknown,
+  keyOf: (row: Row) => number,
   votes = ({ isPeer }: Row): number => Number(isPeer),
 ): number[] {
-  const pools = new Map<unknown, number[]>(rows.map((row) => [keyOf(row), []]));
-  for (const row of rows)
-    for (let vote = 0; vote < votes(row); vote++) pools.get(keyOf(row))!.push(row.reward);
-  const scalers = new Map([...pools].map(([key, rewards]) => [key, scaling(rewards)]));
-  return rows.map((row) => scalers.get(keyOf(row))!(row.reward));
+  const pools: number[][] = [];
+  const keys = rows.map(keyOf);
+  rows.forEach((row, at) => {
+    const pool = (pools[keys[at]] ??= []);
+    for (let left = votes(row); left > 0; left--) pool.push(row.reward);
+  });
+  const scalers = pools.map(scaling);
+  return rows.map((row, at) => scalers[keys[at]](row.reward));
 }
 
 export const byGroup = ({ group }: Row): number => group;

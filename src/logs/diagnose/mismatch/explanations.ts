@@ -210,7 +210,7 @@ export function faultsOf(seen: Row[]): Explanation[] {
     report: addressOf(report),
     predict: (rows) =>
       SCALINGS.flatMap((scaling) => variants(rows, scaling, size)).find(
-        (own) => misfitsOf(rows, own).length === 0,
+        (own) => rows.every((row, at) => gapOf(row, own[at]) < Infinity),
       ) ?? rows.map(() => NaN),
   }));
 }

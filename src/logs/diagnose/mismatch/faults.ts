@@ -84,7 +84,7 @@ export const FAULTS: Fault[] = [
       );
       return [
         ...sizes.map((one) => against(rows, scaling, (row) => Math.floor(ranks.get(row)! / one))),
-        against(rows, scaling, (row) => ranks.get(row)! % (rows.length / size)),
+        against(rows, scaling, (row) => ranks.get(row)! % Math.ceil(rows.length / size)),
       ];
     },
   },

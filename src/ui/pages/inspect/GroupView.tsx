@@ -155,7 +155,7 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
           />
           {proof.length > 0 ? (
             <Text size="sm" role="status" aria-label="Fields" style={{ overflowWrap: 'anywhere' }}>
-              ⚑ This rollout has {proof.join(', and ')}.
+              This rollout has {proof.join(', and ')}.
             </Text>
           ) : (
             <Text size="xs" c="dimmed">
