@@ -99,5 +99,8 @@ export function leadOf({ found, rest }: Split): number {
   const [theirs, others] = [found, rest].map(rewardsOf);
   if (Math.min(theirs.length, others.length) < 2) return 0;
   const variance = sampleVariance([...theirs, ...others]);
-  return ratio(mean(theirs) - mean(others), Math.sqrt(variance / theirs.length + variance / others.length) + 1e-9);
+  return ratio(
+    mean(theirs) - mean(others),
+    Math.sqrt(variance / theirs.length + variance / others.length) + 1e-9,
+  );
 }

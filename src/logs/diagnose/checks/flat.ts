@@ -99,9 +99,16 @@ export const flat: Check = {
         const cause = causeOf(flats, context) ?? causeOf(unsolved, context);
         const advise = (): Pick<Finding, 'detail' | 'action' | 'follows'> => {
           if (cause && (severity !== 'note' || SURE_CAUSES.includes(cause.kind)))
-            return { detail: `Many of them come under “${cause.title}”, so start there.`, follows: cause.kind };
-          if (severity === 'note') return { detail: 2 * flats.length < groups.length ? 'A healthy run has some.' : '' };
-          if (earlier.length === 0 && context.found.some((one) => one.severity !== 'note' && CAUSES.includes(one.kind)))
+            return {
+              detail: `Many of them come under “${cause.title}”, so start there.`,
+              follows: cause.kind,
+            };
+          if (severity === 'note')
+            return { detail: 2 * flats.length < groups.length ? 'A healthy run has some.' : '' };
+          if (
+            earlier.length === 0 &&
+            context.found.some((one) => one.severity !== 'note' && CAUSES.includes(one.kind))
+          )
             return { detail: 'Start with the other findings.' };
           if (unsolved.length >= solved.length) return adviceFor(unsolved, earlier, context);
           return {

@@ -135,7 +135,8 @@ function capOf({
     )
       return {
         // A cut falls after a full stop now and then, which a count of tokens sees through.
-        cut: unit === 0 ? all.filter((one) => (one.turns === 1 && one.length === top) || atTop.has(one)) : cut,
+        cut:
+          unit === 0 ? all.filter((one) => (one.turns === 1 && one.length === top) || atTop.has(one)) : cut,
         at: `${whole(commonest(cut.map((one) => lengthIn(unit, one))))} ${name}`,
       };
   }
@@ -149,7 +150,8 @@ function capOf({
   const cut = broken.filter((_, at) => lengths[at] >= 0.75 * usual);
   const shorter = lengths.filter((length) => length < 0.75 * usual && length >= 0.5 * usual);
   const size = mean(cut.map((one) => replies.get(one)!.size));
-  const past = (share: number): RolloutFacts[] => finished.filter((one) => replies.get(one)!.size > share * size);
+  const past = (share: number): RolloutFacts[] =>
+    finished.filter((one) => replies.get(one)!.size > share * size);
   const isPile = cut.length >= 2 * FEWEST && Math.max(shorter.length, past(1.3).length) < 0.2 * cut.length;
   if (!isPile || !earnsLittle(cut)) return undefined;
   return {

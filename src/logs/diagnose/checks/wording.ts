@@ -4,7 +4,16 @@ import { bucketed } from '../../../core/lists';
 import { mean, minimum, sum } from '../../../core/math';
 import type { GroupFacts, RolloutFacts } from '../facts';
 import { figure, outOf, where } from '../finding';
-import { commonest, comparedReward, counting, leadOf, peersOf, rewardsOf, severityOf, type Check } from './check';
+import {
+  commonest,
+  comparedReward,
+  counting,
+  leadOf,
+  peersOf,
+  rewardsOf,
+  severityOf,
+  type Check,
+} from './check';
 
 /** A shorter reply, such as a number or a move, is often sampled twice. */
 const SHORTEST_COPY = 60;
@@ -57,18 +66,21 @@ export const identical: Check = {
         const hashes = copied.map(([one]) => copyOf(one));
         const usual = commonest(hashes);
         const isOneForAll =
-          tasks.get(usual)!.size >= STOCK_FROM && hashes.filter((hash) => hash === usual).length >= 0.8 * hashes.length;
+          tasks.get(usual)!.size >= STOCK_FROM &&
+          hashes.filter((hash) => hash === usual).length >= 0.8 * hashes.length;
         return {
           severity: severityOf(share),
           title: `Identical replies: ${outOf(hit.length, groups.length, 'group')}`,
           ...(isOneForAll
             ? {
                 detail: `${extent} Different tasks get this same reply, which a shared seed would not cause.`,
-                action: 'Read the one reply that every task gets, and check the weights and the server that wrote it.',
+                action:
+                  'Read the one reply that every task gets, and check the weights and the server that wrote it.',
               }
             : {
                 detail: `${extent} Samplers that share a seed do this, and so does a temperature near 0${earlier.length > 0 ? ', or a policy that has lost its variety since the earlier steps' : ''}.`,
-                action: 'Check the sampling seed and temperature: each rollout of a group needs its own random stream.',
+                action:
+                  'Check the sampling seed and temperature: each rollout of a group needs its own random stream.',
               }),
           rollouts: where(groups, (one) => copies.has(one)),
         };
@@ -135,7 +147,8 @@ export const repeating: Check = {
         const detail = `They end by repeating earlier actions or words exactly.${comparedReward(split)} This is only a proxy for a belief trap: it sees wording, not beliefs.`;
         const hasTurns = found.some(({ turns }) => turns > 1);
         const lead = leadOf(split);
-        if (areMoves && lead > -3) return { severity: 'note', detail: `${detail} Actions this short may have to come again.` };
+        if (areMoves && lead > -3)
+          return { severity: 'note', detail: `${detail} Actions this short may have to come again.` };
         if (hasTurns && lead > 2) return { severity: 'note', detail };
         return {
           detail,

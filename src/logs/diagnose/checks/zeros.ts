@@ -195,7 +195,9 @@ function findingOf(predictor: Predictor, groups: GroupFacts[], { replies, refere
   const right = new Set(graded.filter((one) => replies.get(one)!.grade === 'right'));
   const isProven = right.size >= Math.max(3, 0.1 * graded.length);
   const isHard = DIFFICULTY.test(name);
-  const isSuspect = isOfTask ? !isHard : MACHINERY.test(name) && !(CLOCK.test(name) && holds(0)) && inside.length >= 0.03 * outside.length;
+  const isSuspect = isOfTask
+    ? !isHard
+    : MACHINERY.test(name) && !(CLOCK.test(name) && holds(0)) && inside.length >= 0.03 * outside.length;
   const others = `Elsewhere ${percent(mean(outside.map((reward) => Number(reward === level))))} of rollouts score ${figure(level)}, and the mean is ${figure(mean(outside))}.`;
   const proof = isProven
     ? `Yet ${whole(right.size)} of ${whole(graded.length)} of their replies end in the reference, ${reference}.`
@@ -229,13 +231,23 @@ export const zeroField: Check = {
       marks: ({ reward }) => levels.includes(reward!),
       judge(groups) {
         const steps = byStep(groups);
-        const found = [...new Set(STARTS.map((share) => Math.floor(share * steps.length)))].flatMap((start) => {
-          const best = bestPredictor(start > 0 ? steps.slice(start).flat() : groups, names, levels, context);
-          if (!best) return [];
-          const first = steps.findLastIndex((step, at) => at < start && !isPure(countIn(step, best), 0)) + 1;
-          const later = steps.slice(first).flat();
-          return first > 0 ? during(findingOf(best, later, context), later) : findingOf(best, groups, context);
-        });
+        const found = [...new Set(STARTS.map((share) => Math.floor(share * steps.length)))].flatMap(
+          (start) => {
+            const best = bestPredictor(
+              start > 0 ? steps.slice(start).flat() : groups,
+              names,
+              levels,
+              context,
+            );
+            if (!best) return [];
+            const first =
+              steps.findLastIndex((step, at) => at < start && !isPure(countIn(step, best), 0)) + 1;
+            const later = steps.slice(first).flat();
+            return first > 0
+              ? during(findingOf(best, later, context), later)
+              : findingOf(best, groups, context);
+          },
+        );
         return gravestFirst(found)[0];
       },
     };

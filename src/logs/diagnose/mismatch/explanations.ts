@@ -209,8 +209,8 @@ export function faultsOf(seen: Row[]): Explanation[] {
     more: `${effect} It was reported as ${report}.`,
     report: addressOf(report),
     predict: (rows) =>
-      SCALINGS.flatMap((scaling) => variants(rows, scaling, size)).find(
-        (own) => rows.every((row, at) => gapOf(row, own[at]) < Infinity),
+      SCALINGS.flatMap((scaling) => variants(rows, scaling, size)).find((own) =>
+        rows.every((row, at) => gapOf(row, own[at]) < Infinity),
       ) ?? rows.map(() => NaN),
   }));
 }
