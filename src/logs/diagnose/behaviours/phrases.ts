@@ -40,7 +40,7 @@ export class Phrases {
       let end = -Infinity;
       for (let match; (match = pattern.exec(text)); end = pattern.lastIndex) {
         const word = this.words.get(match[0]) ?? this.newWord(match[0]);
-        const gap = match.index - end !== 1 ? -1 : GAPS.indexOf(text.slice(end, match.index));
+        const gap = match.index - end !== 1 ? -1 : GAPS.indexOf(text[end]);
         if (word === BREAK || gap < 0) list.push(BREAK);
         if (word === BREAK) continue;
         list.push(4 * word + Math.max(0, gap));
