@@ -77,7 +77,7 @@ export function changeAlongside(
   if (sides.some(({ length }) => length === 0)) return undefined;
   const { levels, z } = contrast(sides);
   const change = changeBetween(measure, sides, levels, series, harmful);
-  return z > 3 && change.size >= 0.5 ? change : undefined;
+  return z > 2.5 && change.size >= 0.5 ? change : undefined;
 }
 
 /** A run is often stopped within a step or two of breaking, which is too few for a stretch of their own. */
