@@ -35,7 +35,7 @@ test('the lecture can be given on its recordings, with no training', async ({ pa
   await page.reload();
   await button(chart(page, 'When does CoD help?'), 'Export When does CoD help?').click();
   const csv = await downloaded(page, () => page.getByRole('menuitem', { name: 'CSV' }).click());
-  expect(String(csv)).toMatch(/CoD minus Per task,95% blank,0\.\d+,0\.\d+,0\.\d+/);
+  expect(String(csv)).toMatch(/CoD minus “Per task”,95% blank,0\.\d+,0\.\d+,0\.\d+/);
   await page.getByRole('link', { name: '40% blank' }).click();
   await expect(page.getByLabel('Share of its note')).toHaveValue('1');
   await expect(page.getByText('less of the weakness')).toBeVisible();

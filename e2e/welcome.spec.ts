@@ -31,7 +31,7 @@ test('the first screen shows a language model, and one press trains a method bes
   await button(page, 'Train CoD beside per-task credit').dblclick();
   await expect(source(page)).toHaveText('Live');
   const curves = chart(page, 'Success on the last task during training').locator('.recharts-line');
-  await expect(curves.first()).toBeAttached();
+  await expect(page.getByRole('group', { name: 'Transcript' })).toContainText('Turn 1');
   await button(page, 'Cancel').click();
   await expect(progress(page)).toHaveText('Stopped: 0 of 2 runs');
   await page.getByRole('link', { name: 'Lab', exact: true }).click();
