@@ -18,7 +18,7 @@ const allText = ({ findings }) => findings.map(({ title, detail }) => `${title} 
 const alarmsOf = ({ findings }) => findings.filter(({ severity }) => severity !== 'note');
 
 /** A run of `steps` × `tasks` × 4 in which half are right. `change` gives what differs in a row. */
-function run(steps, tasks, change = (_) => ({})) {
+function run(steps, tasks, change) {
   const rng = new Rng(1);
   return range(steps * tasks * 4).map((row) => {
     const [step, task, at] = [Math.floor(row / 4 / tasks) + 1, Math.floor(row / 4), row % 4];
@@ -68,7 +68,9 @@ describe('faults from public reports', () => {
       return { latency: row % 37, reward: earned, acc: earned, hits: 3 * earned };
     });
     expect((await found(rows)).finding('zero-field').filter).toMatch(/^latency>=(29|30)$/);
-    expect((await found(rows.map(({ latency: _, ...row }) => row))).finding('zero-field')).toBeUndefined();
+    expect(
+      (await found(rows.map((row) => ({ ...row, latency: undefined })))).finding('zero-field'),
+    ).toBeUndefined();
   });
 
   test('a source that breaks in mid-run is told of its steps', async () => {

@@ -72,7 +72,7 @@ async function search(setting: Setting, tables: Row[][], pause?: Pause): Promise
 }
 
 function explainedBy(
-  [{ did, more, isFault, predict: _, ...named }, ...others]: Explanation[],
+  [{ did, more, isFault, cause, credit, weights, report, action }, ...others]: Explanation[],
   extent: string,
 ): Omit<Finding, 'kind' | 'rollouts'> {
   const rivals =
@@ -83,7 +83,7 @@ function explainedBy(
     severity: isFault ? 'problem' : 'note',
     title: `The trainer ${did}`,
     detail: `${extent} ${more}${rivals}`,
-    ...named,
+    ...{ cause, credit, weights, report, action },
   };
 }
 
