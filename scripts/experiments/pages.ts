@@ -1,11 +1,18 @@
 /**
  * The parts of the README and the docs that come from the results file. Each is marked by a comment:
- * - a block, from `<!-- table EXPERIMENT -->`, `<!-- claims PAPER -->`, `<!-- dial PAPER -->`, `<!-- leaderboard -->` or `<!-- rule -->` to `<!-- end -->`;
+ * - a block, from `<!-- table EXPERIMENT -->`, `<!-- claims PAPER -->`, `<!-- dial PAPER -->`, `<!-- forecasts -->`,
+ *   `<!-- leaderboard -->` or `<!-- rule -->` to `<!-- end -->`;
  * - a figure in a sentence, as `0.92<!-- EXPERIMENT: ARM: MEASURE -->`, which is the mean over the seeds.
  */
 import { readdirSync } from 'node:fs';
 import { format } from 'prettier';
 import { PAPERS } from '../../src/experiments/results/claims';
+import {
+  checkForecast,
+  FORECAST_CASES,
+  TOKENS,
+  WINS,
+} from '../../src/experiments/results/claims/t3Forecasts';
 import { cellOf, ENTRANTS, RACE_TARGETS } from '../../src/experiments/results/leaderboard';
 import {
   formatSeries,
@@ -16,7 +23,7 @@ import {
 } from '../../src/experiments/results/results';
 import { judge, POLICIES } from '../../src/experiments/results/claim';
 import { DIALS, gainAt, type PaperName } from '../../src/experiments/results/gains';
-import { withMargin, signed } from '../../src/core/format';
+import { percent, signed, withMargin } from '../../src/core/format';
 import { VERDICT_RULE } from '../../src/experiments/verdict';
 import { mean } from '../../src/core/math';
 
@@ -25,7 +32,7 @@ export const PAGES = [
   ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
 ];
 
-export const BLOCK = /<!-- (table|claims|dial|leaderboard|rule) ?([\w-]*) -->\n[^]*?<!-- end -->/g;
+export const BLOCK = /<!-- (table|claims|dial|forecasts|leaderboard|rule) ?([\w-]*) -->\n[^]*?<!-- end -->/g;
 export const FIGURE = /−?\d[\d.]*<!-- ([\w-]+): ([^:>]+): ([^:>]+) -->/g;
 
 const table = (head: string[], rows: string[][]): string =>
@@ -63,11 +70,31 @@ function dial(results: Results, paper: string): string {
     level.label,
     ...controls.map((control) => {
       const gain = gainAt(results, own, level, control);
-      return gain ? `${withMargin(gain, 2, signed)}, ${gain.verdict}` : 'not measured';
+      return `${withMargin(gain, 2, signed)}, ${gain.verdict}`;
     }),
   ]);
   const lead = `${text} Each cell is ${method} minus that control, in “${measure}”.`;
   return `${lead}\n\n${table([title, ...controls], rows)}`;
+}
+
+function forecasts(results: Results): string {
+  const rows = Object.entries(FORECAST_CASES).map(([title, { measure }]) => {
+    const { winsAfterCut, tokensAfterCut, expectsGain, difference, verdict, standing } = checkForecast(
+      results,
+      title,
+    );
+    const gain = `${measure}: ${formatSeries(difference, measure, true)}, ${verdict}`;
+    const isRight = expectsGain === (standing === 'Holds');
+    return [
+      title,
+      percent(winsAfterCut),
+      percent(tokensAfterCut),
+      expectsGain ? 'A gain' : 'No gain',
+      gain,
+      isRight ? 'Yes' : '**No**',
+    ];
+  });
+  return table(['Run', WINS, TOKENS, 'Forecast', 'T3 minus no cuts', 'Right?'], rows);
 }
 
 function leaderboard(results: Results): string {
@@ -88,6 +115,7 @@ const BLOCKS: Record<string, (results: Results, name: string) => string> = {
   table: experimentTable,
   claims,
   dial,
+  forecasts,
   leaderboard,
   rule: () => VERDICT_RULE,
 };

@@ -17,7 +17,7 @@ test('a keeper saves the first run at once, and the latest within five seconds',
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const written = [];
-  const keeper = new Keeper({ write: (text) => written.push(JSON.parse(text).config.seed) });
+  const keeper = new Keeper({ write: (text) => written.push(JSON.parse(text).config.seed) }, JSON.stringify);
   const runOf = (seed) => ({ config: presetConfig('cod-lake', { seed }), history: [], samples: [] });
   for (const seed of [1, 2, 3]) keeper.keep(runOf(seed));
   expect(written).toEqual([1]);

@@ -6,6 +6,9 @@ import { EXPERIMENTS } from '../../src/experiments/papers';
 import { mapValues } from '../../src/experiments/papers/experiment';
 import { decisionsTo, matchingChance, matchingLimit } from '../../src/experiments/papers/followed';
 import { memoryMemo } from '../../src/experiments/papers/memory';
+import { outcomeOf } from '../../src/experiments/papers/tuning';
+import { T3_DIAL } from '../../src/experiments/results/claims/t3Dial';
+import { tunedSettings } from '../../src/experiments/results/gains';
 import { formatSeries, SEEDS, stored } from '../../src/experiments/results/results';
 import results from '../../src/experiments/results/results.data.json';
 import { judge } from '../../src/experiments/results/claim';
@@ -35,6 +38,15 @@ describe('the results file', () => {
     await startBackend('wasm');
     const figures = await EXPERIMENTS[experiment][arm](SEEDS[0], memo);
     expect(mapValues(figures, stored)).toEqual(mapValues(results[experiment][arm], ([first]) => first));
+  });
+
+  test('is exactly what training the language model with T3 gives, at the settings that tuning chose', async () => {
+    await startBackend('wasm');
+    const chosen = tunedSettings(results, T3_DIAL.levels.at(-1), 'T3');
+    const changes = { ...chosen, 'evaluation.rollouts': 500 };
+    const { after, updates } = await outcomeOf(memo, { preset: 'lm-t3-traps', changes }, SEEDS[0]);
+    const { Reward, Updates } = results['lm-traps'].T3;
+    expect([stored(after.reward), updates]).toEqual([Reward[0], Updates[0]]);
   });
 
   test('shows on every seed that the lake’s note is learned, and nothing that cannot be seen', () => {

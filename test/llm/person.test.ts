@@ -41,10 +41,19 @@ test.each([
   expect(rolloutReward(await play('t3-numbers', { textStyle }, moves))).toBe(1);
 });
 
-// With seed 1 the first three parts are wires, and the third is broken.
+// With seed 1 a row of four is a wire, two capacitors and a broken resistor.
 test('where a question takes no verb, Enter asks it as it was typed', async () => {
-  const moves = [enter('volts'), enter('tap'), click('volts'), enter('volts'), enter('answer 3')];
-  expect(rolloutReward(await play('lm-t3-traps', { 'policy.kind': 'features' }, moves))).toBe(1);
+  const moves = [
+    enter('volts'),
+    enter('tap'),
+    click('farads'),
+    enter('farads'),
+    enter('ohms'),
+    enter('answer 4'),
+  ];
+  const rollout = await play('lm-t3-traps', { 'policy.kind': 'features', 'faults.parts': 4 }, moves);
+  expect(turnsOf(rollout).at(-1).observation).toBe('4:broken resistor');
+  expect(rolloutReward(rollout)).toBe(1);
 });
 
 test.each(['full', 'brief'])(
@@ -75,5 +84,5 @@ test.each([
   expect(openForms(forms, true).map(({ tag }) => tag)).toEqual(['answer']);
   const replies = world.text.choices(first, { mustAnswer: true }).map(({ reply }) => reply);
   expect(replies.filter((reply) => !/^<?answer/.test(reply))).toEqual([]);
-  expect(replies.length > 0).toBe(/numbers|movies|traps/.test(preset));
+  expect(replies.length > 0).toBe(/numbers|movies|^lm-/.test(preset));
 });

@@ -16,6 +16,12 @@ const ARMS: Record<string, Changes> = {
   "GRPO with SPADER's reward": { 'credit.estimator': 'grpo' },
 };
 
+const ABLATIONS: Record<string, Changes> = {
+  'No novelty premium': { 'rewards.novelty': 0 },
+  // Every find is paid what SPADER pays for the rarest, α + β.
+  'No premium, larger base reward': { 'rewards.novelty': 0, 'rewards.discovery': 5 },
+};
+
 function scores({ after: { metrics, turns } }: Outcome): Figures {
   return {
     F1: metrics.f1,
@@ -26,9 +32,9 @@ function scores({ after: { metrics, turns } }: Outcome): Figures {
   };
 }
 
-/** The preset's own level also has the ablation and a fourth rate. */
+/** The preset's own level also has the ablations and a fourth rate. */
 function experimentOn(changes: Changes, isPresetsOwn: boolean): Experiment {
-  const arms = isPresetsOwn ? { ...ARMS, 'No novelty premium': { 'rewards.novelty': 0 } } : ARMS;
+  const arms = isPresetsOwn ? { ...ARMS, ...ABLATIONS } : ARMS;
   const grid = gridOf({ [RATE]: isPresetsOwn ? [...RATES, 0.006] : RATES });
   const seeds = tuningSeeds(isPresetsOwn);
   return {

@@ -5,20 +5,20 @@ import { COD_DIAL } from './claims/codDial';
 import { SPADER_DIAL } from './claims/spaderDial';
 import { T3_DIAL } from './claims/t3Dial';
 import type { Dial, Level } from './dials';
-import type { Results } from './results';
+import { seriesOf, type Results, type Series } from './results';
 
 export const DIALS = { t3: T3_DIAL, spader: SPADER_DIAL, cod: COD_DIAL };
 export type PaperName = keyof typeof DIALS;
 
-/** The method minus a control, seed by seed. Undefined if the results do not hold that level. */
+/** The method minus a control, seed by seed. */
 export function gainAt(
   results: Results,
   { method, measure }: Dial,
   { experiment }: Level,
   control: string,
-): Difference | undefined {
-  const of = (arm: string): (number | null)[] => results[experiment]?.[arm]?.[measure] ?? [];
-  return pairedDifference(of(method), of(control), 'rate');
+): Difference {
+  const of = (arm: string): Series => seriesOf(results, experiment, arm, measure);
+  return pairedDifference(of(method), of(control), 'rate')!;
 }
 
 const TUNED = {
@@ -31,7 +31,7 @@ const TUNED = {
 export function tunedSettings(results: Results, { experiment }: Level, arm: string): Changes {
   return Object.fromEntries(
     Object.entries(TUNED).flatMap(([measure, path]) => {
-      const chosen = results[experiment]?.[arm]?.[measure]?.[0];
+      const chosen = results[experiment][arm][measure]?.[0];
       return chosen ? [[path, chosen]] : [];
     }),
   );

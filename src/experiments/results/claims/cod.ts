@@ -38,8 +38,9 @@ const carriedByLanguage = (measure: string): Trial[] =>
   }));
 
 function gradients(measure: string, what: string, method: string, control: string): Trial[] {
-  return ['lm-gradients', 'gradients'].map((experiment) => ({
-    setting: `Alchemy on stale samples, ${what}`,
+  const stale = measure === 'Late advantage' ? [] : ['lm-stale'];
+  return [...stale, 'lm-gradients', 'gradients'].map((experiment) => ({
+    setting: `Alchemy on ${experiment === 'lm-stale' ? 'very stale samples, tuned' : 'stale samples'}, ${what}`,
     experiment,
     measure,
     method,
@@ -68,7 +69,16 @@ export const COD_CLAIMS: Record<string, Claim> = {
     text: "CoD's credit, from the tasks still to come, beats one return for the whole sequence.",
     there: 'This is the premise of the method. The sources here give no figure for it.',
     expects: 'higher',
-    trials: [onBlanks(['Whole sequence', 'Plain GRPO']), ...atTask4(['Whole sequence', 'Plain GRPO'])],
+    trials: [
+      onBlanks(['Whole sequence', 'Plain GRPO']),
+      {
+        ...onBlanks(['Whole sequence']),
+        setting: 'The same base on sequences of 12 tasks, success at task 12',
+        experiment: 'lm-notes-long',
+        measure: 'Task 12',
+      },
+      ...atTask4(['Whole sequence', 'Plain GRPO']),
+    ],
   },
   harder: {
     text: 'What is learned on easy lakes carries to hard ones.',

@@ -51,7 +51,7 @@ const ROWS: Record<string, Row[]> = {
   ],
   'Language models': [
     ['tiny-language-model', 'Tiny language model', ['tiny language model'],
-      'A transformer of about 100,000 weights that comes with the lab. It reads and writes text, and is trained in this tab.'],
+      'A transformer of 30,000 to 115,000 weights that comes with the lab. It reads and writes text, and is trained in this tab.'],
     ['remote-llm', 'Remote LLM', ['remote LLM'],
       'A large language model that runs on a server of your choice. In the page it plays and is scored, but is not trained.'],
     ['token', 'Token', ['token', 'tokens'],

@@ -78,9 +78,9 @@ export default function ClaimsPage(): ReactNode {
       </Title>
       <Text size="sm" maw="60rem">
         The papers train models of 7 or 8 billion weights. The lab tries each claim with a tiny language model
-        of about 100,000 weights, and with the small policy, a tiny network for which code does the reading.
-        So a claim that fails here may still be true there. Figures are means of five seeds on evaluation
-        tasks, ± half the 95% interval, and the papers' own are quoted second-hand.
+        of 30,000 to 115,000 weights, and with the small policy, a tiny network for which code does the
+        reading. So a claim that fails here may still be true there. Figures are means of five seeds on
+        evaluation tasks, ± half the 95% interval, and the papers' own are quoted second-hand.
       </Text>
       <details className={classes.rule}>
         <summary>How a verdict is reached</summary>
