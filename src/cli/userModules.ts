@@ -51,7 +51,9 @@ export async function tryUserModule(path: string, what: string, limitMs = LOADIN
     throw new InputError(
       `Your ${what} ${path} took more than ${limitMs / 1000} seconds to load. Is there an endless loop at its top level?`,
     );
-  tried.set(resolve(path), [...new Set([resolve(path), ...files])].sort());
+  // In a checkout, tsx loads a part of itself along with the module, and the built command does not.
+  const own = files.filter((file) => !/node_modules[\\/]tsx[\\/]/.test(file));
+  tried.set(resolve(path), [...new Set([resolve(path), ...own])].sort());
 }
 
 export interface UserModule {

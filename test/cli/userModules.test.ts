@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { join, resolve } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { withEstimator, withOwnFiles } from '../../src/cli/ownFiles';
 import { filesOf, tryUserModule } from '../../src/cli/userModules';
 import { openOutput } from '../../src/cli/writer';
@@ -60,4 +60,12 @@ test('compare trains again only the variant whose imports changed', async () => 
   expect([up.runs, down.runs]).toEqual([2, 1]);
   // Random play does a quarter of the chores.
   expect([up.reward > 0.25, down.reward < 0.25]).toEqual([true, true]);
+});
+
+test('tsx is no import, so the built command resumes a run from a checkout', async () => {
+  const { execArgv } = process;
+  onTestFinished(() => void (process.execArgv = execArgv));
+  process.execArgv = ['--import', 'tsx'];
+  await tryUserModule('examples/copy.mjs', 'environment', 60_000);
+  expect(filesOf('examples/copy.mjs')).toEqual([resolve('examples/copy.mjs')]);
 });
