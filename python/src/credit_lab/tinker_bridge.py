@@ -44,15 +44,16 @@ def _logprobs(output: Any) -> list[list[float]]:
     return [one["logprobs"].tolist() for one in output.loss_fn_outputs]
 
 
-def _name_target_modules(folder: Path) -> None:
-    """SkyRL leaves them out, and PEFT then silently loads only the layers that it adapts by default."""
+def _complete_config(folder: Path) -> None:
+    """SkyRL names no task, which AutoPeftModel needs, and no layers, so PEFT would silently skip most."""
     config_file, weights_file = (folder / name for name in ADAPTER_FILES)
     config = json.loads(config_file.read_text())
     if not config.get("target_modules"):
         with safe_open(weights_file, "numpy") as weights:
             names = weights.keys()
         config["target_modules"] = sorted({name.split(".lora_")[0].split(".")[-1] for name in names})
-        config_file.write_text(json.dumps(config, indent=2))
+    config["task_type"] = config.get("task_type") or "CAUSAL_LM"
+    config_file.write_text(json.dumps(config, indent=2))
 
 
 class Bridge:
@@ -173,7 +174,7 @@ class Bridge:
             with tarfile.open(fileobj=packed) as tar:
                 members = [one for one in tar if os.path.normpath(one.name) in ADAPTER_FILES]
                 tar.extractall(folder, members, filter="data")
-        _name_target_modules(Path(folder))
+        _complete_config(Path(folder))
 
 
 async def _answer(bridge: Bridge, request: Mapping[str, Any], output: TextIO) -> None:
