@@ -66,12 +66,14 @@ if (wants('gain')) assert.ok(gainOf(await train('gain', '--adapter', adapter, '-
 async function killInSecondUpdate(name: string, ...more: string[]): Promise<number> {
   const command = start(name, ...more);
   while (!existsSync(fileOf(name)) && command.exitCode === null) await sleep(100);
+  const saver = adapterOf(runOf(name).adapter!.state!);
   const step = storedByServer(
     'request_id',
     `request_type = 'OPTIM_STEP' and json_extract(request_data, '$.adam_params.learning_rate') > 0
-      and request_id > (select min(request_id) from futures where request_type = 'SAVE_WEIGHTS' and model_id = ?1)
-      and model_id in (select model_id from futures where ?1 in (model_id, json_extract(request_data, '$.source_model_id')))`,
-    adapterOf(runOf(name).adapter!.state!),
+      and request_id > (select min(request_id) from futures where request_type = 'SAVE_WEIGHTS' and model_id = ?)
+      and model_id in (select model_id from futures where ? in (model_id, json_extract(request_data, '$.source_model_id')))`,
+    saver,
+    saver,
   );
   command.kill('SIGKILL');
   await once(command, 'exit');
