@@ -43,6 +43,7 @@ test('the first screen shows a language model, and one press trains a method bes
 });
 
 test('the Lab opens with an agent playing and its credit in view', async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
   await page.goto('#/lab');
   const board = page.getByRole('region', { name: 'The agent playing' });
   await expect(board).toContainText('Turn 1');
