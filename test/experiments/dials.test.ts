@@ -17,7 +17,7 @@ test('a gain is taken seed by seed, and an arm gets the settings that were chose
     margin: expect.closeTo(0.0497, 4),
     verdict: 'higher',
   });
-  expect(gainAt(own, dial, { experiment: 'other' }, 'Blind')).toBeUndefined();
+  expect(() => gainAt(own, dial, { experiment: 'other' }, 'Blind')).toThrow('"other"');
   expect(tunedSettings(own, level, 'Fast')).toEqual({ 'optimiser.learningRate': 0.003 });
   expect(tunedSettings(own, level, 'Blind')).toEqual({ 'truncation.probability': 0.06 });
 });

@@ -41,9 +41,9 @@ export default function DialChart({ paper }: { paper: PaperName }): ReactNode {
   const series = controls.map((control, index): Series => ({
     name: `${method} minus “${control}”`,
     colour: SERIES[index + 1],
-    points: levels.flatMap((level, x) => {
-      const gain = gainAt(results, dial, level, control);
-      return gain ? { x, y: gain.mean, low: gain.mean - gain.margin!, high: gain.mean + gain.margin! } : [];
+    points: levels.map((level, x) => {
+      const { mean, margin } = gainAt(results, dial, level, control);
+      return { x, y: mean, low: mean - margin!, high: mean + margin! };
     }),
   }));
   return (
@@ -56,7 +56,6 @@ export default function DialChart({ paper }: { paper: PaperName }): ReactNode {
         yLabel={GAINS[paper]}
         yDomain={[0, 0.1]}
         height={15}
-        empty="The results file does not hold this dial."
         caption={`Above 0, ${method} wins. A point is the mean difference over ${SEEDS.length} seeds, in the evaluation after training, and its bar is the 95% t interval. Trained arms have the same tokens, and each its own best settings.`}
       />
       <Group gap={6} role="group" aria-label="Levels of the weakness">

@@ -31,9 +31,9 @@ function Scores({ paper, level, runs }: Props & { runs: Compared }): ReactNode {
   const dial = DIALS[paper];
   const { measure, inWords } = PAIRS[paper];
   const [own, other] = runs.results.map((seeds) => mean(seeds.map((run) => measure.score(run) ?? NaN)));
-  const gains = dial.controls.flatMap((control) => {
+  const gains = dial.controls.map((control) => {
     const gain = gainAt(results, dial, dial.levels[level], control);
-    return gain ? describeDifference(gain, `“${control}”`, (size) => fixed(size)) : [];
+    return describeDifference(gain, `“${control}”`, (size) => fixed(size));
   });
   return (
     <Text size="sm" role="status" aria-label="Scores" className={classes.scores}>
@@ -42,8 +42,7 @@ function Scores({ paper, level, runs }: Props & { runs: Compared }): ReactNode {
           On unseen tasks after training, {dial.method} scored {fixed(own)} and {inWords} {fixed(other)}.{' '}
         </b>
       )}
-      {gains.length > 0 &&
-        `Measured on ${SEEDS.length} seeds, ${dial.method} is ${new Intl.ListFormat('en').format(gains)}. `}
+      {`Measured on ${SEEDS.length} seeds, ${dial.method} is ${new Intl.ListFormat('en').format(gains)}. `}
       <Anchor inherit underline="always" href={`#/claims/${paper}`}>
         When does it help?
       </Anchor>
