@@ -26,6 +26,8 @@ import { NO_STALL_RULE, type StallRule } from '../logs/cuts/stalls';
 const FILE = 'module.js';
 const MEMORY = 256 * 2 ** 20;
 const STACK = 256 * 2 ** 10;
+/** An interrupted async function rejects, with its line, and that takes a few jobs to reach the caller. */
+const GRACE_JOBS = 100;
 
 /** Text crosses far faster than values do. */
 const bridgeTo = (work: string): string =>
@@ -65,9 +67,11 @@ function loadIn(scope: Scope, quickJs: QuickJSWASMModule, code: string, what: st
     deadline = performance.now() + OWN_TIME_LIMIT_MS;
     const result = work();
     const value = result.error ? fail(result.error) : scope.manage(result.value);
+    let grace = GRACE_JOBS;
     while (runtime.hasPendingJob()) {
       const { error } = runtime.executePendingJobs(1);
-      if (error || interruptHandler()) fail(error ?? rejectionOf(context.getPromiseState(value)));
+      if (error || (interruptHandler() && grace-- === 0))
+        fail(error ?? rejectionOf(context.getPromiseState(value)));
     }
     const state = context.getPromiseState(value);
     if (state.type !== 'fulfilled') return fail(rejectionOf(state));
