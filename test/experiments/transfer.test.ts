@@ -95,8 +95,9 @@ describe('cod-mixed', () => {
 
 test('a run offers its newest weights, those of its samples, and its base', () => {
   const offered = weightsOf(mixed);
-  expect(offered.map(({ update }) => update)).toEqual([80, 59, 29, 0]);
-  expect([offered[0].network, offered[3].network]).toEqual([policies.trained, policies.base]);
+  // Each tenth of the 80 updates keeps a sample, which the weights before it played.
+  expect(offered.map(({ update }) => update)).toEqual([80, 79, 71, 63, 55, 47, 39, 31, 23, 15, 7, 0]);
+  expect([offered[0].network, offered.at(-1).network]).toEqual([policies.trained, policies.base]);
   expect(TESTBEDS.filter((testbed) => isTrainedOn(mixed.config, testbed)).map(({ title }) => title)).toEqual([
     'Lake Easy',
     'Alchemy Easy',
