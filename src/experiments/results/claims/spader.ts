@@ -51,9 +51,11 @@ export const SPADER_CLAIMS: Record<string, Claim> = {
     expects: 'higher',
     trials: [
       island('F1', 'No novelty premium'),
+      island('F1', 'No premium, larger base reward'),
       search('F1', OURS, 'No novelty premium'),
       search('F1', THEIRS, 'No novelty premium at γ = 0.9'),
     ],
+    note: 'On the island, whose base has a weakness that was put there on purpose, the premium counts for its size: paying every find five times the base reward does as well.',
   },
   discovery: {
     text: 'The base reward for each new answer is needed too.',
