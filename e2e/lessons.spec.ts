@@ -56,7 +56,7 @@ for (const name of NAMES) {
     for (const [index, step] of steps.entries()) {
       const { view } = step;
       await expect(page.getByText(`step ${index + 1} of ${steps.length}`)).toBeVisible();
-      await expect(page).toHaveURL(new RegExp(`#/lessons/.+/${index + 1}$`));
+      await expect(page).toHaveURL(new RegExp(`#/lessons/.+/${index + 1}(\\?|$)`));
       await expect(runButton(page)).toBeDisabled();
       await page.getByRole('radio').first().check();
       await runButton(page).click();
