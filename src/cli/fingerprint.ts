@@ -3,14 +3,13 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { Session } from 'node:inspector';
 import { createRequire } from 'node:module';
-import { dirname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { statusOf } from './files';
+import { packageRoot } from './packageRoot';
 import { userFiles } from './userModules';
 
 const { resolve } = createRequire(import.meta.url);
-
-export const packageRoot = (): string => dirname(resolve('credit-lab/package.json'));
 
 const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
 

@@ -1,8 +1,4 @@
 import { maximum } from '../core/math';
-import type { Setup } from '../rollouts/spec';
-import { evaluationName } from '../training/heldOut';
-import type { Evaluation } from '../training/evaluate';
-import { evaluationFigures } from '../experiments/figures';
 
 /** Control characters but the line feed and the tab, and the marks that reorder a line. */
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
@@ -39,14 +35,4 @@ export function printTable(cells: string[][]): void {
         .join('  ')
         .trimEnd(),
     );
-}
-
-/** One column per evaluation, headed by its name. */
-export function printEvaluations(setup: Setup, evaluations: Record<string, Evaluation>): void {
-  const columns = Object.values(evaluations).map(evaluationFigures);
-  const rows = Object.keys(columns[0]).map((name) => [
-    name,
-    ...columns.map((column) => column[name]?.toFixed(3) ?? ''),
-  ]);
-  printTable([[`${evaluationName(setup).toLowerCase()} tasks`, ...Object.keys(evaluations)], ...rows]);
 }

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import sirv from 'sirv';
 import { InputError, messageOf } from '../core/errors';
-import { packageRoot } from './fingerprint';
+import { packageRoot } from './packageRoot';
 import { printAside } from './output';
 
 /** Answers a request itself, or calls `next` to leave it to the page's files. */

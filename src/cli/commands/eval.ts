@@ -10,7 +10,8 @@ import {
 } from '../../experiments/transfer';
 import { loadRun } from '../files';
 import { jsonOption, noteUnused, readChanges, setOption } from '../options';
-import { printAside, printEvaluations, printJson } from '../output';
+import { printEvaluations } from '../evaluationTable';
+import { printAside, printJson } from '../output';
 import type { Registry } from '../../training/registry';
 
 async function evaluateRun(

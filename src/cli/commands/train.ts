@@ -17,7 +17,8 @@ import { loadRun } from '../files';
 import { writeRunFile } from '../../training/runFile';
 import { Keeper, onEnding } from '../keeper';
 import { jsonOption, noteUnused, readChanges, setOption } from '../options';
-import { printAside, printEvaluations, printJson, printLine } from '../output';
+import { printEvaluations } from '../evaluationTable';
+import { printAside, printJson, printLine } from '../output';
 import { addEnvOptions, movedToOwn, withEnvironment, type EnvFlags } from '../ownEnvironment';
 import { withEstimator } from '../ownFiles';
 import { CORES, withPool, workersOption } from '../pool';
@@ -122,11 +123,14 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, parts:
   const shortcuts = { seed, updates, 'credit.estimator': estimator, 'truncation.rule': truncation };
   const changes = await withEstimator(readChanges(flags.set, shortcuts, parts), parts);
   if (env !== undefined && flags.model === undefined && resume === undefined)
-    throw new InputError('Only a pretrained model can be trained in your environment. Name one with --model.');
-  const [from, all] = env !== undefined && resume === undefined ? movedToOwn(preset, changes) : [preset, changes];
+    throw new InputError(
+      'Only a pretrained model can be trained in your environment. Name one with --model.',
+    );
+  const [from, all] =
+    env !== undefined && resume === undefined ? movedToOwn(preset, changes) : [preset, changes];
   const start = await startingRun(from, resume, all, parts);
   const { registry, dataset } = await withEnvironment(flags, parts, resume === undefined ? undefined : start);
-  start.dataset ??= dataset ?? await loadQuestions(flags, start.config);
+  start.dataset ??= dataset ?? (await loadQuestions(flags, start.config));
   const inputs = [flags.questions, flags.corpus];
   using out = await openOutput(flags.out, { inputs, resumes: flags.resume, force: flags.force });
 

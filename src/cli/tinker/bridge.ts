@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf } from '../../core/errors';
 import { withoutKey } from '../../policies/llm/connection';
 import { Calls, type Method, type ModelLimits, type Tinker } from '../../policies/tinker/api';
-import { packageRoot } from '../fingerprint';
+import { packageRoot } from '../packageRoot';
 import { printAside } from '../output';
 import { isUp } from './health';
 import { pythonWithSdk } from './python';
