@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { gridOf, tunedArm, tuningSeeds } from '../../src/experiments/papers/tuning';
+import { memoryMemo } from '../../src/experiments/papers/memory';
+import { startBackend } from '../../src/training/backend';
+import { gridOf, outcomeOf, tunedArm, tuningSeeds } from '../../src/experiments/papers/tuning';
 import { SEEDS } from '../../src/experiments/results/results';
 
 const RATE = 'optimiser.learningRate';
@@ -25,4 +27,12 @@ test('an arm is measured at the best of its grid, chosen on seeds that are never
   );
   expect(await arm(3, memo)).toEqual({ reward: 0.2, rate: 0.2 });
   expect(trained.filter(([seed]) => SEEDS.includes(seed))).toEqual([[3, 0.2]]);
+});
+
+test('a run that trains under a turn limit is judged without it', async () => {
+  await startBackend('wasm');
+  const changes = { updates: 0, 'faults.turns': 5, 'evaluation.rollouts': 10 };
+  const training = { preset: 'lm-t3-traps', changes, judged: { 'faults.turns': 40 } };
+  // The first 8 parts are sound, so no rollout of the base ends before its tenth turn.
+  expect((await outcomeOf(memoryMemo(), training, 1)).after.turns).toBeGreaterThanOrEqual(10);
 });

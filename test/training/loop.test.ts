@@ -156,3 +156,20 @@ test('a long run keeps a bounded history, spread over its whole length', () => {
   expect([kept.length, kept[0], kept.at(-1), run.samples.length]).toEqual([1000, 1, 5000, 16]);
   expect(Math.max(...kept.slice(1).map((update, index) => update - kept[index]))).toBeLessThanOrEqual(12);
 });
+
+test('a batch is played by the weights of so many updates ago, and "before" is the base', async () => {
+  const config = presetConfig('cod-lake', { ...SMALL, updates: 5, 'optimiser.staleness': 2 });
+  const policy = await LocalPolicy.open({ config });
+  const [weights, players] = [[policy.save().base], []];
+  for await (const { checkpoint, samples } of updates(policy, START, () => true)) {
+    weights.push(checkpoint.policy.network);
+    players.push(
+      weights.findIndex((one) =>
+        one.weights.every((w, at) => w === samples[0].origin.networks.policy.weights[at]),
+      ),
+    );
+  }
+  expect(players).toEqual([0, 0, 0, 1, 2]);
+  const untrained = await train({ config: configure(config, { updates: 0 }) });
+  expect((await policy.evaluate()).before).toEqual(untrained.after);
+});
