@@ -152,7 +152,10 @@ test('the sample has true credit and a scorecard, which can be cancelled', async
   await page.getByLabel('Batches').selectOption('8');
   await button(page, 'Rank the estimators').click();
   await expect(page.getByText(/scored the same 384 fresh rollouts/)).toBeVisible();
-  await expect(map(page, 'Scorecard').getByRole('rowheader')).toHaveCount(14);
+  // The sample was trained without a critic, so GAE is left out.
+  const ranked = map(page, 'Scorecard').getByRole('rowheader');
+  await expect(ranked).toHaveCount(13);
+  await expect(ranked.filter({ hasText: 'GAE' })).toHaveCount(0);
   await expectAccessible(page);
 
   await page.setViewportSize({ width: 390, height: 844 });
