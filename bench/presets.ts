@@ -10,7 +10,15 @@ const PAPER_PRESETS = ['lm-cod-notes', 'lm-spader-search', 'lm-t3-traps'];
 const SHORT = ['--updates', '12', '--set', 'evaluation.rollouts=500'];
 const REPORT_CPU = `data:text/javascript,process.on('exit', () => console.error('cpu', process.cpuUsage().user / 1e6))`;
 
-async function lab(folder: string, ...args: string[]): Promise<{ printed: string; cpu: number }> {
+/** One run's CPU time varies by a tenth, so the least of these counts. */
+const ROUNDS = 3;
+
+interface Ran {
+  printed: string;
+  cpu: number;
+}
+
+async function lab(folder: string, ...args: string[]): Promise<Ran> {
   const command = ['--import', REPORT_CPU, join(folder, 'dist/cli/main.js'), ...args, '--json'];
   const { stdout, stderr } = await promisify(execFile)(process.execPath, command);
   return { printed: stdout, cpu: Number(/cpu (\S+)\n$/.exec(stderr)![1]) };
@@ -30,7 +38,12 @@ async function benchAgainst(other: string): Promise<void> {
       'wasm',
       ...(name.startsWith('lm-') ? SHORT : []),
     ];
-    const [theirs, ours] = await Promise.all([lab(other, ...args), lab('.', ...args)]);
+    const rounds: Ran[][] = [];
+    for (let round = 0; round < ROUNDS; round++)
+      rounds.push(await Promise.all([lab(other, ...args), lab('.', ...args)]));
+    const [theirs, ours] = [0, 1].map(
+      (build) => rounds.map((both) => both[build]).sort((a, b) => a.cpu - b.cpu)[0],
+    );
     const [before, now] = [theirs, ours].map(({ printed }) => JSON.parse(printed).after.reward);
     rows.push([
       `\`${name}\``,

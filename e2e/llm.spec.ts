@@ -34,7 +34,9 @@ test('a model wins every environment through its text', async ({ page, serve }) 
   const settings = { 'sequence.tasks': 1 };
   await openWithModel(page, server, 'cod-lake', settings, { 'Rollouts per group': 1 });
   // A probe's best play need not win.
-  const environments = Object.keys(ENVIRONMENTS).filter((name) => !ENVIRONMENTS[name].isProbe && name !== 'own');
+  const environments = Object.keys(ENVIRONMENTS).filter(
+    (name) => !ENVIRONMENTS[name].isProbe && name !== 'own',
+  );
   expect(environments).toHaveLength(11);
   for (const environment of environments) {
     await page.getByLabel('Environment', { exact: true }).selectOption(environment);

@@ -6,7 +6,10 @@ import { BUILT_IN } from './registry';
 import type { Run } from './run';
 
 /** One sentence for each signal that the config reads and that no turn so far has had. */
-export function missingSignals({ config, samples }: Pick<Run, 'config' | 'samples'>, registry = BUILT_IN): string[] {
+export function missingSignals(
+  { config, samples }: Pick<Run, 'config' | 'samples'>,
+  registry = BUILT_IN,
+): string[] {
   const { truncation, rewards, credit } = config;
   const turns = samples.flatMap(({ group }) =>
     group.environment === OWN_ENVIRONMENT ? group.rollouts.flatMap(turnsOf) : [],
@@ -34,6 +37,9 @@ export function missingSignals({ config, samples }: Pick<Run, 'config' | 'sample
     ['parts', credit.estimator === 'gdpo', ({ score }) => score, 'GDPO takes its reward as one part'],
   ];
   return needs
-    .filter(([, isRead, valueIn]) => isRead && turns.length > 0 && turns.every((turn) => valueIn(turn) === undefined))
+    .filter(
+      ([, isRead, valueIn]) =>
+        isRead && turns.length > 0 && turns.every((turn) => valueIn(turn) === undefined),
+    )
     .map(([signal, , , effect]) => `Your environment has given no \`${signal}\`, so ${effect}.`);
 }

@@ -31,6 +31,7 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map([...TRAINING_PRESETS
 
 export function presetConfig(name: string, changes: Changes = {}, registry = BUILT_IN): Config {
   const preset = PRESETS.get(name);
-  if (!preset) throw new InputError(`There is no preset "${name}". Try ${[...TRAINING_PRESETS.keys()].join(', ')}.`);
+  if (!preset)
+    throw new InputError(`There is no preset "${name}". Try ${[...TRAINING_PRESETS.keys()].join(', ')}.`);
   return configure(defaultConfig({ preset: name, ...preset.settings }, registry), changes, registry);
 }

@@ -14,30 +14,30 @@ export function LakePicture({ board: { map, path } }: { board: LakeBoard }): Rea
   const player = path[path.length - 1];
   const [x, y] = centre(player);
   return (
-      <svg
-        viewBox={`0 0 ${side} ${side}`}
-        role="img"
-        aria-label={`A frozen lake. The agent is at ${place(player)}, and the goal at ${place(goal)}.`}
-      >
-        {holes.map((isHole, cell) => (
-          <g key={cell} transform={`translate(${centre(cell)})`}>
-            <rect className={classes.ice} x={-0.47} y={-0.47} width={0.94} height={0.94} rx={0.12} />
-            {isHole && <circle className={classes.hole} r={0.33} />}
-          </g>
-        ))}
-        <g transform={`translate(${centre(goal)})`} fill="#0f9d8a">
-          <rect x={-0.47} y={-0.47} width={0.94} height={0.94} rx={0.12} />
-          <path d="M-.2 .3V-.3h.06l.42 .17l-.42 .17V.3z" fill="#fff" />
+    <svg
+      viewBox={`0 0 ${side} ${side}`}
+      role="img"
+      aria-label={`A frozen lake. The agent is at ${place(player)}, and the goal at ${place(goal)}.`}
+    >
+      {holes.map((isHole, cell) => (
+        <g key={cell} transform={`translate(${centre(cell)})`}>
+          <rect className={classes.ice} x={-0.47} y={-0.47} width={0.94} height={0.94} rx={0.12} />
+          {isHole && <circle className={classes.hole} r={0.33} />}
         </g>
-        <polyline className={classes.trail} points={path.map(centre).join(' ')} />
-        {/* The key keeps the agent from sliding across from the previous map. */}
-        <circle
-          key={`${map.start} ${goal}`}
-          className={classes.player}
-          r={0.24}
-          style={{ transform: `translate(${x}px, ${y}px)` }}
-        />
-      </svg>
+      ))}
+      <g transform={`translate(${centre(goal)})`} fill="#0f9d8a">
+        <rect x={-0.47} y={-0.47} width={0.94} height={0.94} rx={0.12} />
+        <path d="M-.2 .3V-.3h.06l.42 .17l-.42 .17V.3z" fill="#fff" />
+      </g>
+      <polyline className={classes.trail} points={path.map(centre).join(' ')} />
+      {/* The key keeps the agent from sliding across from the previous map. */}
+      <circle
+        key={`${map.start} ${goal}`}
+        className={classes.player}
+        r={0.24}
+        style={{ transform: `translate(${x}px, ${y}px)` }}
+      />
+    </svg>
   );
 }
 

@@ -36,7 +36,11 @@ function PresetPicker(): ReactNode {
   const changed = Object.keys(differences(original, config)).length;
   return (
     <Stack gap={6}>
-      <PresetSelect presets={PRESETS} value={config.preset} onChange={(name) => reset(suited(presetConfig(name)))} />
+      <PresetSelect
+        presets={PRESETS}
+        value={config.preset}
+        onChange={(name) => reset(suited(presetConfig(name)))}
+      />
       <Text size="xs">
         <WithTerms text={summary} />
       </Text>
