@@ -36,6 +36,8 @@ export async function openLab(page, preset = 'cod-lake', settings = {}) {
 export async function trainToEnd(page) {
   await button(page, 'Train').click();
   await expect(status(page)).toHaveText('Finished', { timeout: 170_000 });
+  // The credit map is drawn a moment after the status.
+  await expect(page.locator('[data-untrained]:visible')).toHaveCount(0);
 }
 
 export async function chooseBackend(page, backend) {

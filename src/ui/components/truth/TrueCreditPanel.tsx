@@ -53,7 +53,7 @@ export default function TrueCreditPanel({ run, onScorecard }: Props): ReactNode 
     >
       <Select
         label="Group"
-        options={offered.map(({ update }, index) => [index, `Update ${update}`])}
+        options={offered.map(({ update }, index) => [index, `Update ${update}`] as const)}
         value={offered.indexOf(sample)}
         onChange={(value) => hold(offered[value])}
       />

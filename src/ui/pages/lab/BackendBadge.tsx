@@ -40,7 +40,7 @@ export function BackendBadge(): ReactNode {
           <Select
             label="Compute on"
             description="Automatic takes WebGPU on a hardware adapter that answers promptly, and wasm otherwise."
-            options={BACKEND_CHOICES.map((value) => [value, NAMES[value]])}
+            options={BACKEND_CHOICES.map((value) => [value, NAMES[value]] as const)}
             value={choice}
             onChange={(value) => usePreferences.setState({ backend: value })}
           />

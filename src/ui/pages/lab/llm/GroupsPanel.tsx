@@ -14,7 +14,7 @@ export default function GroupsPanel({ run }: { run: Run }): ReactNode {
       <Select
         maw="16rem"
         label="Group"
-        options={run.samples.map(({ update }, at) => [at, `Group ${at + 1}, of batch ${update}`])}
+        options={run.samples.map(({ update }, at) => [at, `Group ${at + 1}, of batch ${update}`] as const)}
         value={index}
         onChange={(value) => choose({ index: value })}
       />

@@ -35,7 +35,9 @@ export function useWeights(run: Run, tab: string): Choice {
     <Select
       label="Weights"
       value={weights.update}
-      options={all.map(({ update }) => [update, update === 0 ? 'Base policy' : `After update ${update}`])}
+      options={all.map(
+        ({ update }) => [update, update === 0 ? 'Base policy' : `After update ${update}`] as const,
+      )}
       onChange={(chosen) => pick(all.slice(1).find(({ update }) => update === chosen))}
     />
   );
