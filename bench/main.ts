@@ -1,4 +1,4 @@
-/** Prints the tables of docs/performance.md. Progress goes to standard error. */
+/** Measures the figures of docs/performance.md. Progress goes to standard error. */
 import { cpus } from 'node:os';
 import { chromium, type Browser } from '@playwright/test';
 import { Argument, InvalidArgumentError, program } from 'commander';

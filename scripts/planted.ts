@@ -1,4 +1,4 @@
-/** How often Inspect finds planted causes, for docs/inspect.md: npx tsx scripts/planted.ts FIRST_SEED COUNT [DOMAIN...] */
+/** How often Inspect finds planted causes, for docs/results.md: npx tsx scripts/planted.ts FIRST_SEED COUNT [DOMAIN...] */
 import { range } from '../src/core/math';
 import { startBackend } from '../src/training/backend';
 import { inspect } from '../test/logs/inspecting';

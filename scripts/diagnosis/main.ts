@@ -1,4 +1,4 @@
-/** How often Inspect alarms at healthy runs and names planted faults, for docs/inspect.md: npx tsx scripts/diagnosis/main.ts FIRST_SEED [HEALTHY] [EACH_FAULT] */
+/** How often Inspect alarms at healthy runs and names planted faults, for docs/results.md: npx tsx scripts/diagnosis/main.ts FIRST_SEED [HEALTHY] [EACH_FAULT] */
 import { range } from '../../src/core/math';
 import { deriveSeed, Rng } from '../../src/core/rng';
 import type { Finding } from '../../src/logs/diagnose/finding';

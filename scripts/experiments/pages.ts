@@ -1,12 +1,9 @@
 /**
- * The parts of the README and the docs that come from the results file. Each is marked by a comment:
- * - a block, from `<!-- table EXPERIMENT -->`, `<!-- claims PAPER -->`, `<!-- dial PAPER -->`, `<!-- forecasts -->`,
- *   `<!-- leaderboard -->` or `<!-- rule -->` to `<!-- end -->`;
- * - a figure in a sentence, as `0.92<!-- EXPERIMENT: ARM: MEASURE -->`, which is the mean over the seeds.
+ * The generated parts of the manual. Each is marked by a comment:
+ * - a block runs from `<!-- KIND ARGUMENT -->` to `<!-- end -->`, where KIND is a key of `BLOCKS`;
+ * - a figure in a sentence, as `0.92<!-- EXPERIMENT: ARM: MEASURE -->`, is the mean over the seeds.
  */
-import { readdirSync } from 'node:fs';
-import { format } from 'prettier';
-import { PAPERS } from '../../src/experiments/results/claims';
+import { format, resolveConfig } from 'prettier';
 import {
   checkForecast,
   FORECAST_CASES,
@@ -21,51 +18,59 @@ import {
   seriesOf,
   type Results,
 } from '../../src/experiments/results/results';
-import { judge, POLICIES } from '../../src/experiments/results/claim';
 import { DIALS, gainAt, type PaperName } from '../../src/experiments/results/gains';
 import { percent, signed, withMargin } from '../../src/core/format';
 import { VERDICT_RULE } from '../../src/experiments/verdict';
 import { mean } from '../../src/core/math';
+import { settingsTables } from './settingsTables';
+import { table } from './table';
 
-export const PAGES = [
-  'README.md',
-  ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
-];
-
-export const BLOCK = /<!-- (table|claims|dial|forecasts|leaderboard|rule) ?([\w-]*) -->\n[^]*?<!-- end -->/g;
+export const BLOCK = /<!-- (\w+) ?([^>]*) -->\n[^]*?<!-- end -->/g;
 export const FIGURE = /−?\d[\d.]*<!-- ([\w-]+): ([^:>]+): ([^:>]+) -->/g;
 
-const table = (head: string[], rows: string[][]): string =>
-  [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+/** An arm a row, and each column one measure of one experiment. An arm with none of them is left out. */
+function armsTable(results: Results, head: string[], columns: [string, string][]): string {
+  const arms = columns.flatMap(([experiment, measure]) => {
+    const having = Object.entries(results[experiment] ?? {}).filter(([, arm]) => arm[measure]);
+    if (having.length === 0) throw new Error(`The results have no "${measure}" in "${experiment}".`);
+    return having.map(([title]) => title);
+  });
+  const rows = [...new Set(arms)].map((arm) => [
+    arm,
+    ...columns.map(([experiment, measure]) => {
+      const series = results[experiment][arm]?.[measure];
+      return series ? formatSeries(series, measure) : '';
+    }),
+  ]);
+  return table(['', ...head], rows);
+}
 
-function experimentTable(results: Results, name: string): string {
+/** `EXPERIMENT`, or `EXPERIMENT: MEASURE, MEASURE` for only some of its measures. */
+function experimentTable(results: Results, argument: string): string {
+  const [name, chosen] = argument.split(': ');
   if (!results[name]) throw new Error(`The results have no experiment "${name}".`);
-  const measures = Object.keys(Object.values(results[name])[0]);
-  return table(
-    ['', ...measures],
-    Object.entries(results[name]).map(([title, arm]) => [
-      title,
-      ...measures.map((measure) => (arm[measure] ? formatSeries(arm[measure], measure) : '')),
-    ]),
+  const measures = chosen?.split(', ') ?? Object.keys(Object.values(results[name])[0]);
+  return armsTable(
+    results,
+    measures,
+    measures.map((measure) => [name, measure]),
   );
 }
 
-function claims(results: Results, paper: string): string {
-  const sections = Object.values(PAPERS[paper].claims).map((claim) => {
-    const rows = claim.trials.map((trial) => {
-      const { policy, control, difference, verdict, standing } = judge(results, claim, trial);
-      const gap = formatSeries(difference, trial.measure, true);
-      return [POLICIES[policy], trial.setting, trial.method, control, gap, verdict, standing];
-    });
-    const head = ['Policy', 'Measured', 'Method', 'Strongest control', 'Difference', 'Verdict', 'The claim'];
-    return [`**${claim.text}** In the paper: ${claim.there}`, table(head, rows), claim.note ?? []];
-  });
-  return sections.flat(2).join('\n\n');
+/** `MEASURE: EXPERIMENT EXPERIMENT` */
+function acrossExperiments(results: Results, argument: string): string {
+  const [measure, list] = argument.split(': ');
+  const names = list.split(' ');
+  return armsTable(
+    results,
+    names.map((name) => `\`${name}\``),
+    names.map((name) => [name, measure]),
+  );
 }
 
 function dial(results: Results, paper: string): string {
   const own = DIALS[paper as PaperName];
-  const { title, text, method, measure, controls, levels } = own;
+  const { title, method, measure, controls, levels } = own;
   const rows = levels.map((level) => [
     level.label,
     ...controls.map((control) => {
@@ -73,28 +78,19 @@ function dial(results: Results, paper: string): string {
       return `${withMargin(gain, 2, signed)}, ${gain.verdict}`;
     }),
   ]);
-  const lead = `${text} Each cell is ${method} minus that control, in “${measure}”.`;
+  const lead = `On the dial, each cell is ${method} minus that control, in “${measure}”.`;
   return `${lead}\n\n${table([title, ...controls], rows)}`;
 }
 
 function forecasts(results: Results): string {
-  const rows = Object.entries(FORECAST_CASES).map(([title, { measure }]) => {
-    const { winsAfterCut, tokensAfterCut, expectsGain, difference, verdict, standing } = checkForecast(
-      results,
-      title,
+  const rows = Object.keys(FORECAST_CASES).map((title) => {
+    const { winsAfterCut, tokensAfterCut, expectsGain, standing } = checkForecast(results, title);
+    const [forecast, outcome] = [expectsGain, standing === 'Holds'].map((gains) =>
+      gains ? 'A gain' : 'No gain',
     );
-    const gain = `${measure}: ${formatSeries(difference, measure, true)}, ${verdict}`;
-    const isRight = expectsGain === (standing === 'Holds');
-    return [
-      title,
-      percent(winsAfterCut),
-      percent(tokensAfterCut),
-      expectsGain ? 'A gain' : 'No gain',
-      gain,
-      isRight ? 'Yes' : '**No**',
-    ];
+    return [title, percent(winsAfterCut), percent(tokensAfterCut), forecast, outcome];
   });
-  return table(['Run', WINS, TOKENS, 'Forecast', 'T3 minus no cuts', 'Right?'], rows);
+  return table(['Run', WINS, TOKENS, 'Forecast', 'Outcome'], rows);
 }
 
 function leaderboard(results: Results): string {
@@ -105,22 +101,22 @@ function leaderboard(results: Results): string {
       const cell = cellOf(results, entrant, preset);
       return cell?.beatsGrpo ? `**${cell.text}**` : (cell?.text ?? '');
     }),
-    entrant.whenItWins,
   ]);
   const head = presets.map((preset) => `\`${preset}\`, to ${RACE_TARGETS[preset]}`);
-  return table(['Estimator', ...head, 'When it wins'], rows);
+  return table(['Estimator', ...head], rows);
 }
 
 const BLOCKS: Record<string, (results: Results, name: string) => string> = {
   table: experimentTable,
-  claims,
+  across: acrossExperiments,
   dial,
   forecasts,
   leaderboard,
+  settings: settingsTables,
   rule: () => VERDICT_RULE,
 };
 
-export function filled(page: string, results: Results): Promise<string> {
+export async function filled(page: string, results: Results): Promise<string> {
   const text = page
     .replace(BLOCK, (whole, kind, name) =>
       [whole.split('\n')[0], BLOCKS[kind](results, name), '<!-- end -->'].join('\n\n'),
@@ -129,5 +125,5 @@ export function filled(page: string, results: Results): Promise<string> {
       const value = mean(known(seriesOf(results, experiment, arm, measure)));
       return formatValue(value, measure) + whole.slice(whole.indexOf('<!--'));
     });
-  return format(text, { parser: 'markdown', singleQuote: true, printWidth: 110 });
+  return format(text, { ...(await resolveConfig('README.md')), parser: 'markdown' });
 }

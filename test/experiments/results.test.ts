@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { BLOCK, FIGURE, filled, PAGES } from '../../scripts/experiments/pages';
+import { BLOCK, FIGURE, filled } from '../../scripts/experiments/pages';
+import { PAGES } from '../../scripts/manual/pages';
 import { mean } from '../../src/core/math';
 import { EXPERIMENTS } from '../../src/experiments/papers';
 import { mapValues } from '../../src/experiments/papers/experiment';
@@ -61,10 +62,13 @@ describe('the results file', () => {
 });
 
 describe('the README and the docs', () => {
-  test.each(PAGES)('%s agrees with the results file (else: npm run experiments:docs)', async (path) => {
-    const page = readFileSync(path, 'utf8');
-    expect(page).toBe(await filled(page, results));
-  });
+  test.each(PAGES)(
+    '%s agrees with the results file and the settings (else: npm run experiments:docs)',
+    async (path) => {
+      const page = readFileSync(path, 'utf8');
+      expect(page).toBe(await filled(page, results));
+    },
+  );
 
   const unmarked = (path: string): string =>
     readFileSync(path, 'utf8').replace(BLOCK, '').replace(FIGURE, '');
@@ -72,7 +76,7 @@ describe('the README and the docs', () => {
   test('quote no result that is not marked as coming from it', () => {
     expect(unmarked('README.md').match(/\b[01]\.\d\d\b/g)).toBeNull();
     const pages = PAGES.filter((path) => readFileSync(path, 'utf8').search(BLOCK) >= 0);
-    expect(pages.length).toBeGreaterThan(4);
+    expect(pages).toContain('docs/results.md');
     expect(pages.filter((path) => /\d ± \d/.test(unmarked(path)))).toEqual([]);
   });
 
