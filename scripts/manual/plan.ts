@@ -61,7 +61,11 @@ const WAYS: Way[] = [
   { matches: /^npm run test:manual$/, script: 'scripts/manual/main.ts' },
 
   { matches: /^npm run test:samples$/, needs: 'SAMPLES' },
-  { matches: /^LLM_URL=.* npm run test:llm$/, needs: 'LLM_URL', adapt: () => 'npm run test:llm' },
+  {
+    matches: /^LLM_URL=.* npm run test:llm$/,
+    isLong: true,
+    adapt: (command) => command.replace(/=\S+/, '="$CHAT_URL"'),
+  },
   {
     matches: /^ssh -N -L /,
     needs: 'REMOTE',

@@ -88,7 +88,17 @@ describe('the README and the docs', () => {
     // 4.303 × 0.1 / √3
     expect(rewritten).toContain('| Fast | 0.20 ± 0.25 |');
     expect(rewritten).not.toContain('stale');
-    expect(() => filled('1<!-- walk: Slow: Reward -->', own)).toThrow('no "Reward" for "Slow"');
+    await expect(filled('1<!-- walk: Slow: Reward -->', own)).rejects.toThrow('no "Reward" for "Slow"');
+  });
+
+  test('set one measure of several experiments side by side', async () => {
+    const own = {
+      walk: { Fast: { Reward: [0.1, 0.1] }, Idle: { Turns: [1, 1] } },
+      swim: { Slow: { Reward: [0.5, 0.5] } },
+    };
+    const page = await filled('<!-- across Reward: walk swim -->\n<!-- end -->', own);
+    expect(page.replace(/ +/g, ' ')).toContain('| Fast | 0.10 ± 0.00 | |\n| Slow | | 0.50 ± 0.00 |');
+    await expect(filled('<!-- across F1: walk -->\n<!-- end -->', own)).rejects.toThrow('no "F1" in "walk"');
   });
 });
 
