@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'react';
+import { startTransition, useEffect, useRef, useState } from 'react';
 
 /** After a redraw, the page rests this many times as long as it took, which leaves the cores to training. */
 const REST = 2;
@@ -27,7 +27,7 @@ function nextTurn(): void {
 export function useStaggered<Value extends object>(value: Value): Value | undefined {
   const [shown, setShown] = useState<Value>();
   const latest = useRef(value);
-  const [redraw] = useState(() => () => setShown(latest.current));
+  const [redraw] = useState(() => () => startTransition(() => setShown(latest.current)));
   useEffect(() => {
     latest.current = value;
     waiting.add(redraw);

@@ -1,7 +1,5 @@
 import { memo, useState, type ReactNode } from 'react';
 import {
-  Area,
-  Bar,
   CartesianGrid,
   ComposedChart,
   Line,
@@ -11,43 +9,145 @@ import {
   XAxis,
   YAxis,
 } from 'recharts';
-import { maximum } from '../../../core/math';
+import { maximum, minimum } from '../../../core/math';
 import { usePreferences } from '../../shell/preferences';
 import { useStaggered } from '../useStaggered';
+import { Marks } from './Marks';
 import { Readout } from './Readout';
-import { anyPoints, downsample, roundTicks, type PlotProps, type Series } from './series';
+import { anyPoints, downsample, roundTicks, stacked, type PlotProps, type Series } from './series';
 
 const MAX_POINTS = 240;
 /** How far apart the series stand at a named level, so that their error bars do not hide each other. */
 const DODGE = 0.06;
 const MUTED = 'var(--mantine-color-dimmed)';
+const MARGIN = { top: 8, right: 12, bottom: 0, left: 0 };
+const MARGIN_BESIDE_AXIS = { ...MARGIN, right: 0 };
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const tickText = (value: number): string => compact.format(value).replace('-', '−');
+const textAt = (zoom: number): object => ({ fill: MUTED, fontSize: 11 * zoom });
 
 type Pointed = { activeLabel?: string | number };
-type Row = Record<string, number | number[] | null>;
 
-/** recharts wants one row per x, with a column per series. */
-function rowsOf(series: Series[]): Row[] {
-  const rows = new Map<number, Row>();
-  series.forEach(({ points, kind = 'line' }, index) => {
-    for (const { x, y, low, high } of kind === 'line' ? downsample(points, MAX_POINTS) : points) {
-      const band: Row = low === undefined || high === undefined ? {} : { [`band${index}`]: [low, high] };
-      rows.set(x, { ...rows.get(x), x, [`y${index}`]: y, ...band });
-    }
-  });
-  return [...rows].sort(([a], [b]) => a - b).map(([, row]) => row);
+interface Scale {
+  label: string;
+  ticks: number[];
+  domain: number[];
 }
 
-const shifted = (series: Series, by: number): Series => ({
-  ...series,
-  points: series.points.map((point) => ({ ...point, x: point.x + by })),
-});
+interface Scales {
+  x: Scale;
+  y: Scale;
+  right?: Scale;
+  xNames?: string[];
+  zoom: number;
+}
+
+/** The series as they are drawn: bars stacked, long lines thinned, and those at named levels set apart. */
+function placed({ series, xNames }: PlotProps): Series[] {
+  return stacked(series).map((one, index) => {
+    const shift = xNames ? DODGE * (index - (series.length - 1) / 2) : 0;
+    const points = (one.kind ?? 'line') === 'line' ? downsample(one.points, MAX_POINTS) : one.points;
+    return { ...one, points: points.map((point) => ({ ...point, x: point.x + shift })) };
+  });
+}
+
+function scalesOf(props: PlotProps, series: Series[], xs: number[]): Omit<Scales, 'zoom'> {
+  const {
+    xLabel,
+    xNames,
+    xPicker,
+    yLabel,
+    rightLabel,
+    rightLogTicks = [],
+    xDomain = [],
+    yDomain = [],
+  } = props;
+  const heights = (side: Series[]): number[] =>
+    side
+      .flatMap(({ points }) => points.flatMap(({ y, low, high }) => [y, low, high]))
+      .filter((y): y is number => Number.isFinite(y));
+  const ends = (values: number[], room = 0): number[] => [minimum(values) - room, maximum(values) + room];
+  const hasBars = series.some(({ kind }) => kind === 'bar');
+  const across = xNames ? ends([...xNames.keys()], 0.3) : ends([...xs, ...xDomain], hasBars ? 0.5 : 0);
+  const round = roundTicks(across, xs.every(Number.isInteger)).filter(
+    (tick) => tick >= across[0] && tick <= across[1],
+  );
+  const yTicks = roundTicks([...heights(series.filter(({ right }) => !right)), ...yDomain]);
+  const onRight = [...heights(series.filter(({ right }) => right)), ...rightLogTicks];
+  return {
+    x: {
+      label: xPicker ? '' : xLabel,
+      ticks: xNames ? [...xNames.keys()] : hasBars ? xs : round,
+      domain: across,
+    },
+    y: { label: yLabel, ticks: yTicks, domain: ends(yTicks) },
+    right: rightLabel ? { label: rightLabel, ticks: rightLogTicks, domain: ends(onRight) } : undefined,
+    xNames,
+  };
+}
+
+/** They are drawn again only when a scale changes. */
+const Axes = memo(
+  function Axes({ x, y, right, xNames, zoom }: Scales): ReactNode {
+    const text = textAt(zoom);
+    const axis = ({ ticks, domain }: Scale): object => ({
+      ticks,
+      domain,
+      allowDataOverflow: true,
+      niceTicks: 'none',
+      // With no width to wrap in, a tick's text is not measured.
+      tick: { ...text, width: undefined },
+      tickLine: false,
+      stroke: 'var(--line)',
+      tickFormatter: tickText,
+    });
+    const side = (scale: Scale, position: 'insideLeft' | 'insideRight'): object => ({
+      ...axis(scale),
+      axisLine: false,
+      interval: 0,
+      label: {
+        ...text,
+        value: scale.label,
+        position,
+        angle: -90,
+        offset: 6 * zoom,
+        style: { textAnchor: 'middle' },
+      },
+    });
+    const digits = maximum(y.ticks.map((tick) => String(tick).length));
+    return (
+      <>
+        <CartesianGrid vertical={false} syncWithTicks stroke="var(--line)" strokeOpacity={0.6} />
+        <XAxis
+          {...axis(x)}
+          dataKey="x"
+          type="number"
+          {...(xNames && { interval: 0, tickFormatter: (level: number) => xNames[level] })}
+          height={36 * zoom}
+          label={{ ...text, value: x.label, position: 'insideBottom', offset: 2 }}
+        />
+        <YAxis {...side(y, 'insideLeft')} width={Math.max(54, 26 + 6.5 * digits) * zoom} />
+        {right && (
+          <YAxis
+            {...side(right, 'insideRight')}
+            yAxisId="right"
+            orientation="right"
+            scale="log"
+            width={44 * zoom}
+          />
+        )}
+        <ReferenceLine y={0} stroke={MUTED} strokeOpacity={0.6} />
+        {/* A tooltip opens only over a chart that has a series of recharts' own. */}
+        <Line dataKey="x" hide />
+      </>
+    );
+  },
+  (before, now) => JSON.stringify(before) === JSON.stringify(now),
+);
 
 export const Drawing = memo(function Drawing(props: PlotProps & { zoom: number }): ReactNode {
-  const { series, xLabel, xNames, xPicker, yLabel, rightLabel, rightLogTicks, xDomain, yDomain } = props;
-  const { marks = [], shades = [], onPick, onRange, zoom } = props;
+  const { xLabel, xNames, yLabel, rightLabel, marks = [], shades = [], onPick, onRange, zoom } = props;
   const [drag, setDrag] = useState<[number, number]>();
   const dragging = onRange && {
     style: { cursor: 'crosshair', userSelect: 'none' as const },
@@ -60,58 +160,8 @@ export const Drawing = memo(function Drawing(props: PlotProps & { zoom: number }
       if (ends.every(Number.isFinite)) onRange(Math.min(...ends), Math.max(...ends));
     },
   };
-  const placed = xNames
-    ? series.map((one, index) => shifted(one, DODGE * (index - (series.length - 1) / 2)))
-    : series;
-  const drawn = rowsOf(placed);
-  const rows = drawn.length > 0 ? drawn : (xDomain ?? []).map((x): Row => ({ x }));
-  const hasBars = series.some(({ kind }) => kind === 'bar');
-  const heights = series.flatMap(({ points, right }) =>
-    right ? [] : points.flatMap(({ y, low, high }) => [y ?? [], low ?? [], high ?? []].flat()),
-  );
-  // Stacked bars reach higher than any one value, so recharts finds their range itself.
-  const ticks = hasBars ? undefined : roundTicks([...heights, ...(yDomain ?? [])]);
-  const xs = rows.map(({ x }) => x as number);
-  const [from, to] = xNames ? [-0.3, xNames.length - 0.7] : (xDomain ?? [xs[0], xs[xs.length - 1]]);
-  const xTicks = roundTicks([from, to], xs.every(Number.isInteger)).filter(
-    (tick) => tick >= from && tick <= to,
-  );
-  const text = { fill: MUTED, fontSize: 11 * zoom };
-  const axis = { tick: text, tickLine: false, stroke: 'var(--line)', tickFormatter: tickText };
-  const side = (value: string, position: 'insideLeft' | 'insideRight'): object => ({
-    ...text,
-    value,
-    position,
-    angle: -90,
-    offset: 6 * zoom,
-    style: { textAnchor: 'middle' },
-  });
-
-  const draw = ({ name, colour, kind, dashed, right, points }: Series, index: number): ReactNode => {
-    const shared = { name, dataKey: `y${index}`, yAxisId: right ? 'right' : 0, isAnimationActive: false };
-    if (kind === 'bar') {
-      const pick = onPick && {
-        cursor: 'pointer',
-        onClick: (bar: { payload?: Row }) => onPick(name, bar.payload!.x as number),
-      };
-      return <Bar key={name} {...shared} {...pick} stackId="all" fill={colour} maxBarSize={48} />;
-    }
-    const hasGaps = points.some(({ y }) => y === null);
-    // A point with no neighbour would be invisible as a line.
-    const dotted = kind === 'dots' || hasGaps || (points.length < 10 && !dashed);
-    return (
-      <Line
-        key={name}
-        {...shared}
-        stroke={kind === 'dots' ? 'none' : colour}
-        strokeWidth={(dashed ? 1.25 : 1.75) * zoom ** 2}
-        strokeDasharray={dashed ? '4 3' : undefined}
-        dot={dotted && { r: (hasGaps ? 1.25 : 2.5) * zoom, fill: colour, strokeWidth: 0 }}
-        activeDot={{ r: 3.5, fill: colour }}
-        connectNulls={!hasGaps}
-      />
-    );
-  };
+  const series = placed(props);
+  const xs = [...new Set(series.flatMap(({ points }) => points.map(({ x }) => x)))].sort((a, b) => a - b);
 
   return (
     <ComposedChart
@@ -119,56 +169,11 @@ export const Drawing = memo(function Drawing(props: PlotProps & { zoom: number }
       responsive
       width="100%"
       height="100%"
-      data={rows}
-      stackOffset="sign"
-      margin={{ top: 8, right: rightLabel ? 0 : 12, bottom: 0, left: 0 }}
+      data={xs.map((x) => ({ x }))}
+      margin={rightLabel ? MARGIN_BESIDE_AXIS : MARGIN}
       aria-label={`${yLabel} by ${xLabel.toLowerCase()}`}
     >
-      <CartesianGrid vertical={false} stroke="var(--line)" strokeOpacity={0.6} />
-      <XAxis
-        {...axis}
-        dataKey="x"
-        type={hasBars ? 'category' : 'number'}
-        domain={hasBars ? undefined : [from, to]}
-        ticks={hasBars ? undefined : xTicks}
-        {...(xNames && { ticks: [...xNames.keys()], interval: 0, tickFormatter: (x: number) => xNames[x] })}
-        height={36 * zoom}
-        label={{ ...text, value: xPicker ? '' : xLabel, position: 'insideBottom', offset: 2 }}
-      />
-      <YAxis
-        {...axis}
-        axisLine={false}
-        minTickGap={0}
-        width={
-          Math.max(
-            54,
-            26 +
-              6.5 *
-                maximum(
-                  (ticks ?? []).map((tick) => String(tick).length),
-                  0,
-                ),
-          ) * zoom
-        }
-        domain={ticks && [ticks[0], ticks.at(-1)!]}
-        ticks={ticks}
-        niceTicks={hasBars ? 'snap125' : undefined}
-        allowDataOverflow={!hasBars}
-        label={side(yLabel, 'insideLeft')}
-      />
-      {rightLabel && (
-        <YAxis
-          {...axis}
-          yAxisId="right"
-          orientation="right"
-          axisLine={false}
-          width={44 * zoom}
-          scale={rightLogTicks ? 'log' : 'auto'}
-          ticks={rightLogTicks}
-          domain={rightLogTicks ? [rightLogTicks[0], rightLogTicks.at(-1)!] : ['auto', 'auto']}
-          label={side(rightLabel, 'insideRight')}
-        />
-      )}
+      <Axes {...scalesOf(props, series, xs)} zoom={zoom} />
       {shades.map(({ from, to, label }) => (
         <ReferenceArea
           key={from}
@@ -176,64 +181,29 @@ export const Drawing = memo(function Drawing(props: PlotProps & { zoom: number }
           x2={to}
           fill={MUTED}
           fillOpacity={0.14}
-          label={{ ...text, value: label, position: 'insideTop' }}
+          label={{ ...textAt(zoom), value: label, position: 'insideTop' }}
         />
       ))}
       {drag && <ReferenceArea x1={drag[0]} x2={drag[1]} fill={MUTED} fillOpacity={0.25} />}
-      <ReferenceLine y={0} stroke={MUTED} strokeOpacity={0.6} />
       {marks.map(({ x, label }) => (
         <ReferenceLine
           key={label}
           x={x}
           stroke={MUTED}
           strokeDasharray="3 3"
-          label={{ ...text, value: label, position: 'insideBottomLeft' }}
+          label={{ ...textAt(zoom), value: label, position: 'insideBottomLeft' }}
         />
       ))}
-      {xNames &&
-        placed.flatMap(({ name, colour, points }) =>
-          points.map(({ x, low, high }) => (
-            <ReferenceLine
-              key={`${name} ${x}`}
-              segment={[
-                { x, y: low },
-                { x, y: high },
-              ]}
-              stroke={colour}
-              strokeWidth={1.5 * zoom}
-            />
-          )),
-        )}
-      {series.map(
-        ({ name, colour, points }, index) =>
-          !xNames &&
-          points.some(({ low }) => low !== undefined) && (
-            <Area
-              key={name}
-              dataKey={`band${index}`}
-              stroke="none"
-              fill={colour}
-              fillOpacity={0.16}
-              activeDot={false}
-              connectNulls
-              isAnimationActive={false}
-            />
-          ),
-      )}
-      {series.map(draw)}
+      {series.map((one) => (
+        <Marks key={one.name} series={one} hasLevels={xNames !== undefined} zoom={zoom} onPick={onPick} />
+      ))}
       <Tooltip
+        includeHidden
         isAnimationActive={false}
         wrapperStyle={{ zIndex: 5 }}
         cursor={{ stroke: 'var(--line)', fill: 'var(--inset)' }}
         content={({ label }) =>
-          label !== undefined && (
-            <Readout
-              series={series}
-              xLabel={xLabel}
-              xNames={xNames}
-              x={xNames ? Math.abs(Math.round(+label)) : +label}
-            />
-          )
+          label !== undefined && <Readout {...props} x={xNames ? Math.abs(Math.round(+label)) : +label} />
         }
       />
     </ComposedChart>

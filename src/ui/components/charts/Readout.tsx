@@ -15,12 +15,7 @@ function pointAt({ points }: Series, x: number): Point | undefined {
 }
 
 /** The exact values under the pointer. */
-export function Readout({
-  series,
-  xLabel,
-  xNames,
-  x,
-}: Pick<PlotProps, 'series' | 'xLabel' | 'xNames'> & { x: number }): ReactNode {
+export function Readout({ series, xLabel, xNames, x }: PlotProps & { x: number }): ReactNode {
   return (
     <div className={`card numeric ${classes.tooltip}`}>
       <b>{xNames?.[x] ?? `${xLabel} ${exact.format(x)}`}</b>

@@ -32,7 +32,7 @@ export interface PlotProps {
   xNames?: string[];
   yLabel: string;
   rightLabel?: string;
-  /** Makes the right axis logarithmic, from the first of these to the last. */
+  /** The right axis is logarithmic, and covers at least these. */
   rightLogTicks?: number[];
   xDomain?: [number, number];
   /** The axis covers at least this. */
@@ -59,6 +59,18 @@ export function downsample(points: Point[], limit: number): Point[] {
     kept.push(...stretch.filter((point) => extremes.includes(point)));
   }
   return [...kept, points[points.length - 1]];
+}
+
+/** Each bar gets its `low` and `high`: on top of the bars before it, or below them if it is negative. */
+export function stacked(series: Series[]): Series[] {
+  const ends = new Map<string, number>();
+  const stack = ({ x, y }: Point): Point => {
+    const pile = `${x} ${y! < 0}`;
+    const low = ends.get(pile) ?? 0;
+    ends.set(pile, low + (y || 0));
+    return { x, y, low, high: ends.get(pile) };
+  };
+  return series.map((one) => (one.kind === 'bar' ? { ...one, points: one.points.map(stack) } : one));
 }
 
 /** About five round values that enclose all of these. */

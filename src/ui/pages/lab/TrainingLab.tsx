@@ -1,5 +1,5 @@
 import { Alert } from '@mantine/core';
-import { lazy, useEffect, type ReactNode } from 'react';
+import { lazy, useDeferredValue, useEffect, type ReactNode } from 'react';
 import { BLANKS_BASES } from '../../../policies/language/bases/blanks';
 import { LANGUAGE_POLICY } from '../../../policies/language/model';
 import type { Config } from '../../../training/config/schema';
@@ -21,9 +21,10 @@ const showsNotes = ({ policy, sequence }: Config): boolean =>
   policy.kind === LANGUAGE_POLICY && policy.base in BLANKS_BASES && sequence.tasks > 1;
 
 function LiveDashboard(): ReactNode {
-  const run = useLab((lab) => lab.run);
+  // React then draws an update in slices, and not in one long task.
+  const run = useDeferredValue(useLab((lab) => lab.run));
   const preview = useLab((lab) => lab.preview);
-  const live = useLab((lab) => lab.target !== null);
+  const live = useDeferredValue(useLab((lab) => lab.target !== null));
   const board = showsNotes(run.config) ? (
     <Deferred>
       <NotesBoard run={run} />

@@ -1,4 +1,5 @@
 /** The state of the Lab's tabs, which belongs to the run on the page and outlasts a change of tab or page. */
+import { useCallback } from 'react';
 import { create } from 'zustand';
 import { IDLE, startJob, type Job, type Work } from '../../components/jobs/job';
 import { keepParts, keyOfRun, loadParts, useResult } from '../../shell/results/results';
@@ -19,18 +20,14 @@ useLab.subscribe((now, before) => {
   useValues.setState({}, true);
 });
 
-export type Keep<Value> = (next: Value | ((value: Value) => Value)) => void;
-
 /** Like `useState`, under a name. Its setter works after the tab has closed, and does nothing once the run is gone. */
-export function useKept<Value>(name: string, initial: Value): [Value, Keep<Value>] {
+export function useKept<Value>(name: string, initial: Value): [Value, (next: Value) => void] {
   const generation = useLab((lab) => lab.generation);
   const value = useValues((values) => values[name] as Value | undefined);
-  const keep: Keep<Value> = (next) => {
-    if (useLab.getState().generation !== generation) return;
-    useValues.setState((values) => ({
-      [name]: next instanceof Function ? next((values[name] as Value | undefined) ?? initial) : next,
-    }));
-  };
+  const keep = useCallback(
+    (next: Value) => useLab.getState().generation === generation && useValues.setState({ [name]: next }),
+    [generation, name],
+  );
   return [value ?? initial, keep];
 }
 
