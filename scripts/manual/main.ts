@@ -31,7 +31,11 @@ function whySkipped({ isLong, needs, script, adapt }: Way, { long }: Flags): str
 }
 
 /** Gives what the command printed. A server stays up for the page's later commands. */
-async function run(command: string, { adapt, serves }: Way, { cwd, env }: Scratch): Promise<string> {
+async function run(
+  command: string,
+  { adapt, serves, status: expected = 0 }: Way,
+  { cwd, env }: Scratch,
+): Promise<string> {
   // It leads its own process group, so that what npm starts can be stopped with it.
   const child = spawn('bash', ['-c', adapt?.(command) ?? command], {
     cwd,
@@ -50,7 +54,7 @@ async function run(command: string, { adapt, serves }: Way, { cwd, env }: Scratc
   });
   const ended = once(child, 'close').then(([status]) => {
     running.delete(child.pid!);
-    if (status !== 0 || serves) throw new Error(`It ended with status ${status}.\n${printed}`);
+    if (status !== expected || serves) throw new Error(`It ended with status ${status}.\n${printed}`);
   });
   if (serves) await Promise.race([ended, serves === 'tunnel' ? sleep(TUNNEL_MS) : address]);
   else await ended;

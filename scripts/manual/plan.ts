@@ -6,6 +6,8 @@ export interface Way {
   adapt?(command: string): string;
   /** It keeps running. The page goes on once it has printed its address, or for a tunnel has stayed open. */
   serves?: 'page' | 'api' | 'tunnel';
+  /** The exit status that it should have, if not 0. */
+  status?: number;
   /** It takes minutes or downloads much, so it runs only with `--long`. */
   isLong?: boolean;
   /** The variable that names what only the user can supply. */
@@ -43,6 +45,8 @@ const WAYS: Way[] = [
   { matches: /^credit-lab rollout --env ws:/, isLong: true, adapt: onChatStandIn },
 
   { matches: /^credit-lab (rollout|truth) .*--provider /, adapt: onChatStandIn },
+  // The sample log has a problem.
+  { matches: /^credit-lab inspect .*--fail-on problem/, status: 2 },
   { matches: /^credit-lab (presets|train|eval|compare|truth|check|inspect)\b/ },
   { matches: /^npx tsx (examples\/lab|scripts\/build-wordnet)\.ts/ },
   { matches: /^(VERBOSE=1 )?npx vitest run test\// },
