@@ -1,15 +1,6 @@
 /** A copy of the checkout in which commands can do no harm, with stand-ins for the servers that they call. */
 import { execFileSync } from 'node:child_process';
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  rmSync,
-  symlinkSync,
-} from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -63,7 +54,6 @@ export async function openScratch({ withPython }: { withPython: boolean }): Prom
   copyCheckout(cwd);
   writeInputs(cwd);
   mkdirSync(bin);
-  chmodSync(join(cwd, 'dist/cli/main.js'), 0o755);
   symlinkSync(join(cwd, 'dist/cli/main.js'), join(bin, 'credit-lab'));
   if (withPython) execFileSync(process.env.PYTHON ?? 'python3', ['-m', 'venv', venv]);
   const prefix = join(root, 'npm');
