@@ -77,10 +77,11 @@ async function runPage(page: string, flags: Flags): Promise<void> {
   const scratch = await openScratch({ withPython: commands.some((command) => command.startsWith('pip ')) });
   try {
     for (const command of commands) {
+      const start = Date.now();
       const printed = await run(command, wayOf(command)!, scratch).catch((error) => {
         throw new Error(`${command}\n${messageOf(error)}`);
       });
-      console.log(`ok       ${page}: ${command}`);
+      console.log(`ok       ${page}: ${command} (${Math.round((Date.now() - start) / 1000)} s)`);
       if (flags.verbose) console.log(printed);
     }
   } finally {
