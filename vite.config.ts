@@ -19,12 +19,15 @@ const entryStandsAlone = (): Plugin => ({
 export default defineConfig({
   // Relative addresses and a hash router let the site live under any path.
   base: './',
+  resolve: { alias: [{ find: /^@tensorflow\/tfjs$/, replacement: '/src/workers/tfjs.ts' }] },
   build: {
     outDir: 'dist/site',
     // The first browsers with light-dark(), which does not survive being rewritten for older ones.
     cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
     chunkSizeWarningLimit: 4000,
     reportCompressedSize: false,
+    // Of the thousands of icons and components that a library lists, read only those in use.
+    rolldownOptions: { experimental: { lazyBarrel: true } },
   },
   worker: {
     format: 'es',
