@@ -18,7 +18,8 @@ import {
   seriesOf,
   type Results,
 } from '../../src/experiments/results/results';
-import { DIALS, gainAt, type PaperName } from '../../src/experiments/results/gains';
+import { DIALS, type PaperName } from '../../src/experiments/results/dials';
+import { gainAt } from '../../src/experiments/results/gains';
 import { percent, signed, withMargin } from '../../src/core/format';
 import { VERDICT_RULE } from '../../src/experiments/verdict';
 import { mean } from '../../src/core/math';

@@ -1,7 +1,7 @@
 import { statSync, type Stats } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
-import { InputError, messageOf } from '../core/errors';
+import { attempt, inPlace, InputError, messageOf } from '../core/errors';
 import { decodeText } from '../core/text';
 import type { Run } from '../training/run';
 import { checkRunFileSize, readRunFile } from '../training/runFile';
@@ -18,11 +18,7 @@ export async function readText(path: string, name = path): Promise<string> {
     const cause = error.code === 'ENOENT' ? 'there is no such file' : causeOf(error);
     throw new InputError(`Cannot open ${name}: ${cause}.`);
   });
-  try {
-    return decodeText(bytes);
-  } catch (error) {
-    throw new InputError(`Cannot open ${name}. ${messageOf(error)}`);
-  }
+  return inPlace(`Cannot open ${name}. `, () => decodeText(bytes));
 }
 
 export async function loadRun(path: string, registry?: Registry): Promise<Run> {
@@ -36,9 +32,5 @@ export async function loadRun(path: string, registry?: Registry): Promise<Run> {
 
 /** What is at the path, if anything can be seen there. */
 export function statusOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => statSync(path));
 }

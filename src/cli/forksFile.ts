@@ -1,6 +1,6 @@
 /** The file beside a run that holds its forks. They were paid for, so this is a stored format. */
 import * as z from 'zod';
-import { InputError } from '../core/errors';
+import { attempt, InputError } from '../core/errors';
 import { forkSchema } from '../experiments/truth/runTruth';
 import { NOTHING_SPENT, type Spending } from '../policies/llm/budget';
 import { readText, statusOf } from './files';
@@ -20,18 +20,11 @@ const setsSchema = z.record(
 );
 export type ForkSets = z.output<typeof setsSchema>;
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** No file, or an empty one, holds no forks. Any other that cannot be read is refused, and so is never replaced. */
 export async function loadForks(path: string): Promise<ForkSets> {
   if (!statusOf(path)?.size) return {};
-  const file = parsed(await readText(path));
+  const text = await readText(path);
+  const file: unknown = attempt(() => JSON.parse(text));
   if ((header.safeParse(file).data?.version ?? 0) > VERSION)
     throw new InputError(`${path} comes from a newer version of Credit Lab. Update the lab to use it.`);
   const { data } = header.extend({ sets: setsSchema }).safeParse(file);

@@ -1,5 +1,6 @@
 /** Keeps a run, or other work, on disk while it goes on, so that no way of ending the command loses it. */
 import { messageOf } from '../core/errors';
+import type { GatewayOptions } from '../policies/llm/gateway';
 import { printAside } from './output';
 import type { Output } from './writer';
 
@@ -51,4 +52,17 @@ export class Keeper<Work> {
     this.out.write(this.textOf(work));
     [this.saved, this.unsaved] = [work, undefined];
   }
+}
+
+/** Work that a remote model is paid for. An ending stops it, and what it has kept is saved however it ends. */
+export function paidWork<Result>(
+  keeper: Pick<Keeper<never>, 'flush'> | undefined,
+  work: (signal: AbortSignal, reports: Pick<GatewayOptions, 'onRetry' | 'onWarning'>) => Promise<Result>,
+): Promise<Result> {
+  const stop = new AbortController();
+  const release = onEnding(() => (keeper?.flush(), stop.abort()));
+  return work(stop.signal, {
+    onRetry: (fault, seconds) => printAside(`retrying in ${seconds.toFixed(1)} s: ${fault}`),
+    onWarning: (warning) => printAside(`warning: ${warning}`),
+  }).finally(() => (keeper?.flush(), release()));
 }

@@ -4,6 +4,7 @@ import { closeSync, fstatSync, openSync, readFileSync, rmSync, writeFileSync } f
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import { attempt } from '../core/errors';
 
 const BEAT_MS = 500;
 const SILENCE_MS = 5000;
@@ -23,14 +24,12 @@ export interface Lock {
 
 /** The file is opened each time, since NFS may answer a plain `stat` from its cache. */
 function look(path: string): { holder: string; beat: number } | undefined {
-  try {
+  return attempt(() => {
     const file = openSync(path, 'r');
     const seen = { holder: readFileSync(file, 'utf8'), beat: fstatSync(file).mtimeMs };
     closeSync(file);
     return seen;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 function hasEnded(holder: string): boolean {

@@ -1,7 +1,7 @@
 /** `--env`: the user's own environment. Only what the user names ever runs, whatever a run file holds. */
 import { realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { InputError } from '../core/errors';
 import type { Dataset } from '../envs/contract';
 import { ownEnvironment } from '../envs/own';
@@ -43,17 +43,15 @@ export function addEnvOptions(command: Command): Command {
       '--env <file-or-address>',
       'your own environment: a module, or an OpenEnv server as ws://HOST:PORT',
     )
-    .addOption(
-      new Option(
-        '--env-timeout <seconds>',
-        `the longest that one of its steps may take (default: ${MODULE_LIMIT_MS / 1000} for a module, ${SERVER_LIMIT_MS / 1000} for a server)`,
-      ).argParser(wholeNumber(1, 3600)),
+    .option(
+      '--env-timeout <seconds>',
+      `the longest that one of its steps may take (default: ${MODULE_LIMIT_MS / 1000} for a module, ${SERVER_LIMIT_MS / 1000} for a server)`,
+      wholeNumber(1, 3600),
     )
-    .addOption(
-      new Option(
-        '--turn-limit <n>',
-        `the most turns of one of its tasks (default: a module's own, or ${SERVER_TURNS} for a server)`,
-      ).argParser(wholeNumber(1, MOST_TURNS)),
+    .option(
+      '--turn-limit <n>',
+      `the most turns of one of its tasks (default: a module's own, or ${SERVER_TURNS} for a server)`,
+      wholeNumber(1, MOST_TURNS),
     );
 }
 

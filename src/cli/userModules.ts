@@ -5,7 +5,7 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { createContext, Script } from 'node:vm';
-import { faultOf, OWN_TIME_LIMIT_MS } from '../algorithms/advantages/methods/own';
+import { faultOf, OWN_TIME_LIMIT_MS, TOO_SLOW } from '../algorithms/advantages/methods/own';
 import { InputError } from '../core/errors';
 import { readText } from './files';
 
@@ -86,8 +86,8 @@ export async function importUserModule(path: string, what: string): Promise<User
       } catch (error) {
         const timedOut =
           (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-        const tooSlow = `it took more than ${OWN_TIME_LIMIT_MS / 1000} seconds on one call. Is there an endless loop?`;
-        throw faultOf(timedOut ? tooSlow : error, basename(url), what);
+
+        throw faultOf(timedOut ? TOO_SLOW : error, basename(url), what);
       }
     },
   };

@@ -7,6 +7,12 @@ import { causeOf, statusOf } from './files';
 import { takeLock } from './lock';
 import { userFiles } from './userModules';
 
+export interface OutputFlags {
+  out?: string;
+  force?: boolean;
+  json?: boolean;
+}
+
 export const forceOption = (): Option =>
   new Option('--force', 'replace an output file that exists, though never one that this command reads');
 

@@ -19,6 +19,15 @@ export function maximum(values: Iterable<number>, floor = -Infinity): number {
   return largest;
 }
 
+/** The largest absolute value, which is 0 if there is none. */
+export function largestSize(values: number[]): number {
+  return maximum(values.map(Math.abs), 0);
+}
+
+export function longestLength(lists: ArrayLike<unknown>[]): number {
+  return lists.reduce((most, { length }) => Math.max(most, length), 0);
+}
+
 export function minimum(values: Iterable<number>): number {
   let least = Infinity;
   for (const value of values) least = Math.min(least, value);

@@ -1,5 +1,6 @@
 /** Each setting is declared once with these. The form, `--set` and links all derive from the result. */
 import * as z from 'zod';
+import { mapValues } from './lists';
 
 interface Described<T> {
   title: string;
@@ -7,10 +8,11 @@ interface Described<T> {
   help: string;
   initial: T;
 }
-type Ranged = Described<number> & { min: number; max: number };
+/** The range starts at 0 unless it says otherwise. */
+type Ranged = Described<number> & { min?: number; max: number };
 
 export type Setting =
-  | (Ranged & { kind: 'integer' | 'number' })
+  | (Required<Ranged> & { kind: 'integer' | 'number' })
   | (Described<boolean> & { kind: 'switch' })
   | (Described<string> & { kind: 'text' | 'code'; longest: number })
   | (Described<string> & { kind: 'choice'; choices: Record<string, string> });
@@ -28,16 +30,16 @@ export function describeSetting(schema: object): Setting | undefined {
   return descriptions.get(schema);
 }
 
-export function integerSetting(setting: Ranged): z.ZodDefault<z.ZodNumber> {
-  const error = `must be a whole number from ${setting.min} to ${setting.max}`;
-  const schema = z.number({ error }).int().min(setting.min).max(setting.max);
-  return described(schema.default(setting.initial), { ...setting, kind: 'integer' });
+export function integerSetting({ min = 0, ...setting }: Ranged): z.ZodDefault<z.ZodNumber> {
+  const error = `must be a whole number from ${min} to ${setting.max}`;
+  const schema = z.number({ error }).int().min(min).max(setting.max);
+  return described(schema.default(setting.initial), { ...setting, min, kind: 'integer' });
 }
 
-export function numberSetting(setting: Ranged): z.ZodDefault<z.ZodNumber> {
-  const error = `must be a number from ${setting.min} to ${setting.max}`;
-  const schema = z.number({ error }).min(setting.min).max(setting.max);
-  return described(schema.default(setting.initial), { ...setting, kind: 'number' });
+export function numberSetting({ min = 0, ...setting }: Ranged): z.ZodDefault<z.ZodNumber> {
+  const error = `must be a number from ${min} to ${setting.max}`;
+  const schema = z.number({ error }).min(min).max(setting.max);
+  return described(schema.default(setting.initial), { ...setting, min, kind: 'number' });
 }
 
 export function switchSetting(setting: Described<boolean>): z.ZodDefault<z.ZodBoolean> {
@@ -69,8 +71,7 @@ export function choiceSetting<Name extends string>(
 export function titlesOf<Name extends string>(
   registry: Record<Name, { title: string }>,
 ): Record<Name, string> {
-  const entries = Object.entries<{ title: string }>(registry).map(([name, { title }]) => [name, title]);
-  return Object.fromEntries(entries);
+  return mapValues(registry, ({ title }) => title);
 }
 
 /** A registry from its entries. */

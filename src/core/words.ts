@@ -1,4 +1,5 @@
 /** Word ends in scripts that are written without spaces. */
+import { cached } from './lists';
 
 /** One character of such a script, for a pattern in Unicode mode. ー lengthens a vowel in either kana. */
 export const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ーｰ\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
@@ -16,12 +17,7 @@ function wordsOf(run: string): string[] {
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   // Its dictionaries go by script, so the locale does not matter, but the machine's must not either.
   segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
-  if (!remembered.has(run))
-    remembered.set(
-      run,
-      Array.from(segmenter.segment(run), ({ segment }) => segment),
-    );
-  return remembered.get(run)!;
+  return cached(remembered, run, () => Array.from(segmenter!.segment(run), ({ segment }) => segment));
 }
 
 /** The text with `gap` between the words of those scripts, and where they touch another's. Other text is left as it is. */

@@ -2,6 +2,7 @@
 import type * as z from 'zod';
 import type { Rng } from '../core/rng';
 import type { Claim, Reward, Signals, StopReason } from '../core/rollout';
+import { integerSetting } from '../core/settings';
 import type { Probe } from './probes/probe';
 
 export type Split = 'train' | 'test';
@@ -129,3 +130,9 @@ export function defineEnvironment<Options extends z.ZodObject>(
 ): Environment<Options> {
   return environment;
 }
+
+export const turnsSetting = (
+  initial: number,
+  max = 40,
+  help = 'The most turns in an episode, the answer included.',
+): z.ZodDefault<z.ZodNumber> => integerSetting({ title: 'Turn limit', help, min: 2, max, initial });

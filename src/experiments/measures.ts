@@ -1,6 +1,7 @@
 import { medianRollouts, rewardAt, rolloutsToTarget, USUAL_TARGET } from './race';
 import { metricTitle, whole } from '../core/format';
 import { mean } from '../core/math';
+import type { Evaluation } from '../training/evaluate';
 import { EXPECTED_REWARD } from '../rollouts/tally';
 import type { Run, UpdateMetrics } from '../training/run';
 import type { Scale } from './verdict';
@@ -23,12 +24,9 @@ export interface Measure {
 
 function heldOut(
   title: string,
-  read: (scores: {
-    reward: number;
-    turns: number;
-    successByPosition?: number[];
-    metrics: Record<string, number>;
-  }) => number | undefined,
+  read: (
+    scores: Pick<Evaluation, 'reward' | 'turns' | 'successByPosition' | 'metrics'>,
+  ) => number | undefined,
 ): Measure {
   return {
     title,

@@ -1,12 +1,11 @@
 /** A finished run that ships with the lab, so that a class need not wait for it. It has no weights. */
+import { rounded } from '../core/math';
 import { deriveSeed } from '../core/rng';
 import { isFlat, turnsOf } from '../core/rollout';
 import { writeLink } from '../training/config/link';
 import type { Config } from '../training/config/schema';
 import type { Run, Sample } from '../training/run';
 import { readRunFile, storedRun } from '../training/runFile';
-
-const DIGITS = 5;
 
 /** Named after its link, which stays the same when the lab gains a setting. */
 export function recordingName(config: Config): string {
@@ -19,8 +18,8 @@ export function firstContrast(samples: Sample[]): Sample | undefined {
   return samples.find(({ group }) => !isFlat(group)) ?? samples[0];
 }
 
-const rounded = (_: string, value: unknown): unknown =>
-  typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(DIGITS)) : value;
+const shortened = (_: string, value: unknown): unknown =>
+  typeof value === 'number' && !Number.isInteger(value) ? rounded(value) : value;
 
 /** What each rollout of a group did, as text. */
 export function actionsOf({ group }: Sample): string[] {
@@ -33,7 +32,7 @@ export function writeRecording({ config, history, samples, before, after }: Run)
   const kept = samples
     .filter((sample) => sample === samples[0] || sample === last)
     .map(({ update, group, credit }) => ({ update, group, credit }));
-  const text = JSON.stringify(storedRun({ config, history, samples: kept, before, after }), rounded);
+  const text = JSON.stringify(storedRun({ config, history, samples: kept, before, after }), shortened);
   return new Response(new Blob([text]).stream().pipeThrough(new CompressionStream('gzip'))).arrayBuffer();
 }
 

@@ -1,5 +1,5 @@
 /** CoD's ablation: three gradient estimators on Alchemy, with the same advantages. */
-import { maximum, mean } from '../core/math';
+import { largestSize, maximum, mean } from '../core/math';
 import type { Changes } from '../training/config/edit';
 import type { Config } from '../training/config/schema';
 import { presetConfig } from '../training/presets';
@@ -22,6 +22,13 @@ export const GRADIENT_ESTIMATORS = {
     changes: { 'loss.objective': 'rec-oneside', 'credit.reweight': true },
   },
 } satisfies Record<string, { title: string; weight: string; changes: Changes }>;
+/** As the arms of an experiment, in which the method comes first. */
+export const GRADIENT_ARMS: Record<string, Changes> = Object.fromEntries(
+  Object.values(GRADIENT_ESTIMATORS)
+    .toReversed()
+    .map(({ title, changes }) => [title, changes]),
+);
+
 export type GradientEstimator = keyof typeof GRADIENT_ESTIMATORS;
 
 /** The authors sync weights every 4 steps. On fresh samples ρ = 1, and the first two estimators coincide. */
@@ -41,10 +48,7 @@ const WINDOW = 17;
 /** The most that the running mean falls below its best so far. */
 export function largestFall(values: number[], window = WINDOW): number {
   const smoothed = values.slice(window - 1).map((_, start) => mean(values.slice(start, start + window)));
-  return maximum(
-    smoothed.map((value, index) => maximum(smoothed.slice(0, index + 1)) - value),
-    0,
-  );
+  return largestSize(smoothed.map((value, index) => maximum(smoothed.slice(0, index + 1)) - value));
 }
 
 /** What the tables say of a finished run. The advantage is the one that the loss sees, after any reweighting. */

@@ -69,7 +69,7 @@ test.each(fromGroup)('%j: a term lights up exactly the cells whose reward moves 
   const [credit, ...moved] = await creditGroups([group, ...nudged], options);
 
   for (const cell of cells.filter(({ rollout }) => rollout < 3)) {
-    for (const { name, symbol, sources } of explainTurn({ group, credit, cell }, options).terms) {
+    for (const { name, symbol, sources = [] } of explainTurn({ group, credit, cell }, options).terms) {
       const value = credit[cell.rollout][cell.turn].terms[name];
       // GAE's baseline is the critic's, which no reward moves.
       if (options.estimator === 'gae' && symbol === 'b') continue;

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { memoryMemo } from '../../src/experiments/papers/memory';
 import { startBackend } from '../../src/training/backend';
-import { gridOf, outcomeOf, tunedArm, tuningSeeds } from '../../src/experiments/papers/tuning';
+import { gridOf } from '../../src/core/lists';
+import { outcomeOf, tunedArm, tuningSeeds } from '../../src/experiments/papers/tuning';
 import { SEEDS } from '../../src/experiments/results/results';
 
 const RATE = 'optimiser.learningRate';

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { LECTURE, lectureRuns, RECORDINGS } from '../../scripts/experiments/lecture';
 import { readRecording, recordingName } from '../../src/experiments/recording';
-import { DIALS, gainAt } from '../../src/experiments/results/gains';
+import { DIALS } from '../../src/experiments/results/dials';
+import { gainAt } from '../../src/experiments/results/gains';
 import results from '../../src/experiments/results/results.data.json';
 import { isClear } from '../../src/experiments/verdict';
 import { startBackend } from '../../src/training/backend';
@@ -51,7 +52,7 @@ describe.each(Object.entries(DIALS))('%s', (paper, dial) => {
   });
 
   test('has one step on the model with no weakness, whose answer is the verdict over five seeds', () => {
-    const { verdict } = gainAt(results, dial, dial.levels[0], PAIRS[paper].control);
+    const { verdict } = gainAt(results, dial, dial.levels[0], dial.controls[0]);
     const answers = LECTURE.steps.filter((step) => step.dial === paper).map(({ answer }) => answer);
     expect(answers).toEqual([isClear(verdict) ? verdict : 'same']);
   });

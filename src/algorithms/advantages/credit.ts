@@ -1,5 +1,6 @@
 /** Runs an estimator on a batch, then whitening and reweighting if they are on. */
 import * as tf from '@tensorflow/tfjs';
+import { mapValues } from '../../core/lists';
 import { mean, ratio, sum } from '../../core/math';
 import type { Group, GroupCredit } from '../../core/rollout';
 import type { Estimate, Quantity } from './estimator';
@@ -137,12 +138,7 @@ export function queueCredit(table: TurnTable, options: CreditOptions, estimators
       shape,
       drift: { meanAdvantage, reweightedMeanAdvantage, temperature: temperature || null },
       advantage: next(advantage.size),
-      terms: Object.fromEntries(
-        Object.entries(terms).map(([name, term]) => [
-          name,
-          term instanceof tf.Tensor ? next(term.size) : term,
-        ]),
-      ),
+      terms: mapValues(terms, (term) => (term instanceof tf.Tensor ? next(term.size) : term)),
     };
     return { ...credit, byToken: byToken && adjustedTokens(byToken, credit.terms, advantage.size) };
   }

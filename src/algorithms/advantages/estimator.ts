@@ -54,8 +54,9 @@ export interface Estimator<Options extends z.ZodRawShape = z.ZodRawShape> {
   explain(scene: Scene, options: z.output<z.ZodObject<Options>>): Explanation;
 }
 
-export function defineEstimator<Options extends z.ZodRawShape>(
-  estimator: Estimator<Options>,
+/** By default it has no options and no needs. */
+export function defineEstimator<Options extends z.ZodRawShape = Record<never, never>>(
+  estimator: Omit<Estimator<Options>, 'options' | 'needs'> & Partial<Estimator<Options>>,
 ): Estimator<Options> {
-  return estimator;
+  return { options: {} as Options, needs: [], ...estimator };
 }

@@ -1,6 +1,6 @@
 /** One turn's advantage in full: its estimator's explanation, then what whitening and reweighting add. */
 import type { Cell, Group, GroupCredit } from '../../core/rollout';
-import { CENTRED, isOwn, type Explanation, type Place } from './explanation';
+import { CENTRED, isOwn, scaleTerm, standardised, type Explanation, type Place } from './explanation';
 import { ESTIMATORS, type CreditOptions } from './options';
 
 function placesOf({ rollouts }: Group, credit: GroupCredit): Place[][] {
@@ -11,18 +11,14 @@ function placesOf({ rollouts }: Group, credit: GroupCredit): Place[][] {
   );
 }
 
-function whitened({ tex, expression, terms }: Explanation, sources: Place[]): Explanation {
+function whitened(explanation: Explanation, sources: Place[]): Explanation {
   const mean = { name: 'batchMean', symbol: 'μ', title: 'Batch mean', sources };
   const spread = { name: 'batchSpread', symbol: 'σ', title: 'Batch spread', sources };
-  return {
-    tex,
-    expression: [[expression, '−', mean.name], '/', spread.name],
-    terms: [
-      ...terms,
-      { ...mean, meaning: "Whitening takes off the mean advantage of the batch's tokens." },
-      { ...spread, meaning: "Whitening divides by the spread of the batch's advantages." },
-    ],
-  };
+  return standardised(
+    explanation,
+    { ...mean, meaning: "Whitening takes off the mean advantage of the batch's tokens." },
+    { ...spread, meaning: "Whitening divides by the spread of the batch's advantages." },
+  );
 }
 
 /** Runs stored in version 1 hold whitening folded into their baseline and scale. */
@@ -34,7 +30,7 @@ function folded({ tex, terms: [returns, baseline] }: Explanation, sources: Place
     terms: [
       returns,
       { ...baseline, meaning: `${baseline.meaning} Whitening adds the batch's mean advantage.` },
-      { name: 'scale', symbol: 's', title: 'Scale', meaning, sources },
+      scaleTerm(meaning, sources),
     ],
   };
 }

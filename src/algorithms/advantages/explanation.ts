@@ -33,7 +33,8 @@ export interface Term {
   meaning: string;
   /** The numbers that it was made from. */
   working?: { label: string; values: number[]; remark?: string };
-  sources: Cell[];
+  /** The turns whose rewards went into it, if any did. */
+  sources?: Cell[];
 }
 
 export interface Explanation {
@@ -57,6 +58,34 @@ export function returnTerm(meaning: string, sources: Place[], remark?: string): 
   return { name: 'return', symbol: 'R', title: 'Return', meaning, working, sources };
 }
 
+/** The return of an estimator that discounts, from the chosen turn on. */
+export function toComeTerm(
+  { chosen, own }: Scene,
+  gamma: number,
+  meaning = 'The discounted reward from this turn on.',
+): Term {
+  const sources = own.filter((source) => isFromHereOn(source, chosen));
+  return returnTerm(meaning, sources, `with γ = ${gamma}`);
+}
+
+export function baselineTerm(meaning: string, sources: Place[], values: number[] = []): Term {
+  const working = values.length > 0 ? { label: 'Returns', values } : undefined;
+  return { name: 'baseline', symbol: 'b', title: 'Baseline', meaning, working, sources };
+}
+
+export function scaleTerm(meaning: string, sources: Place[]): Term {
+  return { name: 'scale', symbol: 's', title: 'Scale', meaning, sources };
+}
+
+/** (A − mean) / spread */
+export function standardised({ tex, expression, terms }: Explanation, mean: Term, spread: Term): Explanation {
+  return {
+    tex,
+    expression: [[expression, '−', mean.name], '/', spread.name],
+    terms: [...terms, mean, spread],
+  };
+}
+
 export interface Comparison {
   tex: string;
   /** What the return, the baseline and any scale mean. */
@@ -78,18 +107,10 @@ export function explainComparison({ own, peers }: Scene, comparison: Comparison)
   const values = taking.map((turns) => returnOf(turns)!);
   const terms: Term[] = [
     returnTerm(comparison.returns, own.filter(feeds), comparison.remark),
-    {
-      name: 'baseline',
-      symbol: 'b',
-      title: 'Baseline',
-      meaning: comparison.baseline,
-      working: values.length > 0 ? { label: 'Returns', values } : undefined,
-      sources,
-    },
+    baselineTerm(comparison.baseline, sources, values),
   ];
   if (!scale) return { tex, expression: CENTRED, terms };
-  terms.push({ name: 'scale', symbol: 's', title: 'Scale', meaning: scale, sources });
-  return { tex, expression: [CENTRED, '/', 'scale'], terms };
+  return { tex, expression: [CENTRED, '/', 'scale'], terms: [...terms, scaleTerm(scale, sources)] };
 }
 
 /** For estimators that give all turns of a rollout one number. */

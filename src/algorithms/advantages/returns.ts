@@ -14,7 +14,6 @@ const ROLLOUT_AXIS = 1;
 export const gamma = numberSetting({
   title: 'Discount γ',
   help: 'What a reward loses per turn of delay, for the estimators that discount.',
-  min: 0,
   max: 1,
   initial: 1,
 });
@@ -76,6 +75,10 @@ export function rewardToCome(rewards: Column, mask: Column, discount: number): C
   return returns;
 }
 
+export function discountedReturns(turns: TurnTable, discount: number): Returns {
+  return returnsBy(turns, (rewards, { mask }) => rewardToCome(rewards, mask, discount));
+}
+
 /** 1 for the rollouts in which the agent has a scored turn. */
 export function presentRollouts(turns: TurnTable): Column {
   return byRollout(turns, turns.mask, (mask) => [Number(mask.includes(1))]);
@@ -118,6 +121,11 @@ export function centred({ shape }: TurnTable, { values, sizes }: Returns, peers:
     }
   }
   return { advantage, terms: { return: values, baseline }, present };
+}
+
+/** A = R − mean(R), with R a rollout's total reward. */
+export function centredTotals(turns: TurnTable): Centred {
+  return centred(turns, returnsBy(turns, totalReward), presentRollouts(turns));
 }
 
 /** Each value's deviation from the mean of its set, and the set's sample standard deviation + 1e-6. Set 0 is no set. */

@@ -2,7 +2,7 @@
 import { maximum, ratio, sum } from '../../core/math';
 import { ROUNDING } from '../../core/rollout';
 import type { Estimate, Turns } from './estimator';
-import type { Explanation, Scene } from './explanation';
+import { standardised, type Explanation, type Scene } from './explanation';
 import { spread, type Column } from './table';
 
 /** (A − mean) / √(sample variance + 1e-8). It is centred in float64, as A may have a large common offset. */
@@ -26,27 +26,13 @@ export function whitenedOverTokens(turns: Turns, advantage: Column, terms: Estim
   };
 }
 
-export function explainWhitening({ peers }: Scene, { tex, expression, terms }: Explanation): Explanation {
+export function explainWhitening({ peers }: Scene, explanation: Explanation): Explanation {
   const sources = peers.flat();
-  return {
-    tex,
-    expression: [[expression, '−', 'tokenMean'], '/', 'tokenSpread'],
-    terms: [
-      ...terms,
-      {
-        name: 'tokenMean',
-        symbol: 'm',
-        title: 'Mean',
-        meaning: 'The mean of that over all the tokens of the batch, other groups included.',
-        sources,
-      },
-      {
-        name: 'tokenSpread',
-        symbol: 'd',
-        title: 'Spread',
-        meaning: 'Its spread over those tokens: √(sample variance + 1e-8).',
-        sources,
-      },
-    ],
-  };
+  const mean = { name: 'tokenMean', symbol: 'm', title: 'Mean', sources };
+  const spread = { name: 'tokenSpread', symbol: 'd', title: 'Spread', sources };
+  return standardised(
+    explanation,
+    { ...mean, meaning: 'The mean of that over all the tokens of the batch, other groups included.' },
+    { ...spread, meaning: 'Its spread over those tokens: √(sample variance + 1e-8).' },
+  );
 }

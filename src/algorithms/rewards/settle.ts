@@ -1,4 +1,5 @@
 /** SPADER's shaping (arXiv 2606.00593). It needs the whole group, so it is settled after play. */
+import { counted } from '../../core/lists';
 import { clamp, ratio, sum } from '../../core/math';
 import { turnOutcome, type Episode, type Group } from '../../core/rollout';
 import type { RewardOptions } from './options';
@@ -14,13 +15,9 @@ export function queryCost(progress: number, { toolCost, costWarmup }: RewardOpti
 }
 
 function countFinders(peers: Episode[]): Map<string, number> {
-  const finders = new Map<string, number>();
-  for (const { turns } of peers) {
-    for (const entity of new Set(turns.flatMap((turn) => turn.signals?.found ?? []))) {
-      finders.set(entity, (finders.get(entity) ?? 0) + 1);
-    }
-  }
-  return finders;
+  return counted(
+    peers.flatMap(({ turns }) => [...new Set(turns.flatMap((turn) => turn.signals?.found ?? []))]),
+  );
 }
 
 function shapeEpisode(

@@ -22,7 +22,6 @@ const shared = z.strictObject({
   window: integerSetting({
     title: 'Window k',
     help: "Turns without progress before T3 cuts. 0 uses the task's own.",
-    min: 0,
     max: 32,
     initial: 0,
   }),
@@ -45,28 +44,24 @@ const shared = z.strictObject({
   threshold: numberSetting({
     title: 'Movement threshold ε',
     help: 'Cut when the mean of the last moves is below this.',
-    min: 0,
     max: 10,
     initial: 0.28,
   }),
   quantile: numberSetting({
     title: 'Adaptive quantile',
     help: 'Every 6 updates, ε becomes this quantile of the moves in uncut rollouts.',
-    min: 0,
     max: 1,
     initial: 0.6,
   }),
   similarity: numberSetting({
     title: 'Redundancy threshold α',
     help: "Cut when an action's words are more similar than this to an earlier one's.",
-    min: 0,
     max: 0.999,
     initial: 0.9,
   }),
   probability: numberSetting({
     title: 'Cut probability β',
     help: 'The chance of a random cut on each turn.',
-    min: 0,
     max: 1,
     initial: 0.2,
   }),

@@ -1,3 +1,4 @@
+import { counted } from '../../core/lists';
 import { ratio } from '../../core/math';
 import { spacedOut } from '../../core/words';
 
@@ -8,9 +9,7 @@ function termCounts(text: string): Map<string, number> {
       /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:\.\p{N}+)?/gu,
     ) ?? [];
   const pairs = ['', ...words].map((word, index) => `${word} ${words[index] ?? ''}`);
-  const counts = new Map<string, number>();
-  for (const term of [...words, ...pairs]) counts.set(term, (counts.get(term) ?? 0) + 1);
-  return counts;
+  return counted([...words, ...pairs]);
 }
 
 function dot(one: Map<string, number>, other: Map<string, number>): number {

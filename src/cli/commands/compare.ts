@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { gridOf, mapValues } from '../../core/lists';
 import { bestOf, learningRateGrid, medianRollouts, TUNING_SEEDS, USUAL_TARGET } from '../../experiments/race';
 import { budgetWarning } from '../../experiments/curves';
 import type { Outcome } from '../../experiments/outcome';
@@ -28,18 +29,15 @@ import {
 import { printJson, printTable } from '../output';
 import { ownCodeOf, withEstimator } from '../ownFiles';
 import { CORES, withPool, workersOption } from '../pool';
-import { forceOption } from '../writer';
+import { forceOption, type OutputFlags } from '../writer';
 
-interface CompareFlags {
+interface CompareFlags extends OutputFlags {
   vary: string[];
   seeds: number;
   target: number;
   tune?: boolean;
   set?: string[];
   workers?: number;
-  out?: string;
-  force?: boolean;
-  json?: boolean;
 }
 
 interface Variant {
@@ -68,7 +66,7 @@ const MOST_VARIANTS = 100;
 
 /** Every combination of the varied values, with the last --vary changing fastest. */
 async function variantsOf(preset: string, flags: CompareFlags, registry: Registry): Promise<Variant[]> {
-  let combinations: [string, string][][] = [[]];
+  const axes: Record<string, string[]> = Object.create(null);
   for (const text of flags.vary) {
     const [, path, list] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
     const values = list
@@ -77,22 +75,19 @@ async function variantsOf(preset: string, flags: CompareFlags, registry: Registr
       .filter(Boolean);
     if (!values?.length) throw new InputError(`--vary takes path=a,b,c, not "${text}".`);
     if (path.trim() === 'seed') throw new InputError('--vary cannot change the seed. Use --seeds.');
-    if (combinations[0].some(([earlier]) => earlier === path.trim()))
+    if (path.trim() in axes)
       throw new InputError(`${path} is varied twice. Give all its values in one list.`);
-    if (combinations.length * values.length > MOST_VARIANTS)
+    if (gridOf(axes).length * values.length > MOST_VARIANTS)
       throw new InputError(`That makes more than ${MOST_VARIANTS} variants.`);
     if (flags.tune && path.trim() === 'optimiser.learningRate')
       throw new InputError('--tune chooses the learning rate, so it cannot be varied too.');
-    combinations = combinations.flatMap((pairs) =>
-      values.map((value): [string, string][] => [...pairs, [path.trim(), value]]),
-    );
+    axes[path.trim()] = values;
   }
   const shared = readChanges(flags.set, {}, registry);
   const variants: Variant[] = [];
-  for (const pairs of combinations) {
-    const varied = Object.fromEntries(
-      pairs.map(([path, value]) => [path, readSetting(path, value, registry)]),
-    );
+  for (const texts of gridOf(axes)) {
+    const varied = mapValues(texts, (text, path) => readSetting(path, text, registry));
+    const pairs = Object.entries(texts);
     const label = pairs.map(([path, value]) => (pairs.length > 1 ? `${path}=${value}` : value)).join(' ');
     try {
       const config = presetConfig(preset, await withEstimator({ ...shared, ...varied }, registry), registry);
@@ -105,37 +100,25 @@ async function variantsOf(preset: string, flags: CompareFlags, registry: Registr
     }
   }
   const configs = variants.map(({ config }) => config);
-  noteUnused({ ...shared, ...Object.fromEntries(combinations[0]) }, configs, 'training', registry);
+  noteUnused({ ...shared, ...gridOf(axes)[0] }, configs, 'training', registry);
   return variants;
 }
 
 function printComparison({ variants, target }: Comparison, isTuned?: boolean): void {
   const rows = variants.map(({ label, learningRate, difference, runs }) => {
     const reached = runs.map(({ rolloutsToTarget }) => rolloutsToTarget);
-    return [
-      label,
-      ...(isTuned ? [String(learningRate)] : []),
-      withMargin(interval(runs.map(({ after }) => after.reward)), 3),
-      difference ? withMargin(difference, 3, signed) : '',
-      difference?.verdict ?? '',
-      whole(mean(runs.map(({ tokens }) => tokens))),
-      String(medianRollouts(reached) ?? 'not reached'),
-      `${reached.filter((rollouts) => rollouts !== null).length} of ${runs.length}`,
-    ];
+    return {
+      variant: label,
+      ...(isTuned && { 'learning rate': String(learningRate) }),
+      reward: withMargin(interval(runs.map(({ after }) => after.reward)), 3),
+      'minus the first': difference ? withMargin(difference, 3, signed) : '',
+      verdict: difference?.verdict ?? '',
+      tokens: whole(mean(runs.map(({ tokens }) => tokens))),
+      [`rollouts to ${target}`]: String(medianRollouts(reached) ?? 'not reached'),
+      reached: `${reached.filter((rollouts) => rollouts !== null).length} of ${runs.length}`,
+    };
   });
-  printTable([
-    [
-      'variant',
-      ...(isTuned ? ['learning rate'] : []),
-      'reward',
-      'minus the first',
-      'verdict',
-      'tokens',
-      `rollouts to ${target}`,
-      'reached',
-    ],
-    ...rows,
-  ]);
+  printTable([Object.keys(rows[0]), ...rows.map(Object.values)]);
   console.log(
     '\nRewards are from the evaluation after training: the mean over seeds ± its 95% interval. Rollouts are the median, forks and dropped ones included.',
   );

@@ -15,14 +15,14 @@ import type { Run } from '../../training/run';
 import { loadRun, readText, statusOf } from '../files';
 import { addJobOptions, KEY_HELP, KEY_VARIABLE, readJobFlags, type JobFlags } from '../jobOptions';
 import { writeRunFile } from '../../training/runFile';
-import { Keeper, onEnding } from '../keeper';
+import { Keeper, paidWork } from '../keeper';
 import { jsonOption, noteUnused, readChanges, setOption } from '../options';
 import { printAside, printJson, printLine, printTable } from '../output';
 import { addEnvOptions, movedToOwn, withEnvironment, type EnvFlags } from '../ownEnvironment';
 import { withEstimator } from '../ownFiles';
 import { liftFetchTimeouts } from '../patience';
 import { corpusOption, loadQuestions, questionsOption, type QuestionFlags } from '../questions';
-import { forceOption, openOutput } from '../writer';
+import { forceOption, openOutput, type OutputFlags } from '../writer';
 import { tokensSpent } from '../../policies/llm/budget';
 
 const UNMET: Partial<Record<Need, string>> = {
@@ -33,14 +33,11 @@ const UNMET: Partial<Record<Need, string>> = {
   logprobs: 'gives no logprobs',
 };
 
-interface RolloutFlags extends JobFlags, QuestionFlags, EnvFlags {
+interface RolloutFlags extends JobFlags, QuestionFlags, EnvFlags, OutputFlags {
   estimator?: string;
   stories?: string;
   set?: string[];
   resume?: string;
-  out?: string;
-  force?: boolean;
-  json?: boolean;
 }
 
 async function loadStories(path: string, config: Config): Promise<Run['dataset']> {
@@ -172,37 +169,23 @@ async function rollOut(preset: string | undefined, flags: RolloutFlags, parts: R
     liftFetchTimeouts(),
   ]);
   await startBackend('cpu');
-  const stop = new AbortController();
+
   const keeper = out && new Keeper(out, writeRunFile);
   // Even with --force, a file is not given up for nothing.
   const isTaken = out && statusOf(out.path)?.size;
   const keeperOf = (soFar: Run): Keeper<Run> | undefined =>
     isTaken && holdsNothing(soFar) ? undefined : keeper;
-  const release = onEnding(() => {
+  const onRun = (soFar: Run): void => keeperOf(soFar)?.keep(soFar);
+  const onBatchEnd = (soFar: Run, update: number): void => {
+    const spending = plan.spendingOf(soFar);
+    printAside(
+      `batch ${update}/${soFar.config.updates}  ${spending.requests} requests  ${tokensSpent(spending)} tokens`,
+    );
     keeper?.flush();
-    stop.abort();
-  });
-  const { run, halt, estimatorFault } = await playRemote(
-    start.run,
-    job,
-    stop.signal,
-    {
-      onRetry: (fault, seconds) => printAside(`retrying in ${seconds.toFixed(1)} s: ${fault}`),
-      onWarning: (warning) => printAside(`warning: ${warning}`),
-      onRun: (soFar) => keeperOf(soFar)?.keep(soFar),
-      onBatchEnd(soFar, update) {
-        const spending = plan.spendingOf(soFar);
-        printAside(
-          `batch ${update}/${soFar.config.updates}  ${spending.requests} requests  ${tokensSpent(spending)} tokens`,
-        );
-        keeper?.flush();
-      },
-    },
-    registry,
-  ).finally(() => {
-    keeper?.flush();
-    release();
-  });
+  };
+  const { run, halt, estimatorFault } = await paidWork(keeper, (signal, reports) =>
+    playRemote(start.run, job, signal, { ...reports, onRun, onBatchEnd }, registry),
+  );
   try {
     keeperOf(run)?.save(run);
   } finally {

@@ -1,6 +1,7 @@
 /** `truth RUN` for a run that a remote model played. Its forks cost money, so they are kept beside the run. */
 import { InputError } from '../../core/errors';
 import { fixed, plural, signed, whole } from '../../core/format';
+import { mapValues } from '../../core/lists';
 import { rolloutName, turnsOf } from '../../core/rollout';
 import { agreementCells, AGREEMENTS, agreementsOf, type Agreement } from '../../experiments/truth/agreement';
 import { advantagesOn } from '../../experiments/truth/advantages';
@@ -12,26 +13,24 @@ import {
   USUAL_FORKS,
   usualRequests,
   type RolloutTruth,
+  type StoredFork,
 } from '../../experiments/truth/runTruth';
-import { NOTHING_SPENT, tokensSpent } from '../../policies/llm/budget';
+import { NOTHING_SPENT, tokensSpent, type Spending } from '../../policies/llm/budget';
 import { startBackend } from '../../training/backend';
 import type { Registry } from '../../training/registry';
 import type { Run } from '../../training/run';
 import { hashOf } from '../fingerprint';
 import { loadForks, writeForksFile } from '../forksFile';
 import { readJobFlags, type JobFlags } from '../jobOptions';
-import { Keeper, onEnding } from '../keeper';
+import { Keeper, paidWork } from '../keeper';
 import { printable, printAside, printJson, printLine, printTable } from '../output';
 import { liftFetchTimeouts } from '../patience';
-import { openOutput } from '../writer';
+import { openOutput, type OutputFlags } from '../writer';
 
 const EXCERPT = 60;
 
-export interface LlmTruthFlags extends JobFlags {
+export interface LlmTruthFlags extends JobFlags, OutputFlags {
   forks?: string;
-  out?: string;
-  force?: boolean;
-  json?: boolean;
 }
 
 function excerpt(text: string): string {
@@ -94,19 +93,15 @@ export async function truthOfLlm(
   );
 
   const keeper = new Keeper(kept, writeForksFile);
-  const stop = new AbortController();
-  const release = onEnding(() => (keeper.flush(), stop.abort()));
+
   const earlier = { forks: set.forks, spending: spent };
-  const { forks, spending, halt, failed } = await forkRun(run, job, earlier, {
-    registry,
-    signal: stop.signal,
-    onRetry: (fault, seconds) => printAside(`retrying in ${seconds.toFixed(1)} s: ${fault}`),
-    onWarning: (warning) => printAside(`warning: ${warning}`),
-    onFork(id, fork, soFar) {
-      [set.forks[id], set.spending[account]] = [fork, soFar];
-      keeper.keep(sets);
-    },
-  }).finally(() => (keeper.flush(), release()));
+  const onFork = (id: string, fork: StoredFork, soFar: Spending): void => {
+    [set.forks[id], set.spending[account]] = [fork, soFar];
+    keeper.keep(sets);
+  };
+  const { forks, spending, halt, failed } = await paidWork(keeper, (signal, reports) =>
+    forkRun(run, job, earlier, { ...reports, registry, signal, onFork }),
+  );
   set.spending[account] = spending;
   keeper.keep(sets);
   keeper.flush();
@@ -119,9 +114,7 @@ export async function truthOfLlm(
       trueCredit: credits[turn].samples > 0 ? credits[turn].mean : null,
       interval: [credits[turn].low, credits[turn].high],
       decisive: turn === decisive,
-      advantages: Object.fromEntries(
-        Object.entries(advantages).map(([name, own]) => [name, own[group][rollout][turn].advantage]),
-      ),
+      advantages: mapValues(advantages, (own) => own[group][rollout][turn].advantage),
     })),
   );
   out?.write(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));

@@ -1,5 +1,5 @@
 /** The flags that name a pretrained model and its server. */
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { readAddress } from '../../policies/llm/connection';
@@ -21,11 +21,10 @@ export function addServerOptions(command: Command, options = z.keyof(adapterOpti
     .optionsGroup('A pretrained model, through the Tinker API:')
     .option('--model <name>', 'the model whose LoRA adapter is trained')
     .option('--base-url <url>', 'its Tinker server; without this, SkyRL is started on this computer')
-    .addOption(
-      new Option(
-        '--timeout <seconds>',
-        `how long the server may give no result; by default ${USUAL_TIMEOUT}`,
-      ).argParser(wholeNumber(1, 86_400)),
+    .option(
+      '--timeout <seconds>',
+      `how long the server may give no result; by default ${USUAL_TIMEOUT}`,
+      wholeNumber(1, 86_400),
     );
   for (const name of options) command.addOption(settingOption(name, adapterOptions.shape[name]));
   return command;

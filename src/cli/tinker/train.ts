@@ -26,14 +26,12 @@ import { Keeper, onEnding } from '../keeper';
 import { flagOf, noteUnused } from '../options';
 import { printEvaluations } from '../evaluationTable';
 import { printAside, printJson, printLine } from '../output';
-import { openOutput, type Output } from '../writer';
+import { openOutput, type Output, type OutputFlags } from '../writer';
 import { openBridge } from './bridge';
 import { serverOf, type ServerFlags } from './flags';
 
-export interface PretrainedFlags extends ServerFlags {
+export interface PretrainedFlags extends ServerFlags, OutputFlags {
   adapter?: string;
-  force?: boolean;
-  json?: boolean;
 }
 
 function newRun(

@@ -3,7 +3,7 @@ import { ratio } from '../../core/math';
 import type { Claim, StopReason } from '../../core/rollout';
 import type { Agent, Situation, Topic } from '../agent';
 import { ACTION_FEATURES } from '../notes/features';
-import { NOTHING, pairTable, type Pair } from './claims';
+import { NOTHING, pairTable, readClaims, type Pair } from './claims';
 import { canCombine, type AlchemyAction, type AlchemyObservation } from './game';
 import { planFor, type Plan } from './plan';
 
@@ -21,14 +21,11 @@ export class AlchemyAgent implements Agent<AlchemyObservation, AlchemyAction> {
     private now: AlchemyObservation,
     note: readonly Claim[],
   ) {
-    const { pairs, bySubject } = pairTable(now.elements);
+    const { pairs } = pairTable(now.elements);
     this.pairs = pairs;
     this.seen = new Array(pairs.length);
     this.noted = new Array(pairs.length);
-    for (const { subject, value } of note) {
-      const pair = bySubject.get(subject);
-      if (pair) this.noted[pair.index] = pair.claims.find(({ claim }) => claim.value === value)?.product;
-    }
+    for (const { pair, product } of readClaims(note, now.elements)) this.noted[pair.index] = product;
   }
 
   act(choose: Choose): AlchemyAction {

@@ -2,8 +2,8 @@ import { range } from '../../core/math';
 import type { Claim, StopReason } from '../../core/rollout';
 import { BRIEF_FORMAT, NOTE, phrase, replyWords, UNKNOWN } from '../brief';
 import type { BriefText } from '../contract';
-import { NOTHING, pairTable } from './claims';
-import { canCombine, type AlchemyAction, type AlchemyObservation } from './game';
+import { NOTHING, pairTable, readClaims } from './claims';
+import { heldPairs, type AlchemyAction, type AlchemyObservation } from './game';
 import { LEVELS, pairsOf, type Element, type Level } from './graph';
 import type { AlchemyTask } from './tasks';
 
@@ -29,18 +29,12 @@ function namesOf(elements: Element[]): string[] {
 /** Each product with its two inputs, or with a question mark. */
 function writeAlchemyNote(note: readonly Claim[], elements: Element[]): string {
   const names = namesOf(elements);
-  const entries = note.flatMap(({ subject, value }) => {
-    const pair = pairTable(elements).bySubject.get(subject);
-    const product = pair?.claims.find(({ claim }) => claim.value === value)?.product;
-    return pair && product !== undefined
-      ? { product, inputs: `${names[pair.first]} ${names[pair.second]}` }
-      : [];
-  });
+  const entries = readClaims(note, elements);
   const products = range(elements.length).filter((element) => elements[element].tier > 0);
   const lines = [...products, NOTHING].flatMap((product) => {
     const own = entries.filter((entry) => entry.product === product);
     if (own.length === 0 && product !== NOTHING) return `${names[product]} ${UNKNOWN}`;
-    return own.map(({ inputs }) => `${names[product] ?? 'nothing'} ${inputs}`);
+    return own.map(({ pair }) => `${names[product] ?? 'nothing'} ${names[pair.first]} ${names[pair.second]}`);
   });
   return lines.join(' ');
 }
@@ -118,10 +112,7 @@ export function alchemyBrief(level: Level): BriefText<AlchemyObservation, Alchem
     },
     format: (pair) => pair?.join(' ') ?? '',
     choices: (observation) =>
-      pairsOf(range(observation.elements.length))
-        .filter(([one, other]) => canCombine(observation, one, other))
-        .map((pair) => pair.map((element) => observation.elements[element].name))
-        .map((pair) => ({ label: pair.join(' + '), reply: pair.join(' ') })),
+      heldPairs(observation).map((pair) => ({ label: pair.join(' + '), reply: pair.join(' ') })),
     closing: (last, stop) => phrase(stop !== 'malformed' && made(last), CLOSINGS[stop] ?? 'stopped'),
     readNote,
   };

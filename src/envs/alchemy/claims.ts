@@ -1,3 +1,4 @@
+import { cached } from '../../core/lists';
 import { range } from '../../core/math';
 import type { Claim } from '../../core/rollout';
 import { pairsOf, productOf, type Element, type Graph, type Recipe } from './graph';
@@ -44,9 +45,19 @@ const tables = new WeakMap<Element[], PairTable>();
 
 /** Built once for all the episodes that share these elements. */
 export function pairTable(elements: Element[]): PairTable {
-  let table = tables.get(elements);
-  if (!table) tables.set(elements, (table = tabulatePairs(elements)));
-  return table;
+  return cached(tables, elements, () => tabulatePairs(elements));
+}
+
+/** What a note says that each pair makes. Claims about other elements are left out. */
+export function readClaims(
+  note: readonly Claim[],
+  elements: Element[],
+): { pair: Pair; product: number; text: string }[] {
+  return note.flatMap(({ subject, value, text }) => {
+    const pair = pairTable(elements).bySubject.get(subject);
+    const product = pair?.claims.find(({ claim }) => claim.value === value)?.product;
+    return pair && product !== undefined ? { pair, product, text } : [];
+  });
 }
 
 export interface CheckedClaim extends Recipe {
@@ -56,17 +67,8 @@ export interface CheckedClaim extends Recipe {
 
 /** A note's claims held against the real recipes. For the board: the agent never sees this. */
 export function checkClaims(note: readonly Claim[], { elements, recipes }: Graph): CheckedClaim[] {
-  return note.flatMap(({ subject, value, text }) => {
-    const pair = pairTable(elements).bySubject.get(subject);
-    const product = pair?.claims.find(({ claim }) => claim.value === value)?.product;
-    if (!pair || product === undefined) return [];
-    const { first, second } = pair;
-    return {
-      first,
-      second,
-      product,
-      text,
-      holds: product === (productOf(recipes, first, second) ?? NOTHING),
-    };
+  return readClaims(note, elements).map(({ pair: { first, second }, product, text }) => {
+    const holds = product === (productOf(recipes, first, second) ?? NOTHING);
+    return { first, second, product, text, holds };
   });
 }

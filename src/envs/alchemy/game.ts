@@ -1,7 +1,7 @@
-import { sum } from '../../core/math';
+import { range, sum } from '../../core/math';
 import type { Game } from '../contract';
 import { successReward } from '../notes/conventions';
-import { productOf, type Element } from './graph';
+import { pairsOf, productOf, type Element } from './graph';
 import type { AlchemyTask } from './tasks';
 
 /** Two names, which need not exist, or null for a reply that holds no pair. */
@@ -29,6 +29,14 @@ export interface AlchemyBoard extends AlchemyTask {
 
 export function canCombine({ inventory, limited }: AlchemyObservation, one: number, other: number): boolean {
   return limited && one === other ? inventory[one] > 1 : inventory[one] > 0 && inventory[other] > 0;
+}
+
+/** The names of each pair that can be combined now. */
+export function heldPairs(observation: AlchemyObservation): string[][] {
+  const pairs = pairsOf(range(observation.elements.length)).filter((pair) =>
+    canCombine(observation, ...pair),
+  );
+  return pairs.map((pair) => pair.map((element) => observation.elements[element].name));
 }
 
 export function startAlchemy(task: AlchemyTask, stepLimit: number): Game<AlchemyObservation, AlchemyAction> {

@@ -2,8 +2,7 @@ import { range } from '../../core/math';
 import type { StopReason } from '../../core/rollout';
 import type { TextInterface } from '../contract';
 import { ANSWER_FORMAT, readAnswer, tagAnswer } from '../notes/conventions';
-import { canCombine, type AlchemyAction, type AlchemyObservation } from './game';
-import { pairsOf } from './graph';
+import { heldPairs, type AlchemyAction, type AlchemyObservation } from './game';
 
 const CLOSINGS: Partial<Record<StopReason, string>> = {
   success: 'You made the target.',
@@ -59,9 +58,8 @@ export const alchemyText: TextInterface<AlchemyObservation, AlchemyAction> = {
   },
   format: (names) => (names === null ? '' : tagAnswer(pairName(names))),
   choices: (observation) =>
-    pairsOf(range(observation.elements.length))
-      .filter(([one, other]) => canCombine(observation, one, other))
-      .map((pair) => pairName(pair.map((element) => observation.elements[element].name)))
+    heldPairs(observation)
+      .map(pairName)
       .map((label) => ({ label, reply: tagAnswer(label) })),
   closing: (_, stop) => CLOSINGS[stop] ?? 'You ran out of rounds.',
 };

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { integerSetting } from '../../core/settings';
-import { slipSetting, turnsSetting } from '../inquiry/descriptors';
+import { turnsSetting } from '../contract';
+import { slipSetting } from '../inquiry/descriptors';
 
 export const options = z.strictObject({
   parts: integerSetting({

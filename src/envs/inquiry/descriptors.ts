@@ -1,6 +1,6 @@
 /** The features and settings that T3's tasks have in common. */
 import { defineFeatures } from '../features';
-import { integerSetting, numberSetting } from '../../core/settings';
+import { numberSetting } from '../../core/settings';
 
 export const QUESTION_FEATURES = defineFeatures('question', {
   asks: 'It is a question.',
@@ -18,21 +18,10 @@ export const ANSWER_FEATURES = defineFeatures('answer', {
   lead: 'How it stands against the answer that the agent rates highest, which has 1.',
 });
 
-export function turnsSetting(initial: number, max = 40): ReturnType<typeof integerSetting> {
-  return integerSetting({
-    title: 'Turn limit',
-    help: 'The most turns in an episode, the answer included.',
-    min: 2,
-    max,
-    initial,
-  });
-}
-
 export const slipSetting = (): ReturnType<typeof numberSetting> =>
   numberSetting({
     title: 'Slip rate',
     help: 'How often the small policy misreads a reply. Slips are what lead it into belief traps.',
-    min: 0,
     max: 1,
     initial: 0.05,
   });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { integerSetting } from '../../core/settings';
-import { turnsSetting } from '../inquiry/descriptors';
+import { turnsSetting } from '../contract';
 import { CATALOGUE_SETTINGS } from '../preferences/descriptors';
 
 export const options = z.strictObject({

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { integerSetting, switchSetting } from '../../core/settings';
-import { slipSetting, turnsSetting } from '../inquiry/descriptors';
+import { turnsSetting } from '../contract';
+import { slipSetting } from '../inquiry/descriptors';
 
 /** Those of AR-Bench's game, 4 digits of 10. Every secret is enumerated, and so is every pair of them. */
 const MOST_SECRETS = 5040;

@@ -1,4 +1,5 @@
 /** Every secret of one size, and the feedback between any two. Secrets are known by their index. */
+import { cached } from '../../core/lists';
 
 export interface Size {
   digits: number;
@@ -67,7 +68,5 @@ export class Space {
 const spaces = new Map<string, Space>();
 
 export function spaceOf(size: Size): Space {
-  const key = `${size.digits} ${size.symbols}`;
-  if (!spaces.has(key)) spaces.set(key, new Space(size));
-  return spaces.get(key)!;
+  return cached(spaces, `${size.digits} ${size.symbols}`, () => new Space(size));
 }

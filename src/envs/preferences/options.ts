@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { numberSetting } from '../../core/settings';
-import { turnsSetting } from '../inquiry/descriptors';
+import { turnsSetting } from '../contract';
 import { CATALOGUE_SETTINGS } from './descriptors';
 
 export const options = z.strictObject({
@@ -9,7 +9,6 @@ export const options = z.strictObject({
   passCosine: numberSetting({
     title: 'Cosine to pass',
     help: 'An answer scores when its cosine with the true weights is above this.',
-    min: 0,
     max: 0.999,
     initial: 0.88,
   }),

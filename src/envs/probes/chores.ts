@@ -12,7 +12,6 @@ export const chores = defineProbe(
       delay: integerSetting({
         title: 'Delay',
         help: 'The reward for a chore comes this many turns later.',
-        min: 0,
         max: 96,
         initial: 0,
       }),

@@ -33,4 +33,4 @@ export const horizonSetting = (initial: number): z.ZodDefault<z.ZodNumber> =>
   integerSetting({ title: 'Horizon', help: 'How many turns a task has.', min: 2, max: 96, initial });
 
 export const noiseSetting = (help: string, initial: number): z.ZodDefault<z.ZodNumber> =>
-  numberSetting({ title: 'Noise', help, min: 0, max: 10, initial });
+  numberSetting({ title: 'Noise', help, max: 10, initial });

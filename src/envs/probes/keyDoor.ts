@@ -11,7 +11,6 @@ export const keyDoor = defineProbe(
       delay: integerSetting({
         title: 'Delay',
         help: 'The rooms between the key and the door.',
-        min: 0,
         max: 94,
         initial: 20,
       }),

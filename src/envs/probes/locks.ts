@@ -21,7 +21,6 @@ export const locks = defineProbe(
         setback: integerSetting({
           title: 'Setback',
           help: 'A wrong key closes this many locks again.',
-          min: 0,
           max: 48,
           initial: 0,
         }),

@@ -1,3 +1,4 @@
+import { cached } from '../../core/lists';
 import type { Choose } from '../features';
 import { range } from '../../core/math';
 import type { Agent, Situation } from '../agent';
@@ -23,13 +24,10 @@ const topicality = new Map<string, Map<string, number>>();
 
 /** From 0 to 1, which takes three of the scene's words. */
 function onTopic({ surface, bank }: PuzzleGiven): number[] {
-  const known = topicality.get(surface) ?? new Map<string, number>();
-  topicality.set(surface, known);
-  return bank.map(({ question }) => {
-    if (!known.has(question))
-      known.set(question, Math.min(1, sharedWords(contentWords(question), contentWords(surface)) / 3));
-    return known.get(question)!;
-  });
+  const known = cached(topicality, surface, () => new Map());
+  const shareOf = (question: string): number =>
+    Math.min(1, sharedWords(contentWords(question), contentWords(surface)) / 3);
+  return bank.map(({ question }) => cached(known, question, () => shareOf(question)));
 }
 
 export class PuzzleAgent implements Agent<PuzzleSeen, Reply> {

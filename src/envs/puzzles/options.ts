@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { turnsSetting } from '../contract';
 import { defineFeatures } from '../features';
 import { integerSetting } from '../../core/settings';
-import { slipSetting, turnsSetting } from '../inquiry/descriptors';
+import { slipSetting } from '../inquiry/descriptors';
 
 /** They come from the judge's replies alone. Nothing about a statement's wording or place is among them. */
 export const STATEMENT_FEATURES = defineFeatures('statement', {
@@ -14,7 +15,6 @@ export const options = z.strictObject({
   asides: integerSetting({
     title: 'Idle questions',
     help: 'Questions in the bank that have no bearing on the story, and so get Unknown.',
-    min: 0,
     max: 16,
     initial: 12,
   }),

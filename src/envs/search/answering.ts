@@ -1,4 +1,5 @@
 /** The small policy's final answer: which of the names that it retrieved to keep. */
+import { cached } from '../../core/lists';
 import type { Choose } from '../features';
 import { ratio } from '../../core/math';
 import { ANSWER_FEATURES } from './features';
@@ -61,11 +62,8 @@ function listed(names: string[]): string {
 export function chooseNames(choose: Choose, memory: Memory, titlesOnly: boolean): string[] {
   const { at } = ANSWER_FEATURES;
   const alike = new Map<number, string[]>();
-  for (const [name, memo] of sourcesOf(memory, titlesOnly)) {
-    const evidence = evidenceFor(name, memo, memory);
-    if (alike.has(evidence)) alike.get(evidence)!.push(name);
-    else alike.set(evidence, [name]);
-  }
+  for (const [name, memo] of sourcesOf(memory, titlesOnly))
+    cached(alike, evidenceFor(name, memo, memory), () => []).push(name);
   return [...alike].flatMap(([evidence, names]) => {
     const kept = choose({
       question: `Answer with ${listed(names)}?`,

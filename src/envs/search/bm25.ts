@@ -1,3 +1,4 @@
+import { cached, counted } from '../../core/lists';
 import { mean } from '../../core/math';
 import type { Passage } from './questionSet';
 import { keywordsOf, termOf } from './terms';
@@ -23,12 +24,9 @@ export class Bm25 {
     const documents = passages.map(({ title, text }) => keywordsOf(`${title} ${text}`).map(termOf));
     const meanLength = mean(documents.map((terms) => terms.length));
     documents.forEach((terms, passage) => {
-      const counts = new Map<string, number>();
-      for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
       const damping = K1 * (1 - B + (B * terms.length) / meanLength);
-      for (const [term, count] of counts) {
-        if (!this.postings.has(term)) this.postings.set(term, { passages: [], scores: [] });
-        const postings = this.postings.get(term)!;
+      for (const [term, count] of counted(terms)) {
+        const postings = cached(this.postings, term, () => ({ passages: [], scores: [] }));
         postings.passages.push(passage);
         postings.scores.push((count * (K1 + 1)) / (count + damping));
       }
@@ -43,12 +41,8 @@ export class Bm25 {
 
   /** The indexes of the best passages, best first. */
   search(query: string): readonly number[] {
-    let hits = this.cache.get(query);
-    if (!hits) {
-      if (this.cache.size === MAX_CACHED_QUERIES) this.cache.clear();
-      this.cache.set(query, (hits = this.rank(query).map((hit) => hit.passage)));
-    }
-    return hits;
+    if (this.cache.size === MAX_CACHED_QUERIES) this.cache.clear();
+    return cached(this.cache, query, () => this.rank(query).map((hit) => hit.passage));
   }
 
   /** Of two equal scores, the earlier passage comes first. */

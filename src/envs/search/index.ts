@@ -1,19 +1,13 @@
 import * as z from 'zod';
 import { integerSetting } from '../../core/settings';
-import { defineEnvironment } from '../contract';
+import { defineEnvironment, turnsSetting } from '../contract';
 import { ANSWER_FEATURES, QUERY_FEATURES } from './features';
 
 export const search = defineEnvironment({
   title: 'Multi-answer search',
   summary: 'Find every answer to a question such as “Which rivers are in Asia?”, five passages at a time.',
   options: z.strictObject({
-    turns: integerSetting({
-      title: 'Turn limit',
-      help: 'The most turns in an episode, the answer included. The paper allows 16.',
-      min: 2,
-      max: 16,
-      initial: 16,
-    }),
+    turns: turnsSetting(16, 16, 'The most turns in an episode, the answer included. The paper allows 16.'),
     queries: integerSetting({
       title: 'Queries per turn',
       help: 'One search may send this many queries. Each returns five passages.',

@@ -1,4 +1,5 @@
 /** A corpus with its index, and all that is worked out once for each question. */
+import { cached } from '../../core/lists';
 import { range } from '../../core/math';
 import type { Passage, Question } from './questionSet';
 import { deriveSeed, Rng } from '../../core/rng';
@@ -25,24 +26,18 @@ export class Library {
   }
 
   normalise(name: string): string {
-    let normal = this.normalised.get(name);
-    if (normal === undefined) {
-      if (this.normalised.size === MAX_CACHED_NAMES) this.normalised.clear();
-      this.normalised.set(name, (normal = normaliseName(name)));
-    }
-    return normal;
+    if (this.normalised.size === MAX_CACHED_NAMES) this.normalised.clear();
+    return cached(this.normalised, name, () => normaliseName(name));
   }
 
   /** The question's answers, from head to tail. */
   keyOf(question: Question): AnswerKey {
-    let key = this.keys.get(question);
-    if (!key) {
+    return cached(this.keys, question, () => {
       const ease = this.easeOfFinding(question);
       const order = range(ease.length).sort((a, b) => ease[b] - ease[a]);
       const answers = order.map((answer) => question.answers[answer]);
-      this.keys.set(question, (key = new AnswerKey(answers, this.passages)));
-    }
-    return key;
+      return new AnswerKey(answers, this.passages);
+    });
   }
 
   /** How often each answer turns up for searchers who add a random word that they read to the question. */

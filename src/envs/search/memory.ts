@@ -1,4 +1,5 @@
 /** What the small policy remembers of the passages that it read, measured against the question's words. */
+import { cached } from '../../core/lists';
 import type { Passage } from './questionSet';
 import { IN_CLOSING, IN_OPENING, IN_TITLE, readingOf, type Keyword, type ParsedPassage } from './reading';
 
@@ -107,22 +108,17 @@ export class Memory {
   }
 
   private clueOf({ word, term, isName }: Keyword): Clue | null {
-    let clue = this.clues.get(term);
-    if (clue === undefined) {
-      clue = {
-        word,
-        isName,
-        passages: 0,
-        matches: 0,
-        topic: 0,
-        scope: 0,
-        places: 0,
-        titlesScope: false,
-        isPlace: false,
-        searched: 0,
-      };
-      this.clues.set(term, clue);
-    }
-    return clue;
+    return cached(this.clues, term, () => ({
+      word,
+      isName,
+      passages: 0,
+      matches: 0,
+      topic: 0,
+      scope: 0,
+      places: 0,
+      titlesScope: false,
+      isPlace: false,
+      searched: 0,
+    }));
   }
 }

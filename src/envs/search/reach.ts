@@ -1,4 +1,5 @@
 /** How many of a question set's answers can be earned at all. A set with none would train to 0 without a word. */
+import { whole } from '../../core/format';
 import { sum } from '../../core/math';
 import type { Answer, Passage, Question, QuestionSet } from './questionSet';
 import { mentionsIn } from './reading';
@@ -58,8 +59,6 @@ export function reachOf({ questions, passages }: QuestionSet): Reach {
     unsearchable: questions.length - searchable.length,
   };
 }
-
-const whole = (count: number): string => count.toLocaleString('en');
 
 export function describeReach({ answers, found, named }: Reach): string {
   return `Answers: ${whole(answers)} in all, ${whole(found)} that a search can find, and ${whole(named)} that the small policy can name.`;

@@ -1,4 +1,5 @@
 /** What a reader makes of a question or a passage, from its text alone. */
+import { cached } from '../../core/lists';
 import type { Passage } from './questionSet';
 import { isCapitalised, keywordsOf, termOf } from './terms';
 
@@ -37,8 +38,7 @@ function keywordsByTerm(parts: [words: string[], place: number][]): Map<string, 
   for (const [words, place] of parts) {
     for (const word of words) {
       const term = termOf(word);
-      if (!byTerm.has(term)) byTerm.set(term, { word, term, isName: isCapitalised(word), places: 0 });
-      byTerm.get(term)!.places |= place;
+      cached(byTerm, term, () => ({ word, term, isName: isCapitalised(word), places: 0 })).places |= place;
     }
   }
   return byTerm;
@@ -56,8 +56,7 @@ export function mentionsIn(text: string): string[] {
 const readings = new WeakMap<Passage, ParsedPassage>();
 
 export function readingOf(passage: Passage): ParsedPassage {
-  let reading = readings.get(passage);
-  if (!reading) {
+  return cached(readings, passage, () => {
     const { title, text } = passage;
     const sentences = text.split('. ').map(keywordsOf);
     const byTerm = keywordsByTerm([
@@ -67,10 +66,8 @@ export function readingOf(passage: Passage): ParsedPassage {
       [sentences.slice(1).flat(), IN_REST],
       [sentences[sentences.length - 1], IN_CLOSING],
     ]);
-    reading = { keywords: [...byTerm.values()], byTerm, mentions: mentionsIn(text) };
-    readings.set(passage, reading);
-  }
-  return reading;
+    return { keywords: [...byTerm.values()], byTerm, mentions: mentionsIn(text) };
+  });
 }
 
 /** The names that a passage offers as answers. */

@@ -1,5 +1,6 @@
 /** SPADER's reply format: a JSON list of queries or of names, between tags. */
 import * as z from 'zod';
+import { attempt } from '../../core/errors';
 import type { StopReason } from '../../core/rollout';
 import type { SearchAction } from './game';
 
@@ -23,11 +24,7 @@ const strings = z.array(z.union([z.string(), z.number().transform(String)]));
 function listBetween(tag: string, reply: string): string[] | undefined {
   const [, open, list, close, ...rest] = reply.split(new RegExp(`(</?${tag}>)`));
   if (open !== `<${tag}>` || close !== `</${tag}>` || rest.length > 1) return undefined;
-  try {
-    return strings.parse(JSON.parse(list));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => strings.parse(JSON.parse(list)));
 }
 
 export function parseReply(reply: string, maxQueries: number): SearchAction {

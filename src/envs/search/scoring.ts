@@ -1,4 +1,5 @@
 /** What counts as finding an answer, and as naming one. */
+import { cached } from '../../core/lists';
 import { ratio } from '../../core/math';
 import type { Answer, Passage } from './questionSet';
 import { normaliseName, spacedWords } from './words';
@@ -31,8 +32,7 @@ export class AnswerKey {
 
   /** The answers that retrieving this passage finds. Names match as whole words: Niger is not in Nigeria. */
   foundIn(passage: number): number[] {
-    let found = this.inPassage.get(passage);
-    if (!found) {
+    return cached(this.inPassage, passage, () => {
       const { title, text } = this.passages[passage];
       const words = spacedWords(title) + spacedWords(text);
       const finds = (answer: number): boolean => {
@@ -41,9 +41,8 @@ export class AnswerKey {
           ? this.spacedNames[answer].some((name) => words.includes(name))
           : own === passage;
       };
-      this.inPassage.set(passage, (found = [...this.answers.keys()].filter(finds)));
-    }
-    return found;
+      return [...this.answers.keys()].filter(finds);
+    });
   }
 
   /** The answers that bear a normalised name. */

@@ -3,7 +3,7 @@ import { range } from '../../core/math';
 import type { Rng } from '../../core/rng';
 import { FILE_MODE, type Content, type Entry } from './disk';
 import type { Check } from './goals';
-import { homeOf, isWindows, join, nameOf, SYSTEMS, type Side, type Site, type System } from './paths';
+import { homeOf, HOMES, isWindows, join, nameOf, type Side, type Site, type System } from './paths';
 
 const FILES =
   `agenda.md api.yaml budget.csv build.log chart.svg cleanup.sh contacts.vcf cover.jpg draft.txt fixtures.json
@@ -58,7 +58,7 @@ export class Draft {
 
   constructor(readonly rng: Rng) {
     const site = {
-      system: rng.pick(Object.keys(SYSTEMS) as System[]),
+      system: rng.pick(Object.keys(HOMES) as System[]),
       host: `192.168.${rng.integer(0, 254)}.${rng.integer(2, 254)}`,
       user: rng.pick(USERS),
     };

@@ -1,11 +1,7 @@
 /** Paths are kept absolute and with slashes. Windows shows the root as C:\. */
 
-export const SYSTEMS = {
-  Windows: { home: '/Users/user' },
-  macOS: { home: '/Users/user' },
-  Linux: { home: '/home/user' },
-};
-export type System = keyof typeof SYSTEMS;
+export const HOMES = { Windows: '/Users/user', macOS: '/Users/user', Linux: '/home/user' };
+export type System = keyof typeof HOMES;
 
 export type Side = 'local' | 'remote';
 
@@ -17,7 +13,7 @@ export interface Site {
 }
 
 export function homeOf({ system, user }: Site, side: Side): string {
-  return side === 'local' ? SYSTEMS[system].home : `/home/${user}`;
+  return side === 'local' ? HOMES[system] : `/home/${user}`;
 }
 
 export function isWindows({ system }: Site, side: Side): boolean {

@@ -2,7 +2,7 @@
 import { assignCredit, creditOf } from '../../algorithms/advantages/credit';
 import { tabulate } from '../../algorithms/advantages/table';
 import type { TruncationOptions } from '../../algorithms/truncation/options';
-import { maximum, mean, range } from '../../core/math';
+import { longestLength, mean, range } from '../../core/math';
 import type { Episode, Group } from '../../core/rollout';
 import { interval, type Interval } from '../../core/statistics';
 import type { Model } from '../../policies/contract';
@@ -120,12 +120,7 @@ export async function probeFrozenPolicy(given: Setup, policy: Model, rollouts = 
   const upToCut = (ending: Ending, index: number): number => mean(keptOf(ending, index));
   const driftOf = (ending: Ending): FailureCredit => {
     const rows = failedAndCut.map((index) => keptOf(ending, index));
-    const columns = range(
-      maximum(
-        rows.map((row) => row.length),
-        0,
-      ),
-    ).map((turn) => rows.flatMap((row) => row[turn] ?? []));
+    const columns = range(longestLength(rows)).map((turn) => rows.flatMap((row) => row[turn] ?? []));
     return {
       byTurn: columns.map((column) => ({ ...interval(column), rollouts: column.length })),
       beforeCut: interval(failedAndCut.map((index) => upToCut(ending, index))),

@@ -1,29 +1,18 @@
 /** CoD on the bases that leave their notes blank. Every arm has the same tokens and its own best learning rate. */
+import { gridOf } from '../../core/lists';
 import type { Changes } from '../../training/config/edit';
 import type { Outcome } from '../outcome';
-import { COD_DIAL } from '../results/claims/codDial';
-import { GRADIENT_ESTIMATORS, largestFall } from '../stability';
-import { CONTROLS } from './cod';
-import { mapValues, type Experiment, type Figures } from './experiment';
-import { gridOf, tunedArm, tuningSeeds, untrainedArm, type Tuning } from './tuning';
+import { COD_DIAL } from '../results/dials';
+import { GRADIENT_ARMS, largestFall } from '../stability';
+import type { Experiment, Figures } from './experiment';
+import { alongDial, RATE, tunedArms, tuningSeeds, untrainedArms, type Tuning } from './tuning';
 
-const { preset } = COD_DIAL;
-const RATE = 'optimiser.learningRate';
+const { preset, changes: CONTROLS } = COD_DIAL;
 const LAKE_RATES = gridOf({ [RATE]: [0.0003, 0.001, 0.003, 0.006] });
 
-function tunedArms(
-  { changes, ...tuning }: Tuning,
-  arms: Record<string, Changes>,
-  figuresOf: (outcome: Outcome) => Figures,
-): Experiment {
-  return mapValues(arms, (own) =>
-    tunedArm({ ...tuning, changes: { ...changes, ...own } }, (outcome, chosen) => ({
-      ...figuresOf(outcome),
-      'Mean training reward': outcome.meanReward,
-      'Learning rate': Number(chosen[RATE]),
-    })),
-  );
-}
+const withMeanReward =
+  (figuresOf: (outcome: Outcome) => Figures) =>
+  (outcome: Outcome): Figures => ({ ...figuresOf(outcome), 'Mean training reward': outcome.meanReward });
 
 function firstAndLast({ after: { successByPosition: successes = [] } }: Outcome): Figures {
   return { 'Task 1': successes[0], [`Task ${successes.length}`]: successes.at(-1)! };
@@ -35,9 +24,12 @@ function credit(changes: Changes, isPresetsOwn: boolean): Experiment {
   const seeds = tuningSeeds(isPresetsOwn);
   const score: Tuning['score'] = ({ successByPosition }) => successByPosition![3];
   return {
-    ...tunedArms({ preset, changes, grid: LAKE_RATES, seeds, score }, { CoD: {}, ...controls }, firstAndLast),
-    'Base model at temperature 0.1': untrainedArm({ preset, changes }, 0.1, firstAndLast),
-    'Base model': untrainedArm({ preset, changes }, 1, firstAndLast),
+    ...tunedArms(
+      { preset, changes, grid: LAKE_RATES, seeds, score },
+      { CoD: {}, ...controls },
+      withMeanReward(firstAndLast),
+    ),
+    ...untrainedArms({ preset, changes }, firstAndLast),
   };
 }
 
@@ -50,7 +42,7 @@ const longSequences = tunedArms(
     score: ({ reward }) => reward,
   },
   { CoD: {}, 'Whole sequence': CONTROLS['Whole sequence'] },
-  (outcome) => ({ ...firstAndLast(outcome), Reward: outcome.after.reward }),
+  withMeanReward((outcome) => ({ ...firstAndLast(outcome), Reward: outcome.after.reward })),
 );
 
 /** On alchemy a failure runs to the round limit, so the mean advantage is negative and reweighting acts. */
@@ -69,24 +61,15 @@ const staleSamples = tunedArms(
     seeds: tuningSeeds(false),
     score: ({ reward }) => reward,
   },
-  Object.fromEntries(
-    Object.values(GRADIENT_ESTIMATORS)
-      .map(({ title, changes }) => [title, changes])
-      .reverse(),
-  ),
-  ({ after, curve }) => ({
+  GRADIENT_ARMS,
+  withMeanReward(({ after, curve }) => ({
     Reward: after.reward,
     'Largest fall': largestFall(curve.map(({ reward }) => reward)),
-  }),
+  })),
 );
 
 export const BLANKS_EXPERIMENTS: Record<string, Experiment> = {
-  ...Object.fromEntries(
-    COD_DIAL.levels.map(({ experiment, changes }) => [
-      experiment,
-      credit(changes, experiment === 'lm-notes'),
-    ]),
-  ),
+  ...alongDial(COD_DIAL, credit),
   'lm-notes-long': longSequences,
   'lm-stale': staleSamples,
 };

@@ -1,18 +1,14 @@
 /** CoD against its controls, with both policies. */
+import { mapValues } from '../../core/lists';
 import type { Changes } from '../../training/config/edit';
 import type { Evaluation } from '../../training/evaluate';
 import type { TrainedRun } from '../../training/loop';
 import { presetConfig } from '../../training/presets';
-import { GRADIENT_ESTIMATORS, STABILITY_FIGURES, STALE_SAMPLES } from '../stability';
+import { COD_DIAL } from '../results/dials';
+import { GRADIENT_ARMS, STABILITY_FIGURES, STALE_SAMPLES } from '../stability';
 import { TESTBED_ROLLOUTS, TESTBED_TASKS, TESTBEDS } from '../transfer';
-import { BASE_MODELS, evaluation, playerArms, type Player } from './contenders';
-import { finalEvaluation, mapValues, type Arm, type Experiment, type Figures } from './experiment';
-
-export const CONTROLS: Record<string, Changes> = {
-  'Per task': { 'credit.estimator': 'per-task' },
-  'Whole sequence': { 'credit.estimator': 'whole-sequence' },
-  'Plain GRPO': { 'credit.estimator': 'grpo', 'credit.reweight': false, 'loss.objective': 'clipped' },
-};
+import { BASE_MODELS, changedArms, evaluation, playerArms, type Player } from './contenders';
+import type { Arm, Experiment, Figures } from './experiment';
 
 function successes({ successByPosition, reward }: Evaluation): Figures {
   return { 'Task 1': successByPosition![0], 'Task 4': successByPosition![3], Reward: reward };
@@ -21,12 +17,7 @@ function successes({ successByPosition, reward }: Evaluation): Figures {
 function credit(preset: string, untrained: Record<string, Player>): Experiment {
   return {
     ...playerArms(preset, { CoD: 'trained' }, successes),
-    ...mapValues(
-      CONTROLS,
-      (changes): Arm =>
-        async (seed, memo) =>
-          successes(await finalEvaluation(memo, preset, { ...changes, seed })),
-    ),
+    ...changedArms(preset, COD_DIAL.changes, successes),
     ...playerArms(preset, { 'CoD with its note emptied': 'emptyNote', ...untrained }, successes),
   };
 }
@@ -66,12 +57,11 @@ function steadiness(run: TrainedRun): Figures {
 }
 
 function gradients(preset: string, size: Changes = {}): Experiment {
-  const arms = Object.values(GRADIENT_ESTIMATORS).map(({ title, changes }): [string, Arm] => [
-    title,
-    async (seed, memo) =>
+  return mapValues(
+    GRADIENT_ARMS,
+    (changes) => async (seed, memo) =>
       steadiness(await memo.run(presetConfig(preset, { ...STALE_SAMPLES, ...changes, ...size, seed }))),
-  ]);
-  return Object.fromEntries(arms.reverse());
+  );
 }
 
 const onTheLake =

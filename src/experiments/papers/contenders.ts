@@ -1,9 +1,11 @@
 /** A preset's run, evaluated again: on other tasks, or with another player. */
+import { mapValues } from '../../core/lists';
 import type { Changes } from '../../training/config/edit';
 import type { Evaluation } from '../../training/evaluate';
 import { presetConfig } from '../../training/presets';
+import { trainToOutcome } from '../outcome';
 import { evaluateContender, evaluationConfig, type Contender } from '../transfer';
-import { mapValues, type Arm, type Experiment, type Figures, type Memo } from './experiment';
+import type { Experiment, Figures, Memo } from './experiment';
 
 export type Player = Contender | 'sharpened';
 
@@ -32,10 +34,22 @@ export function playerArms(
 ): Experiment {
   return mapValues(
     players,
-    (player): Arm =>
-      async (seed, memo) =>
-        figuresOf(await evaluation(memo, preset, player, seed)),
+    (player) => async (seed, memo) => figuresOf(await evaluation(memo, preset, player, seed)),
   );
+}
+
+/** The preset trained with each set of changes. These arms need neither its weights nor its baselines. */
+export function changedArms(
+  preset: string,
+  arms: Record<string, Changes>,
+  figuresOf: (evaluation: Evaluation) => Figures,
+): Experiment {
+  return mapValues(arms, (changes) => async (seed, memo) => {
+    const config = presetConfig(preset, { ...changes, seed });
+    return figuresOf(
+      await memo.value(['final', config], async () => (await trainToOutcome({ config }, 1, false)).after),
+    );
+  });
 }
 
 export const BASE_MODELS: Record<string, Player> = {

@@ -5,6 +5,7 @@ import type { Config } from '../../training/config/schema';
 import { presetConfig } from '../../training/presets';
 import { trainToOutcome, type Outcome } from '../outcome';
 import { ENTRANTS, LANGUAGE_RACE, RACE_TARGETS, raceOn } from '../results/leaderboard';
+import { LEARNING_RATE } from '../results/results';
 import type { Arm, Experiment, Memo } from './experiment';
 
 function race(memo: Memo, config: Config, seed: number): Promise<Outcome> {
@@ -45,7 +46,7 @@ function races(preset: string): Experiment {
         const usual = presetConfig(preset, changes);
         const config = isLanguage ? usual : await quickest(memo, usual);
         const { rolloutsToTarget } = await race(memo, config, seed);
-        return { Rollouts: rolloutsToTarget, 'Learning rate': config.optimiser.learningRate };
+        return { Rollouts: rolloutsToTarget, [LEARNING_RATE]: config.optimiser.learningRate };
       },
     ],
   );

@@ -1,8 +1,8 @@
 /** SPADER against GRPO, and its ablations at both discounts. */
 import type { Changes } from '../../training/config/edit';
 import type { Evaluation } from '../../training/evaluate';
-import { playerArms } from './contenders';
-import { finalEvaluation, mapValues, type Arm, type Experiment, type Figures } from './experiment';
+import { changedArms, playerArms } from './contenders';
+import type { Experiment, Figures } from './experiment';
 
 const PRESET = 'spader-search';
 
@@ -33,12 +33,7 @@ function scores({ metrics, turns }: Evaluation): Figures {
 export const SPADER_EXPERIMENTS = {
   search: {
     ...playerArms(PRESET, { SPADER: 'trained' }, scores),
-    ...mapValues(
-      CONTROLS,
-      (changes): Arm =>
-        async (seed, memo) =>
-          scores(await finalEvaluation(memo, PRESET, { ...changes, seed })),
-    ),
+    ...changedArms(PRESET, CONTROLS, scores),
     ...playerArms(PRESET, { 'Random play': 'random' }, scores),
   },
 } satisfies Record<string, Experiment>;

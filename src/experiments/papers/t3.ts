@@ -1,4 +1,5 @@
 /** T3 against its controls, with the small policy. */
+import { mapValues } from '../../core/lists';
 import type { Model } from '../../policies/contract';
 import { FEATURE_POLICY, type Network } from '../../policies/features/network';
 import { configure, type Changes } from '../../training/config/edit';
@@ -8,7 +9,7 @@ import { presetConfig } from '../../training/presets';
 import { Runner } from '../../rollouts/runner';
 import { localSource } from '../../training/source';
 import { probeFrozenPolicy, type Ending } from '../beliefs/probe';
-import { mapValues, type Arm, type Experiment, type Figures, type Memo } from './experiment';
+import type { Arm, Experiment, Figures, Memo } from './experiment';
 import { decisionsTo, follow, matchingChance, matchingLimit, type Followed } from './followed';
 
 /** The reward that each task's runs race to, and their length. */
@@ -138,7 +139,7 @@ export const T3_EXPERIMENTS = {
   'cuts-movies': { ...cuts('movies'), 'Ignoring the replies': flatGuess('movies') },
   'cuts-puzzles': cuts('puzzles'),
   shifts: { T3: shifted({}), 'No cuts': shifted(NONE) },
-  frozen: mapValues<Ending, Arm>(
+  frozen: mapValues<string, Ending, Arm>(
     {
       'Forced answer': 'forced-answer',
       Bootstrap: 'bootstrap',

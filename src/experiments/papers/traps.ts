@@ -1,18 +1,19 @@
 /** T3 on the bases that fall into traps. Every arm has the same tokens and its own best settings. */
+import { gridOf, mapValues } from '../../core/lists';
 import type { Changes } from '../../training/config/edit';
 import { presetConfig } from '../../training/presets';
 import { measureCuts } from '../beliefs/probe';
 import type { Outcome } from '../outcome';
-import { T3_DIAL } from '../results/claims/t3Dial';
 import { FORECAST_CASES, TOKENS, WINS, type ForecastCase } from '../results/claims/t3Forecasts';
-import type { Level } from '../results/dials';
-import { mapValues, type Arm, type Experiment, type Figures } from './experiment';
-import { gridOf, tunedArm, tuningSeeds, untrainedArm } from './tuning';
+import { T3_DIAL } from '../results/dials';
+import { CUT_CHANCE, LEARNING_RATE } from '../results/results';
+import type { Arm, Experiment, Figures } from './experiment';
+import { alongDial, RATE, tunedArm, tuningSeeds, untrainedArms } from './tuning';
 
-const { preset } = T3_DIAL;
-const [RATE, CHANCE, LIMIT] = ['optimiser.learningRate', 'truncation.probability', 'faults.turns'];
+const { preset, changes: CONTROLS } = T3_DIAL;
+const [CHANCE, LIMIT] = ['truncation.probability', 'faults.turns'];
 const RATES = [0.002, 0.003, 0.0045];
-const NONE = { 'truncation.rule': 'none' };
+const NONE = CONTROLS['No cuts'];
 const EVALUATION = { 'evaluation.rollouts': 500 };
 
 /** An arm's own changes, and what it chooses among beside the learning rate. */
@@ -22,7 +23,7 @@ type Arms = Record<string, [Changes, Record<string, number[]>?]>;
 const ARMS: Arms = {
   T3: [{}],
   'No cuts': [NONE],
-  'Random cuts': [{ 'truncation.rule': 'random' }, { [CHANCE]: [0.02, 0.045, 0.085] }],
+  'Random cuts': [CONTROLS['Random cuts'], { [CHANCE]: [0.02, 0.045, 0.085] }],
   'A fixed turn limit': [NONE, { [LIMIT]: [16, 20, 25] }],
 };
 
@@ -35,20 +36,20 @@ const SMALL_BATCHES: Arms = {
 function figuresOf({ after, updates }: Outcome, chosen: Changes): Figures {
   const { optimiser, truncation, faults } = presetConfig(preset, chosen);
   return {
-    'Learning rate': optimiser.learningRate,
+    [LEARNING_RATE]: optimiser.learningRate,
     'Turn limit': faults.turns,
-    'Chance of a cut': truncation.rule === 'random' ? truncation.probability : 0,
+    [CUT_CHANCE]: truncation.rule === 'random' ? truncation.probability : 0,
     Updates: updates,
     Reward: after.reward,
   };
 }
 
-function tunedArms(level: Changes, arms: Arms, seeds: number[]): Experiment {
+function cuttingArms(level: Changes, arms: Arms, seeds: number[]): Experiment {
   return mapValues(arms, ([own, axes]) =>
     tunedArm(
       {
         preset,
-        changes: { ...EVALUATION, ...level, ...own },
+        changes: { ...level, ...own },
         judged: { [LIMIT]: presetConfig(preset).faults.turns },
         grid: gridOf({ [RATE]: RATES, ...axes }),
         score: ({ reward }) => reward,
@@ -59,23 +60,13 @@ function tunedArms(level: Changes, arms: Arms, seeds: number[]): Experiment {
   );
 }
 
-const untrained = (level: Changes, temperature: number): Arm =>
-  untrainedArm({ preset, changes: { ...EVALUATION, ...level } }, temperature, ({ after }) => ({
-    Reward: after.reward,
-  }));
-
 /** The preset's own level of the dial has every control. */
-function cuts({ experiment, changes }: Level): Experiment {
-  const isPresetsOwn = experiment === 'lm-traps';
-  const seeds = tuningSeeds(isPresetsOwn);
-  const more = {
-    ...tunedArms(changes, SMALL_BATCHES, seeds),
-    'Base model at temperature 0.1': untrained(changes, 0.1),
-  };
+function cuts(level: Changes, isPresetsOwn: boolean): Experiment {
+  const changes = { ...EVALUATION, ...level };
+  const untrained = untrainedArms({ preset, changes }, ({ after }) => ({ Reward: after.reward }));
   return {
-    ...tunedArms(changes, ARMS, seeds),
-    ...(isPresetsOwn && more),
-    'Base model': untrained(changes, 1),
+    ...cuttingArms(changes, isPresetsOwn ? { ...ARMS, ...SMALL_BATCHES } : ARMS, tuningSeeds(isPresetsOwn)),
+    ...(isPresetsOwn ? untrained : { 'Base model': untrained['Base model'] }),
   };
 }
 
@@ -88,6 +79,6 @@ const forecast =
   };
 
 export const TRAP_EXPERIMENTS: Record<string, Experiment> = {
-  ...Object.fromEntries(T3_DIAL.levels.map((level) => [level.experiment, cuts(level)])),
+  ...alongDial(T3_DIAL, cuts),
   forecasts: mapValues(FORECAST_CASES, forecast),
 };

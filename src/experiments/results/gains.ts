@@ -1,14 +1,8 @@
 /** What the results file says along each paper's dial. */
 import type { Changes } from '../../training/config/edit';
 import { pairedDifference, type Difference } from '../verdict';
-import { COD_DIAL } from './claims/codDial';
-import { SPADER_DIAL } from './claims/spaderDial';
-import { T3_DIAL } from './claims/t3Dial';
 import type { Dial, Level } from './dials';
-import { seriesOf, type Results, type Series } from './results';
-
-export const DIALS = { t3: T3_DIAL, spader: SPADER_DIAL, cod: COD_DIAL };
-export type PaperName = keyof typeof DIALS;
+import { CUT_CHANCE, LEARNING_RATE, seriesOf, type Results, type Series } from './results';
 
 /** The method minus a control, seed by seed. */
 export function gainAt(
@@ -22,8 +16,8 @@ export function gainAt(
 }
 
 const TUNED = {
-  'Learning rate': 'optimiser.learningRate',
-  'Chance of a cut': 'truncation.probability',
+  [LEARNING_RATE]: 'optimiser.learningRate',
+  [CUT_CHANCE]: 'truncation.probability',
   'Turn limit': 'faults.turns',
 };
 

@@ -3,7 +3,7 @@ import { whole } from '../../core/format';
 import { PROBE_PRESETS } from '../../training/presets/probes';
 import { medianRollouts, USUAL_TARGET } from '../race';
 import { describeDifference, pairedDifference } from '../verdict';
-import type { Results } from './results';
+import { LEARNING_RATE, type Results } from './results';
 
 export const LANGUAGE_RACE = 'lm-cod-lake';
 
@@ -138,6 +138,6 @@ export function cellOf(results: Results, { title }: Entrant, preset: string): Ce
   return {
     text: median === null ? 'not reached' : whole(median),
     beatsGrpo: gap?.verdict === 'lower',
-    detail: `By seed: ${runs.join('; ')}.${verdict} Learning rate ${race[title]['Learning rate'][0]}.`,
+    detail: `By seed: ${runs.join('; ')}.${verdict} Learning rate ${race[title][LEARNING_RATE][0]}.`,
   };
 }

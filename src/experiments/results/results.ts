@@ -26,8 +26,12 @@ export function paired(one: Series, other: Series): Series {
   return one.map((value, seed) => (value === null || other[seed] === null ? null : value - other[seed]));
 }
 
+/** The figures that say what tuning chose. */
+export const LEARNING_RATE = 'Learning rate';
+export const CUT_CHANCE = 'Chance of a cut';
+
 /** These describe a run and are no result of it, so they are printed without an interval. */
-const TUNED = ['Learning rate', 'Chance of a cut'];
+const TUNED = [LEARNING_RATE, CUT_CHANCE];
 const COUNTS = ['Turn limit', 'Cut (%)', 'Updates', 'Tokens (k)', ...TUNED];
 
 const DIGITS: Record<string, number> = {

@@ -1,3 +1,4 @@
+import { mapValues } from '../../core/lists';
 import { sum } from '../../core/math';
 import { Fault } from './faults';
 import type { Limits } from './limits';
@@ -80,8 +81,6 @@ export class Budget {
   }
 
   private add(cost: Partial<Spending>): void {
-    const total = { ...this.spending };
-    for (const name of Object.keys(cost) as (keyof Spending)[]) total[name] += cost[name]!;
-    this.spending = total;
+    this.spending = mapValues(this.spending, (spent, name) => spent + (cost[name] ?? 0));
   }
 }

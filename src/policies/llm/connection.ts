@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors';
+import { attempt, InputError } from '../../core/errors';
 import { PROVIDERS, type ProviderName } from './providers';
 
 export interface Connection {
@@ -27,11 +27,7 @@ export function readAddress(text: string): string {
 
 /** The server that a key belongs to, or undefined while the address is unreadable. */
 export function originOf(address: string): string | undefined {
-  try {
-    return new URL(readAddress(address)).origin;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => new URL(readAddress(address)).origin);
 }
 
 /** All but the model, which listing the models does not need. */

@@ -1,5 +1,5 @@
 /** What can go wrong between the lab and a model, each with its cause and its remedy. */
-import { ServiceError } from '../../core/errors';
+import { attempt, ServiceError } from '../../core/errors';
 import { withoutKey, type Connection } from './connection';
 import { finishOf } from './finish';
 import { PROVIDERS } from './providers';
@@ -115,22 +115,14 @@ interface ErrorBody {
   choices?: { error?: ErrorBody['error']; finish_reason?: string }[];
 }
 
-function parseBody(body: string): ErrorBody | undefined {
-  try {
-    // Gemini wraps its errors in a list.
-    return [JSON.parse(body)].flat()[0] ?? undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** The fault in a response, if there is one. A 200 can hold one too. */
 export function faultIn(
   { status, headers }: Pick<Response, 'status' | 'headers'>,
   body: string,
   { provider, baseUrl, model, key }: Connection,
 ): Fault | undefined {
-  const parsed = parseBody(body);
+  // Gemini wraps its errors in a list.
+  const parsed: ErrorBody | undefined = attempt(() => [JSON.parse(body)].flat()[0] ?? undefined);
   const choice = parsed?.choices?.[0];
   const error = parsed?.error ?? choice?.error;
   const ok = status >= 200 && status < 300;

@@ -1,5 +1,5 @@
 /** Who plays a run and within what limits. It holds keys, so it is never stored with the run. */
-import { InputError } from '../../core/errors';
+import { inPlace, InputError } from '../../core/errors';
 import { readConnection, type Connection } from './connection';
 import { limitOptions, type Limits } from './limits';
 import { checkPrompts, type Prompting } from './prompts';
@@ -10,14 +10,6 @@ export interface Job extends Prompting {
   limits: Limits;
 }
 
-function readJudge(judge: Connection): Connection {
-  try {
-    return readConnection(judge);
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`The judge: ${error.message}`) : error;
-  }
-}
-
 /** The job as it will be sent. Throws an InputError for the first mistake in it. */
 export function readJob({ policy, judge, prompts, limits, temperature }: Job): Job {
   checkPrompts(prompts);
@@ -25,5 +17,11 @@ export function readJob({ policy, judge, prompts, limits, temperature }: Job): J
     throw new InputError('The temperature must be a number from 0 to 2.');
   const { error } = limitOptions.safeParse(limits);
   if (error) throw new InputError(`${error.issues[0].path.join('.')} ${error.issues[0].message}.`);
-  return { policy: readConnection(policy), judge: judge && readJudge(judge), prompts, limits, temperature };
+  return {
+    policy: readConnection(policy),
+    judge: judge && inPlace('The judge: ', () => readConnection(judge)),
+    prompts,
+    limits,
+    temperature,
+  };
 }

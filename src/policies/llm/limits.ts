@@ -44,7 +44,6 @@ export const limitOptions = z.strictObject({
   retries: integerSetting({
     title: 'Retries',
     help: 'After a rate limit, a server error or a time-out.',
-    min: 0,
     max: 10,
     initial: 3,
   }),

@@ -1,4 +1,5 @@
 /** Single requests, for setting a connection up. */
+import { plural } from '../../core/format';
 import { Client } from './client';
 import { readConnection, readServer, type Connection } from './connection';
 import { Gateway, withTimeout } from './gateway';
@@ -39,5 +40,5 @@ export async function testConnection(
   const counted = gateway.spending.estimatedReplies
     ? ' The server reports no token counts, so they are estimated.'
     : '';
-  return `Connected: ${tokens} ${tokens === 1 ? 'token' : 'tokens'} in ${seconds} s.${counted}`;
+  return `Connected: ${plural(tokens, 'token')} in ${seconds} s.${counted}`;
 }

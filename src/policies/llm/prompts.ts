@@ -1,5 +1,6 @@
 /** What a model is told, beyond the environment's own text. */
 import { InputError } from '../../core/errors';
+import { mapValues } from '../../core/lists';
 import { episodeOutcome, noteText, type Episode, type Note } from '../../core/rollout';
 
 export const PROMPTS = {
@@ -44,11 +45,7 @@ export interface Prompting {
   temperature?: number;
 }
 
-export const DEFAULT_PROMPTS: Prompts = {
-  solve: PROMPTS.solve.initial,
-  note: PROMPTS.note.initial,
-  update: PROMPTS.update.initial,
-};
+export const DEFAULT_PROMPTS: Prompts = mapValues(PROMPTS, ({ initial }) => initial);
 
 /** What an edited prompt lacks, without which the model could not play. */
 export function missingFrom(name: PromptName, template: string): string | undefined {

@@ -22,8 +22,6 @@ export const cod = defineEstimator({
   title: 'CoD',
   summary: 'Each episode earns the mean reward of the tasks still to come.',
   source: 'arXiv 2606.20002',
-  options: {},
-  needs: [],
   comparesRollouts: true,
 
   /** The baseline is the group's mean for the same episode. There is no scaling. */

@@ -1,6 +1,6 @@
 import { numberSetting } from '../../../core/settings';
 import { defineEstimator } from '../estimator';
-import { CENTRED, isFromHereOn, returnTerm } from '../explanation';
+import { baselineTerm, CENTRED, toComeTerm } from '../explanation';
 import { gamma, rewardToCome } from '../returns';
 import { cellOf, type Column, type TurnTable } from '../table';
 
@@ -29,7 +29,6 @@ export const gae = defineEstimator({
     lambda: numberSetting({
       title: 'GAE λ',
       help: 'At 0, later rewards are replaced by the critic’s estimate. At 1, the real rewards are used.',
-      min: 0,
       max: 1,
       initial: 1,
     }),
@@ -48,25 +47,21 @@ export const gae = defineEstimator({
     return { advantage, terms: { return: advantage.map((own, cell) => own + value[cell]), baseline: value } };
   },
 
-  explain: ({ chosen, own }, { gamma }) => ({
+  explain: (scene, { gamma }) => ({
     tex: String.raw`A_t = \textstyle\sum_j (\gamma\lambda)^j \delta_{t+j}, \quad \delta_t = r_t + \gamma V_{t+1} - V_t`,
     expression: CENTRED,
     terms: [
-      returnTerm(
+      toComeTerm(
+        scene,
+        gamma,
         "The λ-return: the rewards from this turn on, blended with the critic's values.",
-        own.filter((source) => isFromHereOn(source, chosen)),
-        `with γ = ${gamma}`,
       ),
-      {
-        name: 'baseline',
-        symbol: 'b',
-        title: 'Baseline',
-        meaning:
-          chosen.played.value === undefined
-            ? 'These rollouts have no critic, so its value counts as 0.'
-            : "The critic's value before this turn's action.",
-        sources: [chosen],
-      },
+      baselineTerm(
+        scene.chosen.played.value === undefined
+          ? 'These rollouts have no critic, so its value counts as 0.'
+          : "The critic's value before this turn's action.",
+        [scene.chosen],
+      ),
     ],
   }),
 });

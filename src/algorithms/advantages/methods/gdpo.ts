@@ -66,7 +66,7 @@ export const gdpo = defineEstimator({
         sources: scene.peers.flat().filter(({ played }) => Object.hasOwn(played.reward, part)),
       };
     });
-    const none = { name: 'sum', symbol: 'A', title: 'Sum', meaning: 'No turn has a reward.', sources: [] };
+    const none = { name: 'sum', symbol: 'A', title: 'Sum', meaning: 'No turn has a reward.' };
     return explainWhitening(scene, {
       tex: String.raw`A_i = \operatorname{whiten}\Big(\textstyle\sum_k w_k \dfrac{R_{ik} - \operatorname{mean}(R_k)}{\operatorname{std}(R_k) + \varepsilon}\Big)`,
       expression:

@@ -1,12 +1,22 @@
 import { choiceSetting, numberSetting, switchSetting } from '../../../core/settings';
 import { defineEstimator } from '../estimator';
-import { isFromHereOn, isOwn, returnTerm, type Expression, type Place, type Term } from '../explanation';
 import {
+  baselineTerm,
+  isFromHereOn,
+  isOwn,
+  returnTerm,
+  scaleTerm,
+  toComeTerm,
+  type Expression,
+  type Place,
+  type Term,
+} from '../explanation';
+import {
+  discountedReturns,
   gamma,
   groupSets,
   presentRollouts,
   returnsBy,
-  rewardToCome,
   standardisedWithin,
   totalReward,
 } from '../returns';
@@ -28,7 +38,6 @@ export const gigpo = defineEstimator({
     stepWeight: numberSetting({
       title: 'GiGPO step weight ω',
       help: 'How much the step term counts. 0 gives GRPO.',
-      min: 0,
       max: 100,
       initial: 1,
     }),
@@ -54,7 +63,7 @@ export const gigpo = defineEstimator({
     const totals = returnsBy(turns, totalReward);
     const [values, sizes] = [totals.values, totals.sizes].map((column) => spread(column, voters.length));
     const episode = standardisedWithin(groupSets(turns, voters), { values, sizes });
-    const toCome = returnsBy(turns, (rewards, { mask }) => rewardToCome(rewards, mask, gamma));
+    const toCome = discountedReturns(turns, gamma);
     const step = standardisedWithin(stateSets(turns), toCome);
     const [ofEpisode, ofStep] = [episode, step].map(({ deviation, scale }) =>
       turns.upload(deviation).div(gigpoStd ? turns.upload(scale) : 1),
@@ -72,71 +81,37 @@ export const gigpo = defineEstimator({
     };
   },
 
-  explain({ chosen, own, peers }, { gamma, gigpoStd, episodeBaseline }) {
-    const keyOf = ({ played }: Place): string | undefined => played.state;
-    const twins = peers
-      .flat()
-      .filter(
-        (place) =>
-          isOwn(place) &&
-          place.slot === chosen.slot &&
-          keyOf(place) !== undefined &&
-          keyOf(place) === keyOf(chosen),
-      );
-    const fromTwins = peers
-      .flat()
-      .filter((place) =>
-        [chosen, ...twins].some((twin) => twin.rollout === place.rollout && isFromHereOn(place, twin)),
-      );
-    const voters =
-      episodeBaseline === 'turns' ? peers.flat().filter(isOwn) : peers.map((turns) => turns.find(isOwn)!);
-    const returnsOf = (places: Place[], term: string): Term['working'] => ({
-      label: 'Returns',
-      values: places.map(({ terms }) => terms[term]),
-    });
+  explain(scene, { gamma, gigpoStd, episodeBaseline }) {
+    const { chosen, own, peers } = scene;
+    const [all, { state }] = [peers.flat(), chosen.played];
+    const twins = all.filter(
+      (place) =>
+        isOwn(place) && place.slot === chosen.slot && state !== undefined && place.played.state === state,
+    );
+    const fromTwins = all.filter((place) =>
+      [chosen, ...twins].some((twin) => twin.rollout === place.rollout && isFromHereOn(place, twin)),
+    );
+    const voters = episodeBaseline === 'turns' ? all.filter(isOwn) : peers.map((turns) => turns.find(isOwn)!);
+    const returnsOf = (places: Place[], term: string): number[] => places.map(({ terms }) => terms[term]);
     const over = (centred: Expression, scale: string): Expression =>
       gigpoStd ? [centred, '/', scale] : centred;
-    const spreadOf = { meaning: 'The spread of those returns: sample std + 1e-6.' };
+    const spreadOf = 'The spread of those returns: sample std + 1e-6.';
+    const inState =
+      twins.length > 1
+        ? baselineTerm(
+            `The mean of that over the ${twins.length} turns that began in this state.`,
+            fromTwins,
+            returnsOf(twins, 'stepReturn'),
+          )
+        : baselineTerm('No other turn began in this state, so the step term is 0.', fromTwins);
     const terms: Term[] = [
       returnTerm("The rollout's total reward.", own),
-      {
-        name: 'baseline',
-        symbol: 'b',
-        title: 'Baseline',
-        meaning: "The mean of the group's returns.",
-        working: returnsOf(voters, 'return'),
-        sources: peers.flat(),
-      },
-      { name: 'scale', symbol: 's', title: 'Scale', ...spreadOf, sources: peers.flat() },
-      {
-        name: 'stepWeight',
-        symbol: 'ω',
-        title: 'Weight',
-        meaning: 'How much the step term counts.',
-        sources: [],
-      },
-      {
-        ...returnTerm(
-          'The discounted reward from this turn on.',
-          own.filter((source) => isFromHereOn(source, chosen)),
-          `with γ = ${gamma}`,
-        ),
-        name: 'stepReturn',
-        symbol: 'R′',
-        title: 'To come',
-      },
-      {
-        name: 'stepBaseline',
-        symbol: 'b′',
-        title: 'In state',
-        meaning:
-          twins.length > 1
-            ? `The mean of that over the ${twins.length} turns that began in this state.`
-            : 'No other turn began in this state, so the step term is 0.',
-        working: twins.length > 1 ? returnsOf(twins, 'stepReturn') : undefined,
-        sources: fromTwins,
-      },
-      { name: 'stepScale', symbol: 's′', title: 'Scale', ...spreadOf, sources: fromTwins },
+      baselineTerm("The mean of the group's returns.", all, returnsOf(voters, 'return')),
+      scaleTerm(spreadOf, all),
+      { name: 'stepWeight', symbol: 'ω', title: 'Weight', meaning: 'How much the step term counts.' },
+      { ...toComeTerm(scene, gamma), name: 'stepReturn', symbol: 'R′', title: 'To come' },
+      { ...inState, name: 'stepBaseline', symbol: 'b′', title: 'In state' },
+      { ...scaleTerm(spreadOf, fromTwins), name: 'stepScale', symbol: 's′' },
     ];
     return {
       tex: String.raw`A_{it} = A^E(R_i) + \omega \, A^S(R_{it} \mid s_{it})`,

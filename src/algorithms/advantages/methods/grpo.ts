@@ -1,7 +1,7 @@
 import { choiceSetting, titlesOf } from '../../../core/settings';
 import { defineEstimator } from '../estimator';
 import { explainComparison, WHOLE_ROLLOUT } from '../explanation';
-import { centred, peerVariance, presentRollouts, returnsBy, scaled, totalReward } from '../returns';
+import { centredTotals, peerVariance, scaled } from '../returns';
 
 /** How each trainer scales GRPO: the standard deviation's lost degrees of freedom, and what it adds. */
 export const NORMALISATIONS = {
@@ -23,13 +23,12 @@ export const grpo = defineEstimator({
       initial: 'verl',
     }),
   },
-  needs: [],
   comparesRollouts: true,
 
   /** A = (R − mean(R)) / (std(R) + ε) */
   compute(turns, { normalisation }) {
     const { lostDegrees, epsilon } = NORMALISATIONS[normalisation];
-    const peers = centred(turns, returnsBy(turns, totalReward), presentRollouts(turns));
+    const peers = centredTotals(turns);
     return scaled(turns, peers, peerVariance(turns, peers, lostDegrees).sqrt().add(epsilon));
   },
 

@@ -10,8 +10,6 @@ export const grpoPassK = defineEstimator({
   title: 'GRPO pass@k',
   summary: "The group's best rollout earns its lead over the second best, and the others nothing.",
   source: 'arXiv 2503.19595',
-  options: {},
-  needs: [],
   comparesRollouts: true,
 
   /** A = max(0, R − the best of the others) / (std(R) + 1e-6) */

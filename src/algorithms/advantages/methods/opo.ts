@@ -1,21 +1,19 @@
 import { range, ratio, sum } from '../../../core/math';
 import { defineEstimator } from '../estimator';
-import { CENTRED, isOwn, returnTerm, WHOLE_ROLLOUT } from '../explanation';
-import { centred, presentRollouts, returnsBy, totalReward } from '../returns';
+import { baselineTerm, CENTRED, isOwn, returnTerm, WHOLE_ROLLOUT } from '../explanation';
+import { centredTotals, returnsBy, totalReward } from '../returns';
 
 export const opo = defineEstimator({
   name: 'opo',
   title: 'OPO',
   summary: "The rollout's total reward, less the group's mean weighted by length.",
   source: 'arXiv 2505.23585',
-  options: {},
-  needs: [],
   comparesRollouts: true,
 
   /** A = R − Σ l·R / Σ l, with l a rollout's tokens. It starts from the centred returns, whose rounding is gone. */
   compute(turns) {
     const size = turns.shape[1];
-    const { advantage: plain, terms } = centred(turns, returnsBy(turns, totalReward), presentRollouts(turns));
+    const { advantage: plain, terms } = centredTotals(turns);
     const lengths = returnsBy({ ...turns, reward: turns.tokens }, totalReward).values;
     const weighted = plain.map((own, rollout) => own * lengths[rollout]);
     const shifts = range(turns.shape[0]).map((group) => {
@@ -34,13 +32,10 @@ export const opo = defineEstimator({
     expression: CENTRED,
     terms: [
       returnTerm(WHOLE_ROLLOUT.returns, own),
-      {
-        name: 'baseline',
-        symbol: 'b',
-        title: 'Baseline',
-        meaning: `The mean of the group's returns, each weighted by its tokens: ${peers.map((turns) => sum(turns.filter(isOwn).map(({ played }) => played.tokens))).join(', ')}.`,
-        sources: peers.flat(),
-      },
+      baselineTerm(
+        `The mean of the group's returns, each weighted by its tokens: ${peers.map((turns) => sum(turns.filter(isOwn).map(({ played }) => played.tokens))).join(', ')}.`,
+        peers.flat(),
+      ),
     ],
   }),
 });

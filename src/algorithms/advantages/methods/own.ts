@@ -6,7 +6,7 @@ import { textSetting } from '../../../core/settings';
 import { described, listIn, userTurnOf, type UserTurn } from '../../userTurn';
 import { defineEstimator, type Estimator } from '../estimator';
 import { checkedNeeds, needsWrittenIn, supplied, type OwnNeed, type Supplied } from '../ownNeeds';
-import { returnsBy, rewardToCome } from '../returns';
+import { discountedReturns } from '../returns';
 import { cellOf } from '../table';
 
 export const OWN = 'own';
@@ -142,9 +142,7 @@ export function ownEstimator(load: (code: string) => Promise<OwnModule>): Estima
       if (needsWrittenIn(code).includes('critic')) {
         // The critic learns the reward still to come, with no discount.
         const reward = table.reward.map((own, cell) => own + table.bootstrap[cell]);
-        terms.return = returnsBy({ ...table, reward }, (rewards, row) =>
-          rewardToCome(rewards, row.mask, 1),
-        ).values;
+        terms.return = discountedReturns({ ...table, reward }, 1).values;
       }
       return { advantage, terms, byToken: byToken.size > 0 ? byToken : undefined };
     },

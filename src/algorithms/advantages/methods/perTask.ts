@@ -7,8 +7,6 @@ export const perTask = defineEstimator({
   title: 'Per task',
   summary: 'Each episode earns its own reward only.',
   source: 'A control for CoD',
-  options: {},
-  needs: [],
   comparesRollouts: true,
 
   /** R = the episode's own reward. A note earns nothing from the tasks it helps. */

@@ -1,6 +1,6 @@
 import { defineEstimator } from '../estimator';
 import { explainComparison, WHOLE_ROLLOUT } from '../explanation';
-import { centred, presentRollouts, returnsBy, totalReward } from '../returns';
+import { centredTotals } from '../returns';
 import { explainWhitening, whitenedOverTokens } from '../whitening';
 
 export const reinforceBaseline = defineEstimator({
@@ -8,13 +8,12 @@ export const reinforceBaseline = defineEstimator({
   title: 'REINFORCE++ baseline',
   summary: "The rollout's total reward, less the group's mean, whitened over the batch.",
   source: 'arXiv 2501.03262',
-  options: {},
   needs: ['batch'],
   comparesRollouts: true,
 
   /** A = whiten(R − mean(R)) */
   compute(turns) {
-    const { advantage, terms } = centred(turns, returnsBy(turns, totalReward), presentRollouts(turns));
+    const { advantage, terms } = centredTotals(turns);
     return whitenedOverTokens(turns, advantage, terms);
   },
 

@@ -1,6 +1,6 @@
 import { defineEstimator } from '../estimator';
-import { isFromHereOn, returnTerm } from '../explanation';
-import { gamma, returnsBy, rewardToCome } from '../returns';
+import { toComeTerm } from '../explanation';
+import { discountedReturns, gamma } from '../returns';
 import { explainWhitening, whitenedOverTokens } from '../whitening';
 
 export const reinforcePlusPlus = defineEstimator({
@@ -13,7 +13,7 @@ export const reinforcePlusPlus = defineEstimator({
 
   /** verl discounts by the token and adds a KL to the reward. Here the discount is by the turn, and the KL is the loss's. */
   compute(turns, { gamma }) {
-    const { values } = returnsBy(turns, (rewards, { mask }) => rewardToCome(rewards, mask, gamma));
+    const { values } = discountedReturns(turns, gamma);
     return whitenedOverTokens(turns, values, { return: values });
   },
 
@@ -21,12 +21,6 @@ export const reinforcePlusPlus = defineEstimator({
     explainWhitening(scene, {
       tex: String.raw`A_t = \operatorname{whiten}\big(\textstyle\sum_{k \ge t} \gamma^{k-t} r_k\big)`,
       expression: 'return',
-      terms: [
-        returnTerm(
-          'The discounted reward from this turn on.',
-          scene.own.filter((source) => isFromHereOn(source, scene.chosen)),
-          `with γ = ${gamma}`,
-        ),
-      ],
+      terms: [toComeTerm(scene, gamma)],
     }),
 });

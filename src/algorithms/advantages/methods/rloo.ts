@@ -1,19 +1,17 @@
 import { defineEstimator } from '../estimator';
 import { explainComparison, WHOLE_ROLLOUT } from '../explanation';
-import { centred, peerCount, presentRollouts, returnsBy, totalReward } from '../returns';
+import { centredTotals, peerCount } from '../returns';
 
 export const rloo = defineEstimator({
   name: 'rloo',
   title: 'RLOO',
   summary: "The rollout's total reward, less the mean of the other rollouts.",
   source: 'arXiv 2402.14740',
-  options: {},
-  needs: [],
   comparesRollouts: true,
 
   /** A = R − mean of the others' R, which is (R − mean(R)) · n / (n − 1). */
   compute(turns) {
-    const peers = centred(turns, returnsBy(turns, totalReward), presentRollouts(turns));
+    const peers = centredTotals(turns);
     const count = peerCount(turns, peers);
     const advantage = turns.upload(peers.advantage).mul(count.div(count.sub(1).maximum(1)));
     const returns = peers.terms.return;

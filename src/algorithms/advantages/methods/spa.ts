@@ -3,7 +3,7 @@ import { turnReward } from '../../../core/rollout';
 import { switchSetting } from '../../../core/settings';
 import { defineEstimator } from '../estimator';
 import { explainComparison, isFromHereOn, isOwn, type Place } from '../explanation';
-import { centred, gamma, peerVariance, presentRollouts, returnsBy, rewardToCome, scaled } from '../returns';
+import { centred, discountedReturns, gamma, peerVariance, presentRollouts, scaled } from '../returns';
 
 export const spa = defineEstimator({
   name: 'spa',
@@ -23,7 +23,6 @@ export const spa = defineEstimator({
       initial: false,
     }),
   },
-  needs: [],
   comparesRollouts: true,
 
   /**
@@ -31,7 +30,7 @@ export const spa = defineEstimator({
    * A peer with no turn at that step counts with what it has still to come, which is 0 once it has finished.
    */
   compute(turns, { gamma, scaleByStd, livePeersOnly }) {
-    const returns = returnsBy(turns, (rewards, { mask }) => rewardToCome(rewards, mask, gamma));
+    const returns = discountedReturns(turns, gamma);
     const peers = centred(turns, returns, livePeersOnly ? turns.mask : presentRollouts(turns));
     return scaleByStd ? scaled(turns, peers, peerVariance(turns, peers, 0).add(1e-6).sqrt()) : peers;
   },

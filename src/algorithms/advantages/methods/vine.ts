@@ -39,14 +39,12 @@ export const vine = defineEstimator({
           chosen === own.at(-1)
             ? 'The rollout is over, so nothing is to come.'
             : `The mean return of ${forks} fresh continuations from after this turn.`,
-        sources: [],
       },
       {
         name: 'now',
         symbol: 'V',
         title: 'Before',
         meaning: `The mean return of ${forks} fresh continuations from before this turn.`,
-        sources: [],
       },
     ],
   }),

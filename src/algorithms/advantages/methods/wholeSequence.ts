@@ -15,8 +15,6 @@ export const wholeSequence = defineEstimator({
   title: 'Whole sequence',
   summary: 'Every episode earns the mean reward of the whole sequence.',
   source: 'A control for CoD',
-  options: {},
-  needs: [],
   comparesRollouts: true,
 
   compute: (turns) => centred(turns, returnsBy(turns, meanPerTask), presentRollouts(turns)),

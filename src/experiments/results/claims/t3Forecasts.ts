@@ -3,8 +3,8 @@ import { mean } from '../../../core/math';
 import type { Changes } from '../../../training/config/edit';
 import { expectsGain } from '../../beliefs/forecast';
 import { judge, type Judged } from '../claim';
+import { T3_DIAL } from '../dials';
 import { known, seriesOf, type Results } from '../results';
-import { T3_DIAL } from './t3Dial';
 
 export interface ForecastCase {
   preset: string;

@@ -1,6 +1,6 @@
 import { lazy, type ComponentType, type ReactNode } from 'react';
 import type { Episode } from '../../../core/rollout';
-import { PROBES } from '../../../envs/registry/probes';
+import { PROBES } from '../../../envs/registry';
 import { Deferred } from '../Deferred';
 import type { BoardProps } from './board';
 

@@ -1,7 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Dial } from '../../../experiments/results/dials';
-import { DIALS, gainAt, tunedSettings, type PaperName } from '../../../experiments/results/gains';
+import { DIALS, type Dial, type PaperName } from '../../../experiments/results/dials';
+import { gainAt, tunedSettings } from '../../../experiments/results/gains';
 import { SEEDS } from '../../../experiments/results/results';
 import results from '../../../experiments/results/results.data.json';
 import { presetConfig } from '../../../training/presets';

@@ -62,7 +62,7 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
   const active = terms.find(({ name }) => name === (pointed ?? pinned));
   useEffect(() => {
     if (!active) return;
-    useHighlight.setState({ credit, cells: new Set(active.sources.map(cellKey)) });
+    useHighlight.setState({ credit, cells: new Set(active.sources?.map(cellKey)) });
     return clearHighlight;
   }, [active, credit]);
 

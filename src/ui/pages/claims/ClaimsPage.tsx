@@ -1,7 +1,7 @@
 import { Anchor, Stack, Tabs, Text, Title, VisuallyHidden } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { PAPERS } from '../../../experiments/results/claims';
-import { DIALS, type PaperName } from '../../../experiments/results/gains';
+import { DIALS, type PaperName } from '../../../experiments/results/dials';
 import DialChart from '../../components/comparison/DialChart';
 import type { Claim } from '../../../experiments/results/claim';
 import { VERDICT_RULE } from '../../../experiments/verdict';

@@ -1,6 +1,12 @@
 import { Button, Loader } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { formatSeries, SEEDS, type Results, type Series } from '../../../experiments/results/results';
+import {
+  formatSeries,
+  LEARNING_RATE,
+  SEEDS,
+  type Results,
+  type Series,
+} from '../../../experiments/results/results';
 import results from '../../../experiments/results/results.data.json';
 import { judge, POLICIES, type Claim, type Judged, type Trial } from '../../../experiments/results/claim';
 import classes from './Claims.module.css';
@@ -45,7 +51,7 @@ export function TrialRow({ claim, trial }: { claim: Claim; trial: Trial }): Reac
   const isRunning = job.running && jobKey === key;
   const action = isRunning ? 'Stop' : seeds > 0 && seeds < SEEDS.length ? 'Continue' : 'Run again';
   const fault = jobKey === key && job.error && `It stopped. ${job.error}`;
-  const isTuned = 'Learning rate' in (results as Results)[trial.experiment][trial.method];
+  const isTuned = LEARNING_RATE in (results as Results)[trial.experiment][trial.method];
   const first = isTuned ? 'Tuning both arms, and then training seed 1.' : 'Training seed 1.';
   const waiting = isRunning && `${first}${policy === 'language' ? ' All five take some minutes.' : ''}`;
   const report = fault || (seeds > 0 ? rerunReport(rerun, claim, trial, judged) : waiting);

@@ -1,7 +1,8 @@
 import { Anchor, Group, Text } from '@mantine/core';
 import { lazy, type ReactNode } from 'react';
 import { mean } from '../../../core/math';
-import { DIALS, gainAt, type PaperName } from '../../../experiments/results/gains';
+import { DIALS, type PaperName } from '../../../experiments/results/dials';
+import { gainAt } from '../../../experiments/results/gains';
 import { SEEDS } from '../../../experiments/results/results';
 import results from '../../../experiments/results/results.data.json';
 import { describeDifference } from '../../../experiments/verdict';

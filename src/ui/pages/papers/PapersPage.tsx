@@ -2,7 +2,7 @@ import { Anchor, Button, Text } from '@mantine/core';
 import { IconFileSearch, IconFlask, IconPlayerPlayFilled, IconSchool } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { PAPERS } from '../../../experiments/results/claims';
-import { DIALS, type PaperName } from '../../../experiments/results/gains';
+import { DIALS, type PaperName } from '../../../experiments/results/dials';
 import { isComplete } from '../../components/comparison/experiment';
 import { useRoute } from '../../shell/route';
 import { PAIRS } from './pairs';

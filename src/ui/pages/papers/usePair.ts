@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import type { PaperName } from '../../../experiments/results/gains';
+import type { PaperName } from '../../../experiments/results/dials';
 import { isComplete, type Experiment } from '../../components/comparison/experiment';
 import { sessionFor } from '../../components/comparison/sessions';
 import { fingerprint } from '../../shell/results/keys';

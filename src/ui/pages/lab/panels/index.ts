@@ -1,7 +1,5 @@
 import { lazy, type ComponentType } from 'react';
-import { ENVIRONMENTS } from '../../../../envs/registry';
-import { SPADER_ENVIRONMENTS } from '../../../../envs/registry/spader';
-import { T3_ENVIRONMENTS } from '../../../../envs/registry/t3';
+import { ENVIRONMENTS, SPADER_ENVIRONMENTS, T3_ENVIRONMENTS } from '../../../../envs/registry';
 import { FEATURE_POLICY } from '../../../../policies/features/network';
 import { LANGUAGE_POLICY } from '../../../../policies/language/model';
 import { environmentsOf } from '../../../../training/config/schema';

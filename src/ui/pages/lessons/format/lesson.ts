@@ -1,6 +1,6 @@
 /** A lesson, as read from its file. */
 import type { Axis } from '../../../../experiments/curves';
-import type { PaperName } from '../../../../experiments/results/gains';
+import type { PaperName } from '../../../../experiments/results/dials';
 import type { Config } from '../../../../training/config/schema';
 import type { PlannedVariant } from '../../../components/comparison/sessions';
 import type { RecordedView, ViewName } from './views';

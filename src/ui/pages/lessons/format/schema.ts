@@ -1,6 +1,6 @@
 /** The shape of a lesson file. Every value arrives as text, so `no` is never a boolean and `1.10` never a number. */
 import * as z from 'zod';
-import { DIALS, type PaperName } from '../../../../experiments/results/gains';
+import { DIALS, type PaperName } from '../../../../experiments/results/dials';
 import { RECORDED_VIEWS, VIEW_KINDS, type ViewName } from './views';
 
 const LESSON_VERSION = 1;
