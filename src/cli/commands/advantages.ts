@@ -2,9 +2,7 @@ import { json } from 'node:stream/consumers';
 import { Command } from 'commander';
 import { usesForks } from '../../algorithms/advantages/options';
 import { InputError, messageOf } from '../../core/errors';
-import { backendReady } from '../../library/backend';
 import { fromPlain } from '../../library/plain';
-import { creditGroups } from '../../logs/inspect/credit';
 import { scoringOf } from '../../logs/inspect/scoring';
 import type { Registry } from '../../training/registry';
 import { readChanges, setOption } from '../options';
@@ -25,6 +23,11 @@ async function advantages(flags: { estimator?: string; set?: string[] }, registr
   // Inspect would only warn, but a trainer learns from the answer.
   if (usesForks({ needs }))
     throw new InputError(`${title} needs forks, which recorded rollouts do not have.`);
+  // Loaded here, or every other command would wait for tfjs too.
+  const [{ backendReady }, { creditGroups }] = await Promise.all([
+    import('../../library/backend'),
+    import('../../logs/inspect/credit'),
+  ]);
   await backendReady();
   const credits = await creditGroups(groups, credit, registry.estimators, false);
   const answer = credits.map((group) =>
