@@ -34,6 +34,14 @@ const textOf = ({ reasoning, action }: Turn): string =>
   reasoning ? `${reasoning}\n${action}`.trim() : action;
 const ownTurns = (rollout: Rollout): Turn[] => turnsOf(rollout).filter(({ masked }) => !masked);
 
+/** As splitting at white space would count them, without making a string of each. */
+function wordsIn(text: string): number {
+  const [gap, trimmed] = [/\s+/g, text.trim()];
+  let count = 1;
+  while (gap.test(trimmed)) count++;
+  return count;
+}
+
 function replyOf(rollout: Rollout, reference: unknown): Reply {
   const own = ownTurns(rollout);
   const last = own.at(-1);
@@ -47,7 +55,7 @@ function replyOf(rollout: Rollout, reference: unknown): Reply {
     size,
     isEmpty: size < 200 && own.every(isBlank) && (own[0].observation !== '' || last.tokens > 0),
     brokenAt: isBroken
-      ? [rollout.tokensEstimated ? 0 : last.tokens, ending.trim().split(/\s+/).length, ending.length]
+      ? [rollout.tokensEstimated ? 0 : last.tokens, wordsIn(ending), ending.length]
       : undefined,
     grade: reference === undefined ? undefined : gradeOf(last.action, `${reference}`),
   };
