@@ -87,6 +87,10 @@ const episode = z.object({
   metrics: numbers.optional(),
 });
 
+/** For a reader that builds most fields itself, and checks only the others. */
+export const TURN_FIELDS = turn.in.shape;
+export const EPISODE_FIELDS = episode.shape;
+
 export const groupSchema: z.ZodType<Group> = z.object({
   id: z.string(),
   rollouts: z.array(

@@ -11,7 +11,7 @@ import {
 } from '../../../core/rollout';
 import { sum } from '../../../core/math';
 import { ENDED_IN_ERROR } from '../pieces';
-import { groupSchema } from '../../../core/rolloutSchema';
+import { EPISODE_FIELDS, TURN_FIELDS } from '../../../core/rolloutSchema';
 import type { Format } from '../format';
 import { ownFields } from '../fields';
 import { estimateTokens, untold } from '../messages';
@@ -38,7 +38,10 @@ const VERSION = 1;
 /** Python's None stands for a field left out. */
 function present(value: unknown, what: string): Row {
   if (!isRow(value)) throw new InputError(`${what} is not an object`);
-  return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null));
+  for (const name in value)
+    if (value[name] === null)
+      return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null));
+  return value;
 }
 
 function listOf(value: unknown, name: string): Row[] {
@@ -61,31 +64,59 @@ function readReward(value: unknown): Score {
   if (!isRow(value)) return toScore(value);
   const parts = Object.entries(value).map(([name, part]) => [name, toNumber(part)] as const);
   const broken = parts.find(([, part]) => part === undefined);
-  return broken ? toScore(value[broken[0]]) : (Object.fromEntries(parts) as Reward);
+  if (broken) return toScore(value[broken[0]]);
+  return Object.fromEntries(parts.filter(([name]) => name !== '__proto__')) as Reward;
 }
 
-function readTurn(row: Row, advantage: number | undefined): Row {
+function checked<Value>(schema: z.ZodType<Value>, value: unknown, place: string): Value {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const [{ path, message }] = error.issues;
+  throw new InputError(`${[place, ...path].join('.')} is wrong (${message})`);
+}
+
+/** Checks and copies the fields that are taken as they are. Only those that a row has cost any time. */
+function copier(
+  schemas: Record<string, z.ZodType>,
+  built: string[],
+): (from: Row, to: object, place: string) => void {
+  const copied = new Map(Object.entries(schemas).filter(([name]) => !built.includes(name)));
+  return (from, to, place) => {
+    for (const name in from)
+      if (copied.has(name)) (to as Row)[name] = checked(copied.get(name)!, from[name], `${place}.${name}`);
+  };
+}
+
+const copyToEpisode = copier(EPISODE_FIELDS, ['turns']);
+const copyToTurn = copier(TURN_FIELDS, [
+  ...['observation', 'action', 'reward', 'weight', 'state', 'masked', 'value'],
+  ...['loggedAdvantage', 'logprobs', 'entropies', 'tokenTexts'],
+]);
+
+const textsIn = (list: unknown): string[] | undefined => (Array.isArray(list) ? list.map(toText) : undefined);
+
+function readTurn(row: Row, advantage: number | undefined, place: string): Turn {
   const action = toText(row.action);
   const score = readReward(row.reward);
   const logprobs = toNumbers(row.logprobs);
-  const [texts, tools] = [row.token_texts, row.tools].map((list) =>
-    Array.isArray(list) ? list.map(toText) : undefined,
-  );
-  return {
-    ...row,
+  const texts = textsIn(row.token_texts);
+  const turn: Turn = {
     observation: toText(row.observation),
     action,
     reward: typeof score === 'string' ? {} : score,
-    weight: numberIn(row, 'tokens') ?? logprobs?.length ?? estimateTokens(action),
-    logprobs,
-    entropies: toNumbers(row.entropies),
-    tokenTexts: texts?.length === logprobs?.length ? texts : undefined,
-    calls: row.calls ?? tools?.map((name) => ({ name, arguments: '' })),
+    tokens: numberIn(row, 'tokens') ?? logprobs?.length ?? estimateTokens(action),
     state: toName(row.state),
     masked: numberIn(row, 'mask') === 0 || undefined,
     value: numberIn(row, 'value'),
     loggedAdvantage: advantageIn(row) ?? advantage,
+    calls: textsIn(row.tools)?.map((name) => ({ name, arguments: '' })),
+    logprobs,
+    entropies: toNumbers(row.entropies),
+    tokenTexts: texts?.length === logprobs?.length ? texts : undefined,
   };
+  if (turn.tokens < 0) checked(TURN_FIELDS.weight, turn.tokens, `${place}.tokens`);
+  copyToTurn(row, turn, place);
+  return turn;
 }
 
 /** The short form: a flat list of turns, in which a change of position or kind starts an episode. */
@@ -114,18 +145,17 @@ function readRollout(line: Row, keepErrors = false): Rollout {
     : episodesOf(listOf(need(line, 'turns'), 'turns'));
   const turns = listed.map((episode) => listOf(episode.turns, 'turns'));
   const advantage = advantageIn(line);
-  const episodes = listed.map((episode, index) => ({
-    kind: 'solve',
-    position: 0,
-    stop: (index === listed.length - 1 && line.stop) || 'ended',
-    ...episode,
-    turns: turns[index].map((turn) => readTurn(turn, advantage)),
-  }));
-  const rollout = { episodes, label: toName(line.label), unscored: unscoredReason(line, turns.flat()) };
-  const { data, error } = groupSchema.safeParse({ id: '', rollouts: [rollout] });
-  if (error) throw new InputError(faultOf(error));
-
-  const [valid] = data.rollouts;
+  const episodes = listed.map((given, index) => {
+    const place = `episodes.${index}`;
+    const own = turns[index].map((turn, at) => readTurn(turn, advantage, `${place}.turns.${at}`));
+    const episode: Episode = { kind: 'solve', position: 0, turns: own, stop: 'ended' };
+    if (index === listed.length - 1 && line.stop && given.stop === undefined)
+      episode.stop = checked(EPISODE_FIELDS.stop, line.stop, `${place}.stop`);
+    copyToEpisode(given, episode, place);
+    return episode;
+  });
+  const rows = turns.length === 1 ? turns[0] : turns.flat();
+  const valid: Rollout = { episodes, unscored: unscoredReason(line, rows), label: toName(line.label) };
   const last = valid.episodes.at(-1);
   const final = readReward(line.reward);
   if (!last) throw new InputError('"episodes" is empty');
@@ -141,17 +171,10 @@ function readRollout(line: Row, keepErrors = false): Rollout {
   if (line.logged_reward !== undefined) valid.loggedReward = numberIn(line, 'logged_reward');
   const isUncounted = ({ mask, tokens, logprobs }: Row): boolean =>
     toNumber(mask) !== 0 && (toNumber(tokens) ?? toNumbers(logprobs)) === undefined;
-  if (line.tokens_estimated === true || turns.flat().some(isUncounted)) valid.tokensEstimated = true;
+  if (line.tokens_estimated === true || rows.some(isUncounted)) valid.tokensEstimated = true;
   if (line.textless === true) valid.textless = true;
   if (isRow(line.fields)) valid.fields = ownFields(line.fields, false, true);
   return valid;
-}
-
-function faultOf({ issues: [{ path, message }] }: z.ZodError): string {
-  return `${path
-    .slice(2)
-    .join('.')
-    .replace(/weight$/, 'tokens')} is wrong (${message})`;
 }
 
 export const own: Format = {
