@@ -2,7 +2,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { mapValues } from '../../core/lists';
 import { mean, ratio, sum } from '../../core/math';
-import type { Group, GroupCredit } from '../../core/rollout';
+import type { Group, GroupCredit, TurnCredit } from '../../core/rollout';
 import type { Estimate, Quantity } from './estimator';
 import { ESTIMATORS, type CreditOptions } from './options';
 import { balancingTemperature, exponentialWeight } from './reweight';
@@ -180,17 +180,21 @@ export function tokenAdvantages(
 /** The credit of `group`, which was tabulated at `index`. */
 export function creditOf(group: Group, index: number, credit: BatchCredit): GroupCredit {
   const { shape, advantage } = credit;
-  return group.rollouts.map((rollout, r) =>
-    rollout.episodes.flatMap((episode, e) =>
-      episode.turns.map((_, t) => {
-        const cell = cellOf(shape, index, r, e) + t;
-        const terms: Record<string, number> = {};
-        for (const name in credit.terms) terms[name] = valueAt(credit.terms[name], cell, advantage.length);
-        const byToken = credit.byToken?.get(cell);
-        // Adding 0 turns the −0 of a masked turn into 0.
-        const own = { advantage: advantage[cell] + 0, terms };
-        return byToken ? { ...own, byToken } : own;
-      }),
-    ),
-  );
+  const names = Object.keys(credit.terms);
+  const creditAt = (cell: number): TurnCredit => {
+    const terms: Record<string, number> = {};
+    for (const name of names) terms[name] = valueAt(credit.terms[name], cell, advantage.length);
+    const byToken = credit.byToken?.get(cell);
+    // Adding 0 turns the −0 of a masked turn into 0.
+    const own = { advantage: advantage[cell] + 0, terms };
+    return byToken ? { ...own, byToken } : own;
+  };
+  return group.rollouts.map(({ episodes }, r) => {
+    const credits: TurnCredit[] = [];
+    episodes.forEach(({ turns }, e) => {
+      const first = cellOf(shape, index, r, e);
+      for (let t = 0; t < turns.length; t++) credits.push(creditAt(first + t));
+    });
+    return credits;
+  });
 }

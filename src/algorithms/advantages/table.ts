@@ -1,5 +1,5 @@
 /** Groups as padded arrays with one cell per turn: what every estimator is given. */
-import { maximum, sum } from '../../core/math';
+import { sum } from '../../core/math';
 import { rewardSize, turnReward, type Group } from '../../core/rollout';
 
 /** Groups, rollouts, episodes, turns. */
@@ -28,16 +28,16 @@ export interface TurnTable extends TurnColumns {
   groups?: Group[];
 }
 
-function shapeOf(groups: Group[]): TableShape {
-  const rollouts = groups.flatMap((group) => group.rollouts);
-  const episodes = rollouts.flatMap((rollout) => rollout.episodes);
-  const longest = (lengths: number[]): number => maximum(lengths, 1);
-  return [
-    groups.length,
-    longest(groups.map((group) => group.rollouts.length)),
-    longest(rollouts.map((rollout) => rollout.episodes.length)),
-    longest(episodes.map((episode) => episode.turns.length)),
-  ];
+export function shapeOf(groups: Group[]): TableShape {
+  const shape: TableShape = [groups.length, 1, 1, 1];
+  for (const { rollouts } of groups) {
+    shape[1] = Math.max(shape[1], rollouts.length);
+    for (const { episodes } of rollouts) {
+      shape[2] = Math.max(shape[2], episodes.length);
+      for (const { turns } of episodes) shape[3] = Math.max(shape[3], turns.length);
+    }
+  }
+  return shape;
 }
 
 /** The cell of an episode's first turn. */

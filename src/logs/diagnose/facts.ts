@@ -46,11 +46,16 @@ export interface GroupFacts {
 }
 
 function rolloutFacts(rollout: Rollout, credit: TurnCredit[], recorded: Rollout): RolloutFacts {
-  let [turns, length, push, effort] = [0, 0, 0, 0];
+  let turns = 0;
+  let length = 0;
+  let push = 0;
+  let effort = 0;
   let last: number | undefined;
   let loggedGap: number | undefined;
-  turnsOf(rollout).forEach((turn, index) => {
-    if (turn.masked) return;
+  const all = turnsOf(rollout);
+  for (let index = 0; index < all.length; index++) {
+    const turn = all[index];
+    if (turn.masked) continue;
     // A log's own advantage may be NaN, which has a finding of its own and would spoil every mean.
     const advantage = (last = Number.isFinite(credit[index].advantage) ? credit[index].advantage : 0);
     turns += isStandIn(turn) ? 0 : 1;
@@ -59,7 +64,7 @@ function rolloutFacts(rollout: Rollout, credit: TurnCredit[], recorded: Rollout)
     effort += turn.tokens * Math.abs(advantage);
     if (turn.loggedAdvantage !== undefined)
       loggedGap = Math.max(loggedGap ?? 0, Math.abs(turn.loggedAdvantage - advantage));
-  });
+  }
   // In a long sequence some task nearly always goes wrong, which says little about the rollout.
   const tasks = rollout.episodes.filter(({ kind }) => kind === 'solve');
   const inHalf = (test: (episode: Episode) => boolean): boolean =>

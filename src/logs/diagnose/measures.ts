@@ -1,4 +1,5 @@
 /** What can be read off a rollout by name: the lab's own measures, its reward's parts, and the log's fields. */
+import { flatMapped } from '../../core/lists';
 import { sum } from '../../core/math';
 import { turnsOf, type Fields } from '../../core/rollout';
 import { sampleVariance } from '../../core/statistics';
@@ -64,7 +65,7 @@ export function catalogueOf(groups: GroupFacts[], { reward = {} }: Columns): Nam
   const every = Math.ceil(groups.length / LOOKED_AT);
   const sample = groups.filter((_, index) => index % every === 0);
   const [fields, parts] = [new Set<string>(), new Set<string>()];
-  for (const { recorded } of sample.flatMap(({ rollouts }) => rollouts)) {
+  for (const { recorded } of flatMapped(sample, ({ rollouts }) => rollouts)) {
     for (const name in recorded.fields) if (fields.size < MOST_NAMES) fields.add(name);
     for (const turn of turnsOf(recorded))
       for (const name in turn.reward) if (parts.size < MOST_NAMES) parts.add(name);

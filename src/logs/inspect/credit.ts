@@ -1,9 +1,8 @@
 /** Runs the training estimators over recorded groups, which can be many, and of any shape. */
 import { assignCredit, creditOf } from '../../algorithms/advantages/credit';
 import { ESTIMATORS, type CreditOptions } from '../../algorithms/advantages/options';
-import { tabulate } from '../../algorithms/advantages/table';
+import { shapeOf, tabulate } from '../../algorithms/advantages/table';
 import { InputError } from '../../core/errors';
-import { maximum } from '../../core/math';
 import { type Episode, type Group, type GroupCredit } from '../../core/rollout';
 import { refuseUnmetNeeds, withStateKeys } from './needs';
 
@@ -38,16 +37,6 @@ function aligned(group: Group): Group {
   return { ...group, rollouts };
 }
 
-function extentOf({ rollouts }: Group): number[] {
-  const episodes = rollouts.flatMap((rollout) => rollout.episodes);
-  const longest = (lengths: number[]): number => maximum(lengths, 1);
-  return [
-    rollouts.length,
-    longest(rollouts.map((rollout) => rollout.episodes.length)),
-    longest(episodes.map((episode) => episode.turns.length)),
-  ];
-}
-
 /** The indices of the groups of each step, with the steps in order of first appearance. */
 export function indicesByStep(groups: Pick<Group, 'step'>[]): Map<number | undefined, number[]> {
   const steps = new Map<number | undefined, number[]>();
@@ -61,7 +50,7 @@ function* chunksOf(groups: Group[], indices: Iterable<number>, budget: number): 
   let extent = [0, 0, 0];
   const cells = (): number => extent.reduce((product, length) => product * length, chunk.length);
   for (const index of indices) {
-    const own = extentOf(groups[index]);
+    const own = shapeOf([groups[index]]).slice(1);
     chunk.push(index);
     extent = extent.map((length, axis) => Math.max(length, own[axis]));
     if (chunk.length > 1 && cells() > budget) {

@@ -20,7 +20,7 @@ import { referenceIn } from '../diagnose/grading';
 import { addReplies, type Replies } from '../diagnose/replies';
 import { splitGroups } from '../diagnose/mismatch/splitGroups';
 import { Matcher, type Finder, type Matches } from './matching';
-import { holds, isMeasured, type Opened } from './open';
+import { heldIn, isMeasured, type Opened } from './open';
 import { insightOfMeans, type MeansInsight } from './means';
 import { scoreGroups, type Pause, type ScoredGroup } from './pass';
 import { DEFAULT_SCORING, type Edits, type Side } from './scoring';
@@ -126,9 +126,10 @@ export class Inspector {
 
   contents(): Contents {
     const { groups, run, format, warnings, doubts, means, fields, columns, first } = this.log;
+    const held = heldIn(groups);
     const scoring = first?.scoring;
     const named = isRow(scoring) ? creditOptions.safeParse(scoring).data : undefined;
-    const credit = named?.estimator === 'gae' && !holds(groups, 'value') ? undefined : named;
+    const credit = named?.estimator === 'gae' && !held.values ? undefined : named;
     if (credit !== named && !warnings.includes(NO_VALUES)) warnings.push(NO_VALUES);
     return {
       ...{ format, warnings, doubts, fields, columns },
@@ -136,12 +137,10 @@ export class Inspector {
       setup: run && { config: run.config, dataset: run.dataset },
       exported: scoring === 'logged' ? scoring : credit && { ...DEFAULT_SCORING, credit },
       has: {
-        values: holds(groups, 'value'),
-        states: holds(groups, 'state'),
+        ...held,
         forks: isMeasured(groups, 'forked'),
         truth: isMeasured(groups, 'q'),
-        signals: holds(groups, 'signals'),
-        logged: run !== undefined || holds(groups, 'loggedAdvantage'),
+        logged: run !== undefined || held.logged,
       },
     };
   }

@@ -57,11 +57,18 @@ export async function openFiles(
   return reader.log();
 }
 
-/** Whether any turn has this field, which some scorings need. */
-export function holds(groups: Group[], field: 'value' | 'state' | 'signals' | 'loggedAdvantage'): boolean {
-  return groups.some(({ rollouts }) =>
-    rollouts.some((rollout) => turnsOf(rollout).some((turn) => turn[field] !== undefined)),
-  );
+/** Which of the things that some scorings need any turn has. */
+export function heldIn(groups: Group[]): Record<'values' | 'states' | 'signals' | 'logged', boolean> {
+  const held = { values: false, states: false, signals: false, logged: false };
+  for (const { rollouts } of groups)
+    for (const rollout of rollouts)
+      for (const turn of turnsOf(rollout)) {
+        held.values ||= turn.value !== undefined;
+        held.states ||= turn.state !== undefined;
+        held.signals ||= turn.signals !== undefined;
+        held.logged ||= turn.loggedAdvantage !== undefined;
+      }
+  return held;
 }
 
 export function isMeasured(groups: Group[], name: string): boolean {

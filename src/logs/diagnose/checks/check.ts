@@ -1,5 +1,5 @@
 /** What a check is given, and what several of them share. */
-import { bestFirst, bucketed } from '../../../core/lists';
+import { bestFirst, bucketed, flatMapped } from '../../../core/lists';
 import { mean, ratio } from '../../../core/math';
 import { sampleVariance } from '../../../core/statistics';
 import type { GroupFacts, RolloutFacts } from '../facts';
@@ -51,9 +51,9 @@ export function commonest<Value>(values: Value[]): Value {
   )[0][0];
 }
 
-export const allOf = (groups: GroupFacts[]): RolloutFacts[] => groups.flatMap((group) => group.rollouts);
+export const allOf = (groups: GroupFacts[]): RolloutFacts[] => flatMapped(groups, (group) => group.rollouts);
 export const rewardsOf = (rollouts: RolloutFacts[]): number[] =>
-  rollouts.flatMap(({ reward }) => reward ?? []);
+  rollouts.map(({ reward }) => reward).filter((reward) => reward !== null);
 
 /** The rollouts that take part in their group's baseline. */
 export const peersOf = ({ rollouts }: GroupFacts): RolloutFacts[] => rollouts.filter(({ isPeer }) => isPeer);

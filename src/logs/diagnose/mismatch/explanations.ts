@@ -4,7 +4,7 @@ import { mean, ratio, sum } from '../../../core/math';
 import { turnsOf } from '../../../core/rollout';
 import { quantile } from '../../../core/statistics';
 import type { Registry } from '../../../training/registry';
-import { holds, type Opened } from '../../inspect/open';
+import { heldIn, type Opened } from '../../inspect/open';
 import { scoreAll } from '../../inspect/pass';
 import { DEFAULT_SCORING } from '../../inspect/scoring';
 import { dot, fitWeights, weightsText } from '../../read/weights';
@@ -222,7 +222,7 @@ export async function* explanationsOf(setting: Setting, seen: Row[]): AsyncGener
   yield options.map(ofOption);
   if (seen.some(({ isCut, isPeer }) => isCut && !isPeer))
     yield [...OPTIONS, ...options].map(keepingCutReplies);
-  const hasValues = holds(setting.log.groups, 'value');
+  const hasValues = heldIn(setting.log.groups).values;
   yield [
     ...faultsOf(seen),
     ...RARER.filter((name) => name !== 'gae' || hasValues).map((estimator) =>
