@@ -1,21 +1,38 @@
 /** Logs on disk, read by range. */
-import { mkdtempSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
-import { open, readdir, readFile, stat } from 'node:fs/promises';
+import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { InputError, messageOf } from '../core/errors';
 import { keepInBlob, type Bytes, type Keep, type LogFile } from '../logs/read/containers/content';
 import { byPath, mayBeLog } from '../logs/read/folders';
 
+function opened(path: string): number {
+  try {
+    return openSync(path, 'r');
+  } catch (error) {
+    throw new InputError(`It cannot be opened: ${messageOf(error)}.`);
+  }
+}
+
+function readAt(descriptor: number, start: number, length: number): ArrayBuffer {
+  const bytes = Buffer.allocUnsafeSlow(length);
+  const read = readSync(descriptor, bytes, 0, length, start);
+  return read === length ? bytes.buffer : bytes.buffer.slice(0, read);
+}
+
 /** Only its first `size` bytes are ever read, as a trainer may still be adding to it. */
 function bytesAt(path: string, size: number): Bytes {
   const read = async (start: number, end: number): Promise<ArrayBuffer> => {
-    const file = await open(path).catch((error) => {
-      throw new InputError(`It cannot be opened: ${messageOf(error)}.`);
-    });
-    const buffer = Buffer.allocUnsafeSlow(end - start);
-    const { bytesRead } = await file.read(buffer, 0, buffer.length, start).finally(() => file.close());
-    return bytesRead === buffer.length ? buffer.buffer : buffer.buffer.slice(0, bytesRead);
+    // One turn of the event loop. An asynchronous read takes three, and helpers run dry while it waits for them.
+    await setImmediate();
+    const descriptor = opened(path);
+    try {
+      return readAt(descriptor, start, end - start);
+    } finally {
+      closeSync(descriptor);
+    }
   };
   return { size, slice: (start, end) => ({ arrayBuffer: () => read(start, end) }) };
 }
@@ -73,10 +90,7 @@ export function keepOnDisk(): Keep {
 }
 
 function placeIn(descriptor: number, offset: number, size: number): Bytes {
-  const read = async (start: number, end: number): Promise<ArrayBuffer> => {
-    const bytes = new Uint8Array(end - start);
-    readSync(descriptor, bytes, 0, bytes.length, offset + start);
-    return bytes.buffer;
-  };
+  const read = async (start: number, end: number): Promise<ArrayBuffer> =>
+    readAt(descriptor, offset + start, end - start);
   return { size, slice: (start, end) => ({ arrayBuffer: () => read(start, end) }) };
 }

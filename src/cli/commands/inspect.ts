@@ -10,17 +10,20 @@ import { insightOfMeans } from '../../logs/inspect/means';
 import type { ScoredGroup } from '../../logs/inspect/pass';
 import { scoringOf, type Side } from '../../logs/inspect/scoring';
 import { InputError } from '../../core/errors';
+import { range } from '../../core/math';
 import { turnsOf } from '../../core/rollout';
 import type { Log } from '../../logs/read';
 import { mayBeLog } from '../../logs/read/folders';
 import type { Columns } from '../../logs/read/format';
 import { isStandIn } from '../../logs/read/messages';
+import type { Helper } from '../../logs/read/team';
 import { toNumber } from '../../logs/read/values';
 import type { Registry } from '../../training/registry';
 import { printInspection, printInspectionJson } from '../inspectOutput';
 import { keepOnDisk, listLogs } from '../logFiles';
 import { jsonOption, readChanges, repeated, setOption } from '../options';
 import { withEstimator } from '../ownFiles';
+import { CORES, workersOption } from '../pool';
 import { printMeans, printMeansJson } from '../readingOutput';
 import { loadUserModule } from '../userModules';
 import { forceOption, openOutput } from '../writer';
@@ -33,6 +36,7 @@ interface InspectFlags extends Omit<Columns, 'reward'> {
   cuts?: boolean;
   stall?: string;
   win?: string;
+  workers?: number;
   summary?: boolean;
   report?: string;
   out?: string;
@@ -143,10 +147,20 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
   const rules = { inputs: files.map(({ path }) => path), force: flags.force };
   using report = await openOutput(flags.report, { ...rules, isOwn: isReport });
   using table = await openOutput(flags.out, rules);
-  const { openFiles } = await import('../../logs/inspect/open');
+  const [{ openFiles }, { startHelper }, { helperCount }] = await Promise.all([
+    import('../../logs/inspect/open'),
+    import('../logHelper'),
+    import('../../logs/read/team'),
+  ]);
+  const hire = (bytes: number): Helper[] => {
+    const helpers = range(helperCount(bytes, flags.workers ?? CORES)).map(startHelper);
+    // This thread has time for it while they parse. A failure shows where it is needed.
+    if (helpers.length > 0) import('../../training/backend').catch(() => {});
+    return helpers;
+  };
   const log = await openFiles(
     files,
-    { columns, others, keep: keepOnDisk(), onProgress: progressOf('Reading') },
+    { columns, others, hire, keep: keepOnDisk(), onProgress: progressOf('Reading') },
     registry,
   );
   const name = paths.map((path) => basename(resolve(path))).join(', ');
@@ -266,6 +280,7 @@ export const inspectCommand = (registry: Registry): Command =>
         'problem',
       ]),
     )
+    .addOption(workersOption('the most threads that parse a large log (default: one a core, up to 8)'))
     .addOption(forceOption())
     .addOption(jsonOption())
     .action((paths, flags) => inspect(paths, flags, registry));

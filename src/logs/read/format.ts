@@ -122,14 +122,20 @@ export interface Notes {
 /** The file being read, and its surroundings. */
 export interface Source extends Notes {
   path: string;
-  /** Its first records. */
-  sample: Row[];
+  /**
+   * What `find` makes of the file's first records, as plain data. It runs once for each name. A reader keeps nothing
+   * else between records, so it can be opened again anywhere in the file, and on any thread.
+   */
+  learn<Learnt>(name: string, find: (sample: Row[]) => Learnt): Learnt;
   /** The text of the small files that lie beside ATIF trajectories, by path. */
   sidecars: Map<string, string>;
 }
 
-/** Reads one record, and may be asked for it again. An InputError skips it and is reported; undefined skips it on purpose. */
-export type Reader = (record: Row, row: number) => Draft | undefined;
+/**
+ * Reads one record, and may be asked for it again. An InputError skips it and is reported; undefined skips it on purpose.
+ * `row` gives the number of its row in the file.
+ */
+export type Reader = (record: Row, row: () => number) => Draft | undefined;
 
 export interface Format {
   name: string;

@@ -1,6 +1,6 @@
 /** Reads training and evaluation logs of any supported format. One pass keeps the numbers, and text is read again on demand. */
 import { InputError } from '../../core/errors';
-import { bucketed } from '../../core/lists';
+import { bucketed, flatMapped } from '../../core/lists';
 import { sum } from '../../core/math';
 import type { Group, Rollout } from '../../core/rollout';
 import { decodeText } from '../../core/text';
@@ -8,14 +8,17 @@ import { bytesOf, checkSize, keepInBlob, type Keep, type LogFile } from './conta
 import { withChains } from './chains';
 import { warningOf, type Doubt } from './doubts';
 import type { Field } from './fields';
-import { FileReading, MAX_LISTED, type Surroundings } from './fileReading';
+import { FileReading, type Surroundings } from './fileReading';
 import { passedOver } from './folders';
 import type { Columns, Notes, Piece } from './format';
 import { gather, rolloutFrom } from './grouping';
+import { JOBS } from './helper';
 import { layoutOf } from './layouts';
 import { meansOf, type Means } from './means';
+import { MAX_LISTED } from './records';
 import { ofSplit } from './splits';
 import { withSteps } from './tasks';
+import { Team, type Hire } from './team';
 import type { Row } from './values';
 
 export interface Log {
@@ -62,6 +65,8 @@ export interface ReadOptions {
   keep?: Keep;
   /** The files may still be growing. */
   follows?: boolean;
+  /** Without it, one thread reads all. */
+  hire?: Hire;
 }
 
 /** A record costs under a kilobyte of memory, and a worker has about 4 GB. */
@@ -77,17 +82,17 @@ const stateOf = (files: LogFile[]): string =>
 function chosenAmong(readings: FileReading[]): { usable: FileReading[]; notes: string[] } {
   const lesser: [reason: string, test: (reading: FileReading) => boolean][] = [
     ['means by step, beside rollouts', ({ curves }) => curves !== undefined],
-    ['an exported table of turns, beside other logs', ({ output }) => output === 'turns'],
-    ['an export of Inspect, beside other logs', ({ output }) => output === 'rollouts'],
-    ['no replies, beside logs that have them', ({ isBare }) => isBare],
+    ['an exported table of turns, beside other logs', ({ outline }) => outline.output === 'turns'],
+    ['an export of Inspect, beside other logs', ({ outline }) => outline.output === 'rollouts'],
+    ['no replies, beside logs that have them', ({ outline }) => outline.isBare],
   ];
-  let usable = readings.filter(({ pieces, curves }) => pieces.length > 0 || curves?.byName.size);
+  let usable = readings.filter(({ haul, curves }) => haul.pieces.length > 0 || curves?.byName.size);
   // One bare record beside curves is their summary.
   if (
     usable.some(({ curves }) => curves) &&
-    usable.every(({ curves, isBare, pieces }) => curves || (isBare && pieces.length === 1))
+    usable.every(({ curves, outline, haul }) => curves || (outline.isBare && haul.pieces.length === 1))
   )
-    lesser.unshift(['a summary, beside means by step', ({ isBare }) => isBare]);
+    lesser.unshift(['a summary, beside means by step', ({ outline }) => outline.isBare]);
   const notes = lesser.flatMap(([reason, test]) => {
     const left = usable.every(test) ? [] : usable.filter(test);
     usable = usable.filter((one) => left.length === 0 || !test(one));
@@ -99,17 +104,27 @@ function chosenAmong(readings: FileReading[]): { usable: FileReading[]; notes: s
   return { usable, notes };
 }
 
+/** The records of one row share its bytes. */
+function sizeOf(pieces: (Piece | Piece[])[], before = 0): number {
+  let size = before;
+  for (const own of pieces)
+    size = Array.isArray(own) ? sizeOf(own, size) : size + (own.end - own.start) / (own.record + 1) ** 2;
+  return size;
+}
+
 export class LogReader {
   private readonly readings = new Map<string, { reading: FileReading; state: string }>();
   /** By the number that a piece holds. */
   private readonly numbered = new Map<number, FileReading>();
   private opened = 0;
   private readonly around: Surroundings;
+  private readonly hire?: Hire;
   private order: string[] = [];
   private notes: string[] = [];
 
-  constructor({ columns = {}, keep = keepInBlob, follows = false }: ReadOptions = {}) {
-    this.around = { columns, keep, follows, sidecars: new Map() };
+  constructor({ columns = {}, keep = keepInBlob, follows = false, hire }: ReadOptions = {}) {
+    this.around = { columns, keep, follows };
+    this.hire = hire;
   }
 
   /**
@@ -135,32 +150,63 @@ export class LogReader {
     const due = logs.filter((file) => this.readings.get(file.path)?.state !== stateWith(file));
     const total = sum(due.map(({ blob }) => blob.size));
     let [done, records] = [0, 0];
-    for (const file of due) {
-      const reading = await this.readingOf(file);
-      this.readings.set(file.path, { reading, state: stateWith(file) });
-      try {
-        for (const { path, blob } of sidecars.get(file.path) ?? [])
-          this.around.sidecars.set(path, decodeText(await bytesOf(blob)));
-        await reading.read(async (bytes) => {
-          if (records + reading.pieces.length > MAX_RECORDS)
+    const { columns, follows } = this.around;
+    const textsBeside = async (file: LogFile): Promise<Map<string, string>> => {
+      const texts = new Map<string, string>();
+      for (const { path, blob } of sidecars.get(file.path) ?? [])
+        texts.set(path, decodeText(await bytesOf(blob)));
+      return texts;
+    };
+    const isNew = (file: LogFile): boolean => !this.readings.has(file.path);
+    const team = new Team(JOBS, due.filter(isNew), this.hire);
+    const helped = team.ahead(due, async (file) =>
+      isNew(file) && file !== due[0]
+        ? team.readFile(file, async () => ({ columns, follows, sidecars: await textsBeside(file) }))
+        : undefined,
+    );
+    try {
+      for await (const [file, whole] of helped) {
+        const reading = await this.readingOf(file);
+        const { pieces } = reading.haul;
+        this.readings.set(file.path, { reading, state: stateWith(file) });
+        const onBatch = async (bytes: number): Promise<void> => {
+          if (records + pieces.length > MAX_RECORDS)
             throw new UnreadableLog('At most 4 million records can be open at once. Open fewer steps.', []);
           await onProgress?.((done + Math.min(bytes, file.blob.size)) / total);
-        }, records === 0);
-      } catch (error) {
-        if (!(error instanceof InputError) || error instanceof UnreadableLog) {
-          // What was read of it may be shown, but the next look must start it afresh.
-          reading.isSettled = false;
-          this.readings.set(file.path, { reading, state: '' });
-          throw error;
-        }
-        reading.curves = undefined;
-        reading.refusal = error.message;
-        reading.pieces.length = 0;
+        };
+        // The first file with records gives the fields, which a helper does not look for.
+        await this.guarded(reading, async () => {
+          if (whole && records > 0) {
+            reading.adopt(whole);
+            return onBatch(file.blob.size);
+          }
+          for (const [path, text] of await textsBeside(file)) reading.sidecars.set(path, text);
+          await reading.read(team, onBatch, records === 0);
+        });
+        done += file.blob.size;
+        records += pieces.length;
       }
-      done += file.blob.size;
-      records += reading.pieces.length;
+    } finally {
+      team.close();
     }
     return due.length > 0 || before !== [...this.order, ...this.notes].join();
+  }
+
+  /** A fault of the file itself refuses only that file. */
+  private async guarded(reading: FileReading, read: () => Promise<void>): Promise<void> {
+    try {
+      await read();
+    } catch (error) {
+      if (!(error instanceof InputError) || error instanceof UnreadableLog) {
+        // What was read of it may be shown, but the next look must start it afresh.
+        reading.outline.isSettled = false;
+        this.readings.set(reading.file.path, { reading, state: '' });
+        throw error;
+      }
+      reading.curves = undefined;
+      reading.refusal = error.message;
+      reading.haul.pieces.length = 0;
+    }
   }
 
   private forget(path: string): void {
@@ -184,10 +230,9 @@ export class LogReader {
     const readings = this.order.flatMap((path) => this.readings.get(path)?.reading ?? []);
     const { usable, notes: leftOut } = chosenAmong(readings);
     const fields =
-      (usable.find((one) => one.fields.length > 0) ?? readings.find((one) => one.fields.length > 0))
-        ?.fields ?? [];
-    const skipped = readings.flatMap(({ file, refusal, skipped }) =>
-      refusal ? `${file.path} was skipped. ${refusal}` : skipped,
+      [...usable, ...readings].map(({ outline }) => outline.fields).find(({ length }) => length > 0) ?? [];
+    const skipped = readings.flatMap(({ file, refusal, haul }) =>
+      refusal ? `${file.path} was skipped. ${refusal}` : haul.skipped,
     );
     if (readings.length === 1 && readings[0].refusal)
       throw new UnreadableLog(`Cannot read ${readings[0].file.path}. ${readings[0].refusal}`, fields);
@@ -196,14 +241,14 @@ export class LogReader {
         ['No rollouts were found.', ...skipped.slice(0, 3), ...this.notes].join(' '),
         fields,
       );
-    const remarks = new Map(usable.flatMap((reading) => [...reading.remarks]));
-    const chosen: Columns = Object.assign({}, ...usable.map((reading) => reading.chosen).reverse());
+    const remarks = new Map(usable.flatMap(({ haul }) => [...haul.remarks]));
+    const chosen: Columns = Object.assign({}, ...usable.map(({ haul }) => haul.chosen).reverse());
     const notes: Notes = {
       columns,
       remark: (text, choices = []) => void remarks.set(text, choices),
       chose: (own) => void Object.assign(chosen, own),
     };
-    const unlisted = sum(readings.map(({ refusal, skips }) => (refusal ? 1 : skips))) - MAX_LISTED;
+    const unlisted = sum(readings.map(({ refusal, haul }) => (refusal ? 1 : haul.skips))) - MAX_LISTED;
     const howRead = (): Pick<Log, 'warnings' | 'doubts' | 'columns'> => {
       const said = [...remarks].map(([text, choices]) => ({ text, choices }));
       return {
@@ -230,12 +275,12 @@ export class LogReader {
       ...Object.keys(columns.reward ?? {}),
       [columns.group, columns.rollout].flatMap((path) => (path === 'none' ? [] : (path ?? []))),
     ].flat();
-    const unused = picks.find((path) => !usable.some(({ found }) => found.has(path)));
+    const unused = picks.find((path) => !usable.some(({ haul }) => haul.found.has(path)));
     if (unused !== undefined) throw new UnreadableLog(`No record has a field "${unused}".`, fields);
 
     const byFormat = bucketed(usable, ({ format }) => format);
-    const pieces = byFormat.flatMap((own) => {
-      const all = own.flatMap((reading) => reading.pieces);
+    const pieces = flatMapped(byFormat, (own) => {
+      const all = flatMapped(own, ({ haul }) => haul.pieces);
       const { settle, isLoose } = own[0].format!;
       const chained = isLoose ? withSteps(withChains(all, notes), notes) : all;
       return settle?.(chained, notes) ?? chained;
@@ -278,16 +323,14 @@ export class LogReader {
       },
       placesOf: (index) =>
         gathered[index].pieces.map((own) => [own].flat()[0]).map(({ row, record }) => row + record / 2 ** 22),
-      // The records of one row share its bytes.
-      sizeOf: (index) =>
-        sum(gathered[index].pieces.flat().map(({ start, end, record }) => (end - start) / (record + 1) ** 2)),
+      sizeOf: (index) => sizeOf(gathered[index].pieces),
       idsOf: (index) =>
         gathered[index].pieces
           .map((own) => [own].flat()[0])
           .map(({ path, row, record }) => `${path} ${row} ${record}`),
       ...howRead(),
       fields,
-      first: usable[0].first,
+      first: usable[0].outline.first,
     };
   }
 }

@@ -120,6 +120,10 @@ const NO_REWARD: Reward = Object.freeze({});
 /** Most turns differ only in their length, so millions of them can be a few thousand objects. */
 const plainTurns: Turn[] = [];
 
+function plainTurn(tokens: number): Turn {
+  return (plainTurns[tokens] ??= Object.freeze({ observation: '', action: '', reward: NO_REWARD, tokens }));
+}
+
 /** With `marked`, an action leaves its hash, by which rows that repeat each other's turns are joined. */
 function bareTurn(turn: Turn, marked: boolean): Turn {
   const { tokens, masked, state, signals, value, measured, loggedAdvantage } = turn;
@@ -140,9 +144,7 @@ function bareTurn(turn: Turn, marked: boolean): Turn {
     };
   if (loggedAdvantage !== undefined) return { observation: '', action, reward, tokens, loggedAdvantage };
   const isPlain = action === '' && reward === NO_REWARD && Number.isInteger(tokens) && tokens < 2 ** 16;
-  return isPlain
-    ? (plainTurns[tokens] ??= Object.freeze({ observation: '', action, reward, tokens }))
-    : { observation: '', action, reward, tokens };
+  return isPlain ? plainTurn(tokens) : { observation: '', action, reward, tokens };
 }
 
 /** The rollout without its text. Estimators that read no text give it the same credit. */
@@ -155,6 +157,23 @@ export function skeletonOf(rollout: Rollout, isPart: boolean): Rollout {
     return { kind, position, stop, turns, repeats, solved, cut };
   });
   return { ...rollout, episodes };
+}
+
+function replaceTurns(pieces: Piece[], replace: (turn: Turn | number) => Turn | number): void {
+  for (const { rollout } of pieces)
+    for (const { turns } of rollout.episodes)
+      for (let index = 0; index < turns.length; index++) turns[index] = replace(turns[index]) as Turn;
+}
+
+/** On the way to another thread, a plain turn is only its count of tokens. */
+export function packTurns(pieces: Piece[]): void {
+  replaceTurns(pieces, (turn) =>
+    typeof turn !== 'number' && turn === plainTurns[turn.tokens] ? turn.tokens : turn,
+  );
+}
+
+export function unpackTurns(pieces: Piece[]): void {
+  replaceTurns(pieces, (turn) => (typeof turn === 'number' ? plainTurn(turn) : turn));
 }
 
 /** The log's own log-probabilities as a field, so that they can be charted. */

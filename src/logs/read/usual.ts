@@ -21,19 +21,32 @@ import {
 
 const isSet = (value: unknown): boolean => !isBlank(value) && typeof value !== 'object';
 
+const keysOfSamples = new WeakMap<Row[], Set<string>>();
+
+/** Most names are in no record, which the records' keys tell at once. */
+function namesHeld(sample: Row[], names: string[]): string[] {
+  const keys = keysOfSamples.get(sample) ?? new Set<string>();
+  if (keys.size === 0) for (const row of sample) for (const key in row) keys.add(key);
+  keysOfSamples.set(sample, keys);
+  return names.filter((name) => keys.has(name) || keys.has(name.split('.')[0]));
+}
+
 /**
  * The first of `names` that the file uses. Its first records decide. Where they use none, later ones are looked
  * at for a name that is there but blank so far, or for any name if it `matters`.
  */
 export function fieldAmong(
   names: string[],
-  sample: Row[],
+  source: Source,
   { test = isSet, matters = false } = {},
 ): (row: Row) => string | undefined {
-  let found = names.find((name) => sample.some((row) => test(at(row, name))));
-  const open =
-    matters || found ? names : names.filter((name) => sample.some((row) => at(row, name) !== undefined));
-  return (row) => (found ??= open.find((name) => test(at(row, name))));
+  const field = source.learn(`a field like ${names[0]}`, (sample) => {
+    const held = namesHeld(sample, names);
+    const found = held.find((name) => sample.some((row) => test(at(row, name))));
+    const isOpen = (name: string): boolean => sample.some((row) => at(row, name) !== undefined);
+    return { found, open: found ? [] : matters ? names : held.filter(isOpen) };
+  });
+  return (row) => (field.found ??= field.open.find((name) => test(at(row, name))));
 }
 
 function valueAmong(...given: Parameters<typeof fieldAmong>): (row: Row) => unknown {
@@ -95,23 +108,24 @@ export function rewardIn(value: unknown, name: string, source: Source): Pick<Spo
 
 /** Fills in what the format's own reader left out of a draft. Undefined is for a row that only pads a batch. */
 export function withUsual(source: Source): (draft: Spoken, row: Row) => Spoken | undefined {
-  const { sample } = source;
-  const groupIn = fieldAmong(GROUPS, sample, { test: (value) => !isBlank(value) });
-  const rolloutIn = fieldAmong(ROLLOUTS, sample);
+  const groupIn = fieldAmong(GROUPS, source, { test: (value) => !isBlank(value) });
+  const rolloutIn = fieldAmong(ROLLOUTS, source);
   const isCount = (value: unknown): boolean => toNumber(value) !== undefined;
   const [step, turn, tokens] = [STEPS, TURNS, TOKEN_COUNTS].map((names) =>
-    valueAmong(names, sample, { test: isCount }),
+    valueAmong(names, source, { test: isCount }),
   );
   const [answer, logprobs] = [ANSWERS, LOGPROBS].map((names) =>
-    valueAmong(names, sample, { test: (value) => !isBlank(value) }),
+    valueAmong(names, source, { test: (value) => !isBlank(value) }),
   );
-  const task = valueAmong(ALL_TASKS, sample);
+  const task = valueAmong(ALL_TASKS, source);
   // A document of one rollout is numbered among its siblings.
-  const stepOfFile = stepInName(
-    sample.length === 1 ? source.path.replace(/(^|\/)\d+\.json$/, '$1_') : source.path,
+  const stepOfFile = source.learn('the step', ({ length }) =>
+    stepInName(length === 1 ? source.path.replace(/(^|\/)\d+\.json$/, '$1_') : source.path),
   );
   // A column of other numbers than 0 and 1 measures how far off an answer was.
-  const isMeasure = sample.some((row) => toNumber(row.error) && errorOf(row.error) === undefined);
+  const isMeasure = source.learn('errors', (sample) =>
+    sample.some((row) => toNumber(row.error) && errorOf(row.error) === undefined),
+  );
   const errorIn = ({ error, exception }: Row): string | undefined =>
     (isMeasure && toNumber(error) !== undefined) || (typeof error === 'string' && VERDICT.test(error))
       ? undefined

@@ -151,7 +151,8 @@ export const totalOf = (reward: Reward): number => sum(Object.values(reward));
 
 /** 53 bits, which stand for a text that is not kept. */
 export function hashOf(text: string): number {
-  let [low, high] = [0x811c9dc5, text.length];
+  let low = 0x811c9dc5 | 0;
+  let high = text.length;
   for (let index = 0; index < text.length; index++) {
     low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
     high = (Math.imul(high, 0x5bd1e995) + (low >>> 13) + low) | 0;

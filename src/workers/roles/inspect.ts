@@ -11,9 +11,11 @@ import { openRun, runIn, type Opened } from '../../logs/inspect/open';
 import { scoreAll, type ScoredGroup } from '../../logs/inspect/pass';
 import type { Side } from '../../logs/inspect/scoring';
 import { InputError } from '../../core/errors';
+import { range } from '../../core/math';
 import { UnreadableLog } from '../../logs/read';
 import type { Field } from '../../logs/read/fields';
 import type { Columns } from '../../logs/read/format';
+import { helperCount, type Hire, type Jobs } from '../../logs/read/team';
 import type { Run, Sample } from '../../training/run';
 import { startWorkerBackend } from '../backend';
 import { openNestedWorker, type Connection } from '../connection';
@@ -56,6 +58,9 @@ const find: Finder = (...given) => {
   searches++;
   return finder.api.findIn(...given).finally(() => searches--);
 };
+
+const hire: Hire = (bytes) =>
+  range(helperCount(bytes, navigator.hardwareConcurrency)).map(() => openNestedWorker<Jobs>('logHelper'));
 
 function hold(log: Opened): Contents {
   inspector = new Inspector(log, registry, find);
@@ -107,7 +112,7 @@ async function readLog(
   const { files, others, name } = await firstFilesOf(source);
   const run = await runIn(files, registry);
   if (run) return { ...hold(run), name };
-  const follower = new Follower({ columns, follows: 'followed' in source });
+  const follower = new Follower({ columns, hire, follows: 'followed' in source });
   const { reader } = follower;
   reading = { source, follower };
   const report = throttled(onProgress);

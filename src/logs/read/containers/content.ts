@@ -6,6 +6,8 @@ import { InputError, messageOf } from '../../../core/errors';
 /** What is needed of a Blob. A file on disk or on a server can be one too. */
 export interface Bytes {
   size: number;
+  /** All of them, if they are in memory. They are then read without a copy. */
+  held?: Uint8Array;
   slice(start: number, end: number): { arrayBuffer(): Promise<ArrayBuffer> };
 }
 
@@ -22,7 +24,14 @@ export type Keep = (bytes: Uint8Array) => Bytes;
 
 export const keepInBlob: Keep = (bytes) => new Blob([bytes as BlobPart]);
 
+export const keepInMemory: Keep = (bytes) => ({
+  size: bytes.length,
+  held: bytes,
+  slice: (start, end) => ({ arrayBuffer: async () => bytes.slice(start, end).buffer }),
+});
+
 export interface Content {
+  isPacked: boolean;
   /** Fewer bytes come back only at the end. */
   read(start: number, end: number): Promise<Uint8Array>;
   size(): Promise<number>;
@@ -40,6 +49,7 @@ export function checkSize(bytes: number): void {
 
 export async function bytesOf(blob: Bytes, start = 0, end = blob.size): Promise<Uint8Array> {
   const last = Math.min(end, blob.size);
+  if (blob.held) return blob.held.subarray(start, last);
   return new Uint8Array(start < last ? await blob.slice(start, last).arrayBuffer() : new ArrayBuffer(0));
 }
 
@@ -146,6 +156,7 @@ function unpacked(blob: Bytes, Packing: Unpacker, keep: Keep): Content {
   }
   const filled = (end: number): Promise<void> => (filling = filling.then(() => fill(end)));
   const content: Content = {
+    isPacked: true,
     read: (start, end) => filled(end).then(() => spool.read(start, end)),
     size: () => filled(Infinity).then(() => spool.length),
     consumed: () => done,
@@ -154,18 +165,18 @@ function unpacked(blob: Bytes, Packing: Unpacker, keep: Keep): Content {
 }
 
 /** `blob` is looked up at each read, so that a followed file may grow. */
-export async function openContent(
-  file: LogFile,
-  keep = keepInBlob,
-): Promise<Content & { isPacked: boolean }> {
-  const magic = (await bytesOf(file.blob, 0, 3)).join();
-  const isZipped = magic === '80,75,3' && /\.(jsonl?|ndjson|csv|tsv)\.zip$/i.test(file.path);
-  const Packing = isZipped ? Unzipper : PACKINGS.find(([start]) => start === magic)?.[1];
-  if (Packing) return Object.assign(unpacked(file.blob, Packing, keep), { isPacked: true });
+export function plainContent(file: LogFile): Content {
   return {
     isPacked: false,
     read: (start, end) => bytesOf(file.blob, start, end),
     size: async () => file.blob.size,
     consumed: (offset) => offset,
   };
+}
+
+export async function openContent(file: LogFile, keep = keepInBlob): Promise<Content> {
+  const magic = (await bytesOf(file.blob, 0, 3)).join();
+  const isZipped = magic === '80,75,3' && /\.(jsonl?|ndjson|csv|tsv)\.zip$/i.test(file.path);
+  const Packing = isZipped ? Unzipper : PACKINGS.find(([start]) => start === magic)?.[1];
+  return Packing ? unpacked(file.blob, Packing, keep) : plainContent(file);
 }

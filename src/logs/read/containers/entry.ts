@@ -10,10 +10,22 @@ export type Entry = ({ row: Row } | { fault: string }) & {
   end?: number;
 };
 
+/** A stretch of a JSONL file that is not parsed yet. */
+export interface Lines {
+  bytes: Uint8Array;
+  /** Where each line ends in `bytes`. The file's last line may end with them, unfinished. */
+  ends: number[];
+  /** Of the first line, in the file. */
+  offset: number;
+  line: number;
+}
+
 /** Some records, and how far into the content they reach. */
 export interface Batch {
-  entries: Entry[];
+  entries: Iterable<Entry>;
   offset: number;
+  /** If the entries are parsed only as they are asked for, what they are parsed from. */
+  lines?: Lines;
 }
 
 /** A line, a JSON document or a row group must fit in one string. */

@@ -89,8 +89,8 @@ export async function openContainer(path: string, content: Content, waits = fals
     // A message or an event a line is one rollout.
     if (first === '{' && rowOf([decoded(head.trim().split('\n', 1)[0])]))
       return { tabular: false, batches: () => jsonDocument(content, true) };
-    const cursor = { offset: 0, line: 1 };
-    return { tabular: false, cursor, batches: () => jsonLines(content, cursor, lineEnd, waits) };
+    const cursor = { offset: 0, line: 1, lineEnd };
+    return { tabular: false, cursor, batches: () => jsonLines(content, cursor, waits) };
   }
   const isJson = first === '{' || first === '[' || /\.json$/i.test(name);
   return isJson ? { tabular: false, batches: () => jsonDocument(content) } : asCsv;

@@ -2,21 +2,30 @@ import { InputError } from '../../../core/errors';
 import { decodeText } from '../../../core/text';
 import { parseLine } from '../json';
 import type { Content } from './content';
-import { CHUNK, MAX_AT_ONCE, rowOf, type Batch, type Entry } from './entry';
+import { CHUNK, MAX_AT_ONCE, rowOf, type Batch, type Entry, type Lines } from './entry';
 
 /** How far a JSONL file has been read. Reading goes on from here when it grows. */
 export interface Cursor {
   offset: number;
   line: number;
+  /** The byte that ends its lines. */
+  lineEnd: number;
 }
+
+/** Once a decoder has streamed, Node gives its work to ICU: twice as fast on most text, and far slower on ASCII. */
+const forAccents = new TextDecoder('utf-8', { fatal: true });
+forAccents.decode(new Uint8Array(), { stream: true });
+let wasAscii = true;
 
 /** Trimming also drops the byte order marks that joining files leaves in the middle. */
 export function parseBytes(bytes: Uint8Array): unknown {
-  const text = decodeText(bytes).trim();
+  const whole = decodeText(bytes, wasAscii ? undefined : forAccents);
+  wasAscii = whole.length === bytes.length;
+  const text = whole.trim();
   return text === '' ? undefined : parseLine(text);
 }
 
-function entryIn(bytes: Uint8Array, { offset, line }: Cursor, isLast: boolean): Entry | undefined {
+function entryIn(bytes: Uint8Array, offset: number, line: number, isLast: boolean): Entry | undefined {
   const where = `line ${line}`;
   try {
     const value = parseBytes(bytes);
@@ -33,13 +42,26 @@ function entryIn(bytes: Uint8Array, { offset, line }: Cursor, isLast: boolean): 
   }
 }
 
+/** One at a time, so that a line's text is garbage before the next is built. */
+export function* entriesIn({ bytes, ends, offset, line }: Lines): Generator<Entry> {
+  let start = 0;
+  for (const [index, end] of ends.entries()) {
+    const entry = entryIn(bytes.subarray(start, end), offset + start, line + index, end === bytes.length);
+    if (entry) yield entry;
+    start = end + 1;
+  }
+}
+
+function endsIn(bytes: Uint8Array, lineEnd: number): number[] {
+  // Node's Buffer searches several times as fast.
+  const searched: Uint8Array = globalThis.Buffer?.from(bytes.buffer, bytes.byteOffset, bytes.length) ?? bytes;
+  const ends: number[] = [];
+  for (let end = -1; (end = searched.indexOf(lineEnd, end + 1)) >= 0;) ends.push(end);
+  return ends;
+}
+
 /** With `waits`, a last line that is not whole yet is left for the next time. */
-export async function* jsonLines(
-  content: Content,
-  cursor: Cursor,
-  lineEnd: number,
-  waits: boolean,
-): AsyncGenerator<Batch> {
+export async function* jsonLines(content: Content, cursor: Cursor, waits: boolean): AsyncGenerator<Batch> {
   const readAhead = (length: number): Promise<Uint8Array> => {
     const reading = content.read(cursor.offset, cursor.offset + length);
     // Nobody waits for it if the caller stops early.
@@ -47,32 +69,27 @@ export async function* jsonLines(
     return reading;
   };
   for (let length = CHUNK, next = readAhead(length); ;) {
-    const chunk = await next;
-    const isEnd = chunk.length < length;
-    const whole = chunk.lastIndexOf(lineEnd) + 1;
-    const from = { ...cursor };
-    if (!isEnd) {
+    const bytes = await next;
+    const isEnd = bytes.length < length;
+    const ends = endsIn(bytes, cursor.lineEnd);
+    const lines = { bytes, ends, offset: cursor.offset, line: cursor.line };
+    const whole = (ends.at(-1) ?? -1) + 1;
+    cursor.offset += whole;
+    cursor.line += ends.length;
+    if (isEnd) {
+      const rest = bytes.subarray(whole);
+      const isTaken = !waits || 'row' in (entryIn(rest, cursor.offset, cursor.line, true) ?? {});
+      if (isTaken) {
+        ends.push(bytes.length);
+        cursor.offset += rest.length;
+      }
+    } else {
       if (whole === 0 && length >= MAX_AT_ONCE)
         throw new InputError(`Line ${cursor.line} is longer than 500 MB.`);
       if (whole === 0) length = Math.min(4 * length, MAX_AT_ONCE);
-      cursor.offset += whole;
       next = readAhead(length);
     }
-    const entries: Entry[] = [];
-    for (let start = 0; start < whole; from.line++) {
-      const end = chunk.indexOf(lineEnd, start);
-      const entry = entryIn(chunk.subarray(start, end), from, false);
-      if (entry) entries.push(entry);
-      from.offset += end + 1 - start;
-      start = end + 1;
-    }
-    const last = isEnd ? entryIn(chunk.subarray(whole), from, true) : undefined;
-    if (last && ('row' in last || !waits)) {
-      entries.push(last);
-      from.offset += chunk.length - whole;
-    }
-    Object.assign(cursor, from);
-    yield { entries, offset: cursor.offset };
+    yield { entries: entriesIn(lines), offset: cursor.offset, lines };
     if (isEnd) return;
   }
 }

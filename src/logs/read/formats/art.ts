@@ -33,7 +33,7 @@ export const art: Format = {
     const exchanges = rowsIn(at(trajectory, 'exchanges.chat_completions'));
     const split = /trajectories\/([^/]+)\/[^/]+$/.exec(source.path)?.[1];
     return {
-      group: toName(trajectory.group_index ?? line),
+      group: toName(trajectory.group_index ?? line()),
       step: stepInName(source.path),
       messages: exchanges.length > 0 ? readExchanges(exchanges) : readItems(items),
       score: toScore(trajectory.reward),

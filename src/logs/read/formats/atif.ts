@@ -77,7 +77,7 @@ export const atif: Format = {
     // A continuation is found by its own name, as the reference to it does not survive a renaming.
     const [, stem, continuation] =
       /^([^]*?)(?:\.trajectory)?(?:\.cont-(\d+))?(?:\.json)?(?:\.gz|\.zst)?$/.exec(source.path)!;
-    const rollout = (trialFolder(source.path) ?? stem) + (index > 0 ? ` ${index + 1}` : '');
+    const rollout = (trialFolder(source.path) ?? stem) + (index() > 0 ? ` ${index() + 1}` : '');
     const step = IN_TRIAL.exec(source.path)?.[2];
     // Steps that the result does not list stay in the order of their names.
     const place = step === undefined ? 0 : steps.indexOf(step);

@@ -34,7 +34,7 @@ export const atropos: Format = {
     const told =
       typeof messages === 'string' && marked.length === 1 ? [{ ...marked[0], role: 'assistant' }] : marked;
     return {
-      group: toName(line + 1),
+      group: toName(line() + 1),
       step: stepInName(source.path),
       messages: withLogprobs(told, record.logprobs),
       score: toScore(record.score),

@@ -34,8 +34,8 @@ const foundIn = (sample: Row[], find: (row: Row) => string[] | string | undefine
 type Scored = Pick<Spoken, 'score' | 'byTurn'>;
 
 /** Where no field has a usual name. Several named like "format_reward" are parts of one sum. */
-function guessedReward(source: Source): ((row: Row) => Scored) | undefined {
-  const found = foundIn(source.sample, rewardPaths).filter((name) => !REWARDS.includes(name));
+function guessedReward(sample: Row[], source: Source): string[] | undefined {
+  const found = foundIn(sample, rewardPaths).filter((name) => !REWARDS.includes(name));
   if (found.length === 0 || source.columns.reward) return undefined;
   const parts = found.filter(
     (name) => /^reward[_/]|[a-z]_reward$/.test(name) && !/total|final|episode/.test(name),
@@ -52,20 +52,25 @@ function guessedReward(source: Source): ((row: Row) => Scored) | undefined {
       .slice(0, MOST_CHOICES)
       .map((name) => ({ reward: { [name]: 1 } })),
   );
-  return (row) => ({ score: weightedScore(taken.map((name) => [name, picked(row, name), 1])) });
+  return taken;
 }
 
 function rewardReader(source: Source, turnsOf?: (row: Row) => Row[]): (row: Row) => Scored {
-  const { sample, columns } = source;
+  const { columns } = source;
   const isGiven = (value: unknown): boolean => !isBlank(value);
-  const rewardFieldOf = fieldAmong(REWARDS, sample, { test: isGiven, matters: true });
-  const rivals = REWARDS.filter((name) => sample.some((row) => toNumber(at(row, name)) !== undefined));
+  const rewardFieldOf = fieldAmong(REWARDS, source, { test: isGiven, matters: true });
   const byTurn = (row: Row): unknown[] => turnsOf?.(row).map((turn) => turn.reward ?? turn.score) ?? [];
-  const isNamed = sample.some((row) => REWARDS.some((name) => isGiven(at(row, name))));
-  const isByTurn = !isNamed && sample.some((row) => byTurn(row).some(isGiven));
-  const guessed = isNamed || isByTurn ? undefined : guessedReward(source);
+  const { rivals, isByTurn, guessed } = source.learn('rewards', (sample) => {
+    const isNamed = sample.some((row) => REWARDS.some((name) => isGiven(at(row, name))));
+    const isByTurn = !isNamed && sample.some((row) => byTurn(row).some(isGiven));
+    return {
+      rivals: REWARDS.filter((name) => sample.some((row) => toNumber(at(row, name)) !== undefined)),
+      isByTurn,
+      guessed: isNamed || isByTurn ? undefined : guessedReward(sample, source),
+    };
+  });
   return (row) => {
-    if (guessed) return guessed(row);
+    if (guessed) return { score: weightedScore(guessed.map((name) => [name, picked(row, name), 1])) };
     if (isByTurn) {
       source.chose({ reward: {} });
       const own = byTurn(row);
@@ -101,7 +106,7 @@ function openLoosely(
   return (row, line) => {
     const list = listNames.get(row);
     const { score, byTurn } = scoreOf(row);
-    const group = list && (list.id ?? `${line + 1}${list.place}`);
+    const group = list && (list.id ?? `${line() + 1}${list.place}`);
     return usual({ messages: messagesOf(row), score, byTurn, group, task: list?.id }, row);
   };
 }
@@ -115,11 +120,13 @@ export const chat: Format = {
       .some((record) => transcriptPaths(record).length > 0),
   records: (row) => unnested(row),
   open(source) {
-    const paths = foundIn(source.sample, transcriptPaths);
-    const size = (path: string): number => toText(picked(source.sample[0], path)).length;
-    const [path = 'messages', ...others] = paths.toSorted((a, b) => size(b) - size(a));
-    if (others.some(size))
-      source.remark(`Several fields hold a transcript. The longest, "${path}", is shown.`);
+    const [path = 'messages', ...others] = source.learn('transcripts', (sample) => {
+      const size = (path: string): number => toText(picked(sample[0], path)).length;
+      const paths = foundIn(sample, transcriptPaths).sort((a, b) => size(b) - size(a));
+      if (paths.slice(1).some(size))
+        source.remark(`Several fields hold a transcript. The longest, "${paths[0]}", is shown.`);
+      return paths;
+    });
     const name = path.split('.').at(-1)!;
     const listOf = (row: Row): unknown => decoded(row[path] ?? picked(row, path) ?? firstIn(row, others));
     const messagesOf = (row: Row): Message[] => {
@@ -151,6 +158,31 @@ function isRollout(row: Row): boolean {
 
 const LONG_TEXT = 200;
 
+/** The fields that may hold the prompt and the reply, and whether there is any reply to show. */
+function textFields(sample: Row[]): {
+  asked: string[];
+  answered: string[];
+  hasReplies: boolean;
+  isTold: boolean;
+} {
+  const [named, replies] = [promptField, replyField].map((find) => foundIn(sample, find));
+  const prompts =
+    named.length > 0
+      ? named
+      : foundIn(sample, promptPaths).filter((path) => !replies.includes(path.split('.')[0]));
+  const [asked, answered] = [
+    [...PROMPTS, ...prompts],
+    [...REPLIES, ...replies],
+  ];
+  const isLong = (row: Row): boolean =>
+    Object.entries(row).some(
+      ([name, value]) =>
+        !asked.includes(name) && toText(value).length > LONG_TEXT && /\p{L} \p{L}/u.test(toText(value)),
+    );
+  const hasReplies = sample.some((row) => firstIn(row, answered) !== undefined);
+  return { asked, answered, hasReplies, isTold: hasReplies || sample.slice(0, SEARCHED).some(isLong) };
+}
+
 /** Any other records. One with long values but no field for the reply stands for the reply itself. */
 export const table: Format = {
   name: 'table',
@@ -158,24 +190,9 @@ export const table: Format = {
   matches: (row) => unnested(row).slice(0, 4).some(isRollout),
   records: (row) => unnested(row),
   open(source) {
-    const { sample } = source;
-    if (sample.every(isSpoken)) return openLoosely(source, (row) => [readMessage(row)]);
-    const [named, replies] = [promptField, replyField].map((find) => foundIn(sample, find));
-    const prompts =
-      named.length > 0
-        ? named
-        : foundIn(sample, promptPaths).filter((path) => !replies.includes(path.split('.')[0]));
-    const [asked, answered] = [
-      [...PROMPTS, ...prompts],
-      [...REPLIES, ...replies],
-    ];
-    const isLong = (row: Row): boolean =>
-      Object.entries(row).some(
-        ([name, value]) =>
-          !asked.includes(name) && toText(value).length > LONG_TEXT && /\p{L} \p{L}/u.test(toText(value)),
-      );
-    const hasReplies = sample.some((row) => firstIn(row, answered) !== undefined);
-    const isTold = hasReplies || sample.slice(0, SEARCHED).some(isLong);
+    if (source.learn('messages', (sample) => sample.every(isSpoken)))
+      return openLoosely(source, (row) => [readMessage(row)]);
+    const { asked, answered, hasReplies, isTold } = source.learn('texts', textFields);
     if (!isTold) source.remark('The log holds no replies, so there is no text to show or search.');
     const read = openLoosely(source, (row) => {
       const [prompt, reply] = [firstIn(row, asked), firstIn(row, answered)];

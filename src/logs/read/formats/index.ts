@@ -42,6 +42,8 @@ const RANKS: Format[][] = [
   [table],
 ];
 
+export const FORMATS = RANKS.flat();
+
 /** Searching a record for a transcript or a reward is slow, so fewer are tried. */
 const SEARCHED = 100;
 

@@ -1,0 +1,130 @@
+/**
+ * The helper threads of one reading. They only save time: whatever one of them fails at, for any reason, is done again
+ * by the reading thread. So errors, too, are the same for any number of them.
+ */
+import { transfer } from 'comlink';
+import { sum } from '../../core/math';
+import { bytesOf, type LogFile } from './containers/content';
+import type { Lines } from './containers/entry';
+import type { Cursor } from './containers/lines';
+import type { Outline } from './outline';
+import { unpackTurns } from './pieces';
+import type { Haul, Plan } from './records';
+
+export interface LinesJob {
+  plan: Plan;
+  lines: Lines;
+  firstRow: number;
+}
+
+export interface ReadLines {
+  haul: Haul;
+  learnt: Plan['learnt'];
+}
+
+export interface WholeFile {
+  outline: Outline;
+  haul: Haul;
+  cursor?: Cursor;
+  tail: string;
+  /** What the pieces point into, if that is not the file itself. */
+  text?: Uint8Array;
+}
+
+export interface FileJob extends Pick<Plan, 'path' | 'columns' | 'sidecars'> {
+  bytes: Uint8Array;
+  follows: boolean;
+}
+
+/** The functions of `helper.ts`. */
+export interface Jobs {
+  readLines(job: LinesJob): Promise<ReadLines>;
+  readFile(job: FileJob): Promise<WholeFile | undefined>;
+}
+
+export interface Helper {
+  api: Jobs;
+  close(): void;
+}
+
+/** Starts the helpers for about so many bytes of text. */
+export type Hire = (bytes: number) => Helper[];
+
+/** A helper takes about as long to get going as to parse this much. */
+const BYTES_A_HELPER = 2 ** 25;
+/** Each has a heap of its own, and the one thread that feeds them cannot keep more busy. */
+const MOST_HELPERS = 7;
+/** A larger file is shared out by its lines. */
+const MOST_WHOLE = 2 ** 24;
+/** So that a helper has its next job at hand. */
+const JOBS_A_HELPER = 4;
+
+/** The reading thread takes one of the cores. */
+export function helperCount(bytes: number, cores: number): number {
+  return Math.min(cores - 1, MOST_HELPERS, Math.floor(bytes / BYTES_A_HELPER));
+}
+
+/** Compressed files and tables are taken to hold four times their size. */
+function textSizeOf({ path, blob }: LogFile): number {
+  return /\.(gz|zstd?|zip|parquet|eval)$/i.test(path) ? 4 * blob.size : blob.size;
+}
+
+export class Team {
+  private readonly helpers: (Helper & { jobs: number })[];
+
+  /** This thread does with `own` the jobs for which no helper is free. */
+  constructor(
+    private readonly own: Jobs,
+    files: LogFile[] = [],
+    hire?: Hire,
+  ) {
+    this.helpers = (hire?.(sum(files.map(textSizeOf))) ?? []).map((helper) => ({ ...helper, jobs: 0 }));
+  }
+
+  /** The items in their order, each with what `begin` gave for it. That is called some items ahead, or never without helpers. */
+  async *ahead<Item, Result>(
+    items: AsyncIterable<Item> | Iterable<Item>,
+    begin: (item: Item) => Promise<Result | undefined>,
+  ): AsyncGenerator<[Item, Result | undefined]> {
+    const depth = this.helpers.length && JOBS_A_HELPER * (this.helpers.length + 1);
+    const begun: Promise<[Item, Result | undefined]>[] = [];
+    const pairOf = async (item: Item): (typeof begun)[number] => [
+      item,
+      depth > 0 ? await begin(item) : undefined,
+    ];
+    for await (const item of items) if (begun.push(pairOf(item)) > depth) yield begun.shift()!;
+    while (begun.length > 0) yield begun.shift()!;
+  }
+
+  /** The bytes of the lines are given away. */
+  readLines(job: LinesJob): Promise<ReadLines | undefined> {
+    return this.ask((api) => api.readLines(transfer(job, [job.lines.bytes.buffer])));
+  }
+
+  async readFile(
+    file: LogFile,
+    describe: () => Promise<Omit<FileJob, 'path' | 'bytes'>>,
+  ): Promise<WholeFile | undefined> {
+    if (textSizeOf(file) > MOST_WHOLE) return undefined;
+    return this.ask(async (api) => {
+      const job = { ...(await describe()), path: file.path, bytes: await bytesOf(file.blob) };
+      return api.readFile(transfer(job, [job.bytes.buffer]));
+    });
+  }
+
+  private async ask<Result extends { haul: Haul }>(
+    work: (api: Jobs) => Promise<Result | undefined>,
+  ): Promise<Result | undefined> {
+    const helper = this.helpers.reduce((best, one) => (one.jobs < best.jobs ? one : best));
+    if (helper.jobs >= JOBS_A_HELPER) return work(this.own).catch(() => undefined);
+    helper.jobs++;
+    const result = await work(helper.api).catch(() => undefined);
+    helper.jobs--;
+    if (result) unpackTurns(result.haul.pieces);
+    return result;
+  }
+
+  close(): void {
+    for (const helper of this.helpers) helper.close();
+  }
+}
