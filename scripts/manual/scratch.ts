@@ -30,22 +30,26 @@ function copyCheckout(folder: string): void {
       symlinkSync(resolve('node_modules', name), join(folder, 'node_modules', name));
 }
 
-/** It makes moves of several games at random. It reports no token counts, as fixed ones would look like an overflow. */
+/** It makes moves of several games at random, and counts a token for each character. */
 function randomPlayer(): Script {
   const rng = new Rng(1);
-  const draw = (): string => {
+  function move(): string {
     const digits = rng.shuffled([1, 2, 3, 4, 5]).slice(0, 3).join('');
-    const move = rng.integer(1, 4);
+    const direction = `<answer>Direction ${rng.integer(1, 4)}</answer>`;
     return rng.pick([
       `<interact>${digits}</interact>`,
       `<answer>${digits}</answer>`,
-      `<answer>Direction ${move}</answer>`,
+      direction,
+      `${rng.integer(1, 20)}`,
     ]);
+  }
+  return ({ messages }) => {
+    const content = messages.at(-1)!.content.includes('<note>') ? '<note>Mind the holes.</note>' : move();
+    // The scripted server's own count never grows, which the lab would take for a context overflow.
+    const usage = { prompt_tokens: JSON.stringify(messages).length, completion_tokens: content.length };
+    const choices = [{ message: { role: 'assistant', content }, finish_reason: 'stop' }];
+    return { status: 200, body: { choices, usage } };
   };
-  return ({ messages }) => ({
-    content: messages.at(-1)!.content.includes('<note>') ? '<note>Mind the holes.</note>' : draw(),
-    tokens: null,
-  });
 }
 
 export async function openScratch({ withPython }: { withPython: boolean }): Promise<Scratch> {
