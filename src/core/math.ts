@@ -62,3 +62,9 @@ export function joined<Values extends Float32Array | Int32Array>(parts: Values[]
   }
   return whole;
 }
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let total = 0;
+  for (let index = 0; index < a.length; index++) total += a[index] * b[index];
+  return total;
+}

@@ -4,7 +4,7 @@ import { mean, range, sum } from '../core/math';
 import { deriveSeed } from '../core/rng';
 import { turnReward, turnsOf, type Group, type Rollout } from '../core/rollout';
 import type { Solution } from '../envs/probes/solve';
-import type { Actor } from '../policies/contract';
+import type { Actor, PendingRollout } from '../policies/contract';
 import type { Runner } from './runner';
 import type { Fork } from './replay';
 import type { GroupSpec } from './spec';
@@ -17,28 +17,42 @@ export interface Played {
   actor: Actor;
 }
 
-/** Rollout `index`, replayed up to the fork and played on `count` times. Streams are independent. */
-export async function playForks(
+/** Where to fork which rollout of the group. Forks on different streams are independent. */
+export type ForkPoint = Omit<Fork, 'seed'> & { rollout: number; stream?: string };
+
+/**
+ * Replays up to each point and plays on `count` times, and keeps what `take` makes of each fork. The actor gets the
+ * forks of as many points at once as it likes.
+ */
+export async function playForks<Kept>(
   { runner, spec, rollouts, actor }: Played,
-  index: number,
-  fork: Omit<Fork, 'seed'>,
+  points: ForkPoint[],
   count: number,
-  stream = 'fork',
-): Promise<Rollout[]> {
-  const { turn, keepAction, keepTokens } = fork;
-  const kept = keepTokens ? `${keepTokens} tokens` : Number(keepAction);
-  const pending = range(count).map((number) => {
-    const seed = deriveSeed(spec.seed, stream, index, turn, kept, number);
-    return runner.pending(spec, index, {
-      needs: [],
-      replay: { record: rollouts[index], fork: { ...fork, seed } },
+  take: (fork: Rollout, point: ForkPoint) => Kept,
+): Promise<Kept[][]> {
+  const pendingAt = ({ rollout, stream = 'fork', ...fork }: ForkPoint): PendingRollout[] => {
+    const kept = fork.keepTokens ? `${fork.keepTokens} tokens` : Number(fork.keepAction);
+    return range(count).map((number) => {
+      const seed = deriveSeed(spec.seed, stream, rollout, fork.turn, kept, number);
+      return runner.pending(spec, rollout, {
+        needs: [],
+        replay: { record: rollouts[rollout], fork: { ...fork, seed } },
+      });
     });
-  });
+  };
   // A novelty premium depends on the other rollouts, and settling writes to their rewards, so those are copied.
   const others = runner.config.rewards.novelty > 0 ? rollouts.map(withOwnRewards) : undefined;
-  const forks = await actor.play(pending);
-  for (const rollout of forks) runner.settle(spec, others?.with(index, rollout) ?? [rollout]);
-  return forks;
+  const kept: Kept[][] = [];
+  while (kept.length < points.length) {
+    const some = points.slice(kept.length, kept.length + Math.max(1, Math.floor(actor.together / count)));
+    const played = await actor.play(some.flatMap(pendingAt));
+    for (const point of some) {
+      const forks = played.splice(0, count);
+      for (const fork of forks) runner.settle(spec, others?.with(point.rollout, fork) ?? [fork]);
+      kept.push(forks.map((fork) => take(fork, point)));
+    }
+  }
+  return kept;
 }
 
 function withOwnRewards(rollout: Rollout): Rollout {
@@ -49,13 +63,9 @@ function withOwnRewards(rollout: Rollout): Rollout {
   return { ...rollout, episodes };
 }
 
-/** The reward from a turn to the end. */
-export function returnFrom(rollout: Rollout, turn: number): number {
+/** The reward from a fork's turn to the end. */
+export function returnFrom(rollout: Rollout, { turn }: Pick<Fork, 'turn'>): number {
   return sum(turnsOf(rollout).slice(turn).map(turnReward));
-}
-
-export async function forkReturns(...args: Parameters<typeof playForks>): Promise<number[]> {
-  return (await playForks(...args)).map((rollout) => returnFrom(rollout, args[2].turn));
 }
 
 /** The probe under this policy, played uncut. Undefined for any other environment. */
@@ -85,23 +95,30 @@ export async function measureTurns(
   const { forks } = given.runner.config.credit;
   const solution = exactSolutionOf(given);
   const spent = { forks: 0, tokens: 0 };
-  for (const [index, rollout] of group.rollouts.entries()) {
-    for (const [turn, own] of turnsOf(rollout).entries()) {
-      const value = async (keepAction: boolean, stream: string): Promise<number> => {
-        const continuations = await playForks(played, index, { turn, keepAction }, forks, stream);
-        const fresh = continuations.flatMap((fork) => turnsOf(fork).slice(turn + Number(keepAction)));
-        spent.forks += forks;
-        spent.tokens += sum(fresh.map(({ tokens }) => tokens));
-        return mean(continuations.map((fork) => returnFrom(fork, turn)));
-      };
-      if (needs.includes('forks')) own.measured = { forked: await value(false, 'vine') };
-      if (needs.includes('truth')) {
-        const truth = solution
-          ? exactValues(solution, rollout, turn)
-          : { q: await value(true, 'oracle'), v: await value(false, 'oracle') };
-        own.measured = { ...own.measured, ...truth };
-      }
-    }
+  const turns = group.rollouts.flatMap((record, rollout) =>
+    turnsOf(record).map((own, turn) => ({ own, rollout, turn })),
+  );
+  const values = async (keepAction: boolean, stream: string): Promise<number[]> => {
+    const points = turns.map(({ rollout, turn }) => ({ rollout, turn, keepAction, stream }));
+    const returns = await playForks(played, points, forks, (fork, point) => {
+      const fresh = turnsOf(fork).slice(point.turn + Number(keepAction));
+      spent.forks++;
+      spent.tokens += sum(fresh.map(({ tokens }) => tokens));
+      return returnFrom(fork, point);
+    });
+    return returns.map(mean);
+  };
+
+  if (needs.includes('forks'))
+    (await values(false, 'vine')).forEach((forked, at) => (turns[at].own.measured = { forked }));
+  if (needs.includes('truth')) {
+    const [q, v] = solution ? [] : [await values(true, 'oracle'), await values(false, 'oracle')];
+    turns.forEach(({ own, rollout, turn }, at) => {
+      const truth = solution
+        ? exactValues(solution, group.rollouts[rollout], turn)
+        : { q: q![at], v: v![at] };
+      own.measured = { ...own.measured, ...truth };
+    });
   }
   return spent;
 }

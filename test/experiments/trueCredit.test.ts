@@ -9,7 +9,8 @@ import { presetConfig } from '../../src/training/presets';
 import { groupSpecs } from '../../src/rollouts/spec';
 import { playBatch } from '../../src/rollouts/batch';
 import { marginOf } from '../../src/experiments/truth/measures';
-import { gradientSum, unbiasedAdvantages } from '../../src/experiments/truth/trial';
+import { gradientSums } from '../../src/experiments/truth/gradients';
+import { byDecision, unbiasedAdvantages } from '../../src/experiments/truth/trial';
 import { Forker, loadObjective, tokenCredit } from '../../src/experiments/truth/trueCredit';
 
 const config = presetConfig('cod-lake', { 'sequence.tasks': 1, 'evaluation.tasks': 0, 'policy.hidden': 4 });
@@ -127,9 +128,8 @@ test('the reference gradient is the gradient of the enumerated expected reward',
   const batch = await playBatch(runner, [spec], { policy });
   // The same rollouts as 8000 groups of 8.
   const table = { ...batch.turns, shape: [8000, 8, ...batch.turns.shape.slice(2)] };
-  const sampled = [...(await gradientSum(batch, unbiasedAdvantages(table, false), policy))].map(
-    (x) => x / 64_000,
-  );
+  const [total] = await gradientSums(batch, [byDecision(batch, unbiasedAdvantages(table, false))], policy);
+  const sampled = [...total].map((x) => x / 64_000);
 
   const valueAt = (direction, step) =>
     momentsUnder({ ...policy, weights: [...policy.weights].map((w, index) => w + step * direction[index]) })(

@@ -1,5 +1,5 @@
 /** The scorecard's arithmetic. Every figure has a jackknife error, from leaving out one batch at a time. No tfjs here. */
-import { range, ratio, sum } from '../../core/math';
+import { dot, range, ratio, sum } from '../../core/math';
 import { sampleVariance, tCritical } from '../../core/statistics';
 import { isClear, sizeThatMatters, verdictOn, type Difference } from '../verdict';
 import { clearSign, signOf, type TrueCredit } from './measures';
@@ -94,12 +94,6 @@ type Vector = Float32Array | Float64Array;
 
 /** A figure from all the batches but one, or from all with −1. */
 type Statistic = (without: number) => number;
-
-function dot(a: Vector, b: Vector): number {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += a[index] * b[index];
-  return total;
-}
 
 function total(vectors: Vector[]): Float64Array {
   const result = new Float64Array(vectors[0].length);

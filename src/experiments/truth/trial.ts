@@ -1,21 +1,17 @@
 /** One batch of the scorecard: every estimator on the same rollouts, beside the truth. */
-import * as tf from '@tensorflow/tfjs';
-import { assignCredit, tokenAdvantages } from '../../algorithms/advantages/credit';
+import { assignCredit, tokenAdvantages, type BatchCredit } from '../../algorithms/advantages/credit';
 import { needsOf } from '../../algorithms/advantages/options';
 import { cellOf, type TurnTable } from '../../algorithms/advantages/table';
-import { lossOptions } from '../../algorithms/losses/registry';
 import { range, sum } from '../../core/math';
 import { deriveSeed, Rng } from '../../core/rng';
 import type { Group } from '../../core/rollout';
 import type { Solution } from '../../envs/probes/solve';
-import type { Model } from '../../policies/contract';
-import { lossSettingsOf, wholeBatch, policyGradient } from '../../training/learner/gradients';
-import type { Registry } from '../../training/registry';
 import type { Runner } from '../../rollouts/runner';
 import { exactSolutionOf } from '../../rollouts/forks';
 import { groupSpecs, type GroupSpec, type Networks } from '../../rollouts/spec';
-import { playBatch, type Batch } from '../../rollouts/batch';
+import { locateDecisions, playBatch, type Batch } from '../../rollouts/batch';
 import { creditFor } from './entrants';
+import { gradientSums } from './gradients';
 import type { Trial } from './scorecard';
 import { Forker } from './trueCredit';
 
@@ -25,24 +21,9 @@ const REFERENCE_ROLLOUTS = 8;
 const FORKED_TURNS = 12;
 const FORKS = 32;
 
-/** Σ A · ∇ log π over the batch's decisions. A mean would divide by a count that the actions decide. */
-export async function gradientSum(
-  batch: Batch,
-  advantages: Float32Array,
-  policy: Model,
-  registry?: Registry,
-  byToken?: Float32Array,
-): Promise<Float32Array> {
-  const settings = await lossSettingsOf(policy, lossOptions.parse({}), registry);
-  const minibatch = wholeBatch(batch, settings, byToken);
-  const gradient = tf.tidy(() =>
-    policyGradient(
-      minibatch,
-      advantages,
-      settings,
-    )(tf.tensor1d(policy.weights)).gradient.mul(-minibatch.total),
-  );
-  return (await gradient.data<'float32'>().finally(() => gradient.dispose())).slice();
+/** Gives each decision the advantage of its turn. */
+export function byDecision(batch: Batch, advantages: Float32Array): Float32Array {
+  return new Float32Array(locateDecisions(batch).cell).map((cell) => advantages[cell]);
 }
 
 /**
@@ -110,17 +91,21 @@ async function scoreBatch(
   estimators: string[],
 ): Promise<Trial['scored']> {
   const { config, registry } = runner;
-  const scored: Trial['scored'] = {};
+  const credits: BatchCredit[] = [];
   for (const estimator of estimators) {
     const options = { ...creditFor(config, estimator, registry), whiten: false, reweight: false };
-    const credit = await assignCredit(batch.turns, options, registry.estimators);
-    const [{ advantage }, byToken] = [credit, tokenAdvantages(credit, batch.turns)];
-    scored[estimator] = {
-      gradient: await gradientSum(batch, advantage, networks.policy, registry, byToken),
-      advantages: cells.map((cell) => advantage[cell]),
-    };
+    credits.push(await assignCredit(batch.turns, options, registry.estimators));
   }
-  return scored;
+  const advantages = credits.map(
+    (credit) => tokenAdvantages(credit, batch.turns) ?? byDecision(batch, credit.advantage),
+  );
+  const gradients = await gradientSums(batch, advantages, networks.policy, registry);
+  return Object.fromEntries(
+    estimators.map((estimator, index) => [
+      estimator,
+      { gradient: gradients[index], advantages: cells.map((cell) => credits[index].advantage[cell]) },
+    ]),
+  );
 }
 
 /** More estimators for a trial that has been run. */
@@ -138,7 +123,7 @@ async function sampledReference(setup: TrialSetup, number: number): Promise<Floa
   const specs = freshSpecs(setup, `reference ${number}`, REFERENCE_GROUPS, REFERENCE_ROLLOUTS);
   const large = await playBatch(objective, specs, networks, { needs: [] });
   const unbiased = unbiasedAdvantages(large.turns, objective.config.rewards.novelty > 0);
-  return gradientSum(large, unbiased, networks.policy, objective.registry);
+  return (await gradientSums(large, [byDecision(large, unbiased)], networks.policy, objective.registry))[0];
 }
 
 export async function runTrial(setup: TrialSetup, number: number, estimators: string[]): Promise<Trial> {

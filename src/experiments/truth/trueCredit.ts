@@ -4,14 +4,7 @@ import { mean } from '../../core/math';
 import { turnsOf, type Rollout, type Turn } from '../../core/rollout';
 import { sampleVariance } from '../../core/statistics';
 import { Runner } from '../../rollouts/runner';
-import {
-  exactSolutionOf,
-  exactValues,
-  forkReturns,
-  playForks,
-  returnFrom,
-  type Played,
-} from '../../rollouts/forks';
+import { exactSolutionOf, exactValues, playForks, returnFrom, type Played } from '../../rollouts/forks';
 import type { GroupSpec, Networks, Setup } from '../../rollouts/spec';
 import type { TrueReward, TrueCredit } from './measures';
 import type { Registry } from '../../training/registry';
@@ -80,27 +73,23 @@ export class Forker {
 
   /** Q − V, from `forks` continuations that keep the turn's action and as many that draw it again. */
   async fork(rollout: number, turn: number, forks: number): Promise<TrueCredit> {
-    const kept = await forkReturns(this.group, rollout, { turn, keepAction: true }, forks);
-    return differenceOf(kept, await forkReturns(this.group, rollout, { turn, keepAction: false }, forks));
+    const points = [true, false].map((keepAction) => ({ rollout, turn, keepAction }));
+    const [kept, redrawn] = await playForks(this.group, points, forks, returnFrom);
+    return differenceOf(kept, redrawn);
   }
 
   /** The same for one token of a language model's turn. */
   async measureToken(rollout: number, turn: number, token: number, forks: number): Promise<TrueCredit> {
     const played = turnsOf(this.played[rollout])[turn];
     const isLast = token + 1 === played.tokens;
-    const next = isLast ? { turn, keepAction: true } : { turn, keepAction: false, keepTokens: token + 1 };
-    const same = await forkReturns(this.group, rollout, next, forks);
-    const other: number[] = [];
+    const before = { rollout, turn, keepAction: false, keepTokens: token };
+    const after = isLast ? { rollout, turn, keepAction: true } : { ...before, keepTokens: token + 1 };
+    const [same, other]: number[][] = [[], []];
     // A token is a word, and the end token is the lack of one.
     const wordOf = ({ action }: Turn): string => action.split(' ')[token] ?? '';
-    const redrawn = await playForks(
-      this.group,
-      rollout,
-      { turn, keepAction: false, keepTokens: token },
-      forks,
+    await playForks(this.group, [after, before], forks, (fork, point) =>
+      (wordOf(turnsOf(fork)[turn]) === wordOf(played) ? same : other).push(returnFrom(fork, point)),
     );
-    for (const fork of redrawn)
-      (wordOf(turnsOf(fork)[turn]) === wordOf(played) ? same : other).push(returnFrom(fork, turn));
     return { ...tokenCredit(Math.exp(played.written![token].logProb), same, other), forks };
   }
 }
