@@ -4,6 +4,7 @@
  * its result, those of its inputs, and then the sizes, as `src/policies/language/kernels` declares and explains them.
  */
 export { attend, keyGrad, queryGrad, useScratch } from './attention';
+export { predict, read, useModel } from './decode';
 export { matMul, weightGrad } from './matMul';
-export { gatherSum, norm, normGrad, rotate, scatterSum, storeRows } from './rows';
+export { gatherSum, matrixAt, norm, normGrad, rotate, scatterSum } from './rows';
 export { score, scoreGrad } from './softmax';

@@ -1,7 +1,7 @@
 import { plusProduct, rowAt } from './vec4';
 
-const RELU = 1;
-const ADD = 2;
+export const RELU = 1;
+export const ADD = 2;
 const WHERE_POSITIVE = 3;
 
 function finished(total: v128, extra: usize, finish: i32): v128 {
@@ -72,9 +72,9 @@ function product(
       } while (atB < end);
       const corner = row * line + column;
       inline.always(storePair(out, extra, corner, left0, right0, finish));
-      inline.always(storePair(out, extra, corner + second * line, left1, right1, finish));
-      inline.always(storePair(out, extra, corner + third * line, left2, right2, finish));
-      inline.always(storePair(out, extra, corner + fourth * line, left3, right3, finish));
+      if (second > 0) inline.always(storePair(out, extra, corner + line, left1, right1, finish));
+      if (third > 1) inline.always(storePair(out, extra, corner + 2 * line, left2, right2, finish));
+      if (fourth > 2) inline.always(storePair(out, extra, corner + 3 * line, left3, right3, finish));
     }
   }
 }

@@ -1,6 +1,6 @@
 import { floatAt, intAt, plusProduct, vec4At, rowAt, setVec4, sumLanes } from './vec4';
 
-function addRow(to: usize, from: usize, vec4s: i32): void {
+export function addRow(to: usize, from: usize, vec4s: i32): void {
   for (let v4 = 0; v4 < vec4s; v4++) setVec4(to, v4, f32x4.add(vec4At(to, v4), vec4At(from, v4)));
 }
 
@@ -32,11 +32,19 @@ export function scatterSum(
   }
 }
 
-export function storeRows(out: usize, x: usize, places: usize, _cache: usize, rows: i32, vec4s: i32): void {
-  for (let row = 0; row < rows; row++) {
-    const place = intAt(places, row);
-    if (place >= 0) memory.copy(rowAt(out, place, vec4s), rowAt(x, row, vec4s), 16 * vec4s);
-  }
+export function matrixAt(
+  out: usize,
+  flat: usize,
+  start: i32,
+  rows: i32,
+  columns: i32,
+  transposes: bool,
+): void {
+  const from = flat + 4 * start;
+  if (!transposes) return memory.copy(out, from, 4 * rows * columns);
+  for (let row = 0; row < rows; row++)
+    for (let column = 0; column < columns; column++)
+      store<f32>(out + 4 * (column * rows + row), floatAt(from, row * columns + column));
 }
 
 function meanProduct(one: usize, other: usize, vec4s: i32): f32 {

@@ -1,6 +1,6 @@
 import asc from 'assemblyscript/asc';
 
-export const KERNELS_FILE = 'src/policies/language/kernels/simd.data.json';
+export const KERNELS_FILE = 'src/policies/tensors/simd.data.json';
 
 const FLAGS =
   '-O3 --converge --noAssert --enable simd --runtime stub --importMemory --noExportMemory --disableWarning';

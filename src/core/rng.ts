@@ -31,6 +31,11 @@ export class Rng {
     return scramble(this.state) / 2 ** 32;
   }
 
+  /** What `next` will give after so many calls. */
+  peek(ahead: number): number {
+    return scramble((this.state + Math.imul(ahead + 1, GOLDEN_STEP)) | 0) / 2 ** 32;
+  }
+
   uniform(low: number, high: number): number {
     return low + (high - low) * this.next();
   }

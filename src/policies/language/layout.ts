@@ -2,17 +2,13 @@
 import * as tf from '@tensorflow/tfjs';
 import { range, sum } from '../../core/math';
 import { paddedLength } from '../tensors/shapes';
-import { FREQUENCIES, LONGEST_CONTEXT, type Architecture } from './model';
+import { ANGLES, type Architecture } from './model';
 
-/** A stretch of one context, which goes through the model. */
+/** What goes through the model of one context. */
 export interface Stretch {
   tokens: ArrayLike<number>;
-  from: number;
-  to: number;
   /** The positions whose logits are wanted, in order. */
   asked: ArrayLike<number>;
-  /** The row of the key-value cache at which its context begins. Without a cache, `from` is 0. */
-  cachedAt?: number;
 }
 
 /** The rows that attend in a layer. */
@@ -24,18 +20,10 @@ export interface Queries {
 
 export interface Layout {
   ids: tf.Tensor;
-  /** Each row's place in the cache. */
-  places(): tf.Tensor;
   all: Queries;
   /** The last layer works on these alone. */
   asked: Queries & { rows: tf.Tensor; ofRow(): tf.Tensor };
 }
-
-const ANGLES = Float32Array.from(
-  range(LONGEST_CONTEXT).flatMap((position) =>
-    FREQUENCIES.flatMap((frequency) => [Math.cos(position * frequency), Math.sin(position * frequency)]),
-  ),
-);
 
 function indices(values: Int32Array, columns: number): tf.Tensor {
   return tf.tensor2d(values, [values.length / columns, columns], 'int32');
@@ -67,20 +55,18 @@ function queriesOf(row: Int32Array, count: number, position: Int32Array, firstKe
 
 /** Call inside `tf.tidy`. `askedLength` is the number of rows of logits, padding included. */
 export function layOut(stretches: Stretch[], { words, window }: Architecture, askedLength: number): Layout {
-  const length = paddedLength(sum(stretches.map(({ from, to }) => to - from)));
+  const length = paddedLength(sum(stretches.map(({ tokens }) => tokens.length)));
   const ids = new Int32Array(length * window).fill(-1);
-  const places = new Int32Array(length).fill(-1);
   const [position, firstKey] = [new Int32Array(length), new Int32Array(length)];
   const askedRows = new Int32Array(askedLength).fill(-1);
   let [row, count] = [0, 0];
-  for (const { tokens, from, to, asked, cachedAt = row } of stretches) {
-    for (let index = 0; index < asked.length; index++) askedRows[count++] = row + asked[index] - from;
-    for (let at = from; at < to; at++, row++) {
+  for (const { tokens, asked } of stretches) {
+    for (let index = 0; index < asked.length; index++) askedRows[count++] = row + asked[index];
+    for (let at = 0; at < tokens.length; at++, row++) {
       for (let back = 0; back < window && back <= at; back++)
         ids[row * window + back] = back * words.length + tokens[at - back];
       position[row] = at;
-      firstKey[row] = cachedAt;
-      places[row] = cachedAt + at;
+      firstKey[row] = row - at;
     }
   }
   const ofRow = (): tf.Tensor => {
@@ -90,7 +76,6 @@ export function layOut(stretches: Stretch[], { words, window }: Architecture, as
   };
   return {
     ids: indices(ids, window),
-    places: () => indices(places, 1),
     all: queriesOf(new Int32Array(range(length)), row, position, firstKey),
     asked: { ...queriesOf(askedRows, count, position, firstKey), rows: indices(askedRows, 1), ofRow },
   };

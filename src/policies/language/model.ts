@@ -1,4 +1,4 @@
-import { joined } from '../../core/math';
+import { joined, range } from '../../core/math';
 import type { Rng } from '../../core/rng';
 import type { Model } from '../contract';
 
@@ -10,6 +10,13 @@ export const LONGEST_CONTEXT = 1024;
 
 /** Radians per position, for the two pairs of each head's dimensions that carry position. The rest carry content alone. */
 export const FREQUENCIES = [0.3, 0.03];
+
+/** For each position, the cosine and sine at each frequency. */
+export const ANGLES = Float32Array.from(
+  range(LONGEST_CONTEXT).flatMap((position) =>
+    FREQUENCIES.flatMap((frequency) => [Math.cos(position * frequency), Math.sin(position * frequency)]),
+  ),
+);
 
 export interface Architecture {
   words: string[];

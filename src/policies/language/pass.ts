@@ -8,8 +8,8 @@ import { layOut, type Stretch } from './layout';
 import type { Architecture } from './model';
 import { forward, unpack, type Weights } from './transformer';
 
-/** A whole context, with the numbers of its decisions. */
-type Whole = Stretch & { decisions: Int32Array };
+/** A context, with the numbers of its decisions and the tokens that they chose. */
+type Whole = Stretch & Record<'decisions' | 'choices', Int32Array>;
 
 /** A token is predicted from the position before it, so a context's last token needs no row. */
 function wholesOf({ tokens, lengths, counts, written }: Contexts): Whole[] {
@@ -17,13 +17,12 @@ function wholesOf({ tokens, lengths, counts, written }: Contexts): Whole[] {
   return Array.from(lengths, (length, context) => {
     const own = written.subarray(decision, decision + counts[context]);
     const whole = {
-      tokens: tokens.subarray(token, (token += length)),
-      from: 0,
-      to: length - 1,
+      tokens: tokens.subarray(token, token + length - 1),
+      choices: own.map((position) => tokens[token + position]),
       asked: own.map((position) => position - 1),
       decisions: own.map((_, index) => decision + index),
     };
-    decision += own.length;
+    [token, decision] = [token + length, decision + own.length];
     return whole;
   });
 }
@@ -36,8 +35,10 @@ function prepareWholes(
   const layout = layOut(wholes, architecture, length);
   const choices = new Int32Array(length).fill(-1);
   let decision = 0;
-  for (const { tokens, asked } of wholes)
-    for (let index = 0; index < asked.length; index++) choices[decision++] = tokens[asked[index] + 1];
+  for (const whole of wholes) {
+    choices.set(whole.choices, decision);
+    decision += whole.choices.length;
+  }
   const chosen = tf.tensor1d(choices, 'int32');
   return (weights) => {
     const { logits, backward } = forward(weights, layout);

@@ -1,11 +1,12 @@
-import type { Episode, Note, WrittenToken } from '../../core/rollout';
+import { rounded } from '../../core/math';
+import type { Episode, Note } from '../../core/rollout';
 import { NOTE } from '../../envs/brief';
 import type { BriefText, TurnContext } from '../../envs/contract';
 import type { PendingRollout, Valuer } from '../contract';
 import type { Move, Player, Recorded } from '../player';
 import type { Context } from './contexts';
-import type { Answer, Question } from './decoder';
-import { describeDraw, drawToken } from './sampling';
+import type { Reply, Request } from './decoding/decoder';
+import { describeChoice } from './decoding/sampling';
 import { stateOf, type Moment } from './state';
 import { END, type Tokenizer } from './tokenizer';
 
@@ -28,14 +29,13 @@ export class LanguagePlayer implements Player {
   readonly turnRows: number[] = [];
   private readonly brief: BriefText<unknown, unknown>;
   private context!: Context;
-  private cached = 0;
   private first: unknown;
   private tasksLeft = 0;
 
   constructor(
     private readonly rollout: PendingRollout,
     private readonly tokenizer: Tokenizer,
-    private readonly ask: (question: Omit<Question, 'slot'>) => Promise<Answer>,
+    private readonly ask: (request: Request) => Promise<Reply>,
     private readonly temperature: number,
     private readonly critic?: Valuer,
   ) {
@@ -45,7 +45,7 @@ export class LanguagePlayer implements Player {
   begin(first: unknown, note: Note, tasksLeft: number): string {
     const opening = this.brief.opening(first, typeof note === 'string' ? [] : note);
     this.contexts.push((this.context = { tokens: [], written: [], logProbs: [] }));
-    [this.cached, this.first, this.tasksLeft] = [0, first, tasksLeft];
+    [this.first, this.tasksLeft] = [first, tasksLeft];
     this.read(opening);
     return opening;
   }
@@ -69,7 +69,12 @@ export class LanguagePlayer implements Player {
 
   async value(context: TurnContext, prompt: string): Promise<number | undefined> {
     this.read(prompt);
-    const { hidden } = await this.next(true);
+    const { hidden } = await this.ask({
+      tokens: this.context.tokens,
+      most: 0,
+      rng: this.rollout.rng,
+      withHidden: true,
+    });
     return this.critic?.assess(stateOf(this.momentOf(context), hidden!)).value;
   }
 
@@ -85,13 +90,6 @@ export class LanguagePlayer implements Player {
     this.context.tokens.push(...this.tokenizer.encode(text));
   }
 
-  private next(withHidden: boolean): Promise<Answer> {
-    const { tokens } = this.context;
-    const question = { tokens, cached: this.cached, withHidden };
-    this.cached = tokens.length;
-    return this.ask(question);
-  }
-
   /** Writes until the end token, or until it has written one word more than a reply can have. */
   private async write(
     longest: number,
@@ -104,21 +102,33 @@ export class LanguagePlayer implements Player {
     const words = repeated.map(({ text }) => text);
     this.read(words.join(' '));
     if (recorded?.tokens === undefined) repeated.forEach(() => rollout.rng.next());
-    const written: WrittenToken[] | undefined = rollout.explain ? repeated : undefined;
+    const written = rollout.explain ? repeated : undefined;
     let value: number | undefined;
-    while (words.length <= longest && words.at(-1) !== END) {
-      const { logits, hidden } = await this.next(critic !== undefined && words.length === 0);
-      if (critic && words.length === 0) {
-        const assessed = critic.assess(stateOf(moment, hidden!));
+    if (words.length <= longest && words.at(-1) !== END) {
+      const { tokens, logProbs, logits, hidden } = await this.ask({
+        tokens: context.tokens,
+        most: longest + 1 - words.length,
+        rng: rollout.rng,
+        withLogits: rollout.explain,
+        withHidden: critic !== undefined && words.length === 0,
+      });
+      if (hidden) {
+        const assessed = critic!.assess(stateOf(moment, hidden));
         this.turnRows.push(assessed.row);
         value = assessed.value;
       }
-      const draw = drawToken(logits, rollout.rng, this.temperature);
-      context.written.push(context.tokens.length);
-      context.tokens.push(draw.token);
-      context.logProbs.push(draw.logProb);
-      words.push(tokenizer.words[draw.token]);
-      written?.push(describeDraw(draw, tokenizer.words));
+      tokens.forEach((token, at) => {
+        const [text, logProb] = [tokenizer.words[token], logProbs[at]];
+        context.written.push(context.tokens.length);
+        context.tokens.push(token);
+        context.logProbs.push(logProb);
+        words.push(text);
+        written?.push({
+          text,
+          logProb: rounded(logProb),
+          ...describeChoice(logits![at], this.temperature, tokenizer.words),
+        });
+      });
     }
     return { text: words.filter((word) => word !== END).join(' '), tokens: words.length, written, value };
   }

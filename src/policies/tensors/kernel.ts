@@ -18,16 +18,13 @@ export interface Shader {
   body: string;
   /** The inputs, and perhaps `result`, that are arrays of `vec4f` instead. */
   vec4s?: string[];
-  /** The input to write into, in place of a new result. */
-  into?: tf.TensorInfo;
 }
 
 const WORKGROUP = 64;
 /** The most workgroups along one axis that every adapter allows. */
 const MOST_WORKGROUPS = 65_535;
 
-function runShader(name: string, given: Record<string, tf.TensorInfo>, shader: Shader): tf.TensorInfo {
-  const inputs = Object.fromEntries(Object.entries(given).filter(([, input]) => input !== shader.into));
+function runShader(name: string, inputs: Record<string, tf.TensorInfo>, shader: Shader): tf.TensorInfo {
   const uniforms = { ...shader.uniforms, threads: shader.threads };
   const workgroups = Math.ceil(shader.threads / WORKGROUP);
   const layers = Math.ceil(workgroups / MOST_WORKGROUPS);
@@ -48,7 +45,7 @@ function runShader(name: string, given: Record<string, tf.TensorInfo>, shader: S
   };
   const values = Object.values(uniforms).map((value) => ({ type: 'int32', data: [value] }));
   const backend = tf.backend() as WebGPUBackend;
-  return backend.runWebGPUProgram(program, Object.values(inputs), 'float32', values, shader.into);
+  return backend.runWebGPUProgram(program, Object.values(inputs), 'float32', values);
 }
 
 export function defineKernel<Input extends string, Given extends Sizes = Sizes>(

@@ -1,7 +1,10 @@
 import * as tf from '@tensorflow/tfjs';
+import { range } from '../../core/math';
 import type { Descent, Model } from '../../policies/contract';
+import { keepResident, resident } from '../../policies/tensors/resident';
+import { onGpu } from '../../policies/tensors/shapes';
 
-/** A model with its optimiser state. It lives on the CPU, so a checkpoint resumes exactly on any device. */
+/** A model with its optimiser state. A GPU keeps its own copy, and this one lets a checkpoint resume on any device. */
 export interface Trainable<M extends Model = Model> {
   network: M;
   momentum: Float32Array;
@@ -18,12 +21,14 @@ export function trainable<M extends Model>(network: M): Trainable<M> {
 export interface Descended<Name extends string, M extends Model = Model> {
   state: Trainable<M>;
   report: Record<Name | 'gradientNorm', number>;
+  /** Of the last step. */
+  details: Float32Array;
 }
 
-/** The loss's gradient at some weights, and any scalars to report. */
+/** The loss's gradient at some weights, any scalars to report, and any other numbers to read back with them. */
 export type GradientAt<Name extends string, More = object> = (
   weights: tf.Tensor,
-) => { gradient: tf.Tensor; report: Record<Name, tf.Tensor> } & More;
+) => { gradient: tf.Tensor; report: Record<Name, tf.Tensor>; details?: tf.Tensor } & More;
 
 const BETA_1 = 0.9;
 const BETA_2 = 0.999;
@@ -36,15 +41,13 @@ export async function descend<Name extends string, M extends Model>(
   prepare: () => GradientAt<Name>,
 ): Promise<Descended<Name, M>> {
   let names: string[] = [];
-  const packed = tf.tidy(() => {
+  const [packed, ...moved] = tf.tidy(() => {
     const gradientAt = prepare();
-    let weights: tf.Tensor = tf.tensor1d(state.network.weights);
-    let momentum = tf.tensor(state.momentum, weights.shape);
-    let variance = tf.tensor(state.variance, weights.shape);
-    let totals: tf.Tensor = tf.scalar(0);
+    let [weights, momentum, variance] = [state.network.weights, state.momentum, state.variance].map(resident);
+    let [totals, lastDetails]: tf.Tensor[] = [tf.scalar(0)];
     for (let step = state.steps + 1; step <= state.steps + steps; step++) {
-      [weights, momentum, variance, totals] = tf.tidy(() => {
-        const { gradient, report } = gradientAt(weights);
+      [weights, momentum, variance, totals, lastDetails] = tf.tidy(() => {
+        const { gradient, report, details } = gradientAt(weights);
         const gradientNorm = gradient.square().sum().sqrt();
         const clipped = gradient.div(gradientNorm.div(maxGradientNorm).maximum(1));
         const first = momentum.mul(BETA_1).add(clipped.mul(1 - BETA_1));
@@ -57,35 +60,43 @@ export async function descend<Name extends string, M extends Model>(
         );
         const scalars = { ...report, gradientNorm };
         names = Object.keys(scalars);
-        const moved = weights.sub(direction.mul(learningRate / (1 - BETA_1 ** step)));
-        return [moved, first, second, totals.add(tf.stack(Object.values(scalars)))];
+        const next = weights.sub(direction.mul(learningRate / (1 - BETA_1 ** step)));
+        return [
+          next,
+          first,
+          second,
+          totals.add(tf.stack(Object.values(scalars))),
+          ...(details ? [details] : []),
+        ];
       });
     }
-    return tf.concat([weights, momentum, variance, totals.div(steps)].map((tensor) => tensor.flatten()));
+    const all = [weights, momentum, variance, totals.div(steps), lastDetails].filter(Boolean);
+    return [tf.concat(all), ...(onGpu() ? [weights, momentum, variance] : [])];
   });
-  const values = await packed.data<'float32'>().finally(() => packed.dispose());
-  if (!values.every(Number.isFinite)) {
-    throw new Error('The loss or its gradient became NaN or infinite. Try a lower learning rate.');
-  }
-
   const size = state.momentum.length;
-  const part = (index: number): Float32Array => values.slice(index * size, (index + 1) * size);
+  // Their arrays are filled by the readback. If that fails, nobody will ask for them again.
+  const parts = range(3).map(() => new Float32Array(size));
+  moved.forEach((tensor, index) => keepResident(parts[index], tensor));
+  const values = await packed.data<'float32'>().finally(() => packed.dispose());
+  const detailsAt = 3 * size + names.length;
+  for (let at = 0; at < detailsAt; at++)
+    if (!Number.isFinite(values[at]))
+      throw new Error('The loss or its gradient became NaN or infinite. Try a lower learning rate.');
+
+  const [weights, momentum, variance] = parts;
+  parts.forEach((part, index) => part.set(values.subarray(index * size, (index + 1) * size)));
   return {
-    state: {
-      network: { ...state.network, weights: part(0) },
-      momentum: part(1),
-      variance: part(2),
-      steps: state.steps + steps,
-    },
+    state: { network: { ...state.network, weights }, momentum, variance, steps: state.steps + steps },
+    details: values.subarray(detailsAt),
     report: Object.fromEntries(names.map((name, index) => [name, values[3 * size + index]])) as never,
   };
 }
 
 /** Reports with the same names, combined name by name. */
-export function combined<Name extends string>(
-  reports: Record<Name, number>[],
-  combine: (values: number[]) => number,
-): Record<Name, number> {
+export function combined<Name extends string, Value>(
+  reports: Record<Name, Value>[],
+  combine: (values: Value[]) => Value,
+): Record<Name, Value> {
   const names = Object.keys(reports[0]) as Name[];
   return Object.fromEntries(
     names.map((name) => [name, combine(reports.map((report) => report[name]))]),

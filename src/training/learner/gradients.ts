@@ -9,6 +9,7 @@ import { InputError } from '../../core/errors';
 import { range } from '../../core/math';
 import type { Decisions, Learning, Model } from '../../policies/contract';
 import { prepareRows } from '../../policies/features/mlp';
+import { resident } from '../../policies/tensors/resident';
 import { onGpu, padded, paddedLength, pick, type PerCell } from '../../policies/tensors/shapes';
 import { BUILT_IN } from '../registry';
 import { locateDecisions, type Batch } from '../../rollouts/batch';
@@ -157,7 +158,7 @@ export function policyGradient(
   const learnsFromAll = onGpu() || options.kl > 0 || options.entropy > 0;
   const learnsFrom = learnsFromAll ? undefined : advantage.dataSync();
   const pass = learning.prepare(decisions, base, { length, learnsFrom });
-  const baseLogProb = options.kl > 0 ? tf.tidy(() => pass(tf.tensor1d(base.weights)).logProb) : undefined;
+  const baseLogProb = options.kl > 0 ? tf.tidy(() => pass(resident(base.weights)).logProb) : undefined;
 
   return (weights) => {
     const { logProb, entropy, backward } = pass(weights);

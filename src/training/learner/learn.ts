@@ -1,11 +1,12 @@
 import { tokenAdvantages, type QueuedCredit } from '../../algorithms/advantages/credit';
 import { spread } from '../../algorithms/advantages/table';
-import { joined, mean, range } from '../../core/math';
+import { mean, range } from '../../core/math';
+import { onGpu } from '../../policies/tensors/shapes';
 import type { PolicyState } from '../checkpoint';
 import type { Config } from '../config/schema';
 import { BUILT_IN } from '../registry';
 import type { Batch } from '../../rollouts/batch';
-import { combined, descend, type Descended, type Trainable } from './adam';
+import { combined, descend, type Trainable } from './adam';
 import {
   lossSettingsOf,
   criticGradient,
@@ -15,7 +16,10 @@ import {
   type PolicyStatistic,
 } from './gradients';
 import {
+  descendOnDevice,
   descendOnShards,
+  joinTraces,
+  type Stepped,
   shardGradients,
   shardsOf,
   type ShardGradient,
@@ -38,7 +42,6 @@ export type Learned = Pick<PolicyState, 'policy' | 'critic'> & {
   trace?: StepTrace;
 };
 
-type Stepped = Descended<PolicyStatistic> & Pick<Learned, 'trace'>;
 type TakeStep = (state: Trainable, minibatch: Minibatch) => Promise<Stepped>;
 
 /** So many passes over the minibatches. The report is the mean over all their steps. */
@@ -56,17 +59,13 @@ async function stepByStep(
     steps.push(step);
   }
   const traces = steps.slice(-minibatches.length).flatMap(({ trace }) => trace ?? []);
-  const trace =
-    traces.length > 0
-      ? { last: joined(traces.map(({ last }) => last)), kept: joined(traces.map(({ kept }) => kept)) }
-      : undefined;
   return {
     state,
     report: combined(
       steps.map(({ report }) => report),
       mean,
     ),
-    trace,
+    trace: traces.length > 0 ? joinTraces(traces) : undefined,
   };
 }
 
@@ -105,17 +104,18 @@ export async function learn(
 
   const takeStep: TakeStep = async (state, minibatch) => {
     const advantages = credit.advantage;
+    const gradientOf = (some: Minibatch): ReturnType<typeof policyGradient> =>
+      policyGradient(some, advantages, settings);
     if (!settings.learning.inShards)
-      return descend(state, { ...optimiser, steps: 1 }, () =>
-        policyGradient(minibatch, advantages, settings),
-      );
-    const { base, options } = settings;
+      return descend(state, { ...optimiser, steps: 1 }, () => gradientOf(minibatch));
+    const shards = shardsOf(minibatch, settings);
+    if (onGpu()) return descendOnDevice(state, optimiser, shards, gradientOf);
     const job = {
-      shards: shardsOf(minibatch, settings),
+      shards,
       advantages,
       weights: state.network.weights,
-      base,
-      options,
+      base: settings.base,
+      options: settings.options,
     };
     return descendOnShards(state, optimiser, await gradients(job));
   };

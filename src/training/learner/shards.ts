@@ -7,7 +7,7 @@ import type { LossOptions } from '../../algorithms/losses/options';
 import { runStarts } from '../../algorithms/losses/segments';
 import { joined, sum } from '../../core/math';
 import type { Descent, Model } from '../../policies/contract';
-import { onGpu } from '../../policies/tensors/shapes';
+import { onGpu, paddedLength } from '../../policies/tensors/shapes';
 import type { Registry } from '../registry';
 import { combined, descend, type Descended, type Trainable } from './adam';
 import {
@@ -28,15 +28,17 @@ export interface ShardJob {
   options: LossOptions;
 }
 
-export interface ShardGradient {
-  gradient: Float32Array;
-  report: Record<PolicyStatistic, number>;
-  logProb: Float32Array;
-  kept: Float32Array;
-}
-
 /** Per decision: its log-probability at the last step that it took part in, and 0 where the loss clipped it there. */
 export type StepTrace = Record<'last' | 'kept', Float32Array>;
+
+export interface ShardGradient extends StepTrace {
+  gradient: Float32Array;
+  report: Record<PolicyStatistic, number>;
+}
+
+export function joinTraces(traces: StepTrace[]): StepTrace {
+  return { last: joined(traces.map(({ last }) => last)), kept: joined(traces.map(({ kept }) => kept)) };
+}
 
 /** On wasm a shard's activations should stay in the cache. A GPU needs far more to be busy. */
 const decisionsPerShard = (): number => (onGpu() ? 16_384 : 500);
@@ -70,7 +72,7 @@ export async function shardGradients(job: ShardJob, registry?: Registry): Promis
     ).finally(() => tf.dispose(tensors));
     results.push({
       gradient,
-      logProb: logProb.subarray(0, shard.cell.length),
+      last: logProb.subarray(0, shard.cell.length),
       kept: Float32Array.from(kept.subarray(0, shard.cell.length)),
       report: Object.fromEntries(
         names.map((name, index) => [name, report[index]]),
@@ -86,12 +88,42 @@ export function sumGradients(parts: ShardGradient[]): Float32Array {
   return total;
 }
 
-/** One Adam step on the sum of the shards' gradients. */
+/** The trace is of an update in shards. */
+export type Stepped = Omit<Descended<PolicyStatistic>, 'details'> & { trace?: StepTrace };
+
+/** One Adam step on a GPU. The shards' gradients are added up there, so only the result is read back. */
+export async function descendOnDevice(
+  state: Trainable,
+  descent: Descent,
+  shards: Minibatch[],
+  gradientOf: (shard: Minibatch) => ReturnType<typeof policyGradient>,
+): Promise<Stepped> {
+  const { details, ...moved } = await descend(state, { ...descent, steps: 1 }, () => (weights) => {
+    const parts = shards.map((shard) => tf.tidy(() => gradientOf(shard)(weights)));
+    const total = (tensors: tf.Tensor[]): tf.Tensor => tensors.reduce((sum, tensor) => sum.add(tensor));
+    return {
+      gradient: total(parts.map(({ gradient }) => gradient)),
+      report: combined(
+        parts.map(({ report }) => report),
+        total,
+      ),
+      details: tf.concat(parts.flatMap(({ logProb, kept }) => [logProb, kept])),
+    };
+  });
+  let end = 0;
+  const traces = shards.map(({ cell: { length } }) => {
+    const next = (): Float32Array => details.subarray(end, (end += paddedLength(length))).subarray(0, length);
+    return { last: next(), kept: next() };
+  });
+  return { ...moved, trace: joinTraces(traces) };
+}
+
+/** One Adam step on the sum of gradients that have been worked out already. */
 export async function descendOnShards(
   state: Trainable,
   descent: Descent,
   parts: ShardGradient[],
-): Promise<Descended<PolicyStatistic> & { trace: StepTrace }> {
+): Promise<Stepped> {
   const moved = await descend(state, { ...descent, steps: 1 }, () => () => ({
     gradient: tf.tensor1d(sumGradients(parts)),
     report: {},
@@ -105,6 +137,6 @@ export async function descendOnShards(
       ),
       gradientNorm: moved.report.gradientNorm,
     },
-    trace: { last: joined(parts.map(({ logProb }) => logProb)), kept: joined(parts.map(({ kept }) => kept)) },
+    trace: joinTraces(parts),
   };
 }

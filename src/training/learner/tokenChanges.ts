@@ -3,6 +3,7 @@ import { cellOf } from '../../algorithms/advantages/table';
 import { rounded, sum } from '../../core/math';
 import { turnsOf, type Group } from '../../core/rollout';
 import type { Model } from '../../policies/contract';
+import { resident } from '../../policies/tensors/resident';
 import { paddedLength } from '../../policies/tensors/shapes';
 import type { Batch } from '../../rollouts/batch';
 import type { LossSettings } from './gradients';
@@ -22,7 +23,7 @@ export async function noteTokenChanges(
   const own = learning.slice!(decisions, from, from + tokens.length);
   const tensors = tf.tidy(() => {
     const pass = learning.prepare(own, base, { length: paddedLength(tokens.length) });
-    return [base, before, after].map(({ weights }) => tf.tidy(() => pass(tf.tensor1d(weights)).logProb));
+    return [base, before, after].map(({ weights }) => tf.tidy(() => pass(resident(weights)).logProb));
   });
   const [atBase, atStart, atEnd] = await Promise.all(tensors.map((tensor) => tensor.data())).finally(() =>
     tf.dispose(tensors),

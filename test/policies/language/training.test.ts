@@ -2,10 +2,12 @@ import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import * as tf from '@tensorflow/tfjs';
 import { describe, expect, test } from 'vitest';
-import { ESTIMATORS } from '../../../src/algorithms/advantages/options';
+import { ESTIMATORS, usesForks } from '../../../src/algorithms/advantages/options';
 import { LOSSES } from '../../../src/algorithms/losses/registry';
 import { deploy } from '../../../src/experiments/deploy';
 import { playableTestbeds } from '../../../src/experiments/transfer';
+import { gradientSums } from '../../../src/experiments/truth/gradients';
+import { byDecision } from '../../../src/experiments/truth/trial';
 import { Forker } from '../../../src/experiments/truth/trueCredit';
 import { mean, range, sum } from '../../../src/core/math';
 import { turnsOf } from '../../../src/core/rollout';
@@ -118,6 +120,39 @@ test.each(Object.keys(LOSSES))('the shards add up to the whole gradient of %s', 
   expect(gap(sumGradients(parts), whole)).toBeLessThan(1e-5);
 });
 
+test("the scorecard's gradients, which share their passes, are each what the learner would find", async () => {
+  const runner = await runnerOf('lm-cod-lake', { ...SMALL, 'batch.groups': 3 });
+  const policy = await loadBase('notes');
+  const batch = await localSource(runner).batch(trainingSpecs(runner.config, { update: 0 }), { policy });
+  const perGroup = batch.turns.mask.length / 3;
+  const sets = [
+    (cell) => Math.sin(cell),
+    (cell) => Math.sin(cell) * Math.floor(cell / perGroup),
+    (cell) => 1e-4 * Math.sin(cell) + 1e-7 * Math.cos(cell),
+    () => 0,
+  ].map((advantage) => Float32Array.from(batch.turns.mask, (_, cell) => advantage(cell)));
+  const shared = await gradientSums(
+    batch,
+    sets.map((set) => byDecision(batch, set)),
+    policy,
+  );
+  const settings = await lossSettingsOf(policy, runner.config.loss);
+  const minibatch = wholeBatch(batch, settings);
+  for (const [index, set] of sets.slice(0, -1).entries()) {
+    const own = tf.tidy(() =>
+      policyGradient(
+        minibatch,
+        set,
+        settings,
+      )(tf.tensor1d(policy.weights))
+        .gradient.mul(-minibatch.total)
+        .dataSync(),
+    );
+    expect(gap(shared[index], own)).toBeLessThan(2e-5);
+  }
+  expect(shared.at(-1).some(Boolean)).toBe(false);
+});
+
 test.each([
   ...Object.keys(ESTIMATORS)
     .filter((name) => name !== 'own')
@@ -125,7 +160,11 @@ test.each([
   ...['t3', 'redundancy', 'random'].map((rule) => ['lm-t3-circuits', { 'truncation.rule': rule }]),
   ['lm-cod-lake', { mixWith: 'alchemy', 'truncation.rule': 't3' }],
 ])('%s trains with %j', async (preset, changes) => {
-  const { checkpoint } = await advance(await runnerOf(preset, { ...SMALL, ...changes }), 1);
+  const forked = usesForks(ESTIMATORS[changes['credit.estimator'] ?? 'grpo']) && {
+    'batch.groups': 1,
+    'credit.forks': 2,
+  };
+  const { checkpoint } = await advance(await runnerOf(preset, { ...SMALL, ...forked, ...changes }), 1);
   expect(gap(checkpoint.policy.network.weights, checkpoint.base.weights)).toBeGreaterThan(0);
 });
 

@@ -2,10 +2,23 @@ import { readFileSync } from 'node:fs';
 import * as tf from '@tensorflow/tfjs';
 import { describe, expect, test } from 'vitest';
 import { compileKernels, KERNELS_FILE } from '../../../scripts/kernels';
+import { range } from '../../../src/core/math';
+import { Rng } from '../../../src/core/rng';
+import { cpuDecoder } from '../../../src/policies/language/decoding/cpu';
+import { PrefixTree } from '../../../src/policies/language/decoding/prefixTree';
 import { startBackend } from '../../../src/training/backend';
 import { gap } from '../../training/learner/gaps';
 import jax from '../../vectors/transformer-jax.json';
-import { byAutodiff, byKernels, cachedLogits, kernelScores, problemOf, SIZES } from './cases';
+import {
+  byAutodiff,
+  byKernels,
+  cachedLogits,
+  kernelScores,
+  problemOf,
+  SIZES,
+  turnsByDecoder,
+  turnsByReference,
+} from './cases';
 
 test('the committed kernels are what their source compiles to, and put nothing in the heap that they share', async () => {
   const binary = await compileKernels();
@@ -46,6 +59,27 @@ test('log-probabilities, entropies and the gradient agree with JAX', async () =>
   ).toBeLessThan(1e-4);
 });
 
+test('a prefix that contexts share is read once, in one call or in several', () => {
+  const tree = new PrefixTree(100);
+  const unread = (...contexts) =>
+    tree.locate(
+      contexts.map((tokens) => ({ tokens, most: 0 })),
+      10,
+    ).unread;
+  // The contexts begin at places 0, 4 and 8. A last token is left to the writer.
+  expect(unread([5, 6, 7, 1], [5, 6, 7, 2], [5, 6, 8, 1])).toEqual([
+    [0, 0],
+    [0, 1],
+    [0, 2],
+    [8, 2],
+  ]);
+  expect(unread([5, 6, 8, 1, 3])).toEqual([[0, 3]]);
+  expect(unread([6, 8, 1])).toEqual([
+    [0, 0],
+    [0, 1],
+  ]);
+});
+
 describe('on wasm', () => {
   const problem = problemOf(SIZES[2]);
 
@@ -55,6 +89,41 @@ describe('on wasm', () => {
     for (const context of problem.contexts)
       alone.push(...(await cachedLogits({ ...problem, contexts: [context] }, 7)));
     expect(await cachedLogits(problem, 7)).toEqual(alone);
+  });
+
+  test.each([0, 1])(
+    'turns of problem %i are drawn from the seeded numbers, as plain tfjs would draw them',
+    async (size) => {
+      await startBackend('wasm');
+      const [actual, expected] = [
+        await turnsByDecoder(problemOf(SIZES[size])),
+        await turnsByReference(problemOf(SIZES[size])),
+      ];
+      expect(expected.written).toContain(0);
+      expect(actual).toMatchObject({ written: expected.written, nextDraws: expected.nextDraws });
+      expect(gap(actual.logProbs, expected.logProbs)).toBeLessThan(1e-4);
+    },
+  );
+
+  test('a reply is the same after the cache has overflowed, and after another model has used it', async () => {
+    const { model } = problemOf(SIZES[0]);
+    const rng = new Rng(1);
+    const contexts = () => range(cpuDecoder.together).map(() => range(150).map(() => rng.integer(0, 7)));
+    const write = (own, all) =>
+      cpuDecoder.write(
+        own,
+        all.map((tokens, seed) => ({ tokens, most: 4, rng: new Rng(seed) })),
+        1,
+      );
+    const asked = contexts();
+    const first = await write(model, asked);
+    // Each round adds over 4,000 rows, and the cache has 32,768.
+    for (let round = 0; round < 9; round++) {
+      await write(model, contexts());
+      expect(await write(model, asked)).toEqual(first);
+    }
+    expect(await write(problemOf(SIZES[0], 2).model, asked)).not.toEqual(first);
+    expect(await write(model, asked)).toEqual(first);
   });
 
   test.each([[[0, 3]], [[0, 1, 2, 3, 4]]])(

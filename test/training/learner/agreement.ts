@@ -10,6 +10,9 @@ import { preparePolicy } from '../../../src/policies/features/softmax';
 import { initialCheckpoint } from '../../../src/training/basePolicy';
 import { playingNetworks } from '../../../src/training/checkpoint';
 import { criticGradient } from '../../../src/training/learner/gradients';
+import { turnsOf } from '../../../src/core/rollout';
+import { updates } from '../../../src/training/loop';
+import { LocalPolicy } from '../../../src/training/players/local';
 import { learnFrom } from './fixtures';
 import { trainingSpecs } from '../../../src/training/specs';
 import { presetConfig } from '../../../src/training/presets';
@@ -104,6 +107,25 @@ export const MEASURES = {
     return series;
   },
 };
+
+/** Two updates of the language model: what was played, and what the steps made of it. */
+export async function languageUpdates(changes) {
+  const policy = await LocalPolicy.open({ config: presetConfig('lm-cod-lake', { ...changes, updates: 2 }) });
+  const done = [];
+  for await (const { metrics, samples } of updates(policy, undefined, () => true)) {
+    const written = samples[0].group.rollouts.flatMap(turnsOf).flatMap((turn) => turn.written);
+    done.push({
+      played: [metrics.decisions, metrics.reward, written.map(({ text }) => text).join(' ')],
+      figures: {
+        report: Object.values(metrics.optimisation),
+        entropies: written.map(({ entropy }) => entropy),
+        ratios: written.map(({ change }) => change.ratio),
+        after: written.map(({ change }) => change.after),
+      },
+    });
+  }
+  return done;
+}
 
 /** The largest advantage that each group baseline gives to rollouts with one return, which float32 cannot average. */
 export async function residues() {

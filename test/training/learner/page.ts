@@ -1,14 +1,17 @@
 /** The agreement checks, for a browser to load. */
 import * as tf from '@tensorflow/tfjs';
 import { startWorkerBackend } from '../../../src/workers/backend';
-import { byAutodiff, byKernels, problemOf, SIZES } from '../../policies/language/cases';
+import { byAutodiff, byKernels, problemOf, SIZES, turnsByDecoder } from '../../policies/language/cases';
 import { MEASURES } from './agreement';
 
 export { estimatorGaps, lossGaps } from '../../algorithms/vectors';
-export { holdings, residues } from './agreement';
+export { countUpdate } from '../../../bench/language/count';
+export { holdings, languageUpdates, residues } from './agreement';
 
 export const transformerByKernels = (size) => byKernels(problemOf(SIZES[size]));
 export const transformerByAutodiff = (size) => byAutodiff(problemOf(SIZES[size]));
+
+export const turnsByDecoderOf = (size) => turnsByDecoder(problemOf(SIZES[size]));
 
 export const measure = (name) => MEASURES[name]();
 

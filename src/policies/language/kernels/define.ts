@@ -8,7 +8,7 @@ import { range } from '../../../core/math';
 import { defineKernel, type Shader, type Sizes } from '../../tensors/kernel';
 import { onGpu } from '../../tensors/shapes';
 import { sumParts } from '../../tensors/sumParts';
-import { runSimd } from './simd';
+import { runSimd } from '../../tensors/simd';
 
 /** The function in `assembly/` takes the uniforms as its sizes, in their order. */
 type Plan = Omit<Shader, 'body' | 'vec4s'> & { body(): string };
@@ -17,8 +17,8 @@ type Inputs<Name extends string, Tensor> = {
   [Key in Name as Key extends `${string}?` ? never : Key]: Tensor;
 } & { [Key in Name as Key extends `${infer Optional}?` ? Optional : never]?: Tensor };
 
-/** The arrays that hold indices, or one number a row. All others hold vec4s. */
-const SCALARS = ['ids', 'places', 'spans', 'readers', 'chosen', 'scored', 'slope', 'entropySlope'];
+/** The arrays that are read one number at a time. All others hold vec4s. */
+const SCALARS = ['flat', 'ids', 'spans', 'readers', 'chosen', 'scored', 'slope', 'entropySlope'];
 
 /** `declared` lists the inputs in the function's order. A `?` marks one that may be left out. */
 export function defineVec4Kernel<Name extends string, Given extends Sizes = Sizes>(
@@ -34,13 +34,12 @@ export function defineVec4Kernel<Name extends string, Given extends Sizes = Size
       return { ...rest, body: body(), vec4s: scalarResult ? vec4s : [...vec4s, 'result'] };
     },
     host(inputs, sizes) {
-      const { shape, uniforms, into } = plan(inputs as never, sizes);
+      const { shape, uniforms } = plan(inputs as never, sizes);
       return runSimd({
         name,
         inputs: names.map((input) => inputs[input]),
         sizes: Object.values(uniforms),
         shape,
-        into,
       });
     },
   });

@@ -43,20 +43,6 @@ export const scatterSum = defineVec4Kernel('scatterSum', ['ids', 'dy'], ({ ids, 
   };
 });
 
-/** Writes row r into row places[r] of the cache itself, unless that is negative. */
-export const storeRows = defineVec4Kernel('storeRows', ['x', 'places', 'cache'], ({ x, cache }) => {
-  const [rows, vec4s] = [x.shape[0], x.shape[1] / 4];
-  return {
-    shape: cache.shape,
-    into: cache,
-    threads: rows * vec4s,
-    uniforms: { rows, vec4s },
-    body: () => `
-      let place = places[index / uniforms.vec4s];
-      if (place >= 0) { result[place * uniforms.vec4s + index % uniforms.vec4s] = x[index]; }`,
-  };
-});
-
 const EACH_VEC4 = 'for (var at = index * uniforms.vec4s; at < (index + 1) * uniforms.vec4s; at++)';
 
 /** RMSNorm: x / √(mean x² + 1e-5). It has no gain, as the matrix after it can learn one. */
@@ -109,3 +95,14 @@ export const rotate = defineVec4Kernel(
     }`,
   }),
 );
+
+/** The matrix that begins at `start` of a flat tensor, or its transpose. On wasm, tfjs's slice would copy all the tensor. */
+export const matrixAt = defineVec4Kernel('matrixAt', ['flat'], (_, { start, rows, columns, transposes }) => ({
+  shape: transposes ? [columns, rows] : [rows, columns],
+  scalarResult: true,
+  threads: rows * columns,
+  uniforms: { start, rows, columns, transposes },
+  body: () => `
+    let turned = index % uniforms.rows * uniforms.columns + index / uniforms.rows;
+    result[index] = flat[uniforms.start + select(index, turned, uniforms.transposes == 1)];`,
+}));

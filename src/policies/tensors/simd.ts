@@ -1,12 +1,8 @@
 /** Runs the kernels of `assembly/` on the tensors of the wasm and cpu backends. */
 import * as tf from '@tensorflow/tfjs';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
-import * as z from 'zod';
-import { sum } from '../../../core/math';
-import { LONGEST_CONTEXT } from '../model';
-import binary from './simd.data.json';
-
-type Exports = Record<string, (...addressesAndSizes: number[]) => void>;
+import { sum } from '../../core/math';
+import { instantiate, SCRATCH, type Kernels } from './wasm';
 
 export interface Call {
   name: string;
@@ -14,23 +10,14 @@ export interface Call {
   inputs: (tf.TensorInfo | undefined)[];
   sizes: number[];
   shape: number[];
-  into?: tf.TensorInfo;
 }
 
-const SCRATCH = 2 * 16 * (LONGEST_CONTEXT + 4);
 const PAGE = 2 ** 16;
 
-function instantiate(memory: WebAssembly.Memory, scratch: number): Exports {
-  const compiled = new WebAssembly.Module(z.util.base64ToUint8Array(binary));
-  const kernels = new WebAssembly.Instance(compiled, { env: { memory } }).exports as Exports;
-  kernels.useScratch(scratch, SCRATCH);
-  return kernels;
-}
-
-const inHeap = new WeakMap<BackendWasm, Exports>();
+const inHeap = new WeakMap<BackendWasm, Kernels>();
 
 /** The kernels share the backend's memory, so nothing is copied. */
-function runInHeap(backend: BackendWasm, { name, inputs, sizes, shape, into }: Call): tf.TensorInfo {
+function runInHeap(backend: BackendWasm, { name, inputs, sizes, shape }: Call): tf.TensorInfo {
   if (!inHeap.has(backend)) {
     const wasm = backend.wasm as unknown as {
       asm: { memory: WebAssembly.Memory };
@@ -38,7 +25,7 @@ function runInHeap(backend: BackendWasm, { name, inputs, sizes, shape, into }: C
     };
     inHeap.set(backend, instantiate(wasm.asm.memory, wasm._malloc(SCRATCH)));
   }
-  const result = into ?? backend.makeOutput(shape, 'float32');
+  const result = backend.makeOutput(shape, 'float32');
   const addresses = [result, ...inputs].map((tensor) =>
     tensor ? backend.getMemoryOffset(tensor.dataId) : 0,
   );
@@ -46,10 +33,10 @@ function runInHeap(backend: BackendWasm, { name, inputs, sizes, shape, into }: C
   return result;
 }
 
-let own: { memory: WebAssembly.Memory; kernels: Exports } | undefined;
+let own: { memory: WebAssembly.Memory; kernels: Kernels } | undefined;
 
 /** The cpu backend keeps each tensor in an array of its own, so they are copied in and out. */
-function runOnCopies(backend: tf.KernelBackend, { name, inputs, sizes, shape, into }: Call): tf.TensorInfo {
+function runOnCopies(backend: tf.KernelBackend, { name, inputs, sizes, shape }: Call): tf.TensorInfo {
   if (!own) {
     const memory = new WebAssembly.Memory({ initial: 1 });
     own = { memory, kernels: instantiate(memory, 0) };
@@ -57,7 +44,7 @@ function runOnCopies(backend: tf.KernelBackend, { name, inputs, sizes, shape, in
   const { memory, kernels } = own;
   const valuesOf = (tensor?: tf.TensorInfo): Float32Array | undefined =>
     tensor && (backend.readSync(tensor.dataId) as Float32Array);
-  const result = valuesOf(into) ?? new Float32Array(tf.util.sizeFromShape(shape));
+  const result = new Float32Array(tf.util.sizeFromShape(shape));
   const arrays = [result, ...inputs.map(valuesOf)];
   const lacking = SCRATCH + sum(arrays.map((array) => array?.byteLength ?? 0)) - memory.buffer.byteLength;
   if (lacking > 0) memory.grow(Math.ceil(lacking / PAGE));
@@ -70,7 +57,7 @@ function runOnCopies(backend: tf.KernelBackend, { name, inputs, sizes, shape, in
   });
   kernels[name](...addresses, ...sizes);
   result.set(new Float32Array(memory.buffer, SCRATCH, result.length));
-  return into ?? { dataId: backend.write(result, shape, 'float32'), shape, dtype: 'float32' };
+  return { dataId: backend.write(result, shape, 'float32'), shape, dtype: 'float32' };
 }
 
 export function runSimd(call: Call): tf.TensorInfo {
