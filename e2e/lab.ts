@@ -1,6 +1,7 @@
 /** What browser tests share. */
 import { readFile } from 'node:fs/promises';
 import { test as base, expect } from '@playwright/test';
+import { withPlainSamples } from '../test/stored';
 
 export { expect };
 
@@ -57,7 +58,7 @@ export async function currentRun(page) {
   await button(page, 'Runs').click();
   const file = await downloaded(page, () => button(page, 'Download current run').click());
   await button(page.getByRole('dialog'), 'Close').click();
-  return JSON.parse(file.toString());
+  return withPlainSamples(JSON.parse(file.toString()));
 }
 
 /** Starts slowly, and returns once the run is under way. `finish` lets it go at full speed. */

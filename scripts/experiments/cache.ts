@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import type { Memo } from '../../src/experiments/papers/experiment';
 import { train, type TrainedRun } from '../../src/training/loop';
-import { readRunFile, writeRunFile } from '../../src/training/runFile';
+import { floatsInBase64 } from '../../src/training/packing';
+import { readRunFile, storedRun } from '../../src/training/runFile';
 
 /** Keyed by settings alone: delete this folder after changing the code. */
 const CACHE = '.cache/experiments';
@@ -22,6 +23,11 @@ async function cachedText(key: unknown, make: () => Promise<string>): Promise<st
 
 export const diskMemo: Memo = {
   value: async (key, make) => JSON.parse(await cachedText(key, async () => JSON.stringify(await make()))),
+  // Not packed, as that would round the weights of its samples.
   run: async (config) =>
-    readRunFile(await cachedText(config, async () => writeRunFile(await train({ config })))) as TrainedRun,
+    (await readRunFile(
+      await cachedText(config, async () =>
+        JSON.stringify(storedRun(await train({ config })), floatsInBase64),
+      ),
+    )) as TrainedRun,
 };

@@ -34,7 +34,7 @@ const wants = (part: string): boolean => positionals.length === 0 || positionals
 const folder = values.out ?? mkdtempSync(join(tmpdir(), 'credit-lab-'));
 const adapter = join(folder, 'adapter');
 const fileOf = (name: string): string => join(folder, `${name}.json`);
-const runOf = (name: string): Run => readRunFile(readFileSync(fileOf(name), 'utf8'));
+const runOf = (name: string): Promise<Run> => readRunFile(readFileSync(fileOf(name), 'utf8'));
 using server = await serverOf(MODEL, 8, { baseUrl: values['base-url'] });
 
 /** The README's command. */
@@ -66,7 +66,7 @@ if (wants('gain')) assert.ok(gainOf(await train('gain', '--adapter', adapter, '-
 async function killInSecondUpdate(name: string, ...more: string[]): Promise<number> {
   const command = start(name, ...more);
   while (!existsSync(fileOf(name)) && command.exitCode === null) await sleep(100);
-  const saver = adapterOf(runOf(name).adapter!.state!);
+  const saver = adapterOf((await runOf(name)).adapter!.state!);
   const step = storedByServer(
     'request_id',
     `request_type = 'OPTIM_STEP' and json_extract(request_data, '$.adam_params.learning_rate') > 0
@@ -77,7 +77,7 @@ async function killInSecondUpdate(name: string, ...more: string[]): Promise<numb
   );
   command.kill('SIGKILL');
   await once(command, 'exit');
-  assert.equal(runOf(name).adapter!.update, 1);
+  assert.equal((await runOf(name)).adapter!.update, 1);
   const { metrics } = JSON.parse(
     storedByServer('result_data', 'request_id = ? and result_data is not null', step),
   );
@@ -102,7 +102,7 @@ function numbersOf(specs: GroupSpec[]): string[] {
 }
 
 if (wants('peft')) {
-  const { config, samples } = runOf('gain');
+  const { config, samples } = await runOf('gain');
   const trained = range(config.updates).flatMap((update) => numbersOf(trainingSpecs(config, { update })));
   const played = samples.map(({ group }) => group.rollouts[0].episodes[0].turns[0].observation.slice(-3));
   assert.ok(played.every((number) => trained.includes(number)));

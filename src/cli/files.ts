@@ -24,7 +24,7 @@ export async function readText(path: string, name = path): Promise<string> {
 export async function loadRun(path: string, registry?: Registry): Promise<Run> {
   try {
     checkRunFileSize((await stat(path)).size);
-    return readRunFile(decodeText(await readFile(path)), registry);
+    return await readRunFile(decodeText(await readFile(path)), registry);
   } catch (error) {
     throw new InputError(`Cannot open ${path}. ${messageOf(error)}`);
   }

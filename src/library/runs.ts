@@ -30,7 +30,7 @@ export async function train(
 }
 
 export async function evaluate(runFile: string, settings: Record<string, Setting>): Promise<Evaluation> {
-  const { config, dataset, checkpoint } = readRunFile(runFile);
+  const { config, dataset, checkpoint } = await readRunFile(runFile);
   if (!checkpoint) throw new InputError('This run holds no weights to evaluate.');
   const setup = { config: evaluationConfig(config, settings), dataset };
   await backendReady();

@@ -4,9 +4,9 @@
  */
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- stored JSON that nothing has checked yet
-type Stored = any;
+export type Stored = any;
 
-const each = (list: Stored, change: (item: Stored) => Stored): Stored =>
+export const each = (list: Stored, change: (item: Stored) => Stored): Stored =>
   Array.isArray(list) ? list.map((item) => item && change(item)) : list;
 
 function withCredit(sample: Stored, change: (turn: Stored) => Stored): Stored {
@@ -48,6 +48,7 @@ function fromVersion2(run: Stored): Stored {
   return { ...run, checkpoint: counted(run.checkpoint), history: each(run.history, counted) };
 }
 
+/** Version 4 only added the packed forms of `packing.ts`, so version 3 needs no step. */
 export function migrateRun(run: unknown, version: number): unknown {
   return [fromVersion1, fromVersion2].slice(version - 1).reduce((stored, step) => step(stored), run);
 }

@@ -1,18 +1,19 @@
-/** The run file: one JSON object. Floats are written in full, so a checkpoint survives exactly. */
+/** The run file: one JSON object. A checkpoint survives it exactly. */
 import * as z from 'zod';
-import { InputError, messageOf } from '../core/errors';
+import { InputError, LoadFailed, messageOf } from '../core/errors';
 import { VOCABULARY_VERSION } from '../envs/features';
 import { FEATURE_POLICY } from '../policies/features/network';
 import { storedGroup } from '../core/rolloutSchema';
 import { parseConfig } from './config/edit';
 import { migrateRun } from './migrations';
+import { floatsInBase64, packRun, unpackRun } from './packing';
 import { PRESETS } from './presets';
 import { BUILT_IN } from './registry';
 import type { Run, Sample } from './run';
 import { runSchema } from './runSchema';
 
 export const RUN_FORMAT = 'credit-lab-run';
-export const RUN_VERSION = 3;
+export const RUN_VERSION = 4;
 
 const header = z.object({
   format: z.literal(RUN_FORMAT),
@@ -24,7 +25,7 @@ export function storedSample(sample: Sample): object {
   return { ...sample, group: storedGroup(sample.group) };
 }
 
-/** The run file's content. The browser's database stores the same, so one reader serves both. */
+/** The run file's content before it is packed. The browser's database stores this, so one reader serves both. */
 export function storedRun(run: Run): object {
   const samples = run.samples.map(storedSample);
   return { format: RUN_FORMAT, version: RUN_VERSION, vocabulary: VOCABULARY_VERSION, ...run, samples };
@@ -33,10 +34,9 @@ export function storedRun(run: Run): object {
 /** The small policy's weights are lists of numbers. Any other's may be many, so they are float32 in base64. */
 export function writeRunFile(run: Run): string {
   const asList = run.config.policy.kind === FEATURE_POLICY;
-  return JSON.stringify(storedRun(run), (_, value) => {
-    if (!(value instanceof Float32Array)) return value;
-    return asList ? [...value] : z.util.uint8ArrayToBase64(new Uint8Array(value.slice().buffer));
-  });
+  return JSON.stringify(packRun(run, storedRun(run)), (key, value) =>
+    asList && value instanceof Float32Array ? [...value] : floatsInBase64(key, value),
+  );
 }
 
 function parseJson(text: string): unknown {
@@ -47,11 +47,18 @@ function parseJson(text: string): unknown {
   }
 }
 
-export function readRunFile(text: string, registry = BUILT_IN): Run {
-  return restoreRun(parseJson(text), registry);
+/** It may have to load the base model that the file names. */
+export async function readRunFile(text: string, registry = BUILT_IN): Promise<Run> {
+  const file = parseJson(text);
+  versionOf(file);
+  const unpacked = await unpackRun(file).catch((error: unknown) => {
+    if (error instanceof InputError || error instanceof LoadFailed) throw error;
+    throw new InputError(`This run file is damaged in its packed weights or samples: ${messageOf(error)}.`);
+  });
+  return restoreRun(unpacked, registry);
 }
 
-export function restoreRun(file: unknown, registry = BUILT_IN): Run {
+function versionOf(file: unknown): number {
   const { data: versions } = header.safeParse(file);
   if (!versions)
     throw new InputError(`This is not a run file: it lacks "format": "${RUN_FORMAT}" and a version.`);
@@ -60,7 +67,11 @@ export function restoreRun(file: unknown, registry = BUILT_IN): Run {
       'This run file comes from a newer version of Credit Lab. Update the lab to open it.',
     );
   }
-  const { data, error } = runSchema(registry).safeParse(migrateRun(file, versions.version));
+  return versions.version;
+}
+
+export function restoreRun(file: unknown, registry = BUILT_IN): Run {
+  const { data, error } = runSchema(registry).safeParse(migrateRun(file, versionOf(file)));
   if (error)
     throw new InputError(
       `This run file is damaged at ${error.issues[0].path.join('.')}: ${error.issues[0].message}.`,

@@ -111,8 +111,8 @@ describe.each(cases)('%j', (settings) => {
   );
 });
 
-test('a whitened run stored in version 1 is still explained by its own numbers', () => {
-  const { samples, config } = readRunFile(readFileSync('test/fixtures/v1/run.json', 'utf8'));
+test('a whitened run stored in version 1 is still explained by its own numbers', async () => {
+  const { samples, config } = await readRunFile(readFileSync('test/fixtures/v1/run.json', 'utf8'));
   const { group, credit } = samples[0];
   const { expression } = explainTurn(
     { group, credit, cell: { rollout: 0, turn: 0 } },

@@ -27,7 +27,7 @@ test('groups of one train where nothing compares them, and truth makes up no cri
   );
 });
 
-test('a stored run with groups of one opens', () => {
+test('a stored run with groups of one opens', async () => {
   const config = presetConfig('probe-chores', { 'batch.rollouts': 1 });
-  expect(readRunFile(writeRunFile({ config, history: [], samples: [] })).config).toEqual(config);
+  expect((await readRunFile(writeRunFile({ config, history: [], samples: [] }))).config).toEqual(config);
 });

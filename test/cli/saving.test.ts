@@ -67,13 +67,13 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])(
       path,
     );
     await vi.waitUntil(() => existsSync(path), 100_000);
-    const earlier = runIn(path).checkpoint.update;
+    const earlier = (await runIn(path)).checkpoint.update;
     await expect(train('cod-lake', '--out', path, '--force')).rejects.toThrow(
       `writing it (process ${child.pid} `,
     );
     child.kill(signal);
     const { stderr, ...ending } = await ended;
-    const { checkpoint, history } = runIn(path);
+    const { checkpoint, history } = await runIn(path);
     expect(ending.signal).toBe(signal);
     expect(stderr).toContain(
       `Update ${checkpoint.update} is saved. To go on: credit-lab train --resume ${path}`,
@@ -101,16 +101,18 @@ test('rollout saves its turns within a batch, and all that it spent when the ter
     path,
   );
   await vi.waitUntil(
-    () =>
-      server.chats.length === 3 && existsSync(path) && rolloutsOf(runIn(path)).flatMap(turnsOf).length === 2,
+    async () =>
+      server.chats.length === 3 &&
+      existsSync(path) &&
+      rolloutsOf(await runIn(path)).flatMap(turnsOf).length === 2,
     100_000,
   );
   child.stderr.destroy();
   child.stdout.destroy();
   child.kill('SIGHUP');
   await ended;
-  expect(runIn(path).spending.unconfirmedTokens).toBeGreaterThan(2000);
-  expect(rolloutsOf(runIn(path)).flatMap(turnsOf)).toHaveLength(2);
+  expect((await runIn(path)).spending.unconfirmedTokens).toBeGreaterThan(2000);
+  expect(rolloutsOf(await runIn(path)).flatMap(turnsOf)).toHaveLength(2);
 });
 
 test('a run without a reply neither replaces a file nor stands in the way of the next try', async () => {
@@ -181,5 +183,5 @@ test('an extended SPADER run keeps its cost schedule, and equals an unbroken run
     '--out',
     straight,
   );
-  expect(runIn(short)).toEqual(runIn(straight));
+  expect(await runIn(short)).toEqual(await runIn(straight));
 });

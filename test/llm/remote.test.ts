@@ -79,7 +79,7 @@ describe('playing', () => {
       inputTokens: INPUT_TOKENS * server.chats.length,
       outputTokens: OUTPUT_TOKENS * server.chats.length,
     });
-    expect(readRunFile(writeRunFile(run))).toEqual(JSON.parse(JSON.stringify(run)));
+    expect(await readRunFile(writeRunFile(run))).toEqual(JSON.parse(JSON.stringify(run)));
   });
 
   test('the bound on requests counts every step, note and verdict', async () => {
@@ -270,7 +270,7 @@ describe('faults', () => {
       expect(run.history[0].reward).toBe(rolloutReward(won));
 
       const sent = server.chats.length;
-      const resumed = (await play(readRunFile(writeRunFile(run)), server)).run;
+      const resumed = (await play(await readRunFile(writeRunFile(run)), server)).run;
       expect(plan.isFinished(resumed)).toBe(true);
       expect(server.chats.length - sent).toBe(turnsOf(won).length);
       expect(resumed.spending.requests).toBe(server.chats.length);
@@ -344,11 +344,11 @@ describe('spending', () => {
     const [server, unbroken] = [await serve(await winner(config)), await serve(await winner(config))];
     let run = fresh(config);
     for (let maxRequests = 5; !plan.isFinished(run); maxRequests += 5) {
-      run = readRunFile(writeRunFile((await play(run, server, { limits: { maxRequests } })).run));
+      run = await readRunFile(writeRunFile((await play(run, server, { limits: { maxRequests } })).run));
       expect(server.chats.length).toBeLessThanOrEqual(maxRequests);
       expect(plan.faultsOf(run)).toEqual([]);
     }
-    expect(run).toEqual(readRunFile(writeRunFile((await play(fresh(config), unbroken)).run)));
+    expect(run).toEqual(await readRunFile(writeRunFile((await play(fresh(config), unbroken)).run)));
   });
 
   test('the token budget holds when every reply is as long as it may be', async () => {

@@ -265,7 +265,7 @@ describe.each(['sample', 'forward_backward', 'optim_step', 'save'])(
       const server = failing();
       let file;
       await expect(trained(start, server, (run) => (file = writeRunFile(run)))).rejects.toThrow('lost');
-      const saved = readRunFile(file, registry);
+      const saved = await readRunFile(file, registry);
       expect(saved.adapter.update).toBe(1);
       const { history } = await trained(saved, server);
       expect({ history, logits: server.adapter.logits }).toEqual(await unbroken());

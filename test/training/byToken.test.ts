@@ -75,7 +75,7 @@ test('the update follows each token’s advantage, and the run file keeps them',
   expect(credit.flat().every(({ advantage }) => advantage === 0)).toBe(true);
   expect(pushed.reduce((a, b) => a + b)).toBeGreaterThan(0);
   const run = withProgress({ config: policy.runner.config, history: [], samples: [] }, progress);
-  expect(readRunFile(writeRunFile(run)).samples[0].credit).toEqual(credit);
+  expect((await readRunFile(writeRunFile(run))).samples[0].credit).toEqual(credit);
 });
 
 test('equal numbers for a turn’s tokens train as one number does', async () => {

@@ -35,9 +35,9 @@ describe.each([
   });
 
   test('resumes from a run file exactly', async () => {
-    const part = readRunFile(writeRunFile(await train({ config: configure(config, { updates: 6 }) })));
-    expect(writeRunFile(readRunFile(writeRunFile(await train({ ...part, config }))))).toEqual(
-      writeRunFile(readRunFile(writeRunFile(whole))),
+    const part = await readRunFile(writeRunFile(await train({ config: configure(config, { updates: 6 }) })));
+    expect(writeRunFile(await readRunFile(writeRunFile(await train({ ...part, config }))))).toEqual(
+      writeRunFile(await readRunFile(writeRunFile(whole))),
     );
   });
 

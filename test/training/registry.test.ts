@@ -103,7 +103,7 @@ describe('a table of logits, on an environment with no agent and no stall rule',
       range(3).map(async () => localSource(await Runner.load({ config }, { registry }))),
     );
     const rest = await train(
-      { ...readRunFile(writeRunFile(half), registry), config },
+      { ...(await readRunFile(writeRunFile(half), registry)), config },
       { registry, source: poolSource(members, registry) },
     );
     expect(rest.checkpoint).toEqual(whole.checkpoint);

@@ -13,13 +13,24 @@ import { playRemote } from '../../src/training/players/llm';
 import { isFinished } from '../../src/training/players/llmRun';
 import { LocalPolicy } from '../../src/training/players/local';
 import { presetConfig } from '../../src/training/presets';
-import { asStoredNow } from '../stored';
+import { asStoredNow, withPlainSamples } from '../stored';
 import { startServer } from '../llm/scriptedServer';
-import { readRunFile, writeRunFile } from '../../src/training/runFile';
+import { readRunFile, storedRun } from '../../src/training/runFile';
 import links from '../fixtures/v1/links.json';
 
 const text = readFileSync('test/fixtures/v1/run.json', 'utf8');
 const file = JSON.parse(text);
+/** All that the lab holds of a file, with its weights in the form that earlier versions wrote. */
+async function held(stored) {
+  const run = await readRunFile(stored);
+  const plain = (weights) =>
+    run.config.policy.kind === 'features'
+      ? [...weights]
+      : Buffer.from(weights.slice().buffer).toString('base64');
+  return JSON.parse(
+    JSON.stringify(storedRun(run), (_, value) => (value instanceof Float32Array ? plain(value) : value)),
+  );
+}
 const resumed = (run, updates) =>
   train({ ...run, config: configure(run.config, { updates, 'evaluation.rollouts': 20 }) });
 
@@ -28,13 +39,13 @@ describe('version 1', () => {
     expect(readLink(query)).toMatchObject(meaning);
   });
 
-  test('a run file opens with all that it held', () => {
-    expect(JSON.parse(writeRunFile(readRunFile(text)))).toMatchObject(asStoredNow(file));
+  test('a run file opens with all that it held', async () => {
+    expect(await held(text)).toMatchObject(asStoredNow(file));
   });
 
   test('a run file resumes', async () => {
     await startBackend('wasm');
-    const run = readRunFile(text);
+    const run = await readRunFile(text);
     const { history, checkpoint } = await resumed(run, 3);
     expect(history.map(({ update }) => update)).toEqual([1, 2, 3]);
     expect([checkpoint.policy.steps, checkpoint.critic.steps]).toEqual([3, 3]);
@@ -44,13 +55,13 @@ describe('version 1', () => {
 describe.each(readdirSync('test/fixtures/v2'))('version 2: %s', (name) => {
   const stored = readFileSync(`test/fixtures/v2/${name}`, 'utf8');
 
-  test('opens with all that it held', () => {
-    expect(JSON.parse(writeRunFile(readRunFile(stored)))).toMatchObject(asStoredNow(JSON.parse(stored)));
+  test('opens with all that it held', async () => {
+    expect(await held(stored)).toMatchObject(asStoredNow(JSON.parse(stored)));
   });
 
   test('resumes', async () => {
     await startBackend('wasm');
-    const run = readRunFile(stored);
+    const run = await readRunFile(stored);
     const { history } = await resumed(run, 2);
     expect(history.map(({ update }) => update)).toEqual([1, 2]);
   });
@@ -62,24 +73,44 @@ test.each([
   ['module', ['"score"', '"prompting"', '"code":"//']],
   ['server', ['"address"']],
   ['adapter', ['"state":"tinker://', '"logprobs"', '"tokenTexts"']],
-])('version 3: %s.json opens with all that it held', (name, fields) => {
+])('version 3: %s.json opens with all that it held', async (name, fields) => {
   const stored = readFileSync(`test/fixtures/v3/${name}.json`, 'utf8');
   for (const field of fields) expect(stored).toContain(field);
-  expect(JSON.parse(writeRunFile(readRunFile(stored)))).toMatchObject(JSON.parse(stored));
+  expect(await held(stored)).toMatchObject(asStoredNow(JSON.parse(stored)));
+});
+
+describe.each(['language', 'small'])('version 4: %s.json', (name) => {
+  const stored = readFileSync(`test/fixtures/v4/${name}.json`, 'utf8');
+  const { samples, history, checkpoint } = withPlainSamples(JSON.parse(stored));
+
+  test('opens with all that it held', async () => {
+    expect(await held(stored)).toMatchObject({
+      history,
+      samples: samples.map(({ steps, ...sample }) => sample),
+    });
+  });
+
+  test('goes on as an unbroken run does', async () => {
+    await startBackend('wasm');
+    const run = await readRunFile(stored);
+    const [again, unbroken] = [
+      await resumed(run, checkpoint.update + 1),
+      await resumed({ config: run.config }, checkpoint.update + 1),
+    ];
+    expect(again.checkpoint).toEqual(unbroken.checkpoint);
+  });
 });
 
 describe('the release 48e53bc', () => {
   const frozen = (name) => readFileSync(`test/fixtures/48e53bc/${name}.json`, 'utf8');
 
-  test.each(['run', 'llm'])('its file %s opens with all that it held', (name) => {
-    expect(JSON.parse(writeRunFile(readRunFile(frozen(name))))).toMatchObject(
-      asStoredNow(JSON.parse(frozen(name))),
-    );
+  test.each(['run', 'llm'])('its file %s opens with all that it held', async (name) => {
+    expect(await held(frozen(name))).toMatchObject(asStoredNow(JSON.parse(frozen(name))));
   });
 
   test('a run that it saved goes on as it went on there', async () => {
     await startBackend('wasm');
-    const run = readRunFile(frozen('run'));
+    const run = await readRunFile(frozen('run'));
     const { history } = await resumed(run, 6);
     expect(history.map(({ decisions }) => decisions)).toEqual([10, 19, 32, 42, 54, 66]);
     expect(history.map(({ rollouts }) => rollouts)).toEqual([4, 8, 12, 16, 20, 24]);
@@ -91,7 +122,7 @@ describe('the release 48e53bc', () => {
     onTestFinished(server.close);
     const policy = { provider: 'openai-compatible', baseUrl: server.url, model: 'scripted', key: '' };
     const job = { policy, prompts: DEFAULT_PROMPTS, limits: limitOptions.parse({}) };
-    const { run } = await playRemote(readRunFile(frozen('llm')), job, new AbortController().signal);
+    const { run } = await playRemote(await readRunFile(frozen('llm')), job, new AbortController().signal);
     expect([isFinished(run), run.spending.requests, server.chats.length]).toEqual([true, 8, 2]);
   });
 
@@ -122,16 +153,14 @@ describe('a run file that cannot be opened says why', () => {
     ],
     [{ config: { ...config, seed: -1 } }, /seed must be a whole number/],
     [{ config: { ...config, preset: 'mine' } }, /preset, "mine"/],
-  ])('%#', (change, message) => {
-    expect(() => readRunFile(JSON.stringify({ ...file, ...change }))).toThrow(message);
+  ])('%#', async (change, message) => {
+    await expect(readRunFile(JSON.stringify({ ...file, ...change }))).rejects.toThrow(message);
   });
 
-  test('wherever it was cut short', () => {
+  test('wherever it was cut short', () =>
     fc.assert(
-      fc.property(
-        fc.nat(text.length - 3),
-        (length) => void expect(() => readRunFile(text.slice(0, length))).toThrow(InputError),
-      ),
-    );
-  });
+      fc.asyncProperty(fc.nat(text.length - 3), async (length) => {
+        await expect(readRunFile(text.slice(0, length))).rejects.toThrow(InputError);
+      }),
+    ));
 });

@@ -34,7 +34,7 @@ export async function runIn(files: LogFile[], registry?: Registry): Promise<Open
   if (!new RegExp(`^[^{]{0,9}\\{\\s*"format":\\s*"${RUN_FORMAT}"`).test(start)) return undefined;
   try {
     checkRunFileSize(await content.size());
-    return openRun(readRunFile(mendJson(await wholeText(content)), registry));
+    return openRun(await readRunFile(mendJson(await wholeText(content)), registry));
   } catch (error) {
     throw new InputError(`Cannot open ${files[0].path}. ${messageOf(error)}`);
   }

@@ -92,7 +92,7 @@ test('a run is the same for any pool, and resumed from its file', async () => {
     'optimiser.steps': 2,
   });
   const unbroken = writeRunFile(await advance(runner, 3));
-  const from = readRunFile(writeRunFile(await advance(runner, 1, { pool: 2 })));
+  const from = await readRunFile(writeRunFile(await advance(runner, 1, { pool: 2 })));
   expect(JSON.parse(writeRunFile(await advance(runner, 3, { from, pool: 3 })))).toEqual(JSON.parse(unbroken));
 });
 

@@ -49,7 +49,7 @@ export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode 
   const openFile = async (file: File): Promise<void> => {
     checkRunFileSize(file.size);
     // Touching the run has it saved in this browser too.
-    updateRun(put(readRunFile(decodeText(await file.arrayBuffer()))), (run) => ({ ...run }));
+    updateRun(put(await readRunFile(decodeText(await file.arrayBuffer()))), (run) => ({ ...run }));
     showLab();
   };
   const remove = async (id: string): Promise<void> => {

@@ -1,0 +1,72 @@
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { maximum } from '../../src/core/math';
+import { startBackend } from '../../src/training/backend';
+import { train } from '../../src/training/loop';
+import { presetConfig } from '../../src/training/presets';
+import { readRunFile, restoreRun, storedRun, writeRunFile } from '../../src/training/runFile';
+
+await startBackend('wasm');
+const changes = { updates: 4, 'batch.groups': 2, 'batch.rollouts': 4, 'evaluation.rollouts': 10 };
+const config = presetConfig('lm-cod-notes', {
+  ...changes,
+  'optimiser.staleness': 1,
+  'optimiser.learningRate': 0.01,
+});
+const run = restoreRun(storedRun(await train({ config }, { withSamples: true })));
+const text = writeRunFile(run);
+const bytes = (values) => Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+const arraysOf = ({ policy, base, stale }) =>
+  [policy.network.weights, policy.momentum, policy.variance, base.weights, stale[0].weights].map(bytes);
+const expectSameCheckpoint = (one, other) =>
+  expect(Buffer.concat(arraysOf(one.checkpoint)).equals(Buffer.concat(arraysOf(other.checkpoint)))).toBe(
+    true,
+  );
+
+test("the checkpoint and the samples come back exactly, and a sample's weights to within half a step", async () => {
+  const read = await readRunFile(text);
+  expectSameCheckpoint(read, run);
+  expect(read.samples).toHaveLength(4);
+  const errors = read.samples.map(({ origin, ...sample }, index) => {
+    const { origin: played, ...expected } = run.samples[index];
+    expect([sample, origin.spec]).toEqual([expected, played.spec]);
+    return maximum(
+      origin.networks.policy.weights.map((weight, at) =>
+        Math.abs(weight - played.networks.policy.weights[at]),
+      ),
+    );
+  });
+  // The first was played by the base itself.
+  expect(errors[0]).toBe(0);
+  expect(errors[3]).toBeGreaterThan(0);
+  expect(maximum(errors)).toBeLessThan(0.00125 + 1e-6);
+});
+
+test('saving it again loses nothing more', async () => {
+  expect(writeRunFile(await readRunFile(text)) === text).toBe(true);
+});
+
+test('a base is named only if it is the one that ships', async () => {
+  expect(JSON.parse(text).checkpoint.base.weights).toEqual({ shipped: config.policy.base });
+  const base = { ...run.checkpoint.base, weights: run.checkpoint.base.weights.with(5, 0.125) };
+  const changed = { ...run, checkpoint: { ...run.checkpoint, base } };
+  expectSameCheckpoint(await readRunFile(writeRunFile(changed)), changed);
+});
+
+describe('a damaged part is refused', () => {
+  const packed = (content) => gzipSync(content).toString('base64');
+  const huge = gzipSync('{}');
+  huge.writeUInt32LE(2 ** 31, huge.length - 4);
+  test.each([
+    [(file) => (file.samples[1].packed = file.samples[1].packed.slice(40)), /damaged in its packed/],
+    [(file) => (file.samples[1].packed = huge.toString('base64')), /more than 512 MB/],
+    [(file) => (file.samples[1].steps = packed('short')), /wrong number of weights/],
+    [(file) => delete file.samples[1].steps, /damaged at samples\.1\.origin/],
+    [(file) => (file.checkpoint.policy.variance = null), /damaged in its packed/],
+    [(file) => (file.checkpoint.base.weights.shipped = 'newer'), /needs a base model, "newer"/],
+  ])('%#', async (damage, message) => {
+    const file = JSON.parse(text);
+    damage(file);
+    await expect(readRunFile(JSON.stringify(file))).rejects.toThrow(message);
+  });
+});
