@@ -10,29 +10,17 @@ import { printTable } from '../src/cli/output';
 import { range } from '../src/core/math';
 import { Rng } from '../src/core/rng';
 import { serveFolder } from './inPage';
+import { inspectWith } from './logs/command';
 import { writeLog } from './logs/generate';
 import { inPage } from './logs/page';
 
-function timed(program: string, ...args: string[]): { seconds: number; printed: string } {
+function duckDbSeconds(folder: string): number {
   const start = performance.now();
-  const printed = execFileSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28 });
-  return { seconds: (performance.now() - start) / 1000, printed };
-}
-
-const TELLS_MEMORY =
-  'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
-
-function onCommandLine(...args: string[]): { seconds: number; megabytes: number } {
-  const { seconds, printed } = timed(
-    process.execPath,
-    '--import',
-    TELLS_MEMORY,
-    'dist/cli/main.js',
-    'inspect',
-    '--summary',
-    ...args,
-  );
-  return { seconds, megabytes: Number(printed.trim().split('\n').at(-1)) / 1000 };
+  execFileSync('duckdb', [
+    '-c',
+    `SELECT step, avg(reward) FROM read_json('${folder}/*.jsonl') GROUP BY step`,
+  ]);
+  return (performance.now() - start) / 1000;
 }
 
 /** No action repeats, so the rule has to look at every turn. */
@@ -53,7 +41,7 @@ function redundancySeconds(path: string): number {
       )
       .join(''),
   );
-  return onCommandLine(path, '--set', 'truncation.rule=redundancy').seconds;
+  return inspectWith('.', path, '--set', 'truncation.rule=redundancy').seconds;
 }
 
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [200, 630, 2000];
@@ -64,17 +52,12 @@ try {
   for (const size of sizes) {
     const folder = join(scratch, `${size}`);
     const rollouts = writeLog(folder, size);
-    const duckDb = timed(
-      'duckdb',
-      '-c',
-      `SELECT step, avg(reward) FROM read_json('${folder}/*.jsonl') GROUP BY step`,
-    );
-    const { seconds, megabytes } = onCommandLine(folder);
+    const { seconds, peakBytes } = inspectWith('.', folder);
     results.push({
       Rollouts: rollouts,
-      'DuckDB: mean reward by step (s)': duckDb.seconds,
+      'DuckDB: mean reward by step (s)': duckDbSeconds(folder),
       'Command line: all of it (s)': seconds,
-      'Command line: peak memory (MB)': megabytes,
+      'Command line: peak memory (MB)': peakBytes / 1e6,
       ...(await inPage(address, folder, rollouts)),
     });
     rmSync(folder, { recursive: true });

@@ -8,12 +8,23 @@ import { benchCompare } from './compare';
 import { benchEndurance } from './endurance';
 import { buildForPage, serveFolder } from './inPage';
 import { benchLanguageGradients, benchLanguagePage, PAGE_PRESETS, type LanguageRacer } from './language';
+import { benchLogs } from './logs/command';
 import { benchPresets } from './presets';
 import { benchPage } from './production';
 import { benchTraining } from './training';
 import { benchUpdates, type Racer } from './updates';
 
-const PARTS = ['wasm', 'webgpu', 'language', 'training', 'page', 'compare', 'presets', 'endurance'] as const;
+const PARTS = [
+  'wasm',
+  'webgpu',
+  'language',
+  'training',
+  'page',
+  'compare',
+  'presets',
+  'logs',
+  'endurance',
+] as const;
 /** This many of the first parts need no browser. */
 const UNDER_NODE = 3;
 type Part = (typeof PARTS)[number];
@@ -49,6 +60,7 @@ async function runInBrowser(
 ): Promise<void> {
   if (part === 'compare') return benchCompare();
   if (part === 'presets') return benchPresets(against);
+  if (part === 'logs') return benchLogs(against);
   if (part === 'training') return benchTraining(browser);
   if (part === 'wasm' || part === 'webgpu' || part === 'language') {
     const page = await browser.newPage();
@@ -84,7 +96,10 @@ await program
   .addArgument(new Argument('[parts...]', 'by default, all but endurance').choices(PARTS))
   .option('--node', 'race the updates under Node, on Dawn, instead of in a browser')
   .option('--full', 'add the heats that take minutes')
-  .option('--against <folder>', 'with presets: a built checkout of another version, to run beside this one')
+  .option(
+    '--against <folder>',
+    'with presets or logs: a built checkout of another version, to run beside this one',
+  )
   .option('--minutes <n>', 'the length of the endurance run', positive, 20)
   .action(async (chosen: Part[], flags: Flags) => {
     const parts = chosen.length > 0 ? chosen : PARTS.slice(0, flags.node ? UNDER_NODE : -1);

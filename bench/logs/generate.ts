@@ -50,7 +50,6 @@ const KINDS = {
 };
 
 export type Kind = keyof typeof KINDS;
-export const LOG_KINDS = Object.keys(KINDS) as Kind[];
 
 /** Makes a folder with a log whose rollouts have 2 to 12 turns and about 6 kB, and returns the count of its rollouts. */
 export function writeLog(folder: string, megabytes: number, kind: Kind = 'chat'): number {

@@ -82,14 +82,15 @@ const KINDS: Record<string, [object, fc.Arbitrary<object>]> = {
   ],
 };
 const BAD = fc.constantFrom('', '\r', '   ', 'Traceback:', '{"cut": ', '[1]', '{"other": NaN}', '\uFEFF');
+const PAD = ' '.repeat(2 ** 20);
 /** Files are cut at each megabyte, so white space moves the cuts to any record. */
-const padding = fc.constantFrom(0, 0, 400_000, 1_100_000).map((length) => ' '.repeat(length));
+const padding = fc.constantFrom(0, 0, 2_500_000).map((length) => ' '.repeat(length));
 
 test.each(Object.entries(KINDS))(
   'any split of a file gives the same log: %s',
   async (_, [opening, record]) => {
-    // The first 1,000 records choose the format, so the padding must not take any from them.
-    const start = lines(range(1000).map(() => opening));
+    // The first megabyte chooses the format, so it is the same in each split.
+    const start = `${lines(range(100).map(() => opening))}${PAD}\n`;
     const line = fc.oneof({ weight: 4, arbitrary: record.map((row) => JSON.stringify(row)) }, BAD);
     let jobs = 0;
     await fc.assert(
@@ -115,7 +116,6 @@ test.each(Object.entries(KINDS))(
   },
 );
 
-const PAD = ' '.repeat(2 ** 20);
 const apart = (rows: object[]): string => rows.map((row) => JSON.stringify(row)).join(`\n${PAD}`);
 
 test('a rollout whose turns lie in different parts is joined', async () => {
