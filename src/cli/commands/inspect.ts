@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setFlagsFromString } from 'node:v8';
 import { Command, Option } from 'commander';
 import { NO_STALL_RULE, type StallRule } from '../../logs/cuts/stalls';
 import { SEVERITIES, type Finding } from '../../logs/diagnose/finding';
@@ -152,6 +153,8 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
     import('../logHelper'),
     import('../../logs/read/team'),
   ]);
+  // Left alone, the heap grows to four times what is in use before its garbage is collected.
+  setFlagsFromString('--heap-growing-percent=50');
   const hire = (bytes: number): Helper[] => {
     const helpers = range(helperCount(bytes, flags.workers ?? CORES)).map(startHelper);
     // This thread has time for it while they parse. A failure shows where it is needed.

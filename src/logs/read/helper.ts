@@ -23,7 +23,8 @@ async function readFile({ path, bytes, sidecars, ...around }: FileJob): Promise<
     if ((kept += block.length) > MOST_UNPACKED) throw new InputError('It is too large for a helper.');
     return keepInMemory(block);
   };
-  const reading = new FileReading({ path, blob: keepInMemory(bytes) }, 0, { ...around, keep });
+  const blob = bytes instanceof Uint8Array ? keepInMemory(bytes) : bytes;
+  const reading = new FileReading({ path, blob }, 0, { ...around, keep });
   reading.sidecars = sidecars;
   await reading.read(new Team(JOBS), () => {}, false);
   return reading.curves ? undefined : reading.whole();

@@ -3,8 +3,9 @@
  * by the reading thread. So errors, too, are the same for any number of them.
  */
 import { transfer } from 'comlink';
+import PQueue from 'p-queue';
 import { sum } from '../../core/math';
-import { bytesOf, type LogFile } from './containers/content';
+import { bytesOf, type Bytes, type LogFile } from './containers/content';
 import type { Lines } from './containers/entry';
 import type { Cursor } from './containers/lines';
 import type { Outline } from './outline';
@@ -32,7 +33,7 @@ export interface WholeFile {
 }
 
 export interface FileJob extends Pick<Plan, 'path' | 'columns' | 'sidecars'> {
-  bytes: Uint8Array;
+  bytes: Uint8Array | Bytes;
   follows: boolean;
 }
 
@@ -55,7 +56,7 @@ const BYTES_A_HELPER = 2 ** 25;
 /** Each has a heap of its own, and the one thread that feeds them cannot keep more busy. */
 const MOST_HELPERS = 7;
 /** A larger file is shared out by its lines. */
-const MOST_WHOLE = 2 ** 24;
+const MOST_WHOLE = 2 ** 23;
 /** So that a helper has its next job at hand. */
 const JOBS_A_HELPER = 4;
 
@@ -71,6 +72,7 @@ function textSizeOf({ path, blob }: LogFile): number {
 
 export class Team {
   private readonly helpers: (Helper & { jobs: number })[];
+  private readonly ownTurns = new PQueue({ concurrency: 1 });
 
   /** This thread does with `own` the jobs for which no helper is free. */
   constructor(
@@ -107,8 +109,11 @@ export class Team {
   ): Promise<WholeFile | undefined> {
     if (textSizeOf(file) > MOST_WHOLE) return undefined;
     return this.ask(async (api) => {
-      const job = { ...(await describe()), path: file.path, bytes: await bytesOf(file.blob) };
-      return api.readFile(transfer(job, [job.bytes.buffer]));
+      const job = { ...(await describe()), path: file.path };
+      // Large buffers that live long bring on full collections, which cost most in this thread's large heap.
+      if (api === this.own) return api.readFile({ ...job, bytes: file.blob });
+      const bytes = await bytesOf(file.blob);
+      return api.readFile(transfer({ ...job, bytes }, [bytes.buffer]));
     });
   }
 
@@ -116,7 +121,7 @@ export class Team {
     work: (api: Jobs) => Promise<Result | undefined>,
   ): Promise<Result | undefined> {
     const helper = this.helpers.reduce((best, one) => (one.jobs < best.jobs ? one : best));
-    if (helper.jobs >= JOBS_A_HELPER) return work(this.own).catch(() => undefined);
+    if (helper.jobs >= JOBS_A_HELPER) return this.ownTurns.add(() => work(this.own)).catch(() => undefined);
     helper.jobs++;
     const result = await work(helper.api).catch(() => undefined);
     helper.jobs--;
@@ -125,6 +130,7 @@ export class Team {
   }
 
   close(): void {
+    this.ownTurns.clear();
     for (const helper of this.helpers) helper.close();
   }
 }

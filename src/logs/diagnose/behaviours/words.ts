@@ -3,6 +3,12 @@
 const [OTHER, LETTER, ACCENT, LINK, MARK] = [1, 2, 3, 4, 5];
 const SHORTEST_MARKS = 3;
 
+/** `codePointAt` is the slower, so it is asked only where a pair may begin. */
+function codeAt(text: string, index: number): number {
+  const unit = text.charCodeAt(index);
+  return (unit & 0xfc00) === 0xd800 ? text.codePointAt(index)! : unit;
+}
+
 /** Tells the kind of each character by patterns, and remembers it. */
 export class Alphabet {
   private readonly kinds = new Uint8Array(0x110000);
@@ -23,11 +29,11 @@ export class Alphabet {
    */
   scan(text: string, found: (start: number, end: number, low: number, high: number) => void): void {
     const { kinds } = this;
-    const kindOf = (code: number): number => kinds[code] || this.learn(code);
-    for (let end = 0; end < text.length;) {
+    const { length } = text;
+    for (let end = 0; end < length;) {
       const start = end;
-      let code = text.codePointAt(end)!;
-      const first = kindOf(code);
+      let code = codeAt(text, end);
+      const first = kinds[code] || this.learn(code);
       if (first !== LETTER && first !== MARK) {
         end += code > 0xffff ? 2 : 1;
         continue;
@@ -38,12 +44,13 @@ export class Alphabet {
         low = Math.imul(low ^ code, 0x01000193);
         high = (Math.imul(high, 0x5bd1e995) + (low >>> 13) + low) | 0;
         end += code > 0xffff ? 2 : 1;
-        if (end === text.length) break;
-        code = text.codePointAt(end)!;
-        let kind = kindOf(code);
+        if (end === length) break;
+        code = codeAt(text, end);
+        let kind = kinds[code] || this.learn(code);
         if (kind === first) continue;
         if (first === MARK) break;
-        if (kind === LINK && end + 1 < text.length) kind = kindOf(text.codePointAt(end + 1)!);
+        if (kind === LINK && end + 1 < length)
+          kind = kinds[codeAt(text, end + 1)] || this.learn(codeAt(text, end + 1));
         if (kind !== LETTER && kind !== ACCENT) break;
       }
       if (first === LETTER || end - start >= SHORTEST_MARKS) found(start, end, low, high);
