@@ -121,7 +121,8 @@ export class Team {
     work: (api: Jobs) => Promise<Result | undefined>,
   ): Promise<Result | undefined> {
     const helper = this.helpers.reduce((best, one) => (one.jobs < best.jobs ? one : best));
-    if (helper.jobs >= JOBS_A_HELPER) return this.ownTurns.add(() => work(this.own)).catch(() => undefined);
+    if (helper.jobs >= JOBS_A_HELPER)
+      return this.ownTurns.add(() => work(this.own), { throwOnTimeout: true }).catch(() => undefined);
     helper.jobs++;
     const result = await work(helper.api).catch(() => undefined);
     helper.jobs--;

@@ -41,7 +41,9 @@ export interface Scored extends Omit<ScoredGroup, 'index'> {
 
 /** Tables here are small and of ever new shapes, where a GPU's readbacks and shader builds would only cost. */
 const started = startWorkerBackend('wasm');
-const FIRST_VIEW_MS = 1500;
+/** A first view is shown once reading has taken this long, if the rest will take `LONG_WAIT_MS` more. */
+const FIRST_VIEW_MS = 500;
+const LONG_WAIT_MS = 1500;
 const PROGRESS_MS = 200;
 
 let inspector: Inspector;
@@ -116,12 +118,14 @@ async function readLog(
   const { reader } = follower;
   reading = { source, follower };
   const report = throttled(onProgress);
-  let [firstViewAt, done] = [performance.now() + FIRST_VIEW_MS, 0];
+  const start = performance.now();
+  let [isShown, done] = [false, 0];
   const between = async (share: number): Promise<void> => {
     if (report((done = share))) await new Promise((resume) => setTimeout(resume));
     if (isStopped) throw new Stopped();
-    if (performance.now() < firstViewAt || share > 0.5) return;
-    firstViewAt = Infinity;
+    const spent = performance.now() - start;
+    if (isShown || spent < FIRST_VIEW_MS || (spent * (1 - share)) / share < LONG_WAIT_MS) return;
+    isShown = true;
     try {
       void onProgress(share, { ...hold(startOf(reader.log())), name });
     } catch (error) {
