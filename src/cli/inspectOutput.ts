@@ -5,17 +5,16 @@ import { cutNotes, cutTable, cutVerdict, knowsTokens, knowsWins } from '../logs/
 import { totalsOf, type GroupFacts } from '../logs/diagnose/facts';
 import { figure, percent } from '../logs/diagnose/finding';
 import { firstThings } from '../logs/diagnose/findings';
+import { byStep } from '../logs/diagnose/stretch';
 import type { Findings } from '../logs/report';
-import { bucketed } from '../core/lists';
 import type { Log } from '../logs/read';
 import { printJson, printLine, printTable } from './output';
-import { printReading, printWarnings } from './readingOutput';
+import { printReading, printWarnings, stretchesOf } from './readingOutput';
 
 /** Findings that may mean the log was misread, so a script gets them among the warnings too. */
 const ABOUT_THE_FILE = ['singletons', 'uneven', 'unscored'];
 const LISTED_GROUPS = 40;
 const LISTED_REWARDS = 8;
-const LISTED_STEPS = 20;
 const LISTED_BEHAVIOURS = 8;
 
 const shown = (reward: number | null): string => (reward === null ? 'none' : `${Number(reward.toFixed(3))}`);
@@ -38,26 +37,20 @@ function printGroups(groups: GroupFacts[]): void {
     printLine(`… and ${groups.length - rows.length} more. --json lists them all.`);
 }
 
-/** A long run's steps share their rows. */
 function printSteps(groups: GroupFacts[]): void {
-  const steps = bucketed(
-    groups.filter(({ step }) => step !== undefined),
-    ({ step }) => step,
-  ).sort((a, b) => a[0].step! - b[0].step!);
+  const steps = byStep(groups);
   if (steps.length < 2) return;
-  const rows = bucketed(steps.keys(), (at) => Math.floor(at / Math.ceil(steps.length / LISTED_STEPS))).map(
-    (places) => {
-      const own = places.flatMap((at) => steps[at]);
-      const { rollouts, reward, length, flatShare, truncatedShare, unscoredShare } = totalsOf(own);
-      return [
-        [...new Set([own[0].step, own.at(-1)!.step])].join('-'),
-        `${rollouts}`,
-        shown(reward),
-        length.toFixed(0),
-        ...[flatShare, truncatedShare, unscoredShare].map(percent),
-      ];
-    },
-  );
+  const rows = stretchesOf(steps).map((stretch) => {
+    const own = stretch.flat();
+    const { rollouts, reward, length, flatShare, truncatedShare, unscoredShare } = totalsOf(own);
+    return [
+      [...new Set([own[0].step, own.at(-1)!.step])].join('-'),
+      `${rollouts}`,
+      shown(reward),
+      length.toFixed(0),
+      ...[flatShare, truncatedShare, unscoredShare].map(percent),
+    ];
+  });
   printLine('');
   printTable([['step', 'rollouts', 'reward', 'tokens', 'flat', 'cut short', 'unscored'], ...rows]);
 }

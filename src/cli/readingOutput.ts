@@ -1,6 +1,5 @@
 /** What `inspect` prints about how a log was read, and about one that has only means by step. */
-import { bucketed } from '../core/lists';
-import { mean } from '../core/math';
+import { mean, range } from '../core/math';
 import { figure } from '../logs/diagnose/finding';
 import { ONLY_MEANS, verdictOf, type MeansInsight } from '../logs/inspect/means';
 import type { Log } from '../logs/read';
@@ -25,21 +24,25 @@ export function printWarnings(log: Log): void {
 const LISTED_STEPS = 20;
 const LISTED_CURVES = 5;
 
+/** A long run's steps share their rows. */
+export function stretchesOf<Step>(steps: Step[]): Step[][] {
+  const width = Math.ceil(steps.length / LISTED_STEPS);
+  return range(Math.ceil(steps.length / width)).map((row) => steps.slice(row * width, (row + 1) * width));
+}
+
 export function printMeans(log: Log, insight: MeansInsight): void {
   const { curves, steps, findings, recipes } = insight;
   printLine(`means by step: ${curves.length} curves over ${steps.length} steps, and no rollouts`);
   printReading(log);
   const listed = curves.slice(0, LISTED_CURVES);
-  const rows = bucketed(steps.keys(), (at) => Math.floor(at / Math.ceil(steps.length / LISTED_STEPS))).map(
-    (places) => {
-      const [from, to] = [steps[places[0]], steps[places.at(-1)!]];
-      const means = listed.map(({ points }) => {
-        const values = points.filter(([step]) => step >= from && step <= to).map(([, value]) => value);
-        return values.length > 0 ? figure(mean(values)) : '';
-      });
-      return [from === to ? `${from}` : `${from}-${to}`, ...means];
-    },
-  );
+  const rows = stretchesOf(steps).map((stretch) => {
+    const [from, to] = [stretch[0], stretch.at(-1)!];
+    const means = listed.map(({ points }) => {
+      const values = points.filter(([step]) => step >= from && step <= to).map(([, value]) => value);
+      return values.length > 0 ? figure(mean(values)) : '';
+    });
+    return [from === to ? `${from}` : `${from}-${to}`, ...means];
+  });
   printLine('');
   printTable([['step', ...listed.map(({ name }) => name)], ...rows]);
   if (curves.length > listed.length)

@@ -1,3 +1,4 @@
+import { plural, whole } from '../../core/format';
 import { maximum, minimum } from '../../core/math';
 import type { GroupFacts, RolloutFacts } from './facts';
 
@@ -65,7 +66,7 @@ export function during<Found extends Pick<Finding, 'title' | 'steps'>>(
 }
 
 export function outOf(count: number, all: number, noun: string): string {
-  return `${count.toLocaleString('en')} of ${all.toLocaleString('en')} ${noun}${all === 1 ? '' : 's'}`;
+  return `${whole(count)} of ${plural(all, noun)}`;
 }
 
 export function figure(value: number): string {

@@ -3,6 +3,7 @@ import { assignCredit, creditOf } from '../../algorithms/advantages/credit';
 import { ESTIMATORS, type CreditOptions } from '../../algorithms/advantages/options';
 import { shapeOf, tabulate } from '../../algorithms/advantages/table';
 import { InputError } from '../../core/errors';
+import { bucketed } from '../../core/lists';
 import { type Episode, type Group, type GroupCredit } from '../../core/rollout';
 import { refuseUnmetNeeds, withStateKeys } from './needs';
 
@@ -35,13 +36,6 @@ function aligned(group: Group): Group {
     episodes: slots.map((slot) => rollout.episodes[layouts[index].indexOf(slot)] ?? empty),
   }));
   return { ...group, rollouts };
-}
-
-/** The indices of the groups of each step, with the steps in order of first appearance. */
-export function indicesByStep(groups: Pick<Group, 'step'>[]): Map<number | undefined, number[]> {
-  const steps = new Map<number | undefined, number[]>();
-  groups.forEach(({ step }, index) => (steps.get(step) ?? steps.set(step, []).get(step)!).push(index));
-  return steps;
 }
 
 /** Cuts `indices` into runs whose padded tables hold at most `budget` cells, or one group. */
@@ -79,7 +73,9 @@ export async function creditGroups(
   const needsStates = estimators[options.estimator].needs.includes('states');
   const groups = recorded.map((group) => aligned(needsStates ? withStateKeys(group) : group));
   const chunks = needsWholeStep(options, estimators)
-    ? [...indicesByStep(groups).values()].flatMap((indices) => [...chunksOf(groups, indices, Infinity)])
+    ? bucketed(groups.keys(), (index) => groups[index].step).flatMap((indices) => [
+        ...chunksOf(groups, indices, Infinity),
+      ])
     : chunksOf(groups, groups.keys(), CHUNK_CELLS);
   const credits: GroupCredit[] = new Array(groups.length);
   for (const chunk of chunks) {

@@ -1,17 +1,17 @@
 /** Holds what was opened, and answers questions about it. The page and the command line share it. */
 import { creditOptions } from '../../algorithms/advantages/options';
-import { bucketed } from '../../core/lists';
 import type { Log } from '../read';
 import { UNIQUE_PROMPTS } from '../read/formats/trlTables';
 import { isRow } from '../read/values';
 import { BUILT_IN } from '../../training/registry';
 import type { Setup } from '../../rollouts/spec';
 import { Peers, reinforced, type Behaviour } from '../diagnose/behaviours/reinforced';
-import { mine } from '../diagnose/behaviours/traits';
+import { mine, placedIn } from '../diagnose/behaviours/traits';
 import { factsOf, totalsOf, type GroupFacts, type Totals } from '../diagnose/facts';
 import { figure, percent, where, type Finding } from '../diagnose/finding';
 import { diagnose } from '../diagnose/findings';
 import { catalogueOf, type Named } from '../diagnose/measures';
+import { byStep } from '../diagnose/stretch';
 import { isWithin } from '../diagnose/suspects';
 import { changeFindings, explainChanges, type Explained } from '../diagnose/timeline';
 import { loggedFinding } from '../diagnose/mismatch/logged';
@@ -191,13 +191,9 @@ export class Inspector {
   }
 
   summary({ matching }: Scope, { steps }: Question): Summary {
-    const byStep = bucketed(
-      matching.filter(({ step }) => step !== undefined),
-      ({ step }) => step,
-    );
     return {
       totals: totalsOf(steps ? matching.filter(({ step }) => isWithin(step, steps)) : matching),
-      steps: byStep.map((own) => ({ step: own[0].step!, ...totalsOf(own) })).sort((a, b) => a.step - b.step),
+      steps: byStep(matching).map((own) => ({ step: own[0].step!, ...totalsOf(own) })),
     };
   }
 
@@ -205,9 +201,7 @@ export class Inspector {
   searched({ all, matches }: Scope, { filter, steps }: Question): Behaviour | undefined {
     if (!matches) return undefined;
     const groups = steps ? all.filter(({ step }) => isWithin(step, steps)) : all;
-    const rollouts = groups.flatMap((group) =>
-      group.rollouts.map((facts, place) => ({ facts, group, place })),
-    );
+    const rollouts = placedIn(groups);
     const found = new Set(
       [...matches].flatMap(([index, places]) => places.map((at) => all[index].rollouts[at])),
     );

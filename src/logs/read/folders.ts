@@ -6,6 +6,9 @@ export function mayBeLog(path: string): boolean {
   return LOG_NAME.test(path) && !/(^|\/)\.[^/]*$/.test(path);
 }
 
+/** With its final slash. */
+export const folderOf = (path: string): string => path.replace(/[^/]*$/, '');
+
 const collator = new Intl.Collator('en', { numeric: true });
 
 /** By number, so that 2.jsonl comes before 10.jsonl. */

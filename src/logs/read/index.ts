@@ -300,6 +300,7 @@ export class LogReader {
       notes.remark(
         'No field is named "reward" or "score". Pick the field that holds the reward under Fields (--reward).',
       );
+    const firstPieces = (index: number): Piece[] => gathered[index].pieces.map((own) => [own].flat()[0]);
     return {
       format: [...new Set(byFormat.map(([{ format }]) => format!.name))].join(' + '),
       groups: gathered.map(({ group }) => group),
@@ -321,13 +322,9 @@ export class LogReader {
           ),
         }));
       },
-      placesOf: (index) =>
-        gathered[index].pieces.map((own) => [own].flat()[0]).map(({ row, record }) => row + record / 2 ** 22),
+      placesOf: (index) => firstPieces(index).map(({ row, record }) => row + record / 2 ** 22),
       sizeOf: (index) => sizeOf(gathered[index].pieces),
-      idsOf: (index) =>
-        gathered[index].pieces
-          .map((own) => [own].flat()[0])
-          .map(({ path, row, record }) => `${path} ${row} ${record}`),
+      idsOf: (index) => firstPieces(index).map(({ path, row, record }) => `${path} ${row} ${record}`),
       ...howRead(),
       fields,
       first: usable[0].outline.first,

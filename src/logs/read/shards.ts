@@ -1,5 +1,6 @@
 /** Which files may share a group: the shards of one run do, and two runs in one folder do not. */
 import { bucketed, runsOf } from '../../core/lists';
+import { folderOf } from './folders';
 import type { Notes, Piece } from './format';
 import { byFile } from './pieces';
 
@@ -8,7 +9,6 @@ const RANK =
 const RUN = /(?<![a-z])(run|seed|attempt|try|trial|exp|v|epoch|iter|step|restart|resumed?)[_.-]?\d/i;
 const COMPARED = 2000;
 
-const folderOf = (path: string): string => path.replace(/[^/]*$/, '');
 const nameOf = (file: Piece[]): string => file[0].path.slice(folderOf(file[0].path).length);
 const areAlike = (values: unknown[]): boolean => new Set(values).size === 1;
 

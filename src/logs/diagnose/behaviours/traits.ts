@@ -50,6 +50,9 @@ function toolsOf(rollout: Rollout): string[] {
   ].filter(Boolean);
 }
 
+export const placedIn = (groups: GroupFacts[]): Sample['rollouts'] =>
+  groups.flatMap((group) => group.rollouts.map((facts, place) => ({ facts, group, place })));
+
 interface Mining {
   /** With it, the log's own fields and the prompts are looked at too, which the agent has no say in. */
   catalogue?: Named[];
@@ -65,7 +68,7 @@ export async function mine(
   { catalogue, pause, onRead }: Mining,
 ): Promise<Sample> {
   const groups = sampled(log, among, budget);
-  const rollouts = groups.flatMap((group) => group.rollouts.map((facts, place) => ({ facts, group, place })));
+  const rollouts = placedIn(groups);
   const kinds = (['action', 'reply', 'prompt'] as const).slice(0, catalogue ? 3 : 2);
   const phrases = kinds.map(() => new Phrases());
   const tools: string[][] = [];

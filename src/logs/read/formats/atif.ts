@@ -2,6 +2,7 @@
 import type { Format, Source, Spoken } from '../format';
 import { decoded } from '../json';
 import { contentText, logprobsOf, readMessage, type Message } from '../messages';
+import { folderOf } from '../folders';
 import { ownFields } from '../fields';
 import { at, has, isRow, need, rowsIn, toName, toNumber, toScore, toText, type Row } from '../values';
 
@@ -28,7 +29,7 @@ function readStep(step: Row): Message[] {
 
 /** What the trial's other files say of it. A result that is read by itself is `own`. */
 function trialOf({ path, sidecars }: Source, own?: Row): Omit<Spoken, 'messages'> & { steps: string[] } {
-  const folder = trialFolder(path) ?? path.replace(/[^/]*$/, '');
+  const folder = trialFolder(path) ?? folderOf(path);
   const [text, json, result = own] = SIDECARS.map((name) => decoded(sidecars.get(folder + name)));
   const reward = [at(result, 'verifier_result.rewards'), json, text]
     .map((given) => {

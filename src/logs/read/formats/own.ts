@@ -13,6 +13,7 @@ import { sum } from '../../../core/math';
 import { ENDED_IN_ERROR } from '../pieces';
 import { EPISODE_FIELDS, TURN_FIELDS } from '../../../core/rolloutSchema';
 import type { Format } from '../format';
+import { folderOf } from '../folders';
 import { ownFields } from '../fields';
 import { estimateTokens, untold } from '../messages';
 import {
@@ -181,7 +182,7 @@ export const own: Format = {
   name: 'credit-lab',
   matches: (row) => row.format === FORMAT,
   open: (source) => {
-    const folder = source.path.replace(/[^/]*$/, '');
+    const folder = folderOf(source.path);
     return (line) => {
       if ((numberIn(line, 'version') ?? VERSION) > VERSION)
         throw new InputError('it comes from a newer version of Credit Lab');

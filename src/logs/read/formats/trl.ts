@@ -1,5 +1,5 @@
 /** TRL logs neither the total reward nor the group size. Both are worked out from its own advantages. */
-import { bucketed } from '../../../core/lists';
+import { bucketed, runsOf } from '../../../core/lists';
 import { range, sum } from '../../../core/math';
 import { turnsOf } from '../../../core/rollout';
 import { sampleVariance } from '../../../core/statistics';
@@ -28,16 +28,9 @@ const MOST_EVIDENCE = 2000;
 const loggedOf = ({ rollout }: Piece): number | undefined =>
   turnsOf(rollout).find(({ masked }) => !masked)?.loggedAdvantage;
 
-function runsOf(pieces: Piece[]): Piece[][] {
-  let run = 0;
-  return bucketed(pieces.entries(), ([at, { opening }]) =>
-    at > 0 && opening !== pieces[at - 1].opening ? ++run : run,
-  ).map((own) => own.map(([, piece]) => piece));
-}
-
 /** Runs of one prompt, cut into equal groups where the advantages show that neighbouring groups share a prompt. */
 function groupsIn(batch: Piece[], { remark }: Notes): Piece[][] {
-  const runs = runsOf(batch);
+  const runs = runsOf(batch, ({ opening }) => opening);
   const byPrompt = bucketed(batch, ({ opening }) => opening);
   if (byPrompt.length < runs.length && 2 * runs.length > batch.length) {
     remark(
