@@ -25,9 +25,9 @@ test.each(domains.map((domain, at) => [domain, at + 1]))(
   },
 );
 
-test('of 20 healthy runs, at most one raises an alarm or shows a behaviour', async () => {
+test('of 10 healthy runs, none raises an alarm or shows a behaviour', async () => {
   const alarms = [];
-  for (const seed of range(20)) {
+  for (const seed of range(10)) {
     const { rows } = plant(domains[seed % domains.length], 10 + seed, {
       isHealthy: true,
       tellsOutcome: false,
@@ -36,5 +36,5 @@ test('of 20 healthy runs, at most one raises an alarm or shows a behaviour', asy
     if (changes.length + behaviours.length > 0 || findings.some(({ severity }) => severity !== 'note'))
       alarms.push(seed);
   }
-  expect(alarms.length).toBeLessThanOrEqual(1);
+  expect(alarms).toEqual([]);
 });
