@@ -37,6 +37,9 @@ function printGroups(groups: GroupFacts[]): void {
     printLine(`… and ${groups.length - rows.length} more. --json lists them all.`);
 }
 
+/** Without separators, as scripts read this line. */
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
 function printSteps(groups: GroupFacts[]): void {
   const steps = byStep(groups);
   if (steps.length < 2) return;
@@ -68,7 +71,7 @@ export function printInspection(
   withGroups: boolean,
 ): void {
   printLine(
-    `${log.format}: ${totals.rollouts} rollouts in ${totals.groups} groups, mean reward ${shown(totals.reward)}`,
+    `${log.format}: ${counted(totals.rollouts, 'rollout')} in ${counted(totals.groups, 'group')}, mean reward ${shown(totals.reward)}`,
   );
   printReading(log);
   const things = firstThings(insight.findings);

@@ -7,8 +7,8 @@ import { flagsOf, labelOf, plainWarnings } from '../logs/read/doubts';
 import { printJson, printLine, printTable } from './output';
 
 /** The fields that were used, and the doubts. They come before the findings, which rest on them. */
-export function printReading({ columns: { reward, group, rollout }, doubts }: Log): void {
-  const flags = flagsOf({ reward, ...(group && { group }), ...(rollout && { rollout }) });
+export function printReading({ columns, doubts }: Log): void {
+  const flags = flagsOf(Object.fromEntries(Object.entries(columns).filter(([, value]) => value)));
   if (flags) printLine(`Read as with ${flags}`);
   for (const { text, choices } of doubts)
     printLine(
