@@ -7,7 +7,7 @@ import { parse } from 'node:path';
 import type { Page } from '@playwright/test';
 import sirv from 'sirv';
 import { build } from 'vite';
-import type { Calls } from '../src/workers/connection';
+import type { Calls } from '../src/core/calls';
 
 /** Serves a folder on a free loopback port until the process ends. */
 export async function serveFolder(folder: string, headers: Record<string, string> = {}): Promise<string> {

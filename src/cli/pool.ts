@@ -4,6 +4,7 @@ import type { EventEmitter } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { expose, wrap, type Endpoint } from 'comlink';
 import { Command, Option } from 'commander';
+import { failingCalls } from '../core/calls';
 import { WorkerDied } from '../core/errors';
 import { range } from '../core/math';
 import type { Registry } from '../training/registry';
@@ -34,25 +35,11 @@ function startMember(): { jobs: Jobs; close(): void } {
     serialization: 'advanced',
     stdio: ['ignore', 2, 2, 'ipc'],
   });
-  const remote = wrap<Record<string, (...args: unknown[]) => unknown>>(endpointOf(child));
-  const inFlight = new Set<(error: Error) => void>();
-  const die = (): void =>
-    inFlight.forEach((reject) => reject(new WorkerDied('A worker process ended unexpectedly.')));
+  const remote = wrap<Record<string, (...args: unknown[]) => Promise<unknown>>>(endpointOf(child));
+  const { api, fail } = failingCalls<Jobs>((method, args) => remote[method](...args));
+  const die = (): void => fail(new WorkerDied('A worker process ended unexpectedly.'));
   child.on('exit', die).on('error', die);
-  const call = (method: string, args: unknown[]): Promise<unknown> =>
-    new Promise((resolve, reject) => {
-      inFlight.add(reject);
-      void remote[method](...args)
-        .then(resolve, reject)
-        .finally(() => inFlight.delete(reject));
-    });
-  const jobs = new Proxy({} as Jobs, {
-    get:
-      (_, method: string) =>
-      (...args: unknown[]) =>
-        call(method, args),
-  });
-  return { jobs, close: () => void child.kill() };
+  return { jobs: api as Jobs, close: () => void child.kill() };
 }
 
 /** Runs `work` with so many members, and then ends them. A pool of one is this process. */

@@ -1,13 +1,8 @@
 import { wrap } from 'comlink';
+import { failingCalls, type Calls } from '../core/calls';
 import { WorkerDied } from '../core/errors';
 import type { Allowed } from './allowed';
 import type { Shell } from './worker';
-
-export type Calls<Role> = {
-  [Name in keyof Role]: Role[Name] extends (...args: infer Args) => infer Result
-    ? (...args: Args) => Promise<Awaited<Result>>
-    : never;
-};
 
 export interface Connection<Role> {
   /** The role's exported functions. Wrap a callback in comlink's `proxy`. */
@@ -19,16 +14,13 @@ export interface Connection<Role> {
   close(): void;
 }
 
-/** Unlike a bare comlink proxy, whose calls would hang, these reject when the worker dies. */
+/** Its calls reject when the worker dies. */
 export function connect<Role>(worker: Worker, role: string): Connection<Role> {
   const shell = wrap<Shell>(worker);
-  const inFlight = new Set<(error: Error) => void>();
-  let death: Error | undefined;
+  const { api, fail, hasFailed } = failingCalls<Role>((method, args) => shell.call(method, ...args));
   const die = (cause: string): void => {
-    death ??= new WorkerDied(`The ${role} worker ${cause}.`);
     worker.terminate();
-    for (const reject of inFlight) reject(death);
-    inFlight.clear();
+    fail(new WorkerDied(`The ${role} worker ${cause}.`));
   };
 
   worker.addEventListener('error', (event) => {
@@ -42,23 +34,10 @@ export function connect<Role>(worker: Worker, role: string): Connection<Role> {
       navigator.locks.request(lock, () => die('was stopped by the browser, perhaps for lack of memory')),
     );
 
-  const call = (method: string, args: unknown[]): Promise<unknown> =>
-    new Promise((resolve, reject) => {
-      if (death) return reject(death);
-      inFlight.add(reject);
-      void shell
-        .call(method, ...args)
-        .then(resolve, reject)
-        .finally(() => inFlight.delete(reject));
-    });
-  const api = new Proxy({} as Calls<Role>, {
-    // Without a `then`, the proxy can be the result of a promise.
-    get: (_, method: string) => (method === 'then' ? undefined : (...args: unknown[]) => call(method, args)),
-  });
   return {
     api,
     allow: (agreed) => void shell.allow(agreed),
-    isAlive: () => !death,
+    isAlive: () => !hasFailed(),
     close: () => die('was closed'),
   };
 }

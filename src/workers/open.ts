@@ -1,6 +1,7 @@
 import { range } from '../core/math';
 import type { Allowed } from './allowed';
-import { connect, type Calls, type Connection } from './connection';
+import type { Calls } from '../core/calls';
+import { connect, type Connection } from './connection';
 import EntryWorker from './worker?worker';
 
 const workers = new Set<Connection<unknown>>();

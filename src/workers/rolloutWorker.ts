@@ -1,7 +1,8 @@
 import { isError, WorkerDied } from '../core/errors';
 import type { Setup } from '../rollouts/spec';
 import type { RolloutSource } from '../training/source';
-import { openNestedWorker, type Calls } from './connection';
+import type { Calls } from '../core/calls';
+import { openNestedWorker } from './connection';
 import type * as Rollouts from './roles/rollouts';
 
 /** Work that kills this many workers in a row is the cause, not bad luck. */

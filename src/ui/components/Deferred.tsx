@@ -1,5 +1,5 @@
 import { Alert, Center, Loader } from '@mantine/core';
-import { Component, Suspense, type ReactNode } from 'react';
+import { Component, lazy, Suspense, type ComponentType, type ReactNode } from 'react';
 import { messageOf } from '../../core/errors';
 
 interface Props {
@@ -30,4 +30,17 @@ export class Deferred extends Component<Props, { failure?: string }> {
       </Alert>
     );
   }
+}
+
+/** A component that loads on demand, within its own `Deferred`. */
+export function deferred<Props extends object>(
+  load: () => Promise<{ default: ComponentType<Props> }>,
+  fallback?: ReactNode,
+): (props: Props) => ReactNode {
+  const Part = lazy(load);
+  return (props) => (
+    <Deferred fallback={fallback}>
+      <Part {...props} />
+    </Deferred>
+  );
 }

@@ -8,9 +8,9 @@ export interface Answer<Value> {
   pending: boolean;
 }
 
-/** Asks again whenever an input changes, after `delay` ms. An answer to an older question is dropped. */
+/** Asks again whenever an input changes, after `delay` ms. An older question's signal aborts, and its answer is dropped. */
 export function useAnswer<Value>(
-  question: () => Promise<Value>,
+  question: (outdated: AbortSignal) => Promise<Value>,
   inputs: unknown[],
   delay = 0,
 ): Answer<Value> {
@@ -18,15 +18,16 @@ export function useAnswer<Value>(
   const ask = useCallback(question, inputs);
   const [state, setState] = useState<{ to?: typeof ask; value?: Value; error?: string }>({});
   useEffect(() => {
-    let current = true;
+    const outdating = new AbortController();
+    const { signal } = outdating;
     const send = (): void =>
-      void ask().then(
-        (value) => current && setState({ to: ask, value }),
-        (error) => current && setState(({ value }) => ({ to: ask, value, error: messageOf(error) })),
+      void ask(signal).then(
+        (value) => signal.aborted || setState({ to: ask, value }),
+        (error) => signal.aborted || setState(({ value }) => ({ to: ask, value, error: messageOf(error) })),
       );
     const timer = delay > 0 ? setTimeout(send, delay) : void send();
     return () => {
-      current = false;
+      outdating.abort();
       clearTimeout(timer);
     };
   }, [ask, delay]);

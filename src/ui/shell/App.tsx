@@ -1,9 +1,9 @@
 import { Anchor } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { lazy, type ComponentType, type ReactNode } from 'react';
+import { Empty } from '../components/blocks';
 import { LabPage } from '../pages/lab/LabPage';
 import { Deferred } from '../components/Deferred';
-import { Empty } from '../components/Empty';
 import { Header } from './Header';
 import { NoticeBar } from './NoticeBar';
 import { isEmbedded, PAGES, useRoute, type Page } from './route';

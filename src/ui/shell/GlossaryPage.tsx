@@ -1,8 +1,8 @@
-import { Group, Stack, TextInput, Title } from '@mantine/core';
+import { Box, Group, Stack, TextInput, Title } from '@mantine/core';
 import { IconSearch } from '@tabler/icons-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { Empty } from '../components/blocks';
 import { useRoute } from './route';
-import { Empty } from '../components/Empty';
 import { SECTIONS, type Entry } from '../components/glossary/entries';
 import classes from '../components/glossary/Glossary.module.css';
 
@@ -21,6 +21,7 @@ export default function GlossaryPage(): ReactNode {
           Glossary
         </Title>
         <TextInput
+          size="sm"
           type="search"
           aria-label="Search the glossary"
           placeholder="Search"
@@ -35,18 +36,18 @@ export default function GlossaryPage(): ReactNode {
           <Title order={2} size="h4" mb="xs">
             {section}
           </Title>
-          <dl className={`card ${classes.entries}`}>
+          <Box component="dl" className={`card ${classes.entries}`} p={4} fz="sm">
             {entries.filter(matches).map(({ name, title, meaning }) => (
               <div
                 key={name}
                 ref={name === named ? current : undefined}
                 aria-current={name === named || undefined}
               >
-                <dt>{title}</dt>
+                <dt style={{ fontWeight: 650 }}>{title}</dt>
                 <dd>{meaning}</dd>
               </div>
             ))}
-          </dl>
+          </Box>
         </section>
       ))}
     </Stack>

@@ -1,7 +1,14 @@
-import { ActionIcon, Group, Tooltip, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
+import {
+  ActionIcon,
+  Flex,
+  Group,
+  Tooltip,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from '@mantine/core';
 import { IconBook, IconFolder, IconMoon, IconPresentation, IconSun } from '@tabler/icons-react';
-import { lazy, type ReactNode } from 'react';
-import { Deferred } from '../components/Deferred';
+import type { ReactNode } from 'react';
+import { deferred } from '../components/Deferred';
 import { useDialog } from '../components/useDialog';
 import { SmallButton, IconButton } from '../components/controls/buttons';
 import classes from './App.module.css';
@@ -9,7 +16,7 @@ import { NoticeBar } from './NoticeBar';
 import { usePreferences } from './preferences';
 import { PAGES, useRoute, type Page } from './route';
 
-const RunsDrawer = lazy(() => import('./runs/RunsDrawer'));
+const RunsDrawer = deferred(() => import('./runs/RunsDrawer'), null);
 
 const PURPOSES: Record<Exclude<Page, 'glossary' | 'papers'>, string> = {
   lab: 'Train an agent, and see which turn got the credit',
@@ -28,14 +35,18 @@ export function Header(): ReactNode {
   const runs = useDialog();
   return (
     <header className={classes.header}>
-      <a
-        className={classes.brand}
+      <Flex
+        component="a"
+        align="center"
+        gap={8}
+        fw={700}
+        lts="-0.01em"
         href="#/papers"
         title="The first screen: three papers, each beside its control"
       >
         <img src="icon.svg" alt="" width={20} height={20} />
         Credit Lab
-      </a>
+      </Flex>
       <nav className={classes.nav} aria-label="Pages">
         {Object.entries(PURPOSES).map(([page, purpose]) => (
           <a
@@ -67,7 +78,6 @@ export function Header(): ReactNode {
         </Tooltip>
         <IconButton
           variant={presenting ? 'filled' : 'default'}
-          size="input-xs"
           icon={IconPresentation}
           label="Presentation mode"
           tip="Presentation mode: larger type and lines"
@@ -75,18 +85,12 @@ export function Header(): ReactNode {
           onClick={() => usePreferences.setState({ presenting: !presenting })}
         />
         <IconButton
-          variant="default"
-          size="input-xs"
           icon={dark ? IconSun : IconMoon}
           label={dark ? 'Light theme' : 'Dark theme'}
           onClick={() => setColorScheme(dark ? 'light' : 'dark')}
         />
       </Group>
-      {runs.isOpen && (
-        <Deferred fallback={null}>
-          <RunsDrawer onClose={runs.close} />
-        </Deferred>
-      )}
+      {runs.isOpen && <RunsDrawer onClose={runs.close} />}
     </header>
   );
 }

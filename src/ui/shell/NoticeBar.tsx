@@ -20,13 +20,15 @@ function Bar({ notice, others }: { notice: Notice; others: number }): ReactNode 
   }, [expires, topic, text]);
   return (
     <div ref={ref} className={classes.notice} data-tone={tone}>
-      <span role="alert">{text}</span>
+      <span role="alert" className="wraps" style={{ flex: 1 }}>
+        {text}
+      </span>
       {action && (
         <Button size="compact-xs" flex="none" onClick={action.run}>
           {action.label}
         </Button>
       )}
-      {others > 0 && <small>{others} more</small>}
+      {others > 0 && <small style={{ flex: 'none' }}>{others} more</small>}
       <CloseButton size="sm" aria-label="Close the notice" onClick={() => dismiss(topic)} />
     </div>
   );

@@ -30,3 +30,8 @@ export function notify(notice: Notice): void {
   dismiss(notice.topic);
   useNotices.setState(({ notices }) => ({ notices: [...notices, notice] }));
 }
+
+/** `what` goes on from "This browser cannot save". */
+export function warnUnsaved(topic: string, what: string): void {
+  notify({ topic, tone: 'warning', text: `This browser cannot save ${what}` });
+}

@@ -1,8 +1,6 @@
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import { clamp } from '../../core/math';
 import type { BackendChoice } from '../../training/backendNames';
-import { forgivingStorage } from '../components/storage';
+import { keptStore } from '../components/storage';
 
 /** How this visit runs and shows things. None of it is part of a run or a link. */
 interface Preferences {
@@ -15,21 +13,12 @@ interface Preferences {
 
 export const MAX_WORKERS = 8;
 
-export const usePreferences = create<Preferences>()(
-  persist(
-    (): Preferences => ({
-      backend: 'auto',
-      workers: clamp(navigator.hardwareConcurrency, 1, MAX_WORKERS),
-      pace: 0,
-      presenting: false,
-    }),
-    {
-      name: 'credit-lab-preferences',
-      storage: forgivingStorage('localStorage'),
-      partialize: ({ presenting }) => ({ presenting }),
-    },
-  ),
-);
+const workers = clamp(navigator.hardwareConcurrency, 1, MAX_WORKERS);
+const FIRST: Preferences = { backend: 'auto', workers, pace: 0, presenting: false };
+
+export const usePreferences = keptStore('localStorage', 'preferences', FIRST, {
+  partialize: ({ presenting }) => ({ presenting }),
+});
 
 function showMode({ presenting }: Preferences): void {
   document.documentElement.dataset.presenting = String(presenting);

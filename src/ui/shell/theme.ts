@@ -1,5 +1,7 @@
 import { createTheme, type CSSVariablesResolver } from '@mantine/core';
 
+const FIELDS = ['Checkbox', 'NativeSelect', 'NumberInput', 'SegmentedControl', 'Switch', 'TextInput'];
+
 export const theme = createTheme({
   primaryColor: 'indigo',
   primaryShade: 8,
@@ -9,6 +11,9 @@ export const theme = createTheme({
   fontFamily: 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif',
   headings: { fontWeight: '650' },
   components: {
+    ...Object.fromEntries(FIELDS.map((field) => [field, { defaultProps: { size: 'xs' } }])),
+    Alert: { styles: { root: { overflowWrap: 'anywhere' } } },
+    Menu: { defaultProps: { position: 'bottom-end', withInitialFocusPlaceholder: false } },
     CloseButton: { defaultProps: { 'aria-label': 'Close' } },
     // A dialog's <header> would count as a second banner of the page.
     ModalHeader: { defaultProps: { role: 'none' } },

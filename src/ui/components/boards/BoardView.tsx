@@ -1,24 +1,24 @@
-import { lazy, type ComponentType, type ReactNode } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import type { Episode } from '../../../core/rollout';
 import { PROBES } from '../../../envs/registry';
-import { Deferred } from '../Deferred';
+import { deferred } from '../Deferred';
 import type { BoardProps } from './board';
 
-const ProbeView = lazy(() => import('./probe/ProbeView'));
+const ProbeView = deferred(() => import('./probe/ProbeView'));
 
 /** By environment. */
 const BOARDS: Record<string, ComponentType<BoardProps<never>>> = {
-  lake: lazy(() => import('./lake/LakeView')),
-  alchemy: lazy(() => import('./alchemy/AlchemyView')),
-  terminal: lazy(() => import('./terminal/TerminalView')),
-  search: lazy(() => import('./search/SearchView')),
-  island: lazy(() => import('./search/IslandView')),
-  circuits: lazy(() => import('./inquiry/CircuitsView')),
-  numbers: lazy(() => import('./inquiry/NumbersView')),
-  preferences: lazy(() => import('./inquiry/ViewerView')),
-  movies: lazy(() => import('./inquiry/ViewerView')),
-  puzzles: lazy(() => import('./inquiry/PuzzleView')),
-  faults: lazy(() => import('./inquiry/FaultsView')),
+  lake: deferred(() => import('./lake/LakeView')),
+  alchemy: deferred(() => import('./alchemy/AlchemyView')),
+  terminal: deferred(() => import('./terminal/TerminalView')),
+  search: deferred(() => import('./search/SearchView')),
+  island: deferred(() => import('./search/IslandView')),
+  circuits: deferred(() => import('./inquiry/CircuitsView')),
+  numbers: deferred(() => import('./inquiry/NumbersView')),
+  preferences: deferred(() => import('./inquiry/ViewerView')),
+  movies: deferred(() => import('./inquiry/ViewerView')),
+  puzzles: deferred(() => import('./inquiry/PuzzleView')),
+  faults: deferred(() => import('./inquiry/FaultsView')),
   ...Object.fromEntries(Object.keys(PROBES).map((name) => [name, ProbeView])),
 };
 
@@ -35,9 +35,5 @@ export function BoardView({ environment = '', episode, turn }: Props): ReactNode
   const board = turn < 0 ? episode.board : episode.turns[turn]?.board;
   if (!Board || board === undefined)
     return <p className="verbatim">{episode.turns[turn + 1]?.observation ?? episode.closing}</p>;
-  return (
-    <Deferred>
-      <Board episode={episode} turn={turn} board={board as never} />
-    </Deferred>
-  );
+  return <Board episode={episode} turn={turn} board={board as never} />;
 }

@@ -5,8 +5,8 @@ import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { noteText, type Episode, type Group } from '../../../core/rollout';
 import { ENVIRONMENTS } from '../../../envs/registry';
 import type { Run } from '../../../training/run';
+import { Card, Empty, Hint, Tick } from '../blocks';
 import { BoardView } from './BoardView';
-import { Empty } from '../Empty';
 import { STOP_LABELS } from '../format';
 import classes from './Playback.module.css';
 
@@ -113,24 +113,24 @@ function Player({ run, group, update }: { run: Run; group: Group; update: number
         ))}
       </Row>
       {tasks.length > 1 && (
-        <ol className={classes.tasks} aria-label="Tasks of the sequence">
+        <Row component="ol" className={`chips ${classes.tasks}`} gap={4} aria-label="Tasks of the sequence">
           {tasks.map(({ position, solved }) => (
             <li key={position} aria-current={position === episode.position ? 'step' : undefined}>
               {tasks.length < 5 && 'Task '}
-              {position + 1}
+              {position + 1}{' '}
               {(position < episode.position || (position === episode.position && ended)) && (
-                <b style={{ color: solved ? 'var(--good)' : 'var(--bad)' }}>{solved ? ' ✓' : ' ✗'}</b>
+                <Tick isGood={solved} />
               )}
             </li>
           ))}
-        </ol>
+        </Row>
       )}
-      <div className={classes.view} tabIndex={0} role="group" aria-label="Board">
+      <div className="scrolls" tabIndex={0} role="group" aria-label="Board">
         <BoardView environment={reel.group.environment} episode={episode} turn={turn} />
       </div>
-      <Text size="xs" c="dimmed" truncate flex="none">
+      <Hint truncate flex="none">
         {caption(frame)}
-      </Text>
+      </Hint>
       {tasks.length > 1 && (
         <div
           className={classes.note}
@@ -155,13 +155,13 @@ export function Playback({ run, preview, live }: { run: Run; preview?: Group; li
   const playable =
     group?.rollouts.every(({ episodes }) => episodes[0]?.kind === 'solve') && group.rollouts.length > 0;
   return (
-    <section className={`card ${classes.playback}`} aria-label="The agent playing">
+    <Card label="The agent playing" gap={8} h="100%">
       {playable ? (
         // When training stops, the board moves to the final policy at once.
         <Player key={live ? 'live' : update} run={run} group={group!} update={update} />
       ) : (
         <Empty>{ENVIRONMENTS[run.config.environment].summary}</Empty>
       )}
-    </section>
+    </Card>
   );
 }

@@ -1,19 +1,21 @@
-import { ActionIcon, Menu, Text } from '@mantine/core';
+import { ActionIcon, Flex, Menu, Stack, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
-import { lazy, useContext, type ReactNode } from 'react';
+import { useContext, type ReactNode } from 'react';
 import { create } from 'zustand';
+import { Empty, Hint } from '../blocks';
+import { SERIES } from '../colours';
+import { deferred } from '../Deferred';
 import { WithTerms } from '../glossary/Glossed';
-import { Deferred } from '../Deferred';
-import { Empty } from '../Empty';
 import classes from './Chart.module.css';
 import { anyPoints, FigureSource, FORMATS, type ChartFormat, type ChartProps } from './series';
 
-const Plot = lazy(() => import('./Plot'));
+const Plot = deferred(() => import('./Plot'));
 
 const usePreloaded = create(() => false);
 
 /** Every chart of the lab: a card with a title, a legend and exports. */
-export function Chart(props: ChartProps): ReactNode {
+export function Chart(given: ChartProps): ReactNode {
+  const props = { ...given, series: given.series.map((one, index) => ({ colour: SERIES[index], ...one })) };
   const { title, series, caption, hasCaptionBeside, controls, xPicker } = props;
   const { empty = 'Nothing to show yet.', height = 13, className = '' } = props;
   const source = useContext(FigureSource);
@@ -27,18 +29,25 @@ export function Chart(props: ChartProps): ReactNode {
   const shownCaption = typeof caption === 'string' ? <WithTerms text={caption} /> : caption;
 
   return (
-    <figure className={`card ${classes.chart} ${className}`} aria-label={title}>
-      <div className={classes.heading}>
+    <Stack
+      component="figure"
+      className={`card ${className}`}
+      flex={props.flex}
+      gap={0}
+      pb={6}
+      aria-label={title}
+    >
+      <Flex align="center" gap={8} mih={22}>
         <h2 className="card-title" style={{ flex: 1 }}>
           <WithTerms text={title} />
         </h2>
         {caption && hasCaptionBeside && (
-          <Text size="xs" c="dimmed" ta="right" maw="55%">
+          <Hint ta="right" maw="55%">
             {shownCaption}
-          </Text>
+          </Hint>
         )}
         {controls}
-        <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
+        <Menu>
           <Menu.Target>
             <ActionIcon
               variant="subtle"
@@ -58,8 +67,8 @@ export function Chart(props: ChartProps): ReactNode {
             ))}
           </Menu.Dropdown>
         </Menu>
-      </div>
-      <ul className={classes.legend}>
+      </Flex>
+      <Flex component="ul" wrap="wrap" gap="0 0.75rem" mih={20} c="dimmed" fz="xs">
         {hasPoints &&
           (series.length > 1 || series[0].kind === 'bar') &&
           series.map(({ name, colour, kind, dashed }) => (
@@ -73,13 +82,11 @@ export function Chart(props: ChartProps): ReactNode {
               {name}
             </li>
           ))}
-      </ul>
+      </Flex>
       <div className={classes.plot} style={{ minHeight: `${height}rem` }}>
         {(hasPoints || showsFrame) && (
           <div aria-hidden={!hasPoints} inert={!hasPoints}>
-            <Deferred>
-              <Plot {...props} />
-            </Deferred>
+            <Plot {...props} />
           </div>
         )}
         {!hasPoints && (
@@ -94,7 +101,7 @@ export function Chart(props: ChartProps): ReactNode {
           {shownCaption}
         </Text>
       )}
-    </figure>
+    </Stack>
   );
 }
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Paper } from '@mantine/core';
 import classes from './Chart.module.css';
 import type { PlotProps, Point, Series } from './series';
 
@@ -17,7 +18,7 @@ function pointAt({ points }: Series, x: number): Point | undefined {
 /** The exact values under the pointer. */
 export function Readout({ series, xLabel, xNames, x }: PlotProps & { x: number }): ReactNode {
   return (
-    <div className={`card numeric ${classes.tooltip}`}>
+    <Paper className="card numeric" shadow="sm" px={8} py={6} fz="xs">
       <b>{xNames?.[x] ?? `${xLabel} ${exact.format(x)}`}</b>
       {series.map((one) => {
         const { y = null, low, high } = pointAt(one, x) ?? {};
@@ -30,6 +31,6 @@ export function Readout({ series, xLabel, xNames, x }: PlotProps & { x: number }
           </div>
         );
       })}
-    </div>
+    </Paper>
   );
 }

@@ -1,6 +1,6 @@
 import { SegmentedControl } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { maximum, range, sum } from '../../../core/math';
+import { longestLength, range, sum } from '../../../core/math';
 import { STOP_REASONS, type StopReason } from '../../../core/rollout';
 import type { Run } from '../../../training/run';
 import { Chart } from './Chart';
@@ -18,12 +18,7 @@ export function StopsChart({ run, onPick }: Props): ReactNode {
   const [span, setSpan] = useState('All');
   const counts = (span === 'All' ? run.history : run.history.slice(-1)).map((metrics) => metrics.stops);
   const rows = counts.flatMap((stops) => Object.values(stops));
-  const turns = range(
-    maximum(
-      rows.map((row) => row.length),
-      0,
-    ),
-  );
+  const turns = range(longestLength(rows));
   const total = sum(rows.map(sum));
   const reasons = STOP_REASONS.filter((stop) => counts.some((stops) => stops[stop].length > 0));
   const series = reasons.map((stop): Series => ({
@@ -35,6 +30,8 @@ export function StopsChart({ run, onPick }: Props): ReactNode {
       y: (100 * sum(counts.map((stops) => stops[stop][turn] ?? 0))) / total,
     })),
   }));
+  const reasonNamed = (name: string): StopReason => reasons.find((stop) => STOP_LABELS[stop] === name)!;
+
   return (
     <Chart
       title={run.config.truncation.rule === 'none' ? 'How episodes end' : 'Truncation events'}
@@ -47,7 +44,6 @@ export function StopsChart({ run, onPick }: Props): ReactNode {
       controls={
         total > 0 && (
           <SegmentedControl
-            size="xs"
             p={2}
             styles={{ label: { padding: '0 0.375rem' } }}
             aria-label="Updates counted"
@@ -57,14 +53,7 @@ export function StopsChart({ run, onPick }: Props): ReactNode {
           />
         )
       }
-      onPick={
-        onPick &&
-        ((name, turn) =>
-          onPick(
-            reasons.find((stop) => STOP_LABELS[stop] === name)!,
-            turn - 1,
-          ))
-      }
+      onPick={onPick && ((name, turn) => onPick(reasonNamed(name), turn - 1))}
     />
   );
 }

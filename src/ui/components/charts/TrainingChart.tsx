@@ -1,18 +1,17 @@
 import type { ReactNode } from 'react';
-import { maximum } from '../../../core/math';
 import { AXES, plannedEnd, usualAxis, type Axis } from '../../../experiments/curves';
 import type { Config } from '../../../training/config/schema';
 import { setParam, useParam } from '../../shell/route';
 import { Chart } from './Chart';
 import classes from './Chart.module.css';
-import type { ChartProps, Series } from './series';
+import type { ChartProps, GivenSeries } from './series';
 
 export interface TrainingChartProps extends Omit<ChartProps, 'series' | 'xLabel' | 'xDomain'> {
   /** The axis until the reader picks one. */
   axis?: Axis;
 }
 
-type Props = TrainingChartProps & { configs: Config[]; seriesOn(axis: Axis): Series[] };
+type Props = TrainingChartProps & { configs: Config[]; seriesOn(axis: Axis): GivenSeries[] };
 
 /** A chart over training. Its axis's label picks updates, rollouts or tokens for the whole page, and is kept in the address. */
 export function TrainingChart({ configs, seriesOn, axis: usual, ...chart }: Props): ReactNode {
@@ -20,10 +19,7 @@ export function TrainingChart({ configs, seriesOn, axis: usual, ...chart }: Prop
   const axis = Object.hasOwn(AXES, picked) ? (picked as Axis) : (usual ?? usualAxis(configs));
   const series = seriesOn(axis);
   // Where the end is known, the curves grow into a frame that stands still.
-  const end = maximum(
-    series.map(({ points }) => points.at(-1)?.x ?? 0),
-    plannedEnd(configs, axis) ?? 0,
-  );
+  const end = Math.max(plannedEnd(configs, axis) ?? 0, ...series.map(({ points }) => points.at(-1)?.x ?? 0));
   return (
     <Chart
       {...chart}

@@ -3,7 +3,9 @@ import { createRoot } from 'react-dom/client';
 import { toCsv } from '../../../logs/report/csv';
 import { download, fileStem } from '../download';
 import { Drawing } from './Plot';
-import { seriesTable, type ChartFormat, type ChartProps, type Series } from './series';
+import { seriesTable, type ChartFormat, type PlotProps, type Series } from './series';
+
+type Figure = PlotProps & { title: string };
 
 const [WIDTH, HEIGHT, PADDING, LINE] = [640, 340, 16, 17];
 const ZOOM = 1.2;
@@ -45,7 +47,7 @@ function wrapped(text: string, size: number): string[] {
 }
 
 /** Draws the plot again out of sight, and gives a copy that needs none of the page's styles. */
-async function plotOf(chart: ChartProps): Promise<SVGElement> {
+async function plotOf(chart: Figure): Promise<SVGElement> {
   const holder = document.body.appendChild(document.createElement('div'));
   holder.style.cssText = `position: fixed; left: -200vw; width: ${WIDTH}px; height: ${HEIGHT}px; ${PAPER}`;
   holder.inert = true;
@@ -92,7 +94,7 @@ function keyOf(
   ];
 }
 
-async function figureOf(chart: ChartProps, caption: string): Promise<SVGElement> {
+async function figureOf(chart: Figure, caption: string): Promise<SVGElement> {
   const parts: SVGElement[] = [];
   let [x, y] = [PADDING, PADDING + 12];
   const write = (text: string, size: number, more = {}): void =>
@@ -120,7 +122,7 @@ async function figureOf(chart: ChartProps, caption: string): Promise<SVGElement>
   return root;
 }
 
-export async function exportChart(format: ChartFormat, chart: ChartProps, caption: string): Promise<void> {
+export async function exportChart(format: ChartFormat, chart: Figure, caption: string): Promise<void> {
   const name = `${fileStem(chart.title)}.${format}`;
   if (format === 'csv') return download(name, toCsv(seriesTable(chart)), 'text/csv');
   const svg = new XMLSerializer().serializeToString(await figureOf(chart, caption));

@@ -34,9 +34,9 @@ export interface PlotProps {
   rightLabel?: string;
   /** The right axis is logarithmic, and covers at least these. */
   rightLogTicks?: number[];
-  xDomain?: [number, number];
-  /** The axis covers at least this. */
-  yDomain?: [number, number];
+  /** Each axis covers at least these values. */
+  xDomain?: number[];
+  yDomain?: number[];
   /** Vertical lines, and shaded stretches of x. */
   marks?: { x: number; label: string }[];
   shades?: { from: number; to: number; label: string }[];
@@ -95,13 +95,17 @@ export function seriesTable({ series, xLabel, xNames, yLabel }: PlotProps): Cell
   return [['series', xLabel, yLabel, 'low', 'high'], ...rows].map((row) => (banded ? row : row.slice(0, 3)));
 }
 
-export const anyPoints = (series: Series[]): boolean => series.some(({ points }) => points.length > 0);
+export const anyPoints = (series: GivenSeries[]): boolean => series.some(({ points }) => points.length > 0);
 
 export const FORMATS = ['svg', 'png', 'csv'] as const;
 export type ChartFormat = (typeof FORMATS)[number];
 
-export interface ChartProps extends PlotProps {
+/** Without a colour it gets the one for its place. */
+export type GivenSeries = Omit<Series, 'colour'> & { colour?: string };
+
+export interface ChartProps extends Omit<PlotProps, 'series'> {
   title: string;
+  series: GivenSeries[];
   /** Shown while there are no points. */
   empty?: string;
   caption?: ReactNode;
@@ -110,6 +114,7 @@ export interface ChartProps extends PlotProps {
   /** The least height of the plot, in rem. It grows to fill its card. */
   height?: number;
   className?: string;
+  flex?: string;
   /** Controls beside the title. */
   controls?: ReactNode;
 }
@@ -118,7 +123,7 @@ export interface ChartProps extends PlotProps {
 export const FigureSource = createContext((): string => '');
 
 /** A t interval over few seeds reaches far past 0 and 1, where a share cannot be. Curves that leave that range are no shares. */
-export function asShares(series: Series[]): Series[] {
+export function asShares(series: GivenSeries[]): GivenSeries[] {
   if (series.some(({ points }) => points.some(({ y }) => y! < 0 || y! > 1))) return series;
   const cut = (point: Point): Point =>
     point.low === undefined

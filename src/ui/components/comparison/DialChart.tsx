@@ -1,4 +1,4 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { DIALS, type Dial, type PaperName } from '../../../experiments/results/dials';
 import { gainAt, tunedSettings } from '../../../experiments/results/gains';
@@ -6,6 +6,7 @@ import { SEEDS } from '../../../experiments/results/results';
 import results from '../../../experiments/results/results.data.json';
 import { presetConfig } from '../../../training/presets';
 import { isEmbedded, useRoute } from '../../shell/route';
+import { Hint } from '../blocks';
 import { Chart } from '../charts/Chart';
 import { FigureSource, type Series } from '../charts/series';
 import { SERIES } from '../colours';
@@ -59,9 +60,7 @@ export default function DialChart({ paper }: { paper: PaperName }): ReactNode {
         caption={`Above 0, ${method} wins. A point is the mean difference over ${SEEDS.length} seeds, in the evaluation after training, and its bar is the 95% t interval. Trained arms have the same tokens, and each its own best settings.`}
       />
       <Group gap={6} role="group" aria-label="Levels of the weakness">
-        <Text size="xs" c="dimmed">
-          Open a level and train it:
-        </Text>
+        <Hint>Open a level and train it:</Hint>
         {levels.map(({ label }, index) => (
           <Button
             key={label}

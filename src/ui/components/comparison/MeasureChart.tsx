@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import { meanCurve, type Axis } from '../../../experiments/curves';
 import type { Measure } from '../../../experiments/measures';
-import { asShares, FigureSource, type Series } from '../charts/series';
+import { asShares, FigureSource, type GivenSeries } from '../charts/series';
 import { TrainingChart, type TrainingChartProps } from '../charts/TrainingChart';
-import { SERIES } from '../colours';
 import { describeVariants } from '../settings/words';
 import type { Compared } from './experiment';
 
@@ -32,10 +31,9 @@ export function MeasureChart({
     results[0]?.length > 1 && 'During training: the mean over seeds, in its 95% t interval.',
     window > 0 && `Each point averages the last ${window.toLocaleString('en')} tokens.`,
   ];
-  function seriesOn(axis: Axis): Series[] {
+  function seriesOn(axis: Axis): GivenSeries[] {
     const series = results.map((runs, index) => ({
       name: labels[index],
-      colour: SERIES[index],
       dashed: index === dashed,
       points: meanCurve(runs, measure.curve, axis, window),
     }));

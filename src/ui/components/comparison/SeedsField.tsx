@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { describeSetting, integerSetting } from '../../../core/settings';
-import { SettingField } from '../settings/SettingField';
+import { integerSetting } from '../../../core/settings';
+import { SchemaField } from '../settings/SettingField';
 
 const SEEDS = integerSetting({
   title: 'Seeds',
@@ -11,16 +11,5 @@ const SEEDS = integerSetting({
 });
 
 export function SeedsField({ value, onChange }: { value: number; onChange(count: number): void }): ReactNode {
-  return (
-    <SettingField
-      path="seeds"
-      setting={describeSetting(SEEDS)}
-      value={value}
-      onChange={(typed) => {
-        const { data, error } = SEEDS.safeParse(typed);
-        if (data) onChange(data);
-        return error && `seeds ${error.issues[0].message}.`;
-      }}
-    />
-  );
+  return <SchemaField schema={SEEDS} value={value} onChange={onChange} />;
 }

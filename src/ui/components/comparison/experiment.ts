@@ -23,6 +23,8 @@ export interface Experiment extends Job, Compared {
 
 export type ExperimentStore = UseBoundStore<StoreApi<Experiment>>;
 
+export const countFinished = (results: Results): number => results.flat().filter((run) => run.after).length;
+
 export function isComplete(results: Results): boolean {
   return results.length > 0 && results.flat().every((run) => run.after);
 }

@@ -5,6 +5,7 @@ import { range } from '../../../core/math';
 import { configure } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
 import type { Run } from '../../../training/run';
+import { fetchShipped } from '../download';
 import { useAnswer } from '../useAnswer';
 import type { Compared } from './experiment';
 import type { PlannedVariant } from './sessions';
@@ -17,11 +18,7 @@ const ADDRESSES = import.meta.glob<string>('./recordings/*.recording', {
 
 const addressOf = (config: Config): string | undefined => ADDRESSES[`./recordings/${recordingName(config)}`];
 
-async function fetchRun(address: string): Promise<Run> {
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-  return readRecording(await response.blob());
-}
+const fetchRun = async (address: string): Promise<Run> => readRecording(await fetchShipped(address));
 
 /** By variant, then by seed. Undefined unless every run is recorded. */
 function addressesOf(base: Config, variants: PlannedVariant[], seeds: number): string[][] | undefined {

@@ -1,14 +1,15 @@
 /** The runs of a lesson's step or of the first screen. They go on while another page is open, and are saved as they go, so that a reload finds them. */
 import Dexie, { type Table } from 'dexie';
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
+import { cached } from '../../../core/lists';
 import { configure, type Changes } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
 import type { Run } from '../../../training/run';
 import { restoreRun, storedRun } from '../../../training/runFile';
-import { createExperiment, isComplete, type ExperimentStore } from './experiment';
+import { warnUnsaved } from '../../shell/notices';
+import { countFinished, createExperiment, isComplete, type ExperimentStore } from './experiment';
 import { firstSeeds, unstarted, type Results } from './runVariants';
 import { cutChance } from './matchedCuts';
-import { notify } from '../../shell/notices';
 
 export interface PlannedVariant {
   label: string;
@@ -18,14 +19,6 @@ export interface PlannedVariant {
 }
 
 const SAVE_EVERY = 3000;
-
-function warnUnsaved(): void {
-  notify({
-    topic: 'session storage',
-    tone: 'warning',
-    text: 'This browser cannot save these runs, so they last only until a reload.',
-  });
-}
 
 interface SavedStep {
   key: string;
@@ -56,8 +49,6 @@ function reused(run: Run): Run {
   return known.find(({ after, config }) => after && JSON.stringify(config) === wanted) ?? run;
 }
 
-const countFinished = (results: Results): number => results.flat().filter((run) => run.after).length;
-
 function createSession(key: string, variants: PlannedVariant[]): Session {
   const useExperiment = createExperiment(true);
   const useLoaded = create(() => false);
@@ -69,7 +60,7 @@ function createSession(key: string, variants: PlannedVariant[]): Session {
     const { labels, results } = useExperiment.getState();
     database.steps
       .put({ key, labels, results: results.map((runs) => runs.map(storedRun)), base })
-      .catch(warnUnsaved);
+      .catch(() => warnUnsaved('session storage', 'these runs, so they last only until a reload.'));
   }
 
   /** Adds the variants that need nothing more than what is `done`, and trains them. */
@@ -123,8 +114,7 @@ function createSession(key: string, variants: PlannedVariant[]): Session {
 }
 
 export function sessionFor(key: string, variants: PlannedVariant[]): Session {
-  if (!sessions.has(key)) sessions.set(key, createSession(key, variants));
-  return sessions.get(key)!;
+  return cached(sessions, key, () => createSession(key, variants));
 }
 
 export function forgetRuns(keys: string[]): void {

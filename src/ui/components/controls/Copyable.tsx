@@ -5,6 +5,7 @@ export function Copyable({ label, value }: { label: string; value: string }): Re
   return (
     <Group gap="xs" align="end" wrap="nowrap">
       <TextInput
+        size="sm"
         flex={1}
         label={label}
         value={value}

@@ -1,9 +1,11 @@
 import {
   ActionIcon,
+  Anchor,
   Button,
   FileButton,
   Tooltip,
   type ActionIconProps,
+  type AnchorProps,
   type ButtonProps,
 } from '@mantine/core';
 import { IconUpload, type Icon } from '@tabler/icons-react';
@@ -16,12 +18,23 @@ export function SmallButton({ icon: Icon, ...props }: SmallProps): ReactNode {
   return <Button size="xs" variant="default" leftSection={Icon && <Icon size={15} />} {...props} />;
 }
 
+/** For a button that stands in a line of text or in a heading. */
+export function TinyButton(props: SmallProps): ReactNode {
+  return <SmallButton size="compact-xs" {...props} />;
+}
+
+export function LinkButton(
+  props: AnchorProps & Omit<ComponentProps<'button'>, keyof AnchorProps>,
+): ReactNode {
+  return <Anchor component="button" inherit underline="always" {...props} />;
+}
+
 type IconProps = ActionIconProps & { icon: Icon; label: string; tip?: string; onClick(): void };
 
 export function IconButton({ icon: Icon, label, tip = label, ...props }: IconProps): ReactNode {
   return (
     <Tooltip label={tip}>
-      <ActionIcon aria-label={label} {...props}>
+      <ActionIcon variant="default" size="input-xs" aria-label={label} {...props}>
         <Icon size={16} />
       </ActionIcon>
     </Tooltip>

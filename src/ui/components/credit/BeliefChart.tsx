@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { potentialsOf, trapStart } from '../../../experiments/beliefs/trap';
 import type { Episode } from '../../../core/rollout';
 import { Chart } from '../charts/Chart';
-import { NEUTRAL, SERIES } from '../colours';
+import { NEUTRAL } from '../colours';
 
 /** How far the agent's belief is from the truth, turn by turn, beside an ideal observer's. */
 export default function BeliefChart({ episode }: { episode: Episode }): ReactNode {
@@ -24,7 +24,7 @@ export default function BeliefChart({ episode }: { episode: Episode }): ReactNod
       yDomain={[0, 0]}
       height={11}
       series={[
-        { name: "The agent's own", colour: SERIES[0], points: line('agent') },
+        { name: "The agent's own", points: line('agent') },
         { name: 'Bayesian', colour: NEUTRAL, dashed: true, points: line('bayes') },
       ]}
       shades={trap === undefined ? [] : [{ from: trap, to: last, label: 'Trap' }]}

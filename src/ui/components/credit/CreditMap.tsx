@@ -1,6 +1,6 @@
-import { Pagination, VisuallyHidden } from '@mantine/core';
+import { Flex, Pagination, VisuallyHidden } from '@mantine/core';
 import { useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
-import { clamp, maximum, range, sum } from '../../../core/math';
+import { clamp, largestSize, maximum, range, sum } from '../../../core/math';
 import {
   rolloutName,
   rolloutReward,
@@ -9,15 +9,15 @@ import {
   type Group,
   type GroupCredit,
 } from '../../../core/rollout';
-import { advantageColour } from '../colours';
+import { advantageColour, NEGATIVE, POSITIVE } from '../colours';
 import { fixed, signed } from '../format';
 import { cellKey, episodeStarts, lastKept, type Cell } from './cell';
 import { glyphOf, GLYPHS, toolInitials } from './cellFaces';
 import classes from './CreditMap.module.css';
 import { CutHandle } from './CutHandle';
 import { useHighlight } from './highlight';
-import { Legend } from './Legend';
 import { Marked } from './Marked';
+import { Scale } from './Scale';
 
 /** What a view adds to a cell: a corner mark, a hatching, and words for its label. */
 export interface Annotation {
@@ -69,14 +69,19 @@ const NUMBERED_UP_TO = 10;
 const NAMED_UP_TO = 12;
 const PREVIEW = 160;
 
+/** In rem, for rows of so many turns. */
+function cellWidth(turns: number, hasTools: boolean): number {
+  if (hasTools) return turns <= NAMED_UP_TO ? 4.4 : 1.6;
+  return turns <= 4 ? 4 : turns <= NUMBERED_UP_TO ? 2.35 : turns <= 24 ? 1.25 : 1.05;
+}
+
 /** A group's rollouts as rows, and their turns as cells coloured by advantage. */
 export function CreditMap(props: CreditMapProps): ReactNode {
   const { group, credit, selected, onSelect, flagged, annotate, onCut } = props;
   const { label = 'Credit map', quantity = 'advantage', order = range(credit.length), marks = [] } = props;
   const lit = useHighlight((highlight) => (highlight.credit === credit ? highlight.cells : undefined));
-  const reach = maximum(
-    credit.flat().map(({ advantage }) => (Number.isFinite(advantage) ? Math.abs(advantage) : 0)),
-    0,
+  const reach = largestSize(
+    credit.flat().map(({ advantage }) => (Number.isFinite(advantage) ? advantage : 0)),
   );
   const columns = group.rollouts.reduce<Episode[]>(
     (most, { episodes }) => (episodes.length > most.length ? episodes : most),
@@ -129,7 +134,7 @@ export function CreditMap(props: CreditMapProps): ReactNode {
     return (
       <button
         key={index}
-        className={classes.cell}
+        className={`clipped ${classes.cell}`}
         // Black or white, whichever reads on the fill.
         style={{ backgroundColor: fill, color: `oklch(from ${fill} clamp(0, (0.568 - l) * 1000, 1) 0 0)` }}
         title={name}
@@ -159,7 +164,7 @@ export function CreditMap(props: CreditMapProps): ReactNode {
     const reward = rolloutReward(played);
     return (
       <tr key={rollout} data-flagged={flagged?.has(rollout) || undefined}>
-        <th scope="row" title={played.label}>
+        <th scope="row" className="clipped" title={played.label}>
           {rolloutName(played, rollout)}
         </th>
         {columns.map((_, at) => {
@@ -184,7 +189,7 @@ export function CreditMap(props: CreditMapProps): ReactNode {
         })}
         <td title={played.unscored}>{reward === null ? 'unscored' : fixed(reward)}</td>
         {showsPreviews && (
-          <td className={classes.preview} onClick={() => onSelect({ rollout, turn: 0 })}>
+          <td className={`clipped ${classes.preview}`} onClick={() => onSelect({ rollout, turn: 0 })}>
             <Marked text={turnsOf(played)[0]?.action.slice(0, PREVIEW) ?? ''} />
           </td>
         )}
@@ -204,26 +209,15 @@ export function CreditMap(props: CreditMapProps): ReactNode {
   if (shown.some((rollout) => rollout.unscored !== undefined || turnsOf(rollout).some((turn) => turn.masked)))
     meanings.push('Dashed: masked');
   if (!isNamed) meanings.push(...[...tools].map(([name, initials]) => `${initials}: ${name}`));
-  const size = isNamed
-    ? 4.4
-    : tools.size > 0
-      ? 1.6
-      : width <= 4
-        ? 4
-        : numbered
-          ? 2.35
-          : width <= 24
-            ? 1.25
-            : 1.05;
 
   return (
     <div>
-      <div className={classes.scroller}>
+      <div style={{ padding: 2, overflowX: 'auto' }}>
         <table
           className={`numeric ${classes.map}`}
           aria-label={label}
           onKeyDown={move}
-          style={{ '--cell': `${size}rem` } as CSSProperties}
+          style={{ '--cell': `${cellWidth(width, tools.size > 0)}rem` } as CSSProperties}
           data-numbered={numbered || tools.size > 0 || undefined}
         >
           <thead>
@@ -254,7 +248,16 @@ export function CreditMap(props: CreditMapProps): ReactNode {
           onChange={(number) => setTurned({ page: number - 1, at: selected })}
         />
       )}
-      <Legend quantity={quantity} reach={reach} marks={[...meanings, ...marks]} />
+      {/* It wraps to the map's width, instead of setting it. */}
+      <Flex wrap="wrap" gap="0.125rem 0.875rem" mt={6} c="dimmed" fz="xs" style={{ contain: 'inline-size' }}>
+        <span>
+          {quantity[0].toUpperCase() + quantity.slice(1)}{' '}
+          <Scale colours={[NEGATIVE, 'var(--inset)', POSITIVE]} ends={[signed(-reach), signed(reach)]} />
+        </span>
+        {[...meanings, ...marks].map((mark) => (
+          <span key={mark}>{mark}</span>
+        ))}
+      </Flex>
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { Text } from '@mantine/core';
+import { Box, Stack, Text } from '@mantine/core';
 import katex from 'katex';
 import 'katex/dist/katex.min.css';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
@@ -6,6 +6,7 @@ import { explainTurn } from '../../../algorithms/advantages/explain';
 import type { Expression, Term } from '../../../algorithms/advantages/explanation';
 import type { CreditOptions } from '../../../algorithms/advantages/options';
 import type { Group, GroupCredit } from '../../../core/rollout';
+import { Hint } from '../blocks';
 import { fixed, signed } from '../format';
 import { cellKey, type Cell } from './cell';
 import { digitsFor, figureOf } from './digits';
@@ -90,7 +91,7 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
   };
 
   return (
-    <div role="group" aria-label="Formula" className={classes.formula}>
+    <Stack role="group" aria-label="Formula" className={classes.formula} gap="xs" fz="sm">
       {/* The TeX is one of our own constants, never a user's text. */}
       <div dangerouslySetInnerHTML={{ __html: equation }} />
       <div className={`numeric ${classes.line}`}>
@@ -102,9 +103,9 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
       <dl className={classes.terms}>
         {terms.map((term) => (
           <div key={term.name} {...pointing(term)}>
-            <dt>
+            <Box component="dt" fw={600}>
               <i>{term.symbol}</i> {term.title}
-            </dt>
+            </Box>
             <dd>
               {term.meaning}
               <Text inherit c="dimmed" className="numeric">
@@ -114,9 +115,7 @@ export default function Formula({ group, credit, cell, options }: FormulaProps):
           </div>
         ))}
       </dl>
-      <Text size="xs" c="dimmed">
-        Point at a term to light up the cells it came from; click to keep them lit.
-      </Text>
-    </div>
+      <Hint>Point at a term to light up the cells it came from; click to keep them lit.</Hint>
+    </Stack>
   );
 }

@@ -1,24 +1,26 @@
-import { Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { mean } from '../../../core/math';
 import type { Turn } from '../../../core/rollout';
+import { Hint } from '../blocks';
 import { chance, fixed, plural, signed, whole } from '../format';
 import { COLOURINGS, shade } from '../tokens/colourings';
 import classes from '../tokens/Tokens.module.css';
 
 const MOST_DRAWN = 1500;
 
+interface Props {
+  turn: Turn;
+  byToken?: number[];
+  /** The size of advantage that gets the full colour. */
+  reach: number;
+}
+
 /** A logged turn's tokens, coloured by their own advantages if they have them, and else by their probability. Give it a key per turn. */
 export default function LoggedTokens({
   turn: { logprobs = [], tokenTexts },
   byToken,
   reach,
-}: {
-  turn: Turn;
-  byToken?: number[];
-  /** The size of advantage that gets the full colour. */
-  reach: number;
-}): ReactNode {
+}: Props): ReactNode {
   const advantages = byToken?.length === logprobs.length ? byToken : undefined;
   const [chosen, choose] = useState(() =>
     logprobs.reduce((least, own, at) => (own < logprobs[least] ? at : least), 0),
@@ -28,7 +30,7 @@ export default function LoggedTokens({
     tokenTexts?.[at]?.replaceAll('\n', '↵').trim() || (tokenTexts ? '␣' : `${at + 1}`);
   return (
     <section aria-label="Tokens">
-      <div className={`${classes.lines} ${classes.tokens}`} style={{ maxHeight: '14rem', overflowY: 'auto' }}>
+      <div className={`inset ${classes.tokens}`} style={{ maxHeight: '14rem', overflowY: 'auto' }}>
         {logprobs.slice(0, MOST_DRAWN).map((logprob, at) => (
           <button
             key={at}
@@ -47,7 +49,7 @@ export default function LoggedTokens({
           </button>
         ))}
       </div>
-      <Text size="xs" c="dimmed" mt={4} className="numeric">
+      <Hint mt={4} className="numeric">
         Token {chosen + 1}
         {tokenTexts && `, “${textOf(chosen)}”,`} had a probability of {chance(logprobs[chosen])}
         {advantages
@@ -56,7 +58,7 @@ export default function LoggedTokens({
         , and the mean log-probability of the {plural(logprobs.length, 'token')} is {fixed(mean(logprobs), 3)}
         .{logprobs.length > MOST_DRAWN && ` The first ${whole(MOST_DRAWN)} are drawn.`}
         {!tokenTexts && ' The log does not hold their text.'}
-      </Text>
+      </Hint>
     </section>
   );
 }

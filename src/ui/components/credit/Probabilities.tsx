@@ -1,23 +1,31 @@
+import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { bestFirst } from '../../../core/lists';
 import type { Decision } from '../../../core/rollout';
 import { plural } from '../format';
 import classes from './TurnDetail.module.css';
 
 const LIKELIEST = 5;
 
+/** So many of the likeliest candidates, and the one that was drawn. */
+export function likeliest({ probabilities, choice }: Decision, count: number): number[] {
+  const ranked = bestFirst([...probabilities.keys()], (candidate) => probabilities[candidate]);
+  return ranked.filter((candidate, rank) => rank < count || candidate === choice);
+}
+
 /** For each decision of a turn, the likeliest candidates and the one that was drawn. */
 export function Probabilities({ decisions }: { decisions: Decision[] }): ReactNode {
   return (
-    <div
+    <Stack
       className={`numeric ${classes.decisions}`}
+      gap={8}
       role="region"
       aria-label="Action probabilities"
       tabIndex={0}
     >
-      {decisions.map(({ question, labels, probabilities, choice }, index) => {
-        const shown = [...probabilities.keys()]
-          .sort((a, b) => probabilities[b] - probabilities[a])
-          .filter((candidate, rank) => rank < LIKELIEST || candidate === choice);
+      {decisions.map((decision, index) => {
+        const { question, labels, probabilities, choice } = decision;
+        const shown = likeliest(decision, LIKELIEST);
         return (
           <div key={index}>
             <h4>{question}</h4>
@@ -41,6 +49,6 @@ export function Probabilities({ decisions }: { decisions: Decision[] }): ReactNo
           </div>
         );
       })}
-    </div>
+    </Stack>
   );
 }

@@ -1,10 +1,12 @@
-import { Anchor } from '@mantine/core';
+import { Box } from '@mantine/core';
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
-import { noteText, turnReward, type Episode, type ToolCall, type Turn } from '../../../core/rollout';
+import { noteText, turnReward, type Rollout, type ToolCall, type Turn } from '../../../core/rollout';
 import { decoded } from '../../../logs/read/json';
 import { callText, WRITTEN_CALL } from '../../../logs/read/messages';
 import { isRow, toText } from '../../../logs/read/values';
+import { LinkButton } from '../controls/buttons';
 import { plural, signed, whole } from '../format';
+import { locate } from './cell';
 import { Marked, useFirstMark } from './Marked';
 import classes from './TurnDetail.module.css';
 
@@ -22,9 +24,7 @@ function Clipped({ text, clip }: { text: string; clip: number }): ReactNode {
   return (
     <>
       <Marked text={`${shown}… `} />
-      <Anchor component="button" inherit underline="always" onClick={() => setOpen(true)}>
-        show all {whole(text.length)} characters
-      </Anchor>
+      <LinkButton onClick={() => setOpen(true)}>show all {whole(text.length)} characters</LinkButton>
     </>
   );
 }
@@ -32,8 +32,8 @@ function Clipped({ text, clip }: { text: string; clip: number }): ReactNode {
 function Passage({ label, text, clip }: { label: string; text?: string; clip: number }): ReactNode {
   if (!text) return null;
   return (
-    <div className={classes.passage}>
-      <span>{label}</span>
+    <div className="labelled">
+      <small>{label}</small>
       <p className="verbatim">
         <Clipped text={text} clip={clip} />
       </p>
@@ -45,19 +45,19 @@ function Call({ call, clip }: { call: ToolCall; clip: number }): ReactNode {
   const given = decoded(call.arguments);
   const named = isRow(given) ? Object.entries(given) : call.arguments ? [['', call.arguments]] : [];
   return (
-    <div className={classes.passage}>
-      <span>Called</span>
-      <div className={`verbatim ${classes.call}`}>
+    <div className="labelled">
+      <small>Called</small>
+      <Box className="verbatim" my={2} px={8} py={2} bd="1px solid var(--line)" bdrs="sm">
         <b>
           <Marked text={call.name} />
         </b>
         {named.map(([name, value]) => (
           <div key={name}>
-            {name && <small>{name}: </small>}
+            {name && <span className="muted">{name}: </span>}
             <Clipped text={toText(value)} clip={clip} />
           </div>
         ))}
-      </div>
+      </Box>
     </div>
   );
 }
@@ -78,27 +78,28 @@ function rewardText(turn: Turn): string {
 }
 
 interface Props {
-  episode: Episode;
-  /** The chosen turn's index in the episode, and the episode's first turn in the rollout. */
-  index: number;
-  start: number;
+  rollout: Rollout;
+  /** The chosen one, counted over the whole rollout. */
+  turn: number;
   label?: string;
 }
 
 /** An episode's text, scrolled to the chosen turn. */
-export function Transcript({ episode, index, start, label = 'Transcript' }: Props): ReactNode {
+export function Transcript({ rollout, turn: chosen, label = 'Transcript' }: Props): ReactNode {
+  const { episode, index } = locate(rollout, chosen);
+  const start = chosen - index;
   const box = useRef<HTMLDivElement>(null);
   const { turns, rules, note, closing, kind } = episode;
   // A language model in training reads its note in its opening, and no rules.
   const isExact = turns[0]?.written !== undefined;
   const [from, to] = [Math.max(0, index - NEIGHBOURS), Math.min(turns.length, index + NEIGHBOURS + 1)];
   useLayoutEffect(() => {
-    const chosen = box.current!.querySelector<HTMLElement>('[aria-current]')!;
-    box.current!.scrollTop = index === 0 ? 0 : chosen.offsetTop - 24;
+    const current = box.current!.querySelector<HTMLElement>('[aria-current]')!;
+    box.current!.scrollTop = index === 0 ? 0 : current.offsetTop - 24;
   }, [index, start]);
 
   return (
-    <div ref={box} className={classes.transcript} role="region" aria-label={label} tabIndex={0}>
+    <div ref={box} className={`inset ${classes.transcript}`} role="region" aria-label={label} tabIndex={0}>
       <Passage label={isExact ? 'Saw' : 'Rules'} text={rules} clip={isExact ? Infinity : CLIP.other / 2} />
       {kind === 'solve' && note && !isExact && (
         <Passage label="Note" text={noteText(note)} clip={CLIP.other} />

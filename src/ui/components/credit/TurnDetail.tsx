@@ -1,9 +1,10 @@
-import { Alert, Stack, Text } from '@mantine/core';
-import { lazy, type ReactNode } from 'react';
+import { Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { ESTIMATORS, type CreditOptions } from '../../../algorithms/advantages/options';
 import { rolloutName, type Group, type GroupCredit } from '../../../core/rollout';
+import { Callout } from '../blocks';
 import { BoardView } from '../boards/BoardView';
-import { Deferred } from '../Deferred';
+import { deferred } from '../Deferred';
 import { signed } from '../format';
 import { tokenReach } from '../tokens/colourings';
 import { exclusionOf, locate, type Cell } from './cell';
@@ -11,10 +12,10 @@ import { Probabilities } from './Probabilities';
 import { Transcript } from './Transcript';
 import classes from './TurnDetail.module.css';
 
-const Formula = lazy(() => import('./Formula'));
-const TokenView = lazy(() => import('../tokens/TokenView'));
-const LoggedTokens = lazy(() => import('./LoggedTokens'));
-const BeliefChart = lazy(() => import('./BeliefChart'));
+const Formula = deferred(() => import('./Formula'));
+const TokenView = deferred(() => import('../tokens/TokenView'));
+const LoggedTokens = deferred(() => import('./LoggedTokens'));
+const BeliefChart = deferred(() => import('./BeliefChart'));
 
 export interface TurnDetailProps {
   group: Group;
@@ -28,14 +29,13 @@ export interface TurnDetailProps {
 
 /** One turn: how its credit was computed, what was said, and what the policy could have done instead. */
 export function TurnDetail({ group, credit, cell, options, children }: TurnDetailProps): ReactNode {
-  const { episode, index } = locate(group.rollouts[cell.rollout], cell.turn);
+  const rollout = group.rollouts[cell.rollout];
+  const { episode, index } = locate(rollout, cell.turn);
   const { decisions, written, board, logprobs } = episode.turns[index];
-  const { byToken } = credit[cell.rollout][cell.turn];
+  const { advantage, byToken } = credit[cell.rollout][cell.turn];
   const instead =
     exclusionOf(group, cell) ??
-    (options
-      ? undefined
-      : `The log gives this turn ${signed(credit[cell.rollout][cell.turn].advantage, 4)}, without its working.`);
+    (!options && `The log gives this turn ${signed(advantage, 4)}, without its working.`);
   const hasBoard = episode.kind === 'solve' && board !== undefined;
   return (
     <section
@@ -45,31 +45,27 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
       aria-label="The chosen turn"
     >
       {written && (
-        <Deferred>
-          <TokenView
-            key={`${group.id} ${cell.rollout} ${cell.turn}`}
-            rollout={group.rollouts[cell.rollout]}
-            credit={credit}
-            cell={cell}
-          />
-        </Deferred>
+        <TokenView
+          key={`${group.id} ${cell.rollout} ${cell.turn}`}
+          rollout={rollout}
+          credit={credit}
+          cell={cell}
+        />
       )}
       <Stack gap="xs">
         <h3 className="card-title">
-          {rolloutName(group.rollouts[cell.rollout], cell.rollout)}, turn {cell.turn + 1}
+          {rolloutName(rollout, cell.rollout)}, turn {cell.turn + 1}
           {options && ` · ${ESTIMATORS[options.estimator].title}`}
         </h3>
         {episode.cut && (
-          <Alert color="pink" p="xs" role="note">
+          <Callout color="pink" role="note">
             Cut at turn {cell.turn - index + episode.cut.turn + 1}: {episode.cut.reason}
-          </Alert>
+          </Callout>
         )}
         {instead ? (
           <Text size="sm">{instead}</Text>
         ) : (
-          <Deferred>
-            <Formula group={group} credit={credit} cell={cell} options={options!} />
-          </Deferred>
+          <Formula group={group} credit={credit} cell={cell} options={options!} />
         )}
         {byToken && !written && !logprobs && (
           <Text size="xs" className="numeric" lineClamp={4}>
@@ -80,27 +76,16 @@ export function TurnDetail({ group, credit, cell, options, children }: TurnDetai
       </Stack>
       {!written && (
         <Stack gap="xs">
-          <Transcript
-            key={`${group.id} ${cell.rollout}`}
-            episode={episode}
-            index={index}
-            start={cell.turn - index}
-          />
+          <Transcript key={`${group.id} ${cell.rollout}`} rollout={rollout} turn={cell.turn} />
           {logprobs && logprobs.length > 0 && (
-            <Deferred>
-              <LoggedTokens
-                key={`${group.id} ${group.step} ${cell.rollout} ${cell.turn} ${logprobs.length}`}
-                turn={episode.turns[index]}
-                byToken={byToken}
-                reach={tokenReach(credit)}
-              />
-            </Deferred>
+            <LoggedTokens
+              key={`${group.id} ${group.step} ${cell.rollout} ${cell.turn} ${logprobs.length}`}
+              turn={episode.turns[index]}
+              byToken={byToken}
+              reach={tokenReach(credit)}
+            />
           )}
-          {episode.potentials && (
-            <Deferred>
-              <BeliefChart episode={episode} />
-            </Deferred>
-          )}
+          {episode.potentials && <BeliefChart episode={episode} />}
         </Stack>
       )}
       {(hasBoard || decisions) && (

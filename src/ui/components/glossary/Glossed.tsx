@@ -1,4 +1,4 @@
-import { Anchor, Popover, Text, type TextProps } from '@mantine/core';
+import { Anchor, Popover, Text, UnstyledButton, type TextProps } from '@mantine/core';
 import { memo, useState, type ReactNode } from 'react';
 import type { Entry } from './entries';
 import { gloss, type Piece } from './gloss';
@@ -9,14 +9,13 @@ function Term({ entry, words, tabbable }: { entry: Entry; words: string; tabbabl
   return (
     <Popover opened={opened} onChange={setOpened} width="min(20rem, 90vw)" shadow="md" trapFocus returnFocus>
       <Popover.Target>
-        <button
-          type="button"
+        <UnstyledButton
           tabIndex={tabbable ? undefined : -1}
           className={classes.term}
           onClick={() => setOpened(!opened)}
         >
           {words}
-        </button>
+        </UnstyledButton>
       </Popover.Target>
       <Popover.Dropdown p="sm">
         <Text size="sm" fw={650}>

@@ -1,5 +1,6 @@
 import { Button, Group, Progress, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Hint } from '../blocks';
 import type { Job } from './job';
 
 interface Props {
@@ -31,10 +32,10 @@ export function JobBar({ job, action, unit, disabled, onStart, children }: Props
         <Progress w="10rem" mb={11} aria-label={action} value={(100 * done) / count} />
       )}
       {unit && done < count && !error && (
-        <Text size="xs" c="dimmed" mb={6} className="numeric">
+        <Hint mb={6} className="numeric">
           {!running && 'Cancelled at '}
           {done} of {count} {unit}
-        </Text>
+        </Hint>
       )}
       {error && (
         <Text size="sm" c="var(--bad)" role="alert">

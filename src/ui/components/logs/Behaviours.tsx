@@ -1,58 +1,41 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Box, Button, Group, Stack, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Behaviour } from '../../../logs/diagnose/behaviours/reinforced';
 import type { Told, ToldInsight } from '../../../workers/logAnswers';
+import { Empty, Hint, Swatch } from '../blocks';
 import { Chart } from '../charts/Chart';
-import { NEGATIVE, POSITIVE, SERIES } from '../colours';
-import { Empty } from '../Empty';
+import { NEGATIVE, POSITIVE } from '../colours';
+import { DataTable } from '../DataTable';
 import { percent, signed, whole } from '../format';
 import { SmallButton } from '../controls/buttons';
-import classes from './Behaviours.module.css';
 import type { Answer } from '../useAnswer';
 
 function Curves({ behaviour: { curve, advantage } }: { behaviour: Told<Behaviour> }): ReactNode {
   if (curve.length < 2) return null;
-  const [xDomain, yDomain]: [number, number][] = [
-    [curve[0].step, curve.at(-1)!.step],
-    [0, 0],
-  ];
-  const shared = { xLabel: 'Step', height: 8, xDomain, yDomain };
+  const shared = { xLabel: 'Step', height: 8, xDomain: [curve[0].step, curve.at(-1)!.step], yDomain: [0, 0] };
+  const shares = curve.map(({ step, share }) => ({ x: step, y: share }));
+  const points = curve.map(({ step, advantage: y }) => ({ x: step, y })).filter(({ y }) => y !== null);
   return (
     <>
       <Chart
         {...shared}
         title="How common it is"
         yLabel="Share of rollouts"
-        series={[
-          {
-            name: 'Share',
-            colour: SERIES[0],
-            points: curve.map(({ step, share }) => ({ x: step, y: share })),
-          },
-        ]}
+        series={[{ name: 'Share', points: shares }]}
       />
       <Chart
         {...shared}
         title="Its advantage within groups"
         yLabel="Mean advantage"
         empty="No group has rollouts both with it and without it."
-        series={[
-          {
-            name: 'Advantage',
-            kind: 'dots',
-            colour: advantage < 0 ? NEGATIVE : POSITIVE,
-            points: curve.flatMap((point) =>
-              point.advantage === null ? [] : { x: point.step, y: point.advantage },
-            ),
-          },
-        ]}
+        series={[{ name: 'Advantage', kind: 'dots', colour: advantage < 0 ? NEGATIVE : POSITIVE, points }]}
       />
     </>
   );
 }
 
 interface Props {
-  insight: Answer<ToldInsight>;
+  insight: Answer<ToldInsight | undefined>;
   onRead(id: string): void;
   onFilter?(filter: string): void;
 }
@@ -75,42 +58,41 @@ export function Behaviours({ insight, onRead, onFilter }: Props): ReactNode {
     );
   const [sampled, among] = insight.value?.sampled ?? [0, 0];
   return (
-    <div className={classes.layout} aria-busy={insight.pending}>
+    <Box
+      className="chart-grid"
+      style={{ '--least': '26rem', alignItems: 'start' }}
+      aria-busy={insight.pending}
+    >
       <section className="card">
-        <table className={`numeric ${classes.table}`} aria-label="Behaviours">
-          <thead>
-            <tr>
-              <th>A rollout that…</th>
-              <th>Share, early → late</th>
-              <th>Advantage</th>
-            </tr>
-          </thead>
-          <tbody>
-            {all.map((one) => (
-              <tr key={one.id} data-chosen={one === chosen || undefined} onClick={() => choose(one.id)}>
-                <th scope="row">
-                  <button aria-pressed={one === chosen}>{one.behaviour}</button>
-                </th>
-                <td>{(one.trend ?? [one.share]).map(percent).join(' → ')}</td>
-                <td>
-                  <i style={{ background: one.advantage < 0 ? NEGATIVE : POSITIVE }} />
-                  {signed(one.advantage)} <small>{one.interval.map((end) => signed(end)).join(' to ')}</small>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-        <Text size="xs" c="dimmed" mt="xs">
+        <DataTable
+          label="Behaviours"
+          head={['A rollout that…', 'Share, early → late', 'Advantage']}
+          chosen={all.indexOf(chosen)}
+          onChoose={(row) => choose(all[row].id)}
+          rows={all.map((one) => [
+            one.behaviour,
+            <Text key="share" span inherit textWrap="nowrap">
+              {(one.trend ?? [one.share]).map(percent).join(' → ')}
+            </Text>,
+            <>
+              <Swatch colour={one.advantage < 0 ? NEGATIVE : POSITIVE}>{signed(one.advantage)}</Swatch>{' '}
+              <Hint span textWrap="nowrap">
+                {one.interval.map((end) => signed(end)).join(' to ')}
+              </Hint>
+            </>,
+          ])}
+        />
+        <Hint mt="xs">
           {insight.pending && <b>These are being worked out again. </b>}
           This is association, not cause. A rollout is held against its own group, and the intervals allow for
           how many behaviours were searched.
           {sampled < among && ` The figures are from ${whole(sampled)} of ${whole(among)} groups.`}
-        </Text>
+        </Hint>
       </section>
       <Stack gap="xs" miw={0}>
         <section className="card" aria-label="The chosen behaviour">
           <Group gap="xs">
-            <Text component="h3" size="sm" fw={600} mr="auto" style={{ overflowWrap: 'anywhere' }}>
+            <Text component="h3" size="sm" fw={600} mr="auto" className="wraps">
               A rollout that {chosen.behaviour}
             </Text>
             <Button size="xs" disabled={chosen.count === 0} onClick={() => onRead(chosen.id)}>
@@ -120,14 +102,10 @@ export function Behaviours({ insight, onRead, onFilter }: Props): ReactNode {
               <SmallButton onClick={() => onFilter(chosen.filter)}>Filter by it</SmallButton>
             )}
           </Group>
-          {chosen.also.length > 0 && (
-            <Text size="xs" c="dimmed" mt={4}>
-              Much the same rollouts: {chosen.also.join('; ')}.
-            </Text>
-          )}
+          {chosen.also.length > 0 && <Hint mt={4}>Much the same rollouts: {chosen.also.join('; ')}.</Hint>}
         </section>
         <Curves behaviour={chosen} />
       </Stack>
-    </div>
+    </Box>
   );
 }

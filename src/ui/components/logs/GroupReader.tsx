@@ -1,7 +1,7 @@
-import { Stack, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Scored } from '../../../workers/roles/inspect';
-import { locate } from '../credit/cell';
+import { Card } from '../blocks';
 import { CreditMap } from '../credit/CreditMap';
 import { Marks } from '../credit/Marked';
 import { Transcript } from '../credit/Transcript';
@@ -19,47 +19,38 @@ interface Props {
 }
 
 /** A group's map and a transcript, to read and not to edit. Give it a key per group. */
-export function GroupReader({
-  title,
-  scored: { group, credit },
-  rollout = 0,
-  turn = 0,
-  words,
-  isScrolledTo,
-  children,
-}: Props): ReactNode {
+export function GroupReader(props: Props): ReactNode {
+  const { title, scored, rollout = 0, turn = 0, words, isScrolledTo, children } = props;
+  const { group, credit } = scored;
   const [cell, setCell] = useState({ rollout, turn });
-  const card = useRef<HTMLElement>(null);
+  const card = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (isScrolledTo) card.current!.scrollIntoView({ block: 'nearest' });
   }, [isScrolledTo]);
-  const { episode, index } = locate(group.rollouts[cell.rollout], cell.turn);
+
   return (
-    <section ref={card} className="card" aria-label={title}>
+    <Card ref={card} label={title}>
       <Marks value={words}>
-        <Stack gap="xs">
-          <Text component="h3" size="sm" fw={600} truncate>
-            {title}
-            {group.step !== undefined && `, step ${group.step}`}
-          </Text>
-          {children}
-          <CreditMap
-            label={`Credit map of ${title}`}
-            group={group}
-            credit={credit}
-            selected={cell}
-            onSelect={setCell}
-            hasPreviews
-          />
-          <Transcript
-            key={cell.rollout}
-            label={`Transcript of ${title}`}
-            episode={episode}
-            index={index}
-            start={cell.turn - index}
-          />
-        </Stack>
+        <Text component="h3" size="sm" fw={600} truncate>
+          {title}
+          {group.step !== undefined && `, step ${group.step}`}
+        </Text>
+        {children}
+        <CreditMap
+          label={`Credit map of ${title}`}
+          group={group}
+          credit={credit}
+          selected={cell}
+          onSelect={setCell}
+          hasPreviews
+        />
+        <Transcript
+          key={cell.rollout}
+          label={`Transcript of ${title}`}
+          rollout={group.rollouts[cell.rollout]}
+          turn={cell.turn}
+        />
       </Marks>
-    </section>
+    </Card>
   );
 }

@@ -36,15 +36,15 @@ const LOOK = EditorView.theme({
 /** Marks a change that came from outside, so that it is not reported as typed. */
 const given = Annotation.define<boolean>();
 
-interface Props {
-  label?: string;
+export interface EditorProps {
+  label: string;
   code: string;
-  readOnly: boolean;
+  readOnly?: boolean;
   onChange(code: string): void;
 }
 
 /** It fills its box. */
-export default function CodeEditor({ label = 'Your estimator', code, readOnly, onChange }: Props): ReactNode {
+export default function CodeEditor({ label, code, readOnly = false, onChange }: EditorProps): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
   const report = useEffectEvent(onChange);

@@ -1,10 +1,21 @@
-import { Alert, Button, NativeSelect, Stack } from '@mantine/core';
-import { lazy, type ReactNode } from 'react';
-import { Deferred } from '../Deferred';
+import { Button, Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Callout } from '../blocks';
+import { Select } from '../controls/Select';
+import { deferred } from '../Deferred';
+import type { EditorProps } from './CodeEditor';
 import { keep, noteTyped, useIsAllowed, useOwnCode } from './store';
 import { nameIn, TEMPLATES } from './templates';
 
-const CodeEditor = lazy(() => import('./CodeEditor'));
+const CodeEditor = deferred(() => import('./CodeEditor'));
+
+export function CodeBox({ height, ...props }: EditorProps & { height: string }): ReactNode {
+  return (
+    <div style={{ height }}>
+      <CodeEditor {...props} />
+    </div>
+  );
+}
 
 interface Props {
   code: string;
@@ -15,51 +26,42 @@ interface Props {
 /** An estimator to edit. Code that came from elsewhere can only be read, until the visitor agrees to run it. */
 export function OwnEditor({ code, height, onChange }: Props): ReactNode {
   const isAllowed = useIsAllowed(code);
-  const templates = Object.entries(TEMPLATES);
   const earlier = useOwnCode(({ kept }) => kept).filter(
     (one) => one !== code && !Object.values(TEMPLATES).includes(one),
   );
-  const starts = [...templates, ...earlier.map((one, index) => [`${index + 1}. ${nameIn(one)}`, one])];
-  const items = starts.map(([label], index) => ({ label, value: String(index) }));
-  const startFrom = (other: string): void => {
-    noteTyped(other);
+  const starts = [
+    ...Object.entries(TEMPLATES).map(([title, one]) => [one, { title, group: 'Templates' }] as const),
+    ...earlier.map(
+      (one, index) => [one, { title: `${index + 1}. ${nameIn(one)}`, group: 'Your earlier ones' }] as const,
+    ),
+  ];
+  const change = (other: string, from?: string): void => {
+    noteTyped(other, from);
     onChange(other);
   };
   return (
     <Stack gap="xs">
       {!isAllowed && (
-        <Alert color="yellow" p="xs" title="This code came with a link or a file">
+        <Callout color="yellow" title="This code came with a link or a file">
           It has not been run. Read it first. It can reach neither the network, nor storage, nor your keys.
           <Button display="block" mt={6} size="xs" onClick={() => keep(code)}>
             Run this code
           </Button>
-        </Alert>
+        </Callout>
       )}
-      <NativeSelect
-        size="xs"
+      <Select
         aria-label="Start from"
-        value=""
-        data={[
-          { value: '', label: 'Start from a template or an earlier estimator…', disabled: true },
-          { group: 'Templates', items: items.slice(0, templates.length) },
-          ...(earlier.length > 0
-            ? [{ group: 'Your earlier ones', items: items.slice(templates.length) }]
-            : []),
-        ]}
-        onChange={(event) => startFrom(starts[Number(event.currentTarget.value)][1])}
+        placeholder="Start from a template or an earlier estimator…"
+        options={starts.map(([, label], index) => [index, label] as const)}
+        onChange={(index) => change(starts[index][0])}
       />
-      <div style={{ height }}>
-        <Deferred>
-          <CodeEditor
-            code={code}
-            readOnly={!isAllowed}
-            onChange={(typed) => {
-              noteTyped(typed, code);
-              onChange(typed);
-            }}
-          />
-        </Deferred>
-      </div>
+      <CodeBox
+        label="Your estimator"
+        height={height}
+        code={code}
+        readOnly={!isAllowed}
+        onChange={(typed) => change(typed, code)}
+      />
     </Stack>
   );
 }

@@ -1,12 +1,10 @@
 /** The estimator code that the visitor wrote or agreed to. Workers run that and no other. */
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import { OWN } from '../../../algorithms/advantages/methods/own';
 import { valueAt, withUsual, type Changes } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
 import { presetConfig } from '../../../training/presets';
 import { allowInWorkers } from '../../../workers/open';
-import { forgivingStorage } from '../storage';
+import { changeKept, keptStore } from '../storage';
 import { TEMPLATES } from './templates';
 
 /** A worker may still be scoring what was typed a moment ago. */
@@ -19,12 +17,10 @@ interface OwnCode {
   kept: string[];
 }
 
-export const useOwnCode = create<OwnCode>()(
-  persist((): OwnCode => ({ recent: [Object.values(TEMPLATES)[0]], kept: [] }), {
-    name: 'credit-lab-estimators',
-    storage: forgivingStorage('localStorage'),
-  }),
-);
+export const useOwnCode = keptStore<OwnCode>('localStorage', 'estimators', {
+  recent: [Object.values(TEMPLATES)[0]],
+  kept: [],
+});
 
 const allowedIn = ({ recent, kept }: OwnCode): string[] => [...recent, ...kept, ...Object.values(TEMPLATES)];
 
@@ -39,23 +35,17 @@ const inFront = (code: string, others: string[]): string[] => [...new Set([code,
 
 export const draft = (): string => useOwnCode.getState().recent[0];
 
-/** Starts from what is stored, since another tab may have written there. */
-function change(update: (state: OwnCode) => Partial<OwnCode>): void {
-  void useOwnCode.persist.rehydrate();
-  useOwnCode.setState(update);
-}
-
 /** What this tab typed last, unless that has been kept. */
 let unfinished: string | undefined;
 
 export function keep(code: string): void {
   if (code === unfinished) unfinished = undefined;
-  change(({ kept }) => ({ kept: inFront(code, kept) }));
+  changeKept(useOwnCode, ({ kept }) => ({ kept: inFront(code, kept) }));
 }
 
 /** `from` is the code that was edited. If that was not the draft, the draft is set aside and not lost. */
 export function noteTyped(code: string, from?: string): void {
-  change(({ recent, kept }) => {
+  changeKept(useOwnCode, ({ recent, kept }) => {
     // Another tab set this tab's draft aside, and now it is taken up again.
     const others = kept.filter((one) => one !== from || one !== unfinished);
     return {

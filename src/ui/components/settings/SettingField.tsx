@@ -1,10 +1,15 @@
-import { NativeSelect, Switch, TextInput } from '@mantine/core';
+import { Switch, TextInput, type InputWrapperProps } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { Setting, SettingValue } from '../../../core/settings';
+import type { z } from 'zod';
+import { describeSetting, type Setting, type SettingValue } from '../../../core/settings';
 import { readSetting, SETTINGS } from '../../../training/config/edit';
+import { Select } from '../controls/Select';
 import { WithTerms } from '../glossary/Glossed';
 import { OwnButton } from '../own/OwnButton';
 import { inWords } from './words';
+
+/** A field's help goes under it. */
+const HELP_BELOW: InputWrapperProps['inputWrapperOrder'] = ['label', 'input', 'error', 'description'];
 
 interface Props {
   path: string;
@@ -38,10 +43,7 @@ export function SettingField({
   };
   const isTyped = setting.kind !== 'choice' && setting.kind !== 'switch';
   const error = refusal && `${inWords(refusal, path)}${isTyped ? ` The run keeps ${value}.` : ''}`;
-  const shared = { label: setting.title, description: <WithTerms text={setting.help} />, error, size: 'xs' };
-  const inputWrapperOrder = ['label', 'input', 'error', 'description'] as (
-    'label' | 'input' | 'error' | 'description'
-  )[];
+  const shared = { label: setting.title, description: <WithTerms text={setting.help} />, error };
 
   if (setting.kind === 'code') return <OwnButton code={String(value)} onChange={onChange} />;
   if (setting.kind === 'switch')
@@ -52,25 +54,23 @@ export function SettingField({
         onChange={(event) => commit(event.currentTarget.checked)}
       />
     );
-  if (setting.kind === 'choice') {
-    const data = Object.entries(setting.choices).map(([value, label]) => ({ value, label }));
+  if (setting.kind === 'choice')
     return (
-      <NativeSelect
+      <Select
         {...shared}
-        inputWrapperOrder={inputWrapperOrder}
-        data={data}
+        inputWrapperOrder={HELP_BELOW}
+        options={setting.choices}
         value={String(value)}
-        onChange={(event) => commit(event.currentTarget.value)}
+        onChange={commit}
       />
     );
-  }
   const commitText = (): void => {
     if (text !== undefined) commit(readSetting(path, text));
   };
   return (
     <TextInput
       {...shared}
-      inputWrapperOrder={inputWrapperOrder}
+      inputWrapperOrder={HELP_BELOW}
       inputMode={({ integer: 'numeric', number: 'decimal', text: 'text' } as const)[setting.kind]}
       value={text ?? String(value)}
       onChange={(event) => setEdit({ from: value, scope, text: event.currentTarget.value })}
@@ -78,4 +78,19 @@ export function SettingField({
       onKeyDown={(event) => event.key === 'Enter' && commitText()}
     />
   );
+}
+
+interface SchemaProps<Value> extends Pick<Props, 'value'> {
+  schema: z.ZodType<Value>;
+  onChange(value: Value): void;
+}
+
+/** The field for a setting that stands alone, so that its schema is all that can refuse a value. */
+export function SchemaField<Value>({ schema, value, onChange }: SchemaProps<Value>): ReactNode {
+  const check = (typed: SettingValue): string | undefined => {
+    const { data, error } = schema.safeParse(typed);
+    if (error) return `It ${error.issues[0].message}.`;
+    onChange(data);
+  };
+  return <SettingField path="" setting={describeSetting(schema)} value={value} onChange={check} />;
 }

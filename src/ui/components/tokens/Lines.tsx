@@ -14,11 +14,11 @@ interface Props {
 /** What the model read, in grey, and what it wrote. */
 export function Lines({ label, lines, current, draw }: Props): ReactNode {
   return (
-    <div className={classes.lines} role="group" aria-label={label}>
+    <div className="inset" role="group" aria-label={label}>
       {lines.map(({ turn, label, read, written }) => (
         <div
           key={turn ?? label}
-          className={classes.line}
+          className={`labelled ${classes.line}`}
           aria-current={(turn !== undefined && turn === current) || undefined}
         >
           <small className="numeric">{label}</small>

@@ -1,8 +1,9 @@
-import { Group, Text } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { maximum, range, sum } from '../../../core/math';
 import { episodeOutcome, tokenAdvantage, type Rollout } from '../../../core/rollout';
 import type { Sample } from '../../../training/run';
+import { Card, Hint } from '../blocks';
 import { BoardView } from '../boards/BoardView';
 import { Select } from '../controls/Select';
 import { locate } from '../credit/cell';
@@ -37,7 +38,7 @@ function Panes({ sample: { group, credit }, row }: { sample: Sample; row: number
   }, [stall]);
   return (
     <div className={classes.panes}>
-      <div ref={transcript} className={classes.transcript}>
+      <div ref={transcript} className={`inset ${classes.transcript}`}>
         <Lines
           label="Transcript"
           lines={contextsOf(rollout).flat()}
@@ -83,7 +84,7 @@ export default function Reader({ title, samples, follows }: Props): ReactNode {
   const { update, group } = sample;
   const row = (chosen?.update === update ? chosen.row : undefined) ?? typical(group.rollouts);
   return (
-    <section className={`card ${classes.reader}`} aria-label="What the model read and wrote">
+    <Card label="What the model read and wrote" gap={8} style={{ containerType: 'inline-size' }}>
       <Group gap="xs">
         <h2 className="card-title" style={{ marginRight: 'auto' }}>
           {title}
@@ -108,10 +109,10 @@ export default function Reader({ title, samples, follows }: Props): ReactNode {
         />
       </Group>
       <Panes key={`${update} ${row}`} sample={sample} row={row} />
-      <Text size="xs" c="dimmed">
+      <Hint>
         The model read the grey words and wrote the boxed ones. Training makes blue ones likelier, and orange
         ones less likely. Choose one to see that turn's board.
-      </Text>
-    </section>
+      </Hint>
+    </Card>
   );
 }

@@ -1,21 +1,18 @@
-import { Code, Stack } from '@mantine/core';
-import { Fragment, type ReactNode } from 'react';
+import { Box, Code, Flex, Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
 import type { WrittenToken } from '../../../core/rollout';
 import { Probabilities } from '../credit/Probabilities';
 import { chance, fixed, signed } from '../format';
 import { alternativesOf } from './context';
-import classes from './Tokens.module.css';
 
-/** One token's numbers, and what the model might have written instead. */
-export function TokenFacts({
-  token,
-  turn,
-  advantage,
-}: {
+interface Props {
   token: WrittenToken;
   turn: number;
   advantage: number;
-}): ReactNode {
+}
+
+/** One token's numbers, and what the model might have written instead. */
+export function TokenFacts({ token, turn, advantage }: Props): ReactNode {
   const { text, logProb, entropy, change } = token;
   const facts = {
     Advantage: signed(advantage, 3),
@@ -32,14 +29,14 @@ export function TokenFacts({
       <h4 className="card-title">
         <Code fw={600}>{text}</Code> in turn {turn + 1}
       </h4>
-      <dl className={`numeric ${classes.facts}`}>
+      <Box component="dl" className="numeric" fz="xs">
         {Object.entries(facts).map(([name, fact]) => (
-          <Fragment key={name}>
-            <dt>{name}</dt>
+          <Flex key={name} justify="space-between" gap={8}>
+            <dt className="muted">{name}</dt>
             <dd>{fact}</dd>
-          </Fragment>
+          </Flex>
         ))}
-      </dl>
+      </Box>
       <Probabilities decisions={[alternativesOf(token, 'Likeliest here')]} />
     </Stack>
   );

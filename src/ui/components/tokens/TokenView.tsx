@@ -10,8 +10,10 @@ import {
   type Rollout,
   type WrittenToken,
 } from '../../../core/rollout';
+import { Hint } from '../blocks';
 import { Select } from '../controls/Select';
 import { SmallButton } from '../controls/buttons';
+import { Scale } from '../credit/Scale';
 import { COLOURINGS, shade, tokenReach, type Colouring, type ColouringName } from './colourings';
 import { Lines } from './Lines';
 import { contextsOf } from './context';
@@ -25,34 +27,14 @@ const useView = create<{ colourBy: ColouringName; showsUpdate: boolean }>(() => 
   showsUpdate: false,
 }));
 
-function Scale({ colouring, reach }: { colouring: Colouring; reach: number }): ReactNode {
-  const stops = colouring.colours[0] ? [-reach, 0, reach] : [0, reach];
-  const gradient = stops.map((stop) => shade(colouring, stop, reach)).join(', ');
-  return (
-    <Text size="xs" c="dimmed">
-      <span className="numeric" style={{ whiteSpace: 'nowrap', marginRight: '0.75rem' }}>
-        {colouring.write(stops[0])}
-        <span
-          className={classes.scale}
-          style={{ background: `linear-gradient(to right in oklab, ${gradient})` }}
-        />
-        {colouring.write(reach)}
-      </span>
-      {colouring.meaning} Grey tokens were only read, and are masked.
-    </Text>
-  );
-}
-
-/** The context of a language model's turn, token by token. Give it a key per turn. */
-export default function TokenView({
-  rollout,
-  credit,
-  cell,
-}: {
+interface Props {
   rollout: Rollout;
   credit: GroupCredit;
   cell: Cell;
-}): ReactNode {
+}
+
+/** The context of a language model's turn, token by token. Give it a key per turn. */
+export default function TokenView({ rollout, credit, cell }: Props): ReactNode {
   const view = useView();
   const [chosen, choose] = useState({ turn: cell.turn, index: 0 });
   const contexts = contextsOf(rollout);
@@ -73,6 +55,7 @@ export default function TokenView({
   );
   const reach =
     name === 'advantage' ? tokenReach(credit) : (colouring.reach ?? maximum(values.map(Math.abs), 0));
+  const stops = colouring.colours[0] ? [-reach, 0, reach] : [0, reach];
   const showsUpdate =
     view.showsUpdate && contexts.flat().every(({ written }) => written.every(({ change }) => change));
 
@@ -122,7 +105,13 @@ export default function TokenView({
                 </button>
               )}
             />
-            <Scale colouring={colouring} reach={reach} />
+            <Hint>
+              <Scale
+                colours={stops.map((stop) => shade(colouring, stop, reach))}
+                ends={[colouring.write(stops[0]), colouring.write(reach)]}
+              />
+              &emsp;{colouring.meaning} Grey tokens were only read, and are masked.
+            </Hint>
           </Stack>
           <TokenFacts token={token} turn={chosen.turn} advantage={advantageOf(chosen.turn, chosen.index)} />
         </>

@@ -1,6 +1,6 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { maximum, sum } from '../../../core/math';
+import { largestSize, sum } from '../../../core/math';
 import { tokenAdvantage, type TokenChange, type TurnCredit } from '../../../core/rollout';
 import { fixed, plural } from '../format';
 import { COLOURINGS, shade } from './colourings';
@@ -14,26 +14,21 @@ const VISIBLE = 0.001;
 const moved = ({ before, after }: TokenChange): number => Math.exp(after) - Math.exp(before);
 const share = (logProb: number): string => fixed(100 * Math.exp(logProb), 1);
 
-/** The same rollout under the weights before its update and after it. */
-export function UpdateEffect({
-  contexts,
-  credit,
-  turn,
-}: {
+interface Props {
   contexts: Line[][];
   credit: TurnCredit[];
   turn: number;
-}): ReactNode {
+}
+
+/** The same rollout under the weights before its update and after it. */
+export function UpdateEffect({ contexts, credit, turn }: Props): ReactNode {
   const tokens = contexts.flat().flatMap(({ turn, written }) =>
     written.map(({ change }, index) => ({
       change: change!,
       advantage: tokenAdvantage(credit[turn!], index),
     })),
   );
-  const reach = maximum(
-    tokens.map(({ change }) => Math.abs(moved(change))),
-    10 * VISIBLE,
-  );
+  const reach = Math.max(10 * VISIBLE, largestSize(tokens.map(({ change }) => moved(change))));
   const factor = Math.exp(sum(tokens.map(({ change }) => change.after - change.before)));
   const credited = tokens.filter(
     ({ change, advantage }) => advantage !== 0 && Math.abs(moved(change)) >= VISIBLE,

@@ -1,4 +1,4 @@
-import { maximum } from '../../../core/math';
+import { largestSize } from '../../../core/math';
 import type { GroupCredit, WrittenToken } from '../../../core/rollout';
 import { NEGATIVE, POSITIVE, SERIES } from '../colours';
 import { fixed, percent, signed } from '../format';
@@ -65,10 +65,7 @@ export type ColouringName = keyof typeof COLOURINGS;
 
 /** The largest advantage of any of a group's tokens, so that all its turns share one scale. */
 export function tokenReach(credit: GroupCredit): number {
-  return maximum(
-    credit.flat().flatMap(({ advantage, byToken }) => (byToken ?? [advantage]).map(Math.abs)),
-    0,
-  );
+  return largestSize(credit.flat().flatMap(({ advantage, byToken }) => byToken ?? advantage));
 }
 
 /** Stops short of the full colour, so that the text stays readable. */

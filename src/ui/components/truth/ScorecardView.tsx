@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Stack, Text } from '@mantine/core';
+import { Checkbox, Group, Stack, Text } from '@mantine/core';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { OWN } from '../../../algorithms/advantages/methods/own';
@@ -14,11 +14,12 @@ import {
   type Scorecard,
   type ScorecardRow,
 } from '../../../experiments/truth/scorecard';
-import { toCsv } from '../../../logs/report/csv';
 import type { Subject } from '../../../workers/roles/truth';
+import { Hint } from '../blocks';
+import { TinyButton } from '../controls/buttons';
+import { downloadTable } from '../download';
 import { nameIn } from '../own/templates';
 import { DataTable } from '../DataTable';
-import { download } from '../download';
 import { fixed, percent, whole } from '../format';
 import { JobBar } from '../jobs/JobBar';
 import { Select } from '../controls/Select';
@@ -36,10 +37,7 @@ function figure(measure: Measure, measured: Measured | null, leads: boolean): Re
     measure === 'agreement' ? percent(value) : fixed(value, measure === 'variance' ? 1 : 2);
   return (
     <Text span inherit fw={leads ? 700 : undefined} style={{ whiteSpace: 'nowrap' }}>
-      {write(measured.value)}{' '}
-      <Text span size="xs" c="dimmed">
-        ±{write(measured.error)}
-      </Text>
+      {write(measured.value)} <Hint span>±{write(measured.error)}</Hint>
     </Text>
   );
 }
@@ -140,19 +138,15 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
     const median = race.medianOf(estimator);
     return median === undefined ? '' : (median ?? 'not reached');
   };
-  const exportCsv = (): void =>
-    download(
-      'scorecard.csv',
-      `\uFEFF${toCsv([
-        ['estimator', ...COLUMNS.flatMap((column) => [column, `${column}Error`]), `rollouts to ${target}`],
-        ...rows.map((row) => [
-          titleOf(row.estimator),
-          ...COLUMNS.flatMap((column) => [row[column]?.value, row[column]?.error]),
-          raced(row.estimator),
-        ]),
-      ])}`,
-      'text/csv',
-    );
+  const exportCsv = (): Promise<void> =>
+    downloadTable('scorecard.csv', [
+      ['estimator', ...COLUMNS.flatMap((column) => [column, `${column}Error`]), `rollouts to ${target}`],
+      ...rows.map((row) => [
+        titleOf(row.estimator),
+        ...COLUMNS.flatMap((column) => [row[column]?.value, row[column]?.error]),
+        raced(row.estimator),
+      ]),
+    ]);
 
   return (
     <Stack
@@ -163,12 +157,12 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
     >
       <div>
         <h3 className="card-title">Scorecard</h3>
-        <Text size="sm" c="dimmed">
+        <Hint size="sm">
           One group is an anecdote. This plays many more with the same frozen policy, and ranks the estimators
           on them.
           {config.sequence.tasks === 1 &&
             ' With one task, CoD and its two controls equal Dr. GRPO, and RLOO differs only in scale.'}
-        </Text>
+        </Hint>
       </div>
       <JobBar job={trials} action="Rank the estimators" unit="batches" onStart={start}>
         <Select
@@ -181,7 +175,6 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
         <Select label="Rank by" options={MEASURES} value={measure} onChange={setMeasure} />
         {!isExact(config) && (
           <Checkbox
-            size="xs"
             mb={7}
             label="With VinePPO and the oracle (slow)"
             checked={withForks}
@@ -200,9 +193,9 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
                 MEASURES[measure].title.toLowerCase(),
               )}
             </Text>
-            <Button size="compact-xs" variant="default" flex="none" onClick={exportCsv}>
+            <TinyButton flex="none" onClick={exportCsv}>
               Export CSV
-            </Button>
+            </TinyButton>
           </Group>
           {own.error && (
             <Text size="sm" c="var(--bad)">
@@ -238,11 +231,11 @@ export function ScorecardView({ subject, startsItself, onScoring, onStart, onSco
               onChange={(value) => useTarget.setState(value, true)}
             />
           </JobBar>
-          <Text size="xs" c="dimmed">
+          <Hint>
             The race trains each estimator from the start on {RACE_SEEDS.length} seeds, for at most{' '}
             {config.updates} updates at this learning rate, and gives the median of the rollouts spent. Forks
             count.
-          </Text>
+          </Hint>
           <Method card={card} />
         </>
       )}

@@ -1,9 +1,10 @@
-import { Stack, Text } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { largestSize } from '../../../core/math';
 import { clearSign, type TrueCredit } from '../../../experiments/truth/measures';
-import { maximum } from '../../../core/math';
 import type { Cell, Rollout } from '../../../core/rollout';
 import type { Subject } from '../../../workers/roles/truth';
+import { Hint } from '../blocks';
 import { fixed, signed } from '../format';
 import { COLOURINGS, shade } from '../tokens/colourings';
 import { contextsOf } from '../tokens/context';
@@ -25,10 +26,7 @@ export function TokenTruth({ subject, rollout, cell, forks, onStart }: Props): R
   const jobs = useJobs<TrueCredit>('tokens', keyOf(subject), cell.rollout, cell.turn);
   const lines = contextsOf(rollout).find((context) => context.some(({ turn }) => turn === cell.turn))!;
   const { written } = lines.find(({ turn }) => turn === cell.turn)!;
-  const reach = maximum(
-    jobs.results.flatMap((truth) => Math.abs(truth?.credit ?? 0)),
-    0.1,
-  );
+  const reach = largestSize([0.1, ...jobs.results.map((truth) => truth?.credit ?? 0)]);
   const start = (): void => {
     onStart?.();
     jobs.start(subject, { count: written.length, variant: forks }, (worker, token) =>
@@ -44,11 +42,8 @@ export function TokenTruth({ subject, rollout, cell, forks, onStart }: Props): R
         current={cell.turn}
         draw={({ text }, turn, index) => {
           const truth = turn === cell.turn ? jobs.results[index] : undefined;
-          const background = shade(
-            COLOURINGS.advantage,
-            truth && clearSign(truth) !== 0 ? truth.credit : 0,
-            reach,
-          );
+          const clear = truth && clearSign(truth) !== 0 ? truth.credit : 0;
+          const background = shade(COLOURINGS.advantage, clear, reach);
           return (
             <span key={index} className={classes.written} style={{ background }}>
               {text}
@@ -61,11 +56,11 @@ export function TokenTruth({ subject, rollout, cell, forks, onStart }: Props): R
           );
         }}
       />
-      <Text size="xs" c="dimmed">
+      <Hint>
         A token's true credit is (1 − p) × (the mean return of forks that keep it − that of forks that draw
         another), where p is its probability. So a sure token has none. A turn's tokens add up to the turn's
         own, within their errors. ± is one standard error, and a token is coloured only if its sign is clear.
-      </Text>
+      </Hint>
     </Stack>
   );
 }

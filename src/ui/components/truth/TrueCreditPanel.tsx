@@ -5,7 +5,7 @@ import type { Run, Sample } from '../../../training/run';
 import type { ScorecardRow } from '../../../experiments/truth/scorecard';
 import { useLab } from '../../shell/currentRun/store';
 import { BUILD, keepParts, keyOfRun, measuredKey, useResult } from '../../shell/results/results';
-import { Empty } from '../Empty';
+import { Empty } from '../blocks';
 import { Select } from '../controls/Select';
 import Truth from './Truth';
 

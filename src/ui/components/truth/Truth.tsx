@@ -1,4 +1,4 @@
-import { Divider, Stack, Text } from '@mantine/core';
+import { Divider, Stack } from '@mantine/core';
 import { useMemo, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { rewardOptions } from '../../../algorithms/rewards/options';
@@ -7,6 +7,7 @@ import type { Sample } from '../../../training/run';
 import { isExact } from '../../../experiments/truth/entrants';
 import { TRUE_REWARDS, type TrueReward } from '../../../experiments/truth/measures';
 import type { ScorecardRow } from '../../../experiments/truth/scorecard';
+import { Hint } from '../blocks';
 import { Select } from '../controls/Select';
 import { ScorecardView } from './ScorecardView';
 import { TruthMaps } from './TruthMaps';
@@ -38,13 +39,13 @@ export default function Truth({ setup, sample, title, children, onStart, onScore
   );
   return (
     <Stack gap="sm" key={objective}>
-      <Text size="sm" c="dimmed">
+      <Hint size="sm">
         True credit is Q − V: how much this action changed {TRUE_REWARDS[objective].meaning}.{' '}
         {isExact(config)
           ? 'A probe is solved by dynamic programming, so it is exact. It knows the hidden state'
           : `Each turn is forked and played on under the frozen policy${config.truncation.rule === 'none' ? '' : " and the run's truncation rule"}, as it was recorded. The forks share the hidden state`}
         , so a lucky guess earns true credit too.
-      </Text>
+      </Hint>
       <TruthMaps subject={subject} group={group} credit={credit} title={title} onStart={onStart}>
         {children}
         {shaped && (

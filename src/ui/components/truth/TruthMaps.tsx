@@ -4,7 +4,8 @@ import { turnsOf, type Group, type GroupCredit } from '../../../core/rollout';
 import { isExact } from '../../../experiments/truth/entrants';
 import { clearSign, marginOf, signOf, type TrueCredit } from '../../../experiments/truth/measures';
 import type { Subject } from '../../../workers/roles/truth';
-import { locate, type Cell } from '../credit/cell';
+import { Hint } from '../blocks';
+import type { Cell } from '../credit/cell';
 import { CreditMap, type Annotation } from '../credit/CreditMap';
 import { Probabilities } from '../credit/Probabilities';
 import { Transcript } from '../credit/Transcript';
@@ -33,11 +34,11 @@ function Working({ truth, estimate }: { truth?: TrueCredit; estimate: number }):
         Q − V = {fixed(q, 3)} − {fixed(v, 3)} = {signed(credit, 3)}
         {forks > 0 && ` ± ${fixed(error, 3)}`}
       </Text>
-      <Text size="xs" c="dimmed">
+      <Hint>
         {forks === 0
           ? 'Q is the expected reward to come if this action is kept, and V if it is drawn again. Both are exact.'
           : `Q is the mean of ${forks} forks that keep this action, and V of ${forks} that draw it again. ± is one standard error; the 95% interval is ${signed(credit - marginOf(truth), 3)} to ${signed(credit + marginOf(truth), 3)}.`}
-      </Text>
+      </Hint>
       <Text size="sm">
         {worth}. The estimate gave it {signed(estimate, 3)}
         {sign * signOf(estimate) < 0 ? ', the wrong way' : ''}.
@@ -51,15 +52,14 @@ function exactTruths({ setup }: Subject, { rollouts }: Group): TrueCredit[][] | 
   const turns = rollouts.map(turnsOf);
   if (!isExact(setup.config) || turns.flat().some(({ measured }) => measured?.q === undefined))
     return undefined;
-  return turns.map((own) =>
-    own.map(({ measured }) => ({
-      q: measured!.q,
-      v: measured!.v,
-      credit: measured!.q - measured!.v,
-      error: 0,
-      forks: 0,
-    })),
-  );
+  const exact = ({ q, v }: Record<string, number>): TrueCredit => ({
+    q,
+    v,
+    credit: q - v,
+    error: 0,
+    forks: 0,
+  });
+  return turns.map((own) => own.map(({ measured }) => exact(measured!)));
 }
 
 interface Props {
@@ -110,8 +110,8 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
       worker.measure(cells[index].rollout, cells[index].turn, forks),
     );
   };
-  const chosen = cell && locate(group.rollouts[cell.rollout], cell.turn);
-  const decisions = cell && turnsOf(group.rollouts[cell.rollout])[cell.turn].decisions;
+  const rollout = cell && group.rollouts[cell.rollout];
+  const { decisions, written } = (rollout && turnsOf(rollout)[cell.turn]) ?? {};
   const shared = { group, selected: cell, onSelect: setCell };
 
   return (
@@ -158,23 +158,23 @@ export function TruthMaps({ subject, group, credit, title, children, onStart }: 
           `Of ${plural(exact ? cells.length : jobs.done, 'turn')}, ${clear.length} have a clear true sign. The estimate gets ${count(1)} of those right and ${count(-1)} wrong` +
             `${count(0) > 0 ? `, and gives ${count(0)} no credit` : ''}. Choose a turn for its numbers.`}
       </Text>
-      {cell && chosen && (
+      {rollout && (
         <div className="chart-grid">
           <Stack gap="xs">
             <Working truth={truthAt(cell)} estimate={estimateAt(cell)} />
             {decisions && <Probabilities decisions={decisions} />}
           </Stack>
-          {chosen.episode.turns[chosen.index].written ? (
+          {written ? (
             <TokenTruth
               key={`${cell.rollout} ${cell.turn}`}
               subject={subject}
-              rollout={group.rollouts[cell.rollout]}
+              rollout={rollout}
               cell={cell}
               forks={forks}
               onStart={onStart}
             />
           ) : (
-            <Transcript key={cell.rollout} {...chosen} start={cell.turn - chosen.index} />
+            <Transcript key={cell.rollout} rollout={rollout} turn={cell.turn} />
           )}
         </div>
       )}

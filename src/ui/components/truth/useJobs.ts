@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { create } from 'zustand';
 import { range } from '../../../core/math';
 import { shareOut } from '../../../core/queue';
-import type { Calls } from '../../../workers/connection';
+import type { Calls } from '../../../core/calls';
 import { withWorkers } from '../../../workers/open';
 import type * as TruthRole from '../../../workers/roles/truth';
 import { keepParts, loadParts, measuredKey, useResult } from '../../shell/results/results';

@@ -1,23 +1,46 @@
-import { Stack, Tabs, Text, VisuallyHidden } from '@mantine/core';
+import { Box, Stack, Tabs, Text, VisuallyHidden } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { OWN } from '../../../algorithms/advantages/methods/own';
+import { fixed } from '../../../core/format';
 import { ENVIRONMENTS } from '../../../envs/registry';
+import type { Scorecard } from '../../../experiments/truth/scorecard';
+import { describeDifference } from '../../../experiments/verdict';
 import type { Config } from '../../../training/config/schema';
+import { Empty, Hint } from '../../components/blocks';
 import { currentRoute, useRoute } from '../../shell/route';
 import { ScorecardView, type Scoring } from '../../components/truth/ScorecardView';
 import { TruthMaps } from '../../components/truth/TruthMaps';
 import classes from '../../components/Layout.module.css';
 import { useIsAllowed } from '../../components/own/store';
 import { nameIn } from '../../components/own/templates';
-import { Empty } from '../../components/Empty';
 import { BenchForm } from './BenchForm';
 import { Leaderboard } from './Leaderboard';
-import { Standing } from './Standing';
 import { benchAddress, LEADERBOARD, readBenchAddress, useBench } from './store';
 import { useGroup, type BenchGroup } from './useGroup';
 
 /** Browsers limit how often the address may be rewritten. */
 const ADDRESS_DELAY = 300;
+
+/** The visitor's score in one line, since the scorecard itself is out of sight while they type. */
+function Standing({ card }: { card?: Scorecard }): ReactNode {
+  const gap = card?.againstGrpo[OWN];
+  const [own, oracle] = [OWN, 'true-credit'].map(
+    (name) => card?.rows.find(({ estimator }) => estimator === name)?.batchCosine?.value,
+  );
+  return (
+    <Text size="sm" role="status" aria-label="Your score" className="numeric">
+      {own === undefined || !gap || oracle === undefined ? (
+        'Your score appears here once the scorecard below has it.'
+      ) : (
+        <>
+          Your gradient's cosine to the true one is <b>{fixed(own)}</b>, which is{' '}
+          {describeDifference(gap, "GRPO's", fixed)}. The oracle's is {fixed(oracle)}.
+        </>
+      )}
+    </Text>
+  );
+}
 
 interface Props extends BenchGroup {
   config: Config;
@@ -40,10 +63,10 @@ function Measurements({ config, sample, credit, error, scoring, onScoring }: Pro
   return (
     <Stack gap="sm">
       {credit && !error && !scoring.error && <Standing card={scoring.card} />}
-      <Text size="sm" c="dimmed">
+      <Hint size="sm">
         {ENVIRONMENTS[config.environment].summary} This is one group of the untrained policy
         {sample.origin.networks.critic && ', and its critic is untrained too'}.
-      </Text>
+      </Hint>
       {credit ? (
         <TruthMaps
           key={JSON.stringify(config[config.environment]) + config.environment}
@@ -76,7 +99,7 @@ function Bench(): ReactNode {
     return () => clearTimeout(timer);
   }, [config]);
   return (
-    <div className={`${classes.lab} ${classes.editing}`}>
+    <Box className={classes.lab} style={{ '--side': '34rem' }}>
       <VisuallyHidden component="h1">Bench</VisuallyHidden>
       <section className={classes.setup} aria-label="Setup">
         <BenchForm
@@ -106,7 +129,7 @@ function Bench(): ReactNode {
           </Tabs.Panel>
         </Tabs>
       </div>
-    </div>
+    </Box>
   );
 }
 

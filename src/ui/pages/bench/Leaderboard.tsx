@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { cellOf, ENTRANTS, LANGUAGE_RACE, RACE_TARGETS } from '../../../experiments/results/leaderboard';
 import results from '../../../experiments/results/results.data.json';
 import { PRESETS } from '../../../training/presets';
+import { Hint } from '../../components/blocks';
 import { DataTable } from '../../components/DataTable';
 
 export function Leaderboard(): ReactNode {
@@ -10,9 +11,7 @@ export function Leaderboard(): ReactNode {
   const rows = ENTRANTS.map((entrant) => [
     <div key="name" style={{ minWidth: 'clamp(9rem, 22vw, 20rem)' }}>
       {entrant.title}
-      <Text size="xs" c="dimmed">
-        {entrant.whenItWins}
-      </Text>
+      <Hint>{entrant.whenItWins}</Hint>
     </div>,
     ...presets.map((preset) => {
       const cell = cellOf(results, entrant, preset);
@@ -38,12 +37,12 @@ export function Leaderboard(): ReactNode {
   );
   return (
     <Stack gap="xs">
-      <Text size="sm" c="dimmed">
+      <Hint size="sm">
         Rollouts spent until the reward reached its target, forks included: the median of five seeds, and
         fewer is better. On a probe each method has its best of four learning rates, chosen on ten other
         seeds. A figure is bold if it is clearly lower than GRPO's, by the rule that Compare uses. Point at a
         figure for its seeds.
-      </Text>
+      </Hint>
       <DataTable
         label="Leaderboard"
         head={['Estimator, and when it wins', ...presets.map(titleOf)]}

@@ -2,6 +2,7 @@ import { Anchor, Stack, Tabs, Text, Title, VisuallyHidden } from '@mantine/core'
 import type { ReactNode } from 'react';
 import { PAPERS } from '../../../experiments/results/claims';
 import { DIALS, type PaperName } from '../../../experiments/results/dials';
+import { Hint } from '../../components/blocks';
 import DialChart from '../../components/comparison/DialChart';
 import type { Claim } from '../../../experiments/results/claim';
 import { VERDICT_RULE } from '../../../experiments/verdict';
@@ -9,70 +10,62 @@ import { useRoute } from '../../shell/route';
 import classes from './Claims.module.css';
 import { TrialRow } from './TrialRow';
 
-function ClaimCard({ claim }: { claim: Claim }): ReactNode {
+interface SectionProps {
+  title: string;
+  about: string;
+  children: ReactNode;
+}
+
+function Section({ title, about, children }: SectionProps): ReactNode {
   return (
-    <section className={`card ${classes.claim}`} aria-label={claim.text}>
+    <section className={`card ${classes.claim}`} aria-label={title}>
       <div>
         <Title order={2} size="md">
-          {claim.text}
+          {title}
         </Title>
-        <Text size="sm" c="dimmed" mt={4}>
-          In the paper: {claim.there}
-        </Text>
+        <Hint size="sm" mt={4}>
+          {about}
+        </Hint>
       </div>
-      <div>
-        <table className={classes.trials} aria-label="Measured here">
-          <thead>
-            <tr>
-              <th>Measured here</th>
-              <th>Method</th>
-              <th>Strongest control</th>
-              <th>Difference</th>
-              <th>The claim</th>
-              <th>
-                <VisuallyHidden>Run again</VisuallyHidden>
-              </th>
-            </tr>
-          </thead>
-          {claim.trials.map((trial, index) => (
-            <TrialRow key={index} claim={claim} trial={trial} />
-          ))}
-        </table>
-        {claim.note && (
-          <Text size="sm" mt="xs">
-            {claim.note}
-          </Text>
-        )}
-      </div>
+      <Stack gap="xs" miw={0}>
+        {children}
+      </Stack>
     </section>
   );
 }
 
-function DialCard({ paper }: { paper: PaperName }): ReactNode {
+function ClaimCard({ claim }: { claim: Claim }): ReactNode {
   return (
-    <section className={`card ${classes.claim}`} aria-label="When does it help?">
-      <div>
-        <Title order={2} size="md">
-          When does it help?
-        </Title>
-        <Text size="sm" c="dimmed" mt={4}>
-          {DIALS[paper].text} From left to right, the weakness grows.
-        </Text>
-      </div>
-      <Stack gap="xs" miw={0}>
-        <DialChart paper={paper} />
-      </Stack>
-    </section>
+    <Section title={claim.text} about={`In the paper: ${claim.there}`}>
+      <table className={classes.trials} aria-label="Measured here">
+        <thead>
+          <tr>
+            <th style={{ width: '27%' }}>Measured here</th>
+            <th>Method</th>
+            <th>Strongest control</th>
+            <th style={{ width: '8.5rem' }}>Difference</th>
+            <th style={{ width: '7.75rem' }}>The claim</th>
+            <th style={{ width: '5.75rem' }}>
+              <VisuallyHidden>Run again</VisuallyHidden>
+            </th>
+          </tr>
+        </thead>
+        {claim.trials.map((trial, index) => (
+          <TrialRow key={index} claim={claim} trial={trial} />
+        ))}
+      </table>
+      {claim.note && <Text size="sm">{claim.note}</Text>}
+    </Section>
   );
 }
 
 /** Each claim of the three papers, beside what the lab measures and its control. */
 export default function ClaimsPage(): ReactNode {
   const item = useRoute((route) => route.item) ?? '';
-  const shown = Object.hasOwn(PAPERS, item) ? item : 'cod';
+  const shown = Object.hasOwn(PAPERS, item) ? (item as PaperName) : 'cod';
   const { idea, arxiv, claims } = PAPERS[shown];
   return (
-    <div className={classes.page}>
+    <Stack maw="80rem" mx="auto" p={{ base: 'sm', sm: 'md' }} gap={8}>
       <Title order={1} size="h3">
         Do the papers' claims hold here?
       </Title>
@@ -82,14 +75,14 @@ export default function ClaimsPage(): ReactNode {
         reading. So a claim that fails here may still be true there. Figures are means of five seeds on
         evaluation tasks, ± half the 95% interval, and the papers' own are quoted second-hand.
       </Text>
-      <details className={classes.rule}>
-        <summary>How a verdict is reached</summary>
+      <Text component="details" size="sm" maw="60rem">
+        <summary style={{ color: 'var(--mantine-color-anchor)' }}>How a verdict is reached</summary>
         <p>
           Each method is compared with the strongest of its fair controls, seed by seed. {VERDICT_RULE} A
           claim holds if the verdict is the one that it expects, and does not hold if the verdict rules that
           out. “Run again” trains both on this device.
         </p>
-      </details>
+      </Text>
       <Tabs value={shown} onChange={(paper) => (location.hash = `/claims/${paper}`)}>
         <Tabs.List aria-label="Papers">
           {Object.entries(PAPERS).map(([paper, { title }]) => (
@@ -98,19 +91,27 @@ export default function ClaimsPage(): ReactNode {
             </Tabs.Tab>
           ))}
         </Tabs.List>
-        <Tabs.Panel value={shown} className={classes.claims}>
-          <Text size="sm" c="dimmed">
-            {idea}{' '}
-            <Anchor inherit underline="always" href={`https://arxiv.org/abs/${arxiv}`} target="_blank">
-              arXiv {arxiv}
-            </Anchor>
-          </Text>
-          <DialCard key={shown} paper={shown as PaperName} />
-          {Object.entries(claims).map(([name, claim]) => (
-            <ClaimCard key={`${shown} ${name}`} claim={claim} />
-          ))}
+        <Tabs.Panel value={shown}>
+          <Stack gap="sm" pt="sm">
+            <Hint size="sm">
+              {idea}{' '}
+              <Anchor inherit underline="always" href={`https://arxiv.org/abs/${arxiv}`} target="_blank">
+                arXiv {arxiv}
+              </Anchor>
+            </Hint>
+            <Section
+              key={shown}
+              title="When does it help?"
+              about={`${DIALS[shown].text} From left to right, the weakness grows.`}
+            >
+              <DialChart paper={shown} />
+            </Section>
+            {Object.entries(claims).map(([name, claim]) => (
+              <ClaimCard key={`${shown} ${name}`} claim={claim} />
+            ))}
+          </Stack>
         </Tabs.Panel>
       </Tabs>
-    </div>
+    </Stack>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Loader } from '@mantine/core';
+import { Badge, Loader } from '@mantine/core';
 import type { ReactNode } from 'react';
 import {
   formatSeries,
@@ -9,8 +9,12 @@ import {
 } from '../../../experiments/results/results';
 import results from '../../../experiments/results/results.data.json';
 import { judge, POLICIES, type Claim, type Judged, type Trial } from '../../../experiments/results/claim';
+import { TinyButton } from '../../components/controls/buttons';
 import classes from './Claims.module.css';
 import { keyOf, runAgain, useReruns, type Rerun } from './reruns';
+
+const [GOOD, BAD] = ['good', 'bad'].map((tone) => `color-mix(in oklab, var(--${tone}) 20%, var(--surface))`);
+const TINTS = { Holds: GOOD, 'Does not hold': BAD, Reversed: BAD, Unclear: undefined };
 
 function Figure({ name, series, measure }: { name: string; series: Series; measure: string }): ReactNode {
   return (
@@ -73,20 +77,18 @@ export function TrialRow({ claim, trial }: { claim: Claim; trial: Trial }): Reac
           <small>{verdict}</small>
         </td>
         <td>
-          <span className={classes.verdict} data-verdict={standing}>
+          <Badge variant="default" tt="none" fz="xs" fw={600} px={8} bg={TINTS[standing]}>
             {standing}
-          </span>
+          </Badge>
         </td>
         <td>
-          <Button
-            size="compact-xs"
-            variant="default"
+          <TinyButton
             disabled={job.running && !isRunning}
             aria-label={`${action}: ${POLICIES[policy]}, ${trial.setting}, ${trial.method} against ${control}`}
             onClick={() => (isRunning ? job.cancel() : runAgain(trial, control))}
           >
             {action}
-          </Button>
+          </TinyButton>
         </td>
       </tr>
       {report && (

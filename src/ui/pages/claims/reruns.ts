@@ -1,12 +1,10 @@
 /** Trials that the visitor runs again. One runs at a time, and its finished seeds outlast a stop or a reload. */
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import { SEEDS, stored, type Series } from '../../../experiments/results/results';
 import type { Trial } from '../../../experiments/results/claim';
 import { withWorkers } from '../../../workers/open';
 import { IDLE, startJob, type Job, type Work } from '../../components/jobs/job';
-import { forgivingStorage } from '../../components/storage';
 import type * as Experiments from '../../../workers/roles/experiments';
+import { keptStore } from '../../components/storage';
 import { measuredKey } from '../../shell/results/results';
 
 /** The method's figure and its control's, for each seed that is done. */
@@ -22,12 +20,11 @@ interface Reruns {
   jobKey?: string;
 }
 
-export const useReruns = create<Reruns>()(
-  persist((): Reruns => ({ done: {}, job: IDLE }), {
-    name: 'credit-lab-reruns',
-    storage: forgivingStorage('sessionStorage'),
-    partialize: ({ done }) => ({ done }),
-  }),
+export const useReruns = keptStore<Reruns>(
+  'sessionStorage',
+  'reruns',
+  { done: {}, job: IDLE },
+  { partialize: ({ done }) => ({ done }) },
 );
 
 export const keyOf = ({ experiment, measure, method }: Trial, control: string): string =>

@@ -1,11 +1,11 @@
-import { Group, NumberInput, VisuallyHidden } from '@mantine/core';
+import { Box, Group, NumberInput, VisuallyHidden } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { USUAL_TARGET } from '../../../experiments/race';
+import { ExperimentProgress } from '../../components/comparison/status';
 import classes from '../../components/Layout.module.css';
 import { setParam, useParam } from '../../shell/route';
 import { Select } from '../../components/controls/Select';
 import { DifferenceTable } from './DifferenceTable';
-import { ExperimentProgress } from '../../components/comparison/ExperimentProgress';
 import { MeasureChart } from '../../components/comparison/MeasureChart';
 import { measuresFor, TO_TARGET } from '../../../experiments/measures';
 import { PlanForm } from './PlanForm';
@@ -35,7 +35,6 @@ function Outcome(): ReactNode {
           />
           {measure.title === TO_TARGET && (
             <NumberInput
-              size="xs"
               w="5.5rem"
               aria-label="Target reward"
               step={0.05}
@@ -68,7 +67,7 @@ function Outcome(): ReactNode {
 
 export default function ComparePage(): ReactNode {
   return (
-    <div className={`${classes.lab} ${classes.roomy}`}>
+    <Box className={classes.lab} style={{ '--side': '21rem' }}>
       <VisuallyHidden component="h1">Compare</VisuallyHidden>
       <section className={classes.setup} aria-label="Setup">
         <PlanForm />
@@ -77,6 +76,6 @@ export default function ComparePage(): ReactNode {
         <Outcome />
         <SavedComparisons />
       </div>
-    </div>
+    </Box>
   );
 }

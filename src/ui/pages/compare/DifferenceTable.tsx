@@ -1,6 +1,7 @@
-import { Alert, ColorSwatch, Group, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { SETTINGS, valueAt } from '../../../training/config/edit';
+import { Callout, Hint, Swatch } from '../../components/blocks';
 import { SERIES } from '../../components/colours';
 import { DataTable } from '../../components/DataTable';
 import { signed, withMargin } from '../../components/format';
@@ -22,10 +23,9 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
     const isComparable = index > 0 && !shortfalls[index] && !shortfalls[0];
     const difference = isComparable ? pairedDifference(scores[index], scores[0], measure.scale) : undefined;
     return [
-      <Group key="name" gap={8} wrap="nowrap">
-        <ColorSwatch color={SERIES[index]} size={10} radius={2} withShadow={false} />
+      <Swatch key="name" colour={SERIES[index]}>
         {index + 1}
-      </Group>,
+      </Swatch>,
       ...paths.map((path) => valueLabel(path, valueAt(runs[0].config, path))),
       runs.filter((run) => run.after).length,
       shortfalls[index] ?? (known.length > 0 && withMargin(interval(known), measure.digits)),
@@ -48,11 +48,7 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
   );
   return (
     <div>
-      {warning && (
-        <Alert color="yellow" p="xs">
-          {warning}
-        </Alert>
-      )}
+      <Callout color="yellow">{warning}</Callout>
       <DataTable
         stacks
         label="Paired differences"
@@ -66,12 +62,12 @@ export function DifferenceTable({ results, measure }: { results: Results; measur
         ]}
         rows={rows}
       />
-      <Text size="xs" c="dimmed" mt={6}>
+      <Hint mt={6}>
         {measure.title}, {measure.scope}: mean ± 95% t interval. Differences are taken seed by seed.{' '}
         {VERDICT_RULE}
         {shortfalls.some(Boolean) &&
           ' A run that never got there counts as the slowest in a median, and leaves no difference to take.'}
-      </Text>
+      </Hint>
     </div>
   );
 }

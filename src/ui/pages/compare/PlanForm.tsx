@@ -1,9 +1,11 @@
-import { Anchor, Button, Checkbox, SegmentedControl, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Button, Checkbox, SegmentedControl, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconPlayerPlayFilled } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { refusalOf } from '../../../core/errors';
 import { configure, differences, type Changes } from '../../../training/config/edit';
 import { presetConfig } from '../../../training/presets';
+import { Hint } from '../../components/blocks';
+import { LinkButton } from '../../components/controls/buttons';
 import { notify } from '../../shell/notices';
 import { PresetSelect } from '../../components/settings/PresetSelect';
 import { SettingField } from '../../components/settings/SettingField';
@@ -43,14 +45,11 @@ export function PlanForm(): ReactNode {
   return (
     <Stack gap={10} mih="100%">
       <PresetSelect value={base.preset} onChange={(name) => usePlan.setState(planFor(presetConfig(name)))} />
-      <Text size="xs" c="dimmed" mt={-4}>
+      <Hint mt={-4}>
         {changed > 0 && `${plural(changed, 'setting')} changed. `}
-        <Anchor component="button" inherit underline="always" onClick={startFromLab}>
-          Start from the Lab's settings
-        </Anchor>
-      </Text>
+        <LinkButton onClick={startFromLab}>Start from the Lab's settings</LinkButton>
+      </Hint>
       <SegmentedControl
-        size="xs"
         aria-label="What to compare"
         data={MODES}
         value={mode}
@@ -66,7 +65,6 @@ export function PlanForm(): ReactNode {
         <OwnButton code={base.credit.code} onChange={(code) => change({ 'credit.code': code })} />
       )}
       <Checkbox
-        size="xs"
         label="Give each variant its best learning rate"
         description="Tries a third of the rate, the rate itself and three times it, on two other seeds. That adds six runs per variant."
         checked={plan.tunes}

@@ -1,6 +1,7 @@
-import { Anchor, Button, Group, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Group } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { refusalOf } from '../../../core/errors';
+import { Card, Hint } from '../../components/blocks';
 import { notify } from '../../shell/notices';
 import { database, type SavedComparison } from '../../shell/runs/database';
 import { useLiveQuery } from '../../shell/runs/useLiveQuery';
@@ -22,16 +23,13 @@ export function SavedComparisons(): ReactNode {
   const [doomed, setDoomed] = useState<string>();
   if (!earlier?.length) return null;
   return (
-    <Stack component="section" className="card" gap={6} aria-label="Earlier comparisons">
-      <h2 className="card-title">Earlier comparisons</h2>
+    <Card title="Earlier comparisons" gap={6} label="Earlier comparisons">
       {earlier.map((saved) => (
         <Group key={saved.id} gap="xs">
           <Anchor component="button" size="sm" ta="left" mr="auto" onClick={() => open(saved)}>
             {saved.name}
           </Anchor>
-          <Text size="xs" c="dimmed">
-            {moment(saved.savedAt)}
-          </Text>
+          <Hint>{moment(saved.savedAt)}</Hint>
           <Button
             size="compact-xs"
             color="red.9"
@@ -46,6 +44,6 @@ export function SavedComparisons(): ReactNode {
           </Button>
         </Group>
       ))}
-    </Stack>
+    </Card>
   );
 }

@@ -2,8 +2,8 @@ import { Checkbox, Stack, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Setting } from '../../../core/settings';
 import { SETTINGS, valueAt } from '../../../training/config/edit';
-import { sweepValues } from './plan';
-import { SettingPicker } from './SettingPicker';
+import { Select } from '../../components/controls/Select';
+import { offeredFor, sweepValues } from './plan';
 import { usePlan } from './store';
 
 function choicesOf(setting: Setting): Record<string, string> | undefined {
@@ -18,12 +18,12 @@ export function SweepEditor(): ReactNode {
   const setValues = (values: string): void => void usePlan.setState({ sweep: { ...sweep, values } });
   return (
     <Stack gap="xs">
-      <SettingPicker
-        config={base}
+      <Select
+        options={offeredFor(base)}
         label="Setting"
         description={setting.help}
         value={sweep.path}
-        onPick={(path) => usePlan.setState({ sweep: { path, values: String(valueAt(base, path)) } })}
+        onChange={(path) => usePlan.setState({ sweep: { path, values: String(valueAt(base, path)) } })}
       />
       {choices ? (
         <Checkbox.Group
@@ -34,13 +34,12 @@ export function SweepEditor(): ReactNode {
         >
           <Stack gap={6} mt={4}>
             {Object.entries(choices).map(([value, label]) => (
-              <Checkbox key={value} size="xs" value={value} label={label} />
+              <Checkbox key={value} value={value} label={label} />
             ))}
           </Stack>
         </Checkbox.Group>
       ) : (
         <TextInput
-          size="xs"
           label="Values"
           description="Two to six, with commas between them."
           value={sweep.values}

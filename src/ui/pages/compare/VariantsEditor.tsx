@@ -3,11 +3,11 @@ import { IconPlus } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { refusalOf } from '../../../core/errors';
 import { SETTINGS, valueAt, type Changes } from '../../../training/config/edit';
+import { Select } from '../../components/controls/Select';
 import { SettingField } from '../../components/settings/SettingField';
 import { SERIES } from '../../components/colours';
 import { SmallButton } from '../../components/controls/buttons';
-import { applyVariant, MAX_VARIANTS, MIN_VARIANTS } from './plan';
-import { SettingPicker } from './SettingPicker';
+import { applyVariant, MAX_VARIANTS, MIN_VARIANTS, offeredFor } from './plan';
 import { usePlan } from './store';
 
 function VariantCard({ index }: { index: number }): ReactNode {
@@ -29,13 +29,13 @@ function VariantCard({ index }: { index: number }): ReactNode {
         <Text size="xs" fw={650} flex="none">
           Variant {index + 1}
         </Text>
-        <SettingPicker
-          config={base}
+        <Select
+          options={offeredFor(base)}
           aria-label="Change a setting"
           placeholder="Change a setting…"
-          value=""
+
           flex={1}
-          onPick={(path) => replace({ [path]: valueAt(base, path), ...changes })}
+          onChange={(path) => replace({ [path]: valueAt(base, path), ...changes })}
         />
         <CloseButton
           size="sm"

@@ -6,6 +6,7 @@ import {
   differences,
   readSetting,
   reconcile,
+  SETTINGS,
   valueAt,
   withUsual,
   type Changes,
@@ -14,7 +15,7 @@ import type { Config } from '../../../training/config/schema';
 import { whyUnused } from '../../../training/config/unused';
 import { presetConfig } from '../../../training/presets';
 import { BUILT_IN } from '../../../training/registry';
-import { sectionsOf, type Section } from '../../components/settings/sections';
+import { sectionsOf } from '../../components/settings/sections';
 import { inWords, labelOf, titleOf } from '../../components/settings/words';
 import type { Results, Variant } from '../../components/comparison/runVariants';
 
@@ -37,9 +38,14 @@ export function differingPaths(configs: Config[]): string[] {
   return [...new Set(configs.flatMap((config) => Object.keys(differences(configs[0], config))))];
 }
 
+type Offered = [path: string, label: { title: string; group: string }];
+
 /** The settings that a plan can vary. */
-export function offeredFor(config: Config): Section[] {
-  return [{ title: 'Run', paths: ['environment', 'updates', 'maxTokens'] }, ...sectionsOf(config)];
+export function offeredFor(config: Config): Offered[] {
+  const sections = [{ title: 'Run', paths: ['environment', 'updates', 'maxTokens'] }, ...sectionsOf(config)];
+  return sections.flatMap(({ title: group, paths }) =>
+    paths.map((path): Offered => [path, { title: SETTINGS.get(path)!.title, group }]),
+  );
 }
 
 export function sweepValues({ values }: Plan['sweep']): string[] {

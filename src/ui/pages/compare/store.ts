@@ -1,19 +1,17 @@
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import { OWN } from '../../../algorithms/advantages/methods/own';
-import { refusalOf } from '../../../core/errors';
+import { attempt, refusalOf } from '../../../core/errors';
 import { parseConfig, withChanges } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
 import { presetConfig, PRESETS } from '../../../training/presets';
 import { restoreRun, storedRun } from '../../../training/runFile';
+import { keptStore } from '../../components/storage';
 import { useCompareHandoff } from '../../shell/handoff';
+import { warnUnsaved } from '../../shell/notices';
 import { setParam } from '../../shell/route';
-import { notify } from '../../shell/notices';
 import { draft, keep } from '../../components/own/store';
 import { database, type SavedComparison } from '../../shell/runs/database';
 import { randomId } from '../../components/randomId';
-import { forgivingStorage } from '../../components/storage';
-import { createExperiment, type Experiment } from '../../components/comparison/experiment';
+import { countFinished, createExperiment, type Experiment } from '../../components/comparison/experiment';
 import { offeredFor, planOf, variantsOf, type Plan } from './plan';
 import { firstSeeds } from '../../components/comparison/runVariants';
 
@@ -30,7 +28,7 @@ const FIRST_SWEEP = { path: 'optimiser.learningRate', values: '0.003, 0.01, 0.03
 
 /** The sweep stays only if the new base has its setting. */
 function sweepFor(base: Config, sweep: Plan['sweep']): Plan['sweep'] {
-  return offeredFor(base).some(({ paths }) => paths.includes(sweep.path)) ? sweep : FIRST_SWEEP;
+  return offeredFor(base).some(([path]) => path === sweep.path) ? sweep : FIRST_SWEEP;
 }
 
 export function planFor(base: Config): Pick<Plan, 'base' | 'variants'> {
@@ -47,22 +45,17 @@ function checked(plan: Plan): Plan {
   return { ...plan, base, sweep: sweepFor(base, plan.sweep) };
 }
 
-export const usePlan = create<Plan>()(
-  persist(
-    (): Plan => ({
-      ...planFor(presetConfig('cod-lake')),
-      mode: 'variants',
-      sweep: FIRST_SWEEP,
-      seeds: 5,
-      tunes: false,
-    }),
-    {
-      name: 'credit-lab-plan',
-      storage: forgivingStorage('sessionStorage'),
-      merge: (stored, first) => (refusalOf(() => checked(stored as Plan)) ? first : checked(stored as Plan)),
-    },
-  ),
-);
+const FIRST_PLAN: Plan = {
+  ...planFor(presetConfig('cod-lake')),
+  mode: 'variants',
+  sweep: FIRST_SWEEP,
+  seeds: 5,
+  tunes: false,
+};
+
+export const usePlan = keptStore('sessionStorage', 'plan', FIRST_PLAN, {
+  merge: (stored, first) => attempt(() => checked(stored as Plan)) ?? first,
+});
 
 usePlan.subscribe(({ base, sweep }) => {
   if (sweepFor(base, sweep) !== sweep) usePlan.setState({ sweep: FIRST_SWEEP });
@@ -80,9 +73,7 @@ useCompareHandoff.subscribe(takeHandoff);
 export const useComparison = createExperiment();
 
 /** The database key of the comparison on screen. */
-export const useShown = create<{ id: string }>()(
-  persist(() => ({ id: '' }), { name: 'credit-lab-comparison', storage: forgivingStorage('sessionStorage') }),
-);
+export const useShown = keptStore('sessionStorage', 'comparison', { id: '' });
 
 export function startComparison(): void {
   const plan = usePlan.getState();
@@ -123,19 +114,13 @@ void reopen(useShown.getState().id);
 
 // Saved at the start, whenever a run finishes, and on a cancel.
 useComparison.subscribe(({ labels, results, running, tuning }, before) => {
-  const finished = (state: typeof results): number => state.flat().filter((run) => run.after).length;
-  const hasMoved = running !== before.running || (running && finished(results) > finished(before.results));
+  const hasMoved =
+    running !== before.running || (running && countFinished(results) > countFinished(before.results));
   const isNews = labels === before.labels && hasMoved;
   if (!isNews || tuning) return;
   const stored = results.map((runs) => runs.map(storedRun));
   const name = nameOf({ labels, results });
   database.comparisons
     .put({ id: useShown.getState().id, savedAt: Date.now(), name, labels, results: stored })
-    .catch(() =>
-      notify({
-        topic: 'storage',
-        tone: 'warning',
-        text: 'This browser cannot save the comparison. Export its chart as CSV to keep the curves.',
-      }),
-    );
+    .catch(() => warnUnsaved('storage', 'the comparison. Export its chart as CSV to keep the curves.'));
 });

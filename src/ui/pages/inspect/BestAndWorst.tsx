@@ -2,9 +2,8 @@ import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { bestFirst } from '../../../core/lists';
 import { rolloutName, rolloutReward, turnsOf, type Group } from '../../../core/rollout';
-import { locate } from '../../components/credit/cell';
+import { Empty } from '../../components/blocks';
 import { Transcript } from '../../components/credit/Transcript';
-import { Empty } from '../../components/Empty';
 import { fixed, plural } from '../../components/format';
 
 /** A group's highest and lowest rewards side by side, from the first turn on which they act differently. */
@@ -33,14 +32,14 @@ export function BestAndWorst({ group: { rollouts } }: { group: Group }): ReactNo
       <div className="chart-grid">
         {pair.map((index, side) => {
           const turn = Math.min(shared, [best, worst][side].length - 1);
-          const at = locate(rollouts[index], turn);
+
           const title = side === 0 ? 'Best' : 'Worst';
           return (
             <Stack key={title} gap={4} miw={0}>
               <h3 className="card-title numeric">
                 {title}: {rolloutName(rollouts[index], index)}, reward {fixed(rewards[index]!)}
               </h3>
-              <Transcript label={title} {...at} start={turn - at.index} />
+              <Transcript label={title} rollout={rollouts[index]} turn={turn} />
             </Stack>
           );
         })}

@@ -1,27 +1,39 @@
-import { SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
-import { lazy, type ReactNode } from 'react';
+import { SimpleGrid, Switch, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { ZodType } from 'zod';
+import type { TruncationOptions } from '../../../algorithms/truncation/options';
 import { truncationOptions } from '../../../algorithms/truncation/registry';
-import type { SettingValue } from '../../../core/settings';
-import { Deferred } from '../../components/Deferred';
-import { SettingField } from '../../components/settings/SettingField';
-import { useCutSettings } from './cuts';
+import { DEFAULT_SCORING } from '../../../logs/inspect/scoring';
+import { Card } from '../../components/blocks';
+import { CodeBox } from '../../components/own/OwnEditor';
+import { SchemaField } from '../../components/settings/SettingField';
+import firstRule from '../../../../examples/stall.mjs?raw';
+import { keptStore } from '../../components/storage';
 import { useInspect } from './store';
 
-const CodeEditor = lazy(() => import('../../components/own/CodeEditor'));
+/** What the Cuts tab asks. A stall rule is only ever typed here, never taken from a link or a file, so it needs no consent. */
+
+interface CutSettings extends Pick<TruncationOptions, 'counting' | 'similarity'> {
+  code: string;
+  usesCode: boolean;
+}
+
+const { counting, similarity } = DEFAULT_SCORING.truncation;
+
+export const useCutSettings = keptStore<CutSettings>('localStorage', 'cuts', {
+  counting,
+  similarity,
+  code: firstRule,
+  usesCode: false,
+});
 
 /** What counts as a win, and what as a stall. */
 export function CutControls(): ReactNode {
   const settings = useCutSettings();
   const win = useInspect((state) => state.win);
-  const change = (key: 'counting' | 'similarity', value: SettingValue): string | undefined => {
-    const { data, error } = truncationOptions.safeParse({ [key]: value });
-    if (error) return `truncation.${key} ${error.issues[0].message}.`;
-    useCutSettings.setState({ [key]: data[key] });
-  };
   return (
-    <Stack component="section" className="card" gap="xs" aria-label="Wins and stalls">
+    <Card label="Wins and stalls">
       <TextInput
-        size="xs"
         label="A win is"
         placeholder="A success, or type a filter: reward>=1"
         spellCheck={false}
@@ -31,32 +43,27 @@ export function CutControls(): ReactNode {
       />
       <SimpleGrid cols={2} spacing="xs">
         {(['counting', 'similarity'] as const).map((key) => (
-          <SettingField
+          <SchemaField
             key={key}
-            path={`truncation.${key}`}
+            schema={truncationOptions.shape[key] as ZodType}
             value={settings[key]}
-            onChange={(value) => change(key, value)}
+            onChange={(value) => useCutSettings.setState({ [key]: value })}
           />
         ))}
       </SimpleGrid>
       <Switch
-        size="xs"
         label="Use my own stall rule"
         checked={settings.usesCode}
         onChange={(event) => useCutSettings.setState({ usesCode: event.currentTarget.checked })}
       />
       {settings.usesCode && (
-        <div style={{ height: '13rem' }}>
-          <Deferred>
-            <CodeEditor
-              label="Your stall rule"
-              code={settings.code}
-              readOnly={false}
-              onChange={(code) => useCutSettings.setState({ code })}
-            />
-          </Deferred>
-        </div>
+        <CodeBox
+          label="Your stall rule"
+          height="13rem"
+          code={settings.code}
+          onChange={(code) => useCutSettings.setState({ code })}
+        />
       )}
-    </Stack>
+    </Card>
   );
 }

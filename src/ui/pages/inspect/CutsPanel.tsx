@@ -1,24 +1,24 @@
-import { Alert, Anchor, List, Stack, Text } from '@mantine/core';
+import { List, Stack, Text } from '@mantine/core';
 import { proxy } from 'comlink';
 import { useState, type ReactNode } from 'react';
 import { bucketed } from '../../../core/lists';
 import type { Savings } from '../../../logs/cuts/controls';
 import type { CutReport, WeighedRule } from '../../../logs/cuts/weigh';
 import { cutNotes, cutTable, cuttingRules, cutVerdict, SIGNAL_TITLES } from '../../../logs/cuts/words';
-import type { Question } from '../../../logs/inspect/inspector';
+import { Callout, Empty } from '../../components/blocks';
 import { Chart } from '../../components/charts/Chart';
 import type { Point } from '../../components/charts/series';
 import { NEUTRAL, SERIES } from '../../components/colours';
+import { LinkButton } from '../../components/controls/buttons';
 import { DataTable } from '../../components/DataTable';
-import { Empty } from '../../components/Empty';
 import { percent } from '../../components/format';
 import { useAnswer } from '../../components/useAnswer';
-import { CutControls } from './CutControls';
-import { useCutSettings } from './cuts';
+import { CutControls, useCutSettings } from './CutControls';
 import { withoutFlags } from './FieldPicker';
 import classes from './Inspect.module.css';
 import { LostWins } from './LostWins';
-import { useInspect, type Session } from './store';
+import { useInspect } from './store';
+import type { Asked } from './useInspection';
 
 const TYPING_MS = 400;
 
@@ -41,10 +41,9 @@ function Frontier({ report }: { report: CutReport }): ReactNode {
       height={11}
       caption="Each dot is a window. A rule pays where it lies below both lines."
       series={[
-        ...bucketed(cuttingRules(report), ({ signal }) => signal).map((rules, index) => ({
+        ...bucketed(cuttingRules(report), ({ signal }) => signal).map((rules) => ({
           name: SIGNAL_TITLES[rules[0].signal],
           kind: 'dots' as const,
-          colour: SERIES[index],
           points: pointsOf(rules),
         })),
         { name: 'A turn limit', colour: SERIES[3], dashed: true, points: pointsOf(limits) },
@@ -58,15 +57,12 @@ function Rules({ report, onOpen }: { report: CutReport; onOpen(name: string): vo
   const [{ head, rows }, rules] = [cutTable(report), cuttingRules(report)];
   const linked = (cell: string, column: number, rule: WeighedRule): ReactNode =>
     head[column] === 'Wins lost' && rule.winsLost > 0 ? (
-      <Anchor
-        component="button"
-        inherit
-        underline="always"
+      <LinkButton
         aria-label={`${cell} lost: read them for ${nameOf(rule)}`}
         onClick={() => onOpen(nameOf(rule))}
       >
         {cell} · read
-      </Anchor>
+      </LinkButton>
     ) : (
       cell
     );
@@ -83,7 +79,8 @@ function Rules({ report, onOpen }: { report: CutReport; onOpen(name: string): vo
 }
 
 /** Would cutting pay? Each rule on the rollouts in view, beside random cuts and a shorter limit. */
-export function CutsPanel({ session, question }: { session: Session; question: Question }): ReactNode {
+export function CutsPanel({ asked }: { asked: Asked }): ReactNode {
+  const { session, question } = asked;
   const { counting, similarity, code, usesCode } = useCutSettings();
   const win = useInspect((state) => state.win);
   const stall = usesCode ? code : undefined;
@@ -105,11 +102,7 @@ export function CutsPanel({ session, question }: { session: Session; question: Q
       <Stack gap="xs" miw={0}>
         <section className="card" aria-label="Would cutting pay?" aria-busy={pending}>
           <h3 className="card-title">Would cutting pay? {pending && report && counted}</h3>
-          {error && !pending && (
-            <Alert color="red" mt="xs" p="xs">
-              {error}
-            </Alert>
-          )}
+          {error && !pending && <Callout mt="xs">{error}</Callout>}
           {!report && pending && <Empty>{counted}</Empty>}
           {report && (
             <Stack gap="xs" mt={4}>
@@ -126,12 +119,7 @@ export function CutsPanel({ session, question }: { session: Session; question: Q
           )}
         </section>
         {rule && (
-          <LostWins
-            key={opened!.clicks}
-            {...{ session, question, rule }}
-            name={nameOf(rule)}
-            keys={value!.keys}
-          />
+          <LostWins key={opened!.clicks} asked={asked} rule={rule} name={nameOf(rule)} keys={value!.keys} />
         )}
       </Stack>
       <Stack gap="xs" miw={0}>

@@ -1,10 +1,12 @@
-import { Anchor, Text } from '@mantine/core';
+import { Anchor, Group, Text } from '@mantine/core';
 import { IconAlertOctagon, IconAlertTriangle, IconInfoCircle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { creditOptions, ESTIMATORS } from '../../../algorithms/advantages/options';
 import type { Finding } from '../../../logs/diagnose/finding';
 import { DEFAULT_SCORING } from '../../../logs/inspect/scoring';
 import type { Told } from '../../../workers/logAnswers';
+import { Hint } from '../../components/blocks';
+import { LinkButton } from '../../components/controls/buttons';
 import { plural } from '../../components/format';
 import { isLog } from './FieldPicker';
 import classes from './Inspect.module.css';
@@ -14,13 +16,9 @@ import type { Asked } from './useInspection';
 
 const ICONS = { problem: IconAlertOctagon, warning: IconAlertTriangle, note: IconInfoCircle };
 
-function Action({ onClick, children }: { onClick(): void; children: ReactNode }): ReactNode {
-  return (
-    <Anchor component="button" inherit underline="always" mr="xs" onClick={onClick}>
-      {children}
-    </Anchor>
-  );
-}
+const Action = (props: { onClick(): void; children: ReactNode }): ReactNode => (
+  <LinkButton mr="xs" {...props} />
+);
 
 /** The ways on from a finding, besides its rollouts. */
 function Remedies({ session, finding }: { session: Session; finding: Told<Finding> }): ReactNode {
@@ -56,13 +54,7 @@ function Remedies({ session, finding }: { session: Session; finding: Told<Findin
 }
 
 /** The findings side by side. Choosing one narrows the groups to its rollouts. */
-export function Diagnosis({
-  session,
-  asked: { overview, insight },
-}: {
-  session: Session;
-  asked: Asked;
-}): ReactNode {
+export function Diagnosis({ asked: { session, overview, insight } }: { asked: Asked }): ReactNode {
   const focus = useInspect((state) => state.focus);
   const findings = insight.value?.findings ?? [];
   const chosen = findings.find(({ id }) => id === focus);
@@ -75,8 +67,10 @@ export function Diagnosis({
 
   return (
     <section className="card" aria-label="Diagnosis" aria-busy={insight.pending}>
-      <div className={classes.findings}>
-        <h2 className="card-title">Diagnosis</h2>
+      <Group gap={6}>
+        <h2 className="card-title" style={{ marginRight: 6 }}>
+          Diagnosis
+        </h2>
         {findings.map((finding) => {
           const Icon = ICONS[finding.severity];
           return (
@@ -92,13 +86,9 @@ export function Diagnosis({
             </button>
           );
         })}
-        {insight.pending && insight.value && (
-          <Text size="xs" c="dimmed">
-            Updating…
-          </Text>
-        )}
-      </div>
-      <Text size="sm" mt={6} style={{ overflowWrap: 'anywhere' }}>
+        {insight.pending && insight.value && <Hint>Updating…</Hint>}
+      </Group>
+      <Text size="sm" mt={6} className="wraps">
         {explained ? (
           <>
             <b>{explained.title.split(':')[0]}.</b> {explained.detail}{' '}

@@ -1,7 +1,8 @@
-import { Alert, Button, Group, Stack, Text } from '@mantine/core';
+import { Alert, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { flagsOf, labelOf } from '../../../logs/read/doubts';
 import type { Columns } from '../../../logs/read/format';
+import { TinyButton } from '../../components/controls/buttons';
 import { isLog, withoutFlags } from './FieldPicker';
 import { openInput } from './opening';
 import { useInspect, type Session } from './store';
@@ -29,19 +30,18 @@ export function Doubts({ session }: { session: Session }): ReactNode {
       <Stack gap={4}>
         {doubts.map(({ text, choices }) => (
           <Group key={text} gap={6}>
-            <Text size="xs" mr={4} style={{ overflowWrap: 'anywhere' }}>
+            <Text size="xs" mr={4} className="wraps">
               <b>In doubt.</b> {withoutFlags(text)}
             </Text>
             {choices.map((choice) => (
-              <Button
+              <TinyButton
                 key={flagsOf(choice)}
-                size="compact-xs"
-                variant="default"
+
                 maw="100%"
                 onClick={() => read({ ...chosen, ...choice })}
               >
                 {labelOf(choice)}
-              </Button>
+              </TinyButton>
             ))}
           </Group>
         ))}
@@ -54,9 +54,7 @@ export function Doubts({ session }: { session: Session }): ReactNode {
                 .join('. ')}
               .
             </Text>
-            <Button size="compact-xs" variant="default" onClick={() => read({})}>
-              Undo
-            </Button>
+            <TinyButton onClick={() => read({})}>Undo</TinyButton>
           </Group>
         )}
       </Stack>

@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Checkbox, Fieldset, Group, Stack, Text, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { range } from '../../../core/math';
 import type { Field } from '../../../logs/read/fields';
@@ -6,10 +6,10 @@ import type { Columns } from '../../../logs/read/format';
 import { toNumber, totalOf, weightedScore } from '../../../logs/read/values';
 import type { LogSource } from '../../../workers/logSources';
 import type { Input } from '../../../workers/roles/inspect';
+import { Hint } from '../../components/blocks';
 import { DataTable } from '../../components/DataTable';
 import { fixed } from '../../components/format';
 import { Select } from '../../components/controls/Select';
-import classes from './Inspect.module.css';
 import { openInput } from './opening';
 
 export const isLog = (input: Input): input is LogSource & { columns?: Columns } =>
@@ -70,22 +70,22 @@ export function FieldPicker({ name, input, fields, columns, isOther, onRead }: P
   return (
     <div className="chart-grid">
       <Stack gap="sm">
-        <fieldset className={classes.fields}>
-          <legend>Reward: the sum of these fields, each times its weight</legend>
+        <Fieldset variant="unstyled" className="scrolls" mah="17rem" flex="none" m={0}>
+          <Text component="legend" size="xs" fw={600} p={0}>
+            Reward: the sum of these fields, each times its weight
+          </Text>
           {numeric.map(({ path, preview }) => (
             <Group key={path} gap="xs" wrap="nowrap" mih={30}>
               <Checkbox
-                size="xs"
                 label={path}
                 checked={weights.has(path)}
                 onChange={(event) => setWeight(path, event.currentTarget.checked ? '1' : undefined)}
               />
-              <Text size="xs" c="dimmed" truncate flex={1}>
+              <Hint truncate flex={1}>
                 {preview.filter(Boolean).slice(0, 3).join(', ')}
-              </Text>
+              </Hint>
               {weights.has(path) && (
                 <TextInput
-                  size="xs"
                   w="4.5rem"
                   aria-label={`Weight of ${path}`}
                   leftSection="×"
@@ -97,7 +97,7 @@ export function FieldPicker({ name, input, fields, columns, isOther, onRead }: P
             </Group>
           ))}
           {numeric.length === 0 && <Text size="xs">No field of the first records holds a number.</Text>}
-        </fieldset>
+        </Fieldset>
         <Select
           label="Group by"
           description="Rollouts of one step that agree in this field share a baseline."
@@ -124,13 +124,11 @@ export function FieldPicker({ name, input, fields, columns, isOther, onRead }: P
           />
         </Group>
         <Checkbox
-          size="xs"
           label="Never split a completion into turns"
           checked={rest.oneTurn ?? false}
           onChange={(event) => setRest({ ...rest, oneTurn: event.currentTarget.checked })}
         />
         <Checkbox
-          size="xs"
           label="Count the reward that was logged for a rollout that ended in an error"
           checked={rest.keepErrors ?? false}
           onChange={(event) => setRest({ ...rest, keepErrors: event.currentTarget.checked })}

@@ -1,7 +1,8 @@
-import { ActionIcon, CloseButton, Code, Group, Popover, Text, TextInput } from '@mantine/core';
+import { ActionIcon, CloseButton, Code, Group, Popover, TextInput } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { IconHelp, IconSearch } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
+import { Hint } from '../../components/blocks';
 import { DataTable } from '../../components/DataTable';
 import { percent } from '../../components/format';
 import { SmallButton } from '../../components/controls/buttons';
@@ -40,7 +41,6 @@ function StepsField(): ReactNode {
   };
   return (
     <TextInput
-      size="xs"
       w="9.5rem"
       aria-label="Steps"
       placeholder="All steps"
@@ -79,7 +79,6 @@ export function FilterBar({ asked: { question, overview } }: { asked: Asked }): 
   return (
     <Group gap="xs" align="flex-start" role="search">
       <TextInput
-        size="xs"
         flex="1 1 16rem"
         aria-label="Filter"
         spellCheck={false}
@@ -110,9 +109,9 @@ export function FilterBar({ asked: { question, overview } }: { asked: Asked }): 
             head={['All terms must hold', 'The rollout…']}
             rows={TERMS.map(([term, meaning]) => [<Code key="term">{term}</Code>, meaning])}
           />
-          <Text size="xs" c="dimmed" mt="xs" lineClamp={6}>
+          <Hint mt="xs" lineClamp={6}>
             Fields: {overview.value?.catalogue.map(({ name }) => name).join(', ')}.
-          </Text>
+          </Hint>
         </Popover.Dropdown>
       </Popover>
     </Group>

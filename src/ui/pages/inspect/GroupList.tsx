@@ -1,9 +1,10 @@
-import { CloseButton, Group, Text } from '@mantine/core';
+import { Box, CloseButton, Group, Text } from '@mantine/core';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { GroupRow } from '../../../logs/inspect/rows';
-import { clamp, maximum } from '../../../core/math';
+import { clamp, largestSize } from '../../../core/math';
 import type { Evidence, Overview } from '../../../workers/logAnswers';
+import { Card, Hint } from '../../components/blocks';
 import { advantageColour } from '../../components/colours';
 import { fixed, plural, whole } from '../../components/format';
 import { Select } from '../../components/controls/Select';
@@ -32,19 +33,21 @@ const ROW_HEIGHT = 44;
 
 function RowContent({ row }: { row: GroupRow }): ReactNode {
   const { id, step, size, flat, reward, strip } = row;
-  const reach = maximum(strip.map(Math.abs), 0);
+  const reach = largestSize(strip);
   return (
     <>
-      <b title={id}>{id}</b>
+      <b className="clipped" title={id}>
+        {id}
+      </b>
       <span>{reward === null ? 'unscored' : fixed(reward)}</span>
-      <small>
+      <small className="clipped">
         {[step !== undefined && `step ${step}`, plural(size, 'rollout'), flat && 'flat']
           .filter(Boolean)
           .join(' · ')}
       </small>
-      <span className={classes.strip}>
+      <span style={{ display: 'flex', gap: 1 }}>
         {strip.map((advantage, index) => (
-          <i key={index} style={{ background: advantageColour(advantage, reach) }} />
+          <Box key={index} w={6} h={10} bdrs={1} bg={advantageColour(advantage, reach)} />
         ))}
       </span>
     </>
@@ -57,30 +60,19 @@ interface Props {
   evidence?: Evidence;
 }
 
-function sorted(rows: GroupRow[], sort: string): GroupRow[] {
-  return rows.toSorted((a, b) => SORTS[sort](a) - SORTS[sort](b));
+function listed({ overview, evidence }: Props, sort: string): GroupRow[] {
+  const rows = overview.rows.filter(({ key }) => evidence?.rollouts.has(key) ?? true);
+  return rows.sort((a, b) => SORTS[sort](a) - SORTS[sort](b));
 }
 
 /** The groups that the filter, the steps and the chosen finding leave. Only the rows in sight are drawn. */
 export function GroupList({ overview, evidence }: Props): ReactNode {
   const group = useInspect((state) => state.group);
   const [sort, setSort] = useState('Log order');
-  const rows = useMemo(
-    () =>
-      sorted(
-        overview.rows.filter(({ key }) => evidence?.rollouts.has(key) ?? true),
-        sort,
-      ),
-    [overview, evidence, sort],
-  );
+  const rows = useMemo(() => listed({ overview, evidence }, sort), [overview, evidence, sort]);
   const arrange = (by: string): void => {
     setSort(by);
-    showGroup(
-      sorted(
-        overview.rows.filter(({ key }) => evidence?.rollouts.has(key) ?? true),
-        by,
-      )[0]?.key,
-    );
+    showGroup(listed({ overview, evidence }, by)[0]?.key);
   };
 
   const list = useRef<HTMLDivElement>(null);
@@ -102,14 +94,14 @@ export function GroupList({ overview, evidence }: Props): ReactNode {
   const items = virtual.getVirtualItems();
 
   return (
-    <section className={`card ${classes.groups}`} aria-label="Groups">
+    <Card className={`card ${classes.groups}`} gap={6} label="Groups">
       <Group gap="xs" wrap="nowrap" justify="space-between">
         <h2 className="card-title">
           Groups{' '}
-          <Text span size="xs" c="dimmed" className="numeric" style={{ whiteSpace: 'nowrap' }}>
+          <Hint span className="numeric" style={{ whiteSpace: 'nowrap' }}>
             {whole(rows.length)}
             {rows.length < overview.groups && ` of ${whole(overview.groups)}`}
-          </Text>
+          </Hint>
         </h2>
         <Select
           w="6.25rem"
@@ -121,7 +113,7 @@ export function GroupList({ overview, evidence }: Props): ReactNode {
         />
       </Group>
       {evidence && (
-        <Group gap={4} wrap="nowrap" className={classes.focus}>
+        <Group gap={4} wrap="nowrap" p={2} pl={8} bdrs="sm" bg="var(--inset)">
           <Text size="xs" lineClamp={2} flex={1}>
             ⚑ {evidence.title}
           </Text>
@@ -132,11 +124,7 @@ export function GroupList({ overview, evidence }: Props): ReactNode {
           />
         </Group>
       )}
-      {rows.length === 0 && (
-        <Text size="xs" c="dimmed">
-          No group matches. Clear the filter, the steps or the finding.
-        </Text>
-      )}
+      {rows.length === 0 && <Hint>No group matches. Clear the filter, the steps or the finding.</Hint>}
       <div
         ref={list}
         className={`numeric ${classes.list}`}
@@ -162,6 +150,6 @@ export function GroupList({ overview, evidence }: Props): ReactNode {
           ))}
         </div>
       </div>
-    </section>
+    </Card>
   );
 }

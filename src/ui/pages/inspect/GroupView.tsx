@@ -2,10 +2,9 @@ import { Group, SegmentedControl, Stack, Text } from '@mantine/core';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { SAME_WITHIN } from '../../../logs/diagnose/finding';
 import { quoted } from '../../../logs/inspect/filter';
-import type { Question } from '../../../logs/inspect/inspector';
 import type { Side } from '../../../logs/inspect/scoring';
-import type { Evidence } from '../../../workers/logAnswers';
 import type { Scored } from '../../../workers/roles/inspect';
+import { Facts, Hint } from '../../components/blocks';
 import { cellKey, type Cell } from '../../components/credit/cell';
 import { CreditMap, type Annotation } from '../../components/credit/CreditMap';
 import { Marks } from '../../components/credit/Marked';
@@ -16,11 +15,11 @@ import { SmallButton } from '../../components/controls/buttons';
 import { BestAndWorst } from './BestAndWorst';
 import { compare, ROLLOUT_SORTS, rolloutOrder, type Comparison } from './comparison';
 import layout from '../../components/Layout.module.css';
-import classes from './Inspect.module.css';
 import { SIDE_NAMES, SideControls, sideTitle } from './SideControls';
-import { editRollout, hasEdits, undoEdits, useInspect, type Session } from './store';
+import { editRollout, hasEdits, undoEdits, useInspect } from './store';
 import { TurnEditor } from './TurnEditor';
 import { useAnswer } from '../../components/useAnswer';
+import type { Asked } from './useInspection';
 
 /** One group under each side, as the worker last answered. */
 export interface View {
@@ -36,16 +35,10 @@ function verdict({ flips, silenced, turns, largestGap }: Comparison): string {
   return `The sign flips on ${flips.size} of ${plural(turns, 'turn')}${oneSided}. Largest difference: ${Number(largestGap.toPrecision(3))}.`;
 }
 
-interface Props {
-  session: Session;
-  question: Question;
-  view: View;
-  /** Of the chosen finding or behaviour. */
-  evidence?: Evidence;
-}
-
 /** The credit map under one scoring or two, and the chosen turn below. */
-export function GroupView({ session, question, view, evidence }: Props): ReactNode {
+export function GroupView({ asked, view }: { asked: Asked; view: View }): ReactNode {
+  const { session, question } = asked;
+  const evidence = asked.evidence.value;
   const { sides, edits, group, cell: chosen, side: chosenSide } = useInspect();
   const [sort, setSort] = useState('Log order');
   const [below, setBelow] = useState('turn');
@@ -78,8 +71,11 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
   const explaining = view.sides[explained];
   const editable =
     scored[explaining === 'logged' ? view.sides.findIndex((side) => side !== 'logged') : explained];
-  const advantageAt = (side: number, { rollout, turn }: Cell): number =>
-    scored[side].credit[rollout][turn].advantage;
+  const advantagesAt = ({ rollout, turn }: Cell): Record<string, string> => {
+    const [a, b] = scored.map(({ credit }) => credit[rollout][turn].advantage);
+    const [first, second] = view.sides.map((side) => sideTitle(side, session));
+    return { [`A: ${first}`]: signed(a, 4), [`B: ${second}`]: signed(b, 4), 'B − A': signed(b - a, 4) };
+  };
   const annotate = (at: Cell): Annotation => {
     const [marked, isHit] = [comparison?.flips.has(cellKey(at)), hit.has(cellKey(at))];
     return { marked, isHit, text: [marked && 'sign flips', isHit && 'has a hit'].filter(Boolean).join(', ') };
@@ -99,9 +95,9 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
           <Text component="h3" size="sm" fw={600} truncate maw="min(20rem, 100%)">
             Group {id}
           </Text>
-          <Text size="sm" c="dimmed" mr="auto" className="numeric" role="status" aria-label="Comparison">
+          <Hint size="sm" mr="auto" className="numeric" role="status" aria-label="Comparison">
             {comparison && verdict(comparison)}
-          </Text>
+          </Hint>
           {step !== undefined && !session.setup && (
             <SmallButton onClick={followTask}>Follow this task</SmallButton>
           )}
@@ -144,7 +140,6 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
         </div>
         <Group gap="xs">
           <SegmentedControl
-            size="xs"
             aria-label="What to read"
             value={below}
             onChange={setBelow}
@@ -154,13 +149,13 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
             ]}
           />
           {proof.length > 0 ? (
-            <Text size="sm" role="status" aria-label="Fields" style={{ overflowWrap: 'anywhere' }}>
+            <Text size="sm" role="status" aria-label="Fields" className="wraps">
               This rollout has {proof.join(', and ')}.
             </Text>
           ) : (
-            <Text size="xs" c="dimmed">
+            <Hint>
               Choose a turn to read it or to change its reward. Drag the bar at the end of a row to cut it.
-            </Text>
+            </Hint>
           )}
         </Group>
         <div ref={detail}>
@@ -173,20 +168,13 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
               options={explaining === 'logged' ? session.setup?.config.credit : explaining.credit}
             >
               {comparison && (
-                <dl className={`numeric ${classes.pair}`}>
-                  {view.sides.map((side, index) => (
-                    <div key={index}>
-                      <dt>
-                        {SIDE_NAMES[index]}: {sideTitle(side, session)}
-                      </dt>
-                      <dd>{signed(advantageAt(index, cell), 4)}</dd>
-                    </div>
-                  ))}
-                  <div>
-                    <dt>B − A</dt>
-                    <dd>{signed(advantageAt(1, cell) - advantageAt(0, cell), 4)}</dd>
-                  </div>
-                </dl>
+                <Facts
+                  facts={advantagesAt(cell)}
+                  direction="row"
+                  wrap="wrap"
+                  gap="0.25rem 1.25rem"
+                  fw={600}
+                />
               )}
               {editable && (
                 <TurnEditor
@@ -197,12 +185,12 @@ export function GroupView({ session, question, view, evidence }: Props): ReactNo
                 />
               )}
               {editable && view.sides.includes('logged') && (
-                <Text size="xs" c="dimmed">
+                <Hint>
                   Edits apply to {SIDE_NAMES[scored.indexOf(editable)]} alone, as{' '}
                   {SIDE_NAMES[view.sides.indexOf('logged')]} shows what was recorded.
                   {view.sides[0] === 'logged' &&
                     ' The diagnosis, the charts and the exports follow A, so choose an estimator there to see them change.'}
-                </Text>
+                </Hint>
               )}
             </TurnDetail>
           )}

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Modal, Progress, Text, VisuallyHidden } from '@mantine/core';
+import { Alert, Button, Group, Modal, Progress, Stack, Text, VisuallyHidden } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useLab } from '../../shell/currentRun/store';
@@ -123,7 +123,7 @@ export default function InspectPage(): ReactNode {
   }, [sample, cell]);
 
   return (
-    <div className={`page ${classes.stack}`}>
+    <Stack className="page" maw="100rem" pt="sm" gap="xs">
       <VisuallyHidden component="h1">Inspect</VisuallyHidden>
       <Loading />
       <Failure />
@@ -132,6 +132,6 @@ export default function InspectPage(): ReactNode {
       {session?.means && <MeansView session={session} means={session.means} />}
       {session && !session.means && <Workbench key={session.id} session={session} />}
       {dropping && <div className={classes.dropping}>Drop to open</div>}
-    </div>
+    </Stack>
   );
 }

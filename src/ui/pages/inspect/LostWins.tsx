@@ -1,18 +1,17 @@
-import { Alert, Group, Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { rolloutName, turnsOf } from '../../../core/rollout';
 import type { WeighedRule } from '../../../logs/cuts/weigh';
-import type { Question } from '../../../logs/inspect/inspector';
 import { DEFAULT_SCORING } from '../../../logs/inspect/scoring';
+import { Callout } from '../../components/blocks';
 import { whole } from '../../components/format';
 import { GroupReader } from '../../components/logs/GroupReader';
 import { useAnswer } from '../../components/useAnswer';
 import { SmallButton } from '../../components/controls/buttons';
-import type { Session } from './store';
+import type { Asked } from './useInspection';
 
 interface Props {
-  session: Session;
-  question: Question;
+  asked: Asked;
   rule: WeighedRule;
   name: string;
   /** The groups' keys, by their index. */
@@ -20,7 +19,7 @@ interface Props {
 }
 
 /** The wins that a rule would have cut, one at a time, each opened at the turn on which it fires. */
-export function LostWins({ session, question, rule, name, keys }: Props): ReactNode {
+export function LostWins({ asked: { session, question }, rule, name, keys }: Props): ReactNode {
   const [steps, setSteps] = useState(0);
   const { lost, winsLost } = rule;
   const { value, error } = useAnswer(async () => {
@@ -30,7 +29,7 @@ export function LostWins({ session, question, rule, name, keys }: Props): ReactN
     const scored = await session.worker.api.score(question, keys[lost[at].group], [uncut]);
     return scored && { at, win: lost[at], scored: scored[0] };
   }, [session, question, keys, lost, steps]);
-  if (error) return <Alert color="red">{error}</Alert>;
+  if (error) return <Callout>{error}</Callout>;
   if (!value) return null;
   const { at, win, scored } = value;
   const rollout = scored.group.rollouts[win.rollout];

@@ -1,8 +1,8 @@
-import { Code, Group, Stack, Text } from '@mantine/core';
+import { Box, Code, Group, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { ONLY_MEANS, verdictOf, type MeansInsight } from '../../../logs/inspect/means';
+import { Card, Hint } from '../../components/blocks';
 import { Chart } from '../../components/charts/Chart';
-import { SERIES } from '../../components/colours';
 import { SmallButton } from '../../components/controls/buttons';
 import { plural } from '../../components/format';
 import { SessionBar } from './SessionBar';
@@ -20,24 +20,16 @@ export function MeansView({ session, means }: { session: Session; means: MeansIn
   return (
     <>
       <SessionBar session={session} question={{ side: DEFAULT_SCORING }} />
-      <section className="card" aria-label="Diagnosis">
-        <h2 className="card-title">Diagnosis</h2>
-        <Stack gap={4} mt={6}>
-          {findings.map(({ severity, title, detail }) => (
-            <Text key={title} size="sm" style={{ overflowWrap: 'anywhere' }}>
-              <b style={{ color: COLOURS[severity] }}>{title}.</b> {detail}
-            </Text>
-          ))}
-          {findings.length === 0 && <Text size="sm">{verdictOf(means)}</Text>}
-          <Text size="xs" c="dimmed">
-            {ONLY_MEANS} The lines for that are below the curves.
+      <Card title="Diagnosis" label="Diagnosis" gap={4}>
+        {findings.map(({ severity, title, detail }) => (
+          <Text key={title} size="sm" className="wraps">
+            <b style={{ color: COLOURS[severity] }}>{title}.</b> {detail}
           </Text>
-        </Stack>
-      </section>
-      <div
-        className="chart-grid"
-        style={{ gridTemplateColumns: 'repeat(auto-fit, minmax(min(100%, 24rem), 1fr))' }}
-      >
+        ))}
+        {findings.length === 0 && <Text size="sm">{verdictOf(means)}</Text>}
+        <Hint>{ONLY_MEANS} The lines for that are below the curves.</Hint>
+      </Card>
+      <Box className="chart-grid" style={{ '--least': '24rem' }}>
         {curves.slice(0, shown).map(({ name, points }) => (
           <Chart
             key={name}
@@ -48,16 +40,10 @@ export function MeansView({ session, means }: { session: Session; means: MeansIn
             marks={changes
               .filter(({ measure }) => measure === name)
               .map(({ step }) => ({ x: step, label: `${step}` }))}
-            series={[
-              {
-                name,
-                colour: SERIES[0],
-                points: points.map(([x, y]) => ({ x, y: Number.isFinite(y) ? y : null })),
-              },
-            ]}
+            series={[{ name, points: points.map(([x, y]) => ({ x, y: Number.isFinite(y) ? y : null })) }]}
           />
         ))}
-      </div>
+      </Box>
       {curves.length > shown && (
         <Group>
           <SmallButton onClick={() => setShown(shown + MORE_CHARTS)}>
@@ -65,19 +51,16 @@ export function MeansView({ session, means }: { session: Session; means: MeansIn
           </SmallButton>
         </Group>
       )}
-      <section className="card" aria-label="Log the rollouts">
-        <h2 className="card-title">To see why, log the rollouts</h2>
+      <Card title="To see why, log the rollouts" label="Log the rollouts">
         {recipes.map(({ trainer, lines }) => (
           <div key={trainer}>
-            <Text size="xs" c="dimmed" mt="xs" mb={2}>
-              {trainer}
-            </Text>
+            <Hint mb={2}>{trainer}</Hint>
             <Code block tabIndex={0} bg="var(--inset)">
               {lines}
             </Code>
           </div>
         ))}
-      </section>
+      </Card>
     </>
   );
 }

@@ -1,24 +1,23 @@
-import { Stack, Text } from '@mantine/core';
+import { Box, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Totals } from '../../../logs/diagnose/facts';
 import { MOST_POINTS } from '../../../logs/diagnose/splits';
+import { Hint } from '../../components/blocks';
 import { Chart } from '../../components/charts/Chart';
-import type { PlotProps } from '../../components/charts/series';
-import { SERIES } from '../../components/colours';
+import type { ChartProps } from '../../components/charts/series';
 import { Select } from '../../components/controls/Select';
-import { narrow, useInspect, type Session } from './store';
+import { narrow, useInspect } from './store';
 import { useAnswer } from '../../components/useAnswer';
 import type { Asked } from './useInspection';
 
-const CHARTS: {
-  title: string;
-  yLabel: string;
+interface TotalsChart extends Pick<ChartProps, 'title' | 'yLabel' | 'yDomain'> {
   lines: Record<string, keyof Totals>;
   /** Those whose changes are marked on it. */
   measures: string[];
-  yDomain?: [number, number];
-}[] = [
+}
+
+const CHARTS: TotalsChart[] = [
   { title: 'Reward', yLabel: 'Mean reward', measures: ['reward'], lines: { Reward: 'reward' } },
   {
     title: 'Lost signal',
@@ -50,34 +49,25 @@ const CHARTS: {
 /** It outlasts the tab. */
 const useChoice = create<{ measure?: string; by?: string }>(() => ({}));
 
-interface Props {
-  session: Session;
-  asked: Asked;
-}
-
 /** What every chart here shares: the chosen steps, the changes in its measures, and the ways to pick steps. */
-function useSteps({
-  overview,
-  insight,
-}: Asked): (measures: string[]) => Omit<PlotProps, 'series' | 'yLabel'> {
+function useSteps({ overview, insight }: Asked): (measures: string[]) => Pick<ChartProps, 'xLabel'> {
   const chosen = useInspect((state) => state.steps);
   const hasSteps = (overview.value?.steps.length ?? 0) > 1;
-  return (measures) => ({
-    xLabel: 'Step',
-    shades: chosen && [{ from: chosen[0], to: chosen[1], label: '' }],
-    marks: [
-      ...new Set(
-        insight.value?.changes.filter(({ measure }) => measures.includes(measure)).map(({ step }) => step),
-      ),
-    ].map((x) => ({ x, label: `${x}` })),
-    onRange: hasSteps
-      ? (from, to) => narrow({ steps: [from, to], ...(from === to && { tab: 'map' }) })
-      : undefined,
-  });
+  const onRange = (from: number, to: number): void =>
+    narrow({ steps: [from, to], ...(from === to && { tab: 'map' }) });
+  return (measures) => {
+    const changes = insight.value?.changes.filter(({ measure }) => measures.includes(measure));
+    return {
+      xLabel: 'Step',
+      shades: chosen && [{ from: chosen[0], to: chosen[1], label: '' }],
+      marks: [...new Set(changes?.map(({ step }) => step))].map((x) => ({ x, label: `${x}` })),
+      onRange: hasSteps ? onRange : undefined,
+    };
+  };
 }
 
-function FieldChart({ session, asked }: Props): ReactNode {
-  const { question, overview } = asked;
+function FieldChart({ asked }: { asked: Asked }): ReactNode {
+  const { session, question, overview } = asked;
   const catalogue = overview.value?.catalogue ?? [];
   const numeric = catalogue.filter((named) => named.numeric && named.name !== 'step');
   const choice = useChoice();
@@ -95,9 +85,8 @@ function FieldChart({ session, asked }: Props): ReactNode {
       title="Any field"
       yLabel={value?.measure ?? measure}
       height={11}
-      series={(value?.lines ?? []).map(({ name, points }, index) => ({
+      series={(value?.lines ?? []).map(({ name, points }) => ({
         name,
-        colour: SERIES[index],
         points: points.map(({ step, value }) => ({ x: step, y: value })),
       }))}
       caption={
@@ -127,7 +116,7 @@ function FieldChart({ session, asked }: Props): ReactNode {
   );
 }
 
-export function OverTime({ session, asked }: Props): ReactNode {
+export function OverTime({ asked }: { asked: Asked }): ReactNode {
   const steps = asked.overview.value?.steps ?? [];
   const sharedBy = useSteps(asked);
   const charts = (steps.length > 1 ? CHARTS : []).map(({ lines, measures, ...chart }) => (
@@ -136,28 +125,24 @@ export function OverTime({ session, asked }: Props): ReactNode {
       {...chart}
       {...sharedBy(measures)}
       height={11}
-      series={Object.entries(lines).map(([name, field], index) => ({
+      series={Object.entries(lines).map(([name, field]) => ({
         name,
-        colour: SERIES[index],
         points: steps.map((totals) => ({ x: totals.step, y: totals[field] })),
       }))}
     />
   ));
   return (
     <Stack gap="xs">
-      <Text size="xs" c="dimmed">
+      <Hint>
         {steps.length > 1
           ? 'Drag across a chart to keep to those steps, or click to open one. A dashed line marks a change.'
           : 'Open several steps of a run at once, such as its whole folder, to see them over time.'}
-      </Text>
-      <div
-        className="chart-grid"
-        style={{ gridTemplateColumns: 'repeat(auto-fit, minmax(min(100%, 30rem), 1fr))' }}
-      >
+      </Hint>
+      <Box className="chart-grid" style={{ '--least': '30rem' }}>
         {charts[0]}
-        <FieldChart session={session} asked={asked} />
+        <FieldChart asked={asked} />
         {charts.slice(1)}
-      </div>
+      </Box>
     </Stack>
   );
 }

@@ -1,9 +1,10 @@
-import { Alert, Badge, Button, Group, List, Menu, Modal, Text } from '@mantine/core';
+import { type ButtonProps, Badge, Button, Group, List, Menu, Modal, Text } from '@mantine/core';
 import { IconChevronDown } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { messageOf } from '../../../core/errors';
 import type { Question } from '../../../logs/inspect/inspector';
 import type { Overview } from '../../../workers/logAnswers';
+import { Callout, Hint } from '../../components/blocks';
 import { notify } from '../../shell/notices';
 import { download, fileStem } from '../../components/download';
 import { fixed, plural } from '../../components/format';
@@ -16,17 +17,9 @@ import { sampleOf, SAMPLES } from '../../components/logs/samples';
 import { useSources } from './sources';
 import { useInspect, type Session } from './store';
 
-function Dropdown({
-  label,
-  loading,
-  children,
-}: {
-  label: string;
-  loading?: boolean;
-  children: ReactNode;
-}): ReactNode {
+function Dropdown({ label, loading, children }: ButtonProps & { label: string }): ReactNode {
   return (
-    <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
+    <Menu>
       <Menu.Target>
         <SmallButton loading={loading} rightSection={<IconChevronDown size={14} />}>
           {label}
@@ -112,11 +105,11 @@ export function SessionBar({ session, question, overview }: Props): ReactNode {
             Following
           </Badge>
         )}
-        <Text size="sm" c="dimmed" mr="auto" className="numeric" role="status" aria-label="Contents">
+        <Hint size="sm" mr="auto" className="numeric" role="status" aria-label="Contents">
           {means
             ? `${plural(means.curves.length, 'curve')} · ${plural(means.steps.length, 'step')} · no rollouts`
             : overview && countsOf(overview)}
-        </Text>
+        </Hint>
         <Group gap="xs">
           {hasFields && <SmallButton onClick={() => setDialog('fields')}>Fields</SmallButton>}
           <Dropdown label="Export" loading={isSaving}>
@@ -139,29 +132,23 @@ export function SessionBar({ session, question, overview }: Props): ReactNode {
           </Dropdown>
         </Group>
       </Group>
-      {sample && (
-        <Text size="xs" c="dimmed" mt={{ base: 8, sm: 2 }}>
-          {SAMPLES[sample].about}
-        </Text>
-      )}
+      {sample && <Hint mt={{ base: 8, sm: 2 }}>{SAMPLES[sample].about}</Hint>}
       {notes.length > 0 && (
         <Group gap="xs" wrap="nowrap" mt={2}>
           <Button variant="light" size="compact-xs" flex="none" onClick={() => setDialog('warnings')}>
             {plural(notes.length, 'reading note')}
           </Button>
-          <Text size="xs" c="dimmed" truncate>
-            {notes.slice(0, 3).join(' ')}
-          </Text>
+          <Hint truncate>{notes.slice(0, 3).join(' ')}</Hint>
         </Group>
       )}
       <Doubts session={session} />
       {lost && (
-        <Alert color="yellow" mt="xs" p="xs">
+        <Callout color="yellow" mt="xs">
           New steps cannot be read for now, so this may be out of date. {lost}
-        </Alert>
+        </Callout>
       )}
       <Modal opened={dialog === 'warnings'} onClose={close} title="What was skipped or guessed" size="lg">
-        <List size="sm" spacing={4} style={{ overflowWrap: 'anywhere' }}>
+        <List size="sm" spacing={4} className="wraps">
           {notes.map((note, index) => (
             <List.Item key={index}>{note}</List.Item>
           ))}

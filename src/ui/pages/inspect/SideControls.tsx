@@ -1,17 +1,21 @@
-import { ActionIcon, Group, NativeSelect, Popover, Stack, Switch, Text } from '@mantine/core';
+import { ActionIcon, Badge, Group, Popover, Stack, Switch } from '@mantine/core';
 import { IconAdjustmentsHorizontal } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import type { ZodType } from 'zod';
+import type { Estimator } from '../../../algorithms/advantages/estimator';
 import { OWN } from '../../../algorithms/advantages/methods/own';
 import { creditOptions, ESTIMATORS } from '../../../algorithms/advantages/options';
 import { truncationOptions } from '../../../algorithms/truncation/registry';
+import { mapValues } from '../../../core/lists';
 import type { SettingValue } from '../../../core/settings';
 import { DEFAULT_SCORING, type Scoring, type Side } from '../../../logs/inspect/scoring';
 import { withChanges } from '../../../training/config/edit';
 import { defaultConfig, type Config } from '../../../training/config/schema';
-import { SettingField } from '../../components/settings/SettingField';
+import { Hint } from '../../components/blocks';
+import { Select } from '../../components/controls/Select';
 import { OwnButton } from '../../components/own/OwnButton';
 import { choosing } from '../../components/own/store';
-import classes from './Inspect.module.css';
+import { SchemaField } from '../../components/settings/SettingField';
 import { nativeScoring, setSide, type Session } from './store';
 
 export const SIDE_NAMES = ['A', 'B'];
@@ -45,30 +49,24 @@ function Settings({ index, scoring }: { index: number; scoring: Scoring }): Reac
     <Stack gap="xs">
       {paths.map((path) => {
         const [section, key] = path.split('.') as [keyof typeof SCHEMAS, string];
-        const change = (value: SettingValue): string | undefined => {
-          const { data, error } = SCHEMAS[section].safeParse({ ...scoring[section], [key]: value });
-          if (error) return `${path} ${error.issues[0].message}.`;
-          setSide(index, { ...scoring, [section]: data });
-        };
         return (
-          <SettingField
+          <SchemaField
             key={path}
-            path={path}
+            schema={SCHEMAS[section].shape[key] as ZodType}
             value={(scoring[section] as Record<string, SettingValue>)[key]}
-            onChange={change}
+            onChange={(value) =>
+              setSide(index, { ...scoring, [section]: { ...scoring[section], [key]: value } })
+            }
           />
         );
       })}
       <Switch
-        size="xs"
         label="Keep the reward after a cut"
         description="A recording cannot give a forced answer. Off, what came after a cut is lost; on, it moves to the last turn kept."
         checked={keepReward}
         onChange={(event) => setSide(index, { ...scoring, keepReward: event.currentTarget.checked })}
       />
-      <Text size="xs" c="dimmed">
-        Whitening and reweighting take the groups of one step that are open here as the batch.
-      </Text>
+      <Hint>Whitening and reweighting take the groups of one step that are open here as the batch.</Hint>
     </Stack>
   );
 }
@@ -88,19 +86,17 @@ export function SideControls({ session, index, side, other }: Props): ReactNode 
   const name = SIDE_NAMES[index];
   const scoring = side === 'logged' ? undefined : side;
   const offersLogged = session.has.logged && (index > 0 || session.setup || side === 'logged');
-  const choices = [
-    ...(index > 0 ? [{ value: '', label: side ? 'Nothing' : 'Compare with…' }] : []),
-    ...(offersLogged ? [{ value: 'logged', label: sideTitle('logged', session) }] : []),
-    ...Object.entries(ESTIMATORS).map(([value, { title, needs }]) => {
-      const lacksForks = (needs.includes('forks') && !has.forks) || (needs.includes('truth') && !has.truth);
-      const lacks = lacksForks
-        ? ' (needs forks)'
-        : needs.includes('critic') && !has.values
-          ? ' (no critic)'
-          : '';
-      return { value, label: title + lacks, disabled: lacks !== '' };
-    }),
-  ];
+  const lackOf = ({ needs }: Estimator): string => {
+    if ((needs.includes('forks') && !has.forks) || (needs.includes('truth') && !has.truth))
+      return ' (needs forks)';
+    return needs.includes('critic') && !has.values ? ' (no critic)' : '';
+  };
+  const choices = {
+    ...(index > 0 && { '': side ? 'Nothing' : 'Compare with…' }),
+    ...(offersLogged && { logged: sideTitle('logged', session) }),
+    ...mapValues(ESTIMATORS, (one) => ({ title: one.title + lackOf(one), disabled: lackOf(one) !== '' })),
+  };
+  const rules = has.signals ? RULES : { ...RULES, t3: { title: `${RULES.t3} (no signals)`, disabled: true } };
   const choose = (value: string): void => {
     if (value === '' || value === 'logged') return setSide(index, value || undefined);
     const base = scoring ?? (typeof other === 'object' ? other : nativeScoring(session));
@@ -124,34 +120,22 @@ export function SideControls({ session, index, side, other }: Props): ReactNode 
   return (
     <>
       <Group gap={6} mb={6} wrap="nowrap">
-        <span className={classes.sideName}>{name}</span>
-        <NativeSelect
-          size="xs"
+        <Badge color="var(--mantine-color-text)" c="var(--surface)" bdrs="sm" circle flex="none">
+          {name}
+        </Badge>
+        <Select<string>
           aria-label={`Credit ${name}`}
-          data={choices}
+          options={choices}
           value={side === 'logged' ? side : (side?.credit.estimator ?? '')}
-          onChange={(event) => choose(event.currentTarget.value)}
+          onChange={choose}
         />
         {scoring && (
           <>
-            <NativeSelect
-              size="xs"
+            <Select
               aria-label={`Truncation ${name}`}
-              data={Object.entries(RULES).map(([value, label]) =>
-                value === 't3' && !session.has.signals
-                  ? { value, label: `${label} (no signals)`, disabled: true }
-                  : { value, label },
-              )}
+              options={rules}
               value={scoring.truncation.rule}
-              onChange={(event) =>
-                setSide(index, {
-                  ...scoring,
-                  truncation: truncationOptions.parse({
-                    ...scoring.truncation,
-                    rule: event.currentTarget.value,
-                  }),
-                })
-              }
+              onChange={(rule) => setSide(index, { ...scoring, truncation: { ...scoring.truncation, rule } })}
             />
             <Popover width={290} position="bottom-end" shadow="md" trapFocus returnFocus>
               <Popover.Target>
@@ -172,10 +156,10 @@ export function SideControls({ session, index, side, other }: Props): ReactNode 
         </Group>
       )}
       {guessesStates && (
-        <Text size="xs" c="dimmed" mb={6}>
+        <Hint mb={6}>
           This log has no state keys, so each turn's observation stands for its state. One that prints the
           turn's number never recurs on another turn.
-        </Text>
+        </Hint>
       )}
     </>
   );

@@ -6,16 +6,14 @@ import { lastKept, locate, type Cell } from '../../components/credit/cell';
 import { SmallButton } from '../../components/controls/buttons';
 import { editRollout } from './store';
 
-/** What-if changes to the chosen turn. Give it a key per turn, as it holds the text being typed. */
-export function TurnEditor({
-  group,
-  rollout,
-  cell,
-}: {
+interface Props {
   group: string;
   rollout: Rollout;
   cell: Cell;
-}): ReactNode {
+}
+
+/** What-if changes to the chosen turn. Give it a key per turn, as it holds the text being typed. */
+export function TurnEditor({ group, rollout, cell }: Props): ReactNode {
   const { episode, index } = locate(rollout, cell.turn);
   const [text, setText] = useState<string>();
   const type = (typed: string): void => {
@@ -25,12 +23,12 @@ export function TurnEditor({
   };
   const last = episode.turns.length - 1;
   const cutsHere = lastKept(episode) === index && index < last;
+  const cuts = { [rollout.episodes.indexOf(episode)]: cutsHere ? last : index };
   const current =
     rollout.unscored === undefined ? `${Number(turnReward(episode.turns[index]).toPrecision(6))}` : '';
   return (
     <Group gap={6} align="flex-start" wrap="nowrap">
       <TextInput
-        size="xs"
         w="10rem"
         label="What if its reward were"
         value={text ?? current}
@@ -39,14 +37,7 @@ export function TurnEditor({
         onBlur={() => setText(undefined)}
       />
       {index < last && (
-        <SmallButton
-          mt="1.55rem"
-          onClick={() =>
-            editRollout(group, cell.rollout, {
-              cuts: { [rollout.episodes.indexOf(episode)]: cutsHere ? last : index },
-            })
-          }
-        >
+        <SmallButton mt="1.55rem" onClick={() => editRollout(group, cell.rollout, { cuts })}>
           {cutsHere ? 'Remove the cut' : 'Cut after this turn'}
         </SmallButton>
       )}

@@ -1,17 +1,15 @@
-import { Anchor, Group, Stack, Text } from '@mantine/core';
+import { Group, Stack, Text } from '@mantine/core';
 import { useMemo, useState, type ReactNode } from 'react';
-import type { Question } from '../../../logs/inspect/inspector';
 import type { GroupRow } from '../../../logs/inspect/rows';
 import { inSteps } from '../../../logs/diagnose/finding';
 import { sharedSteps, sharedTasks } from '../../../logs/inspect/tasks';
 import { bucketed } from '../../../core/lists';
 import { mean } from '../../../core/math';
 import { interval } from '../../../core/statistics';
+import { Empty } from '../../components/blocks';
 import { Chart } from '../../components/charts/Chart';
 import type { Point } from '../../components/charts/series';
-import { SERIES } from '../../components/colours';
 import { DataTable } from '../../components/DataTable';
-import { Empty } from '../../components/Empty';
 import { fixed, plural, signed, withMargin } from '../../components/format';
 import { SmallButton } from '../../components/controls/buttons';
 import { pick } from './files';
@@ -33,17 +31,12 @@ function rewardByStep(rows: GroupRow[]): Point[] {
     .sort((a, b) => a.x - b.x);
 }
 
-function LastGroup({
-  title,
-  session,
-  question,
-  group,
-}: {
+interface GroupProps extends Pick<Asked, 'session' | 'question'> {
   title: string;
-  session: Session;
-  question: Question;
   group: string;
-}): ReactNode {
+}
+
+function LastGroup({ title, session, question, group }: GroupProps): ReactNode {
   const { value } = useAnswer(
     () => session.worker.api.score(question, group, [question.side]),
     [session, question, group],
@@ -51,8 +44,7 @@ function LastGroup({
   return value && <GroupReader title={title} scored={value[0]} />;
 }
 
-function Pair({ sessions, asked }: { sessions: Session[]; asked: Asked }): ReactNode {
-  const [, other] = sessions;
+function Pair({ other, asked }: { other: Session; asked: Asked }): ReactNode {
   const { question, overview } = asked;
   // The edits are of the first run alone, and so are its logged advantages.
   const theirQuestion = useMemo(
@@ -64,14 +56,10 @@ function Pair({ sessions, asked }: { sessions: Session[]; asked: Asked }): React
     [question, other],
   );
   const theirs = useAnswer(() => other.worker.api.overview(theirQuestion), [other, theirQuestion]);
-  const tasks = useMemo(
-    () => sharedTasks(overview.value?.rows ?? [], theirs.value?.rows ?? []),
-    [overview.value, theirs.value],
-  );
-  const steps = useMemo(
-    () => sharedSteps(overview.value?.rows ?? [], theirs.value?.rows ?? []),
-    [overview.value, theirs.value],
-  );
+  const { tasks, steps } = useMemo(() => {
+    const [own, others] = [overview.value?.rows ?? [], theirs.value?.rows ?? []];
+    return { tasks: sharedTasks(own, others), steps: sharedSteps(own, others) };
+  }, [overview.value, theirs.value]);
   const [task, setTask] = useState<string>();
   if (theirs.error) return <Empty>Run 2 cannot be shown. {theirs.error}</Empty>;
   if (!theirs.value) return <Empty>Scoring run 2…</Empty>;
@@ -93,7 +81,6 @@ function Pair({ sessions, asked }: { sessions: Session[]; asked: Asked }): React
           empty="These logs have no steps."
           series={NAMES.map((name, run) => ({
             name,
-            colour: SERIES[run],
             points: rewardByStep(tasks.flatMap(({ groups }) => groups[run])),
           }))}
           caption={`Run 2 minus run 1, over ${plural(tasks.length, 'shared task')}${steps ? ` ${inSteps(steps)}, which both runs cover` : ''}: ${withMargin(interval(tasks.map(({ difference }) => difference)), 3, signed)}. The 95% interval is over tasks, not over seeds.`}
@@ -102,19 +89,12 @@ function Pair({ sessions, asked }: { sessions: Session[]; asked: Asked }): React
           <DataTable
             label="Tasks that differ most"
             head={['Tasks that differ most', ...NAMES, 'Difference']}
+            chosen={tasks.indexOf(chosen)}
+            onChoose={(row) => setTask(tasks[row].task)}
             rows={tasks.slice(0, LISTED).map((one) => [
-              <Anchor
-                key="task"
-                component="button"
-                inherit
-                ta="left"
-                lineClamp={1}
-                fw={one === chosen ? 700 : undefined}
-                aria-pressed={one === chosen}
-                onClick={() => setTask(one.task)}
-              >
+              <Text key="task" span inherit lineClamp={1}>
                 {one.task}
-              </Anchor>,
+              </Text>,
               ...one.rewards.map((reward) => fixed(reward)),
               signed(one.difference),
             ])}
@@ -122,17 +102,10 @@ function Pair({ sessions, asked }: { sessions: Session[]; asked: Asked }): React
         </section>
       </div>
       <div className="chart-grid">
-        {sessions.map((session, run) => {
+        {[asked.session, other].map((session, run) => {
           const { key } = chosen.groups[run].at(-1)!;
-          return (
-            <LastGroup
-              key={`${session.id} ${key}`}
-              title={NAMES[run]}
-              session={session}
-              question={run === 0 ? question : theirQuestion}
-              group={key}
-            />
-          );
+          const own = { session, question: run === 0 ? question : theirQuestion };
+          return <LastGroup key={`${session.id} ${key}`} title={NAMES[run]} group={key} {...own} />;
         })}
       </div>
     </>
@@ -140,21 +113,21 @@ function Pair({ sessions, asked }: { sessions: Session[]; asked: Asked }): React
 }
 
 /** The open run beside a second one, on the tasks that both have. */
-export function TwoRuns({ session, asked }: { session: Session; asked: Asked }): ReactNode {
+export function TwoRuns({ asked }: { asked: Asked }): ReactNode {
   const other = useInspect((state) => state.other);
   return (
     <Stack gap="xs">
       <Group gap="xs" className="card">
-        <Text size="sm" mr="auto" style={{ overflowWrap: 'anywhere' }}>
+        <Text size="sm" mr="auto" className="wraps">
           {other
-            ? `Run 1 is “${session.name}”, and run 2 is “${other.name}”.`
+            ? `Run 1 is “${asked.session.name}”, and run 2 is “${other.name}”.`
             : 'Open a second run, to see both on the tasks that they share.'}
         </Text>
         <SmallButton onClick={() => pick('files', true)}>Choose run 2's files</SmallButton>
         <SmallButton onClick={() => pick('folder', true)}>Choose run 2's folder</SmallButton>
         {other && <SmallButton onClick={closeOther}>Close run 2</SmallButton>}
       </Group>
-      {other && <Pair key={other.id} sessions={[session, other]} asked={asked} />}
+      {other && <Pair key={other.id} other={other} asked={asked} />}
     </Stack>
   );
 }

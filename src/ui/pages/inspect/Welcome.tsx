@@ -1,8 +1,8 @@
-import { Button, Code, Flex, Text, Title } from '@mantine/core';
+import { Button, Code, Flex, Title } from '@mantine/core';
 import { IconFileSearch } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { Card, Hint } from '../../components/blocks';
 import { DataTable } from '../../components/DataTable';
-import classes from './Inspect.module.css';
 import { useSources } from './sources';
 
 const FORMATS = [
@@ -29,16 +29,16 @@ const SNIPPET = `log.write(json.dumps({
 export function Welcome(): ReactNode {
   return (
     <>
-      <div className={classes.dropZone}>
+      <Card align="center" ta="center" gap={8} px="md" py={44} bd="2px dashed var(--line)" bdrs="lg">
         <IconFileSearch size={40} stroke={1.25} aria-hidden />
         <Title order={2} size="h3">
           Drop training logs here
         </Title>
-        <Text size="sm" c="dimmed" maw="36rem">
+        <Hint size="sm" maw="36rem">
           Find the step at which a run changed, the behaviour that it reinforced, and what the trainer got
           wrong. Files stay on this computer, and may hold many gigabytes. To follow a run as it is written,
           use <Code>credit-lab view FOLDER</Code>.
-        </Text>
+        </Hint>
         <Flex gap="xs" justify="center" mt="xs" wrap="wrap" direction={{ base: 'column', xs: 'row' }}>
           {useSources().map(({ label, icon: Icon, open }, index) => (
             <Button
@@ -51,22 +51,20 @@ export function Welcome(): ReactNode {
             </Button>
           ))}
         </Flex>
-      </div>
+      </Card>
       <div className="chart-grid">
-        <section className="card">
-          <h2 className="card-title">The format is detected</h2>
+        <Card title="The format is detected" gap={0}>
           <DataTable label="Formats" head={['From', 'Open']} rows={FORMATS} />
-        </section>
-        <section className="card">
-          <h2 className="card-title">Or log per-turn credit from any trainer</h2>
-          <Text size="sm" c="dimmed" my="xs">
+        </Card>
+        <Card title="Or log per-turn credit from any trainer">
+          <Hint size="sm">
             Write one line per rollout, or let the Python recorder and its TRL callback do it. If you add your
             own advantages, Inspect checks them against its estimators.
-          </Text>
+          </Hint>
           <Code block tabIndex={0} bg="var(--inset)">
             {SNIPPET}
           </Code>
-        </section>
+        </Card>
       </div>
     </>
   );

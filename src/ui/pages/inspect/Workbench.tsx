@@ -1,7 +1,7 @@
 import { Alert, Tabs } from '@mantine/core';
-import { lazy, useEffect, type ReactNode } from 'react';
-import { Deferred } from '../../components/Deferred';
-import { Empty } from '../../components/Empty';
+import { useEffect, type ReactNode } from 'react';
+import { Empty } from '../../components/blocks';
+import { deferred } from '../../components/Deferred';
 import { Behaviours } from '../../components/logs/Behaviours';
 import { CutsPanel } from './CutsPanel';
 import { Diagnosis } from './Diagnosis';
@@ -17,7 +17,7 @@ import { TwoRuns } from './TwoRuns';
 import { useAnswer } from '../../components/useAnswer';
 import { useInspection } from './useInspection';
 
-const Truth = lazy(() => import('../../components/truth/Truth'));
+const Truth = deferred(() => import('../../components/truth/Truth'));
 
 function TruthTab({ session, view }: { session: Session; view: View }): ReactNode {
   const [{ group, credit, origin }] = view.scored;
@@ -30,14 +30,12 @@ function TruthTab({ session, view }: { session: Session; view: View }): ReactNod
     );
   }
   return (
-    <Deferred>
-      <Truth
-        key={view.key}
-        setup={session.setup}
-        sample={{ group, credit, origin }}
-        title={`A: ${sideTitle(view.sides[0], session)}`}
-      />
-    </Deferred>
+    <Truth
+      key={view.key}
+      setup={session.setup}
+      sample={{ group, credit, origin }}
+      title={`A: ${sideTitle(view.sides[0], session)}`}
+    />
   );
 }
 
@@ -67,7 +65,7 @@ export function Workbench({ session }: { session: Session }): ReactNode {
     <>
       <SessionBar session={session} question={question} overview={overview.value} />
       <FilterBar asked={asked} />
-      <Diagnosis session={session} asked={asked} />
+      <Diagnosis asked={asked} />
       {error && !lost && (
         <Alert color="red" title="This could not be worked out">
           {error} What is shown is the last result.
@@ -89,7 +87,7 @@ export function Workbench({ session }: { session: Session }): ReactNode {
           {isListed && overview.value && <GroupList overview={overview.value} evidence={evidence.value} />}
           <Tabs.Panel value="map" className="card">
             {view ? (
-              <GroupView session={session} question={question} view={view} evidence={evidence.value} />
+              <GroupView asked={asked} view={view} />
             ) : (
               <Empty>{overview.value?.rows.length === 0 ? 'No group matches.' : 'Reading the group…'}</Empty>
             )}
@@ -103,13 +101,13 @@ export function Workbench({ session }: { session: Session }): ReactNode {
             />
           </Tabs.Panel>
           <Tabs.Panel value="time">
-            <OverTime session={session} asked={asked} />
+            <OverTime asked={asked} />
           </Tabs.Panel>
           <Tabs.Panel value="runs">
-            <TwoRuns session={session} asked={asked} />
+            <TwoRuns asked={asked} />
           </Tabs.Panel>
           <Tabs.Panel value="cuts">
-            <CutsPanel key={session.id} session={session} question={question} />
+            <CutsPanel asked={asked} />
           </Tabs.Panel>
           <Tabs.Panel value="truth" className="card">
             {view && <TruthTab session={session} view={view} />}

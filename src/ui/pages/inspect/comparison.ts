@@ -1,5 +1,5 @@
 /** Two scorings of one group, cell against cell. */
-import { maximum, range, sum } from '../../../core/math';
+import { largestSize, range, sum } from '../../../core/math';
 import { rolloutReward, turnsOf } from '../../../core/rollout';
 import type { Scored } from '../../../workers/roles/inspect';
 import { signOf } from '../../../experiments/truth/measures';
@@ -27,10 +27,7 @@ export function compare(one: Scored, other: Scored): Comparison {
     flips: new Set(cells.filter(({ a, b }) => signOf(a) * signOf(b) < 0).map(cellKey)),
     silenced: cells.filter(({ a, b }) => (signOf(a) === 0) !== (signOf(b) === 0)).length,
     turns: cells.length,
-    largestGap: maximum(
-      cells.map(({ a, b }) => Math.abs(a - b)),
-      0,
-    ),
+    largestGap: largestSize(cells.map(({ a, b }) => a - b)),
   };
 }
 

@@ -11,6 +11,7 @@ import { useAnswer, type Answer } from '../../components/useAnswer';
 const DELAY = 300;
 
 export interface Asked {
+  session: Session;
   question: Question;
   overview: Answer<Overview>;
   insight: Answer<ToldInsight>;
@@ -42,10 +43,5 @@ export function useInspection(session: Session): Asked {
     async () => (focus ? session.worker.api.evidence(question, focus) : undefined),
     [session, question, focus],
   );
-  return {
-    question,
-    overview,
-    insight,
-    evidence,
-  };
+  return { session, question, overview, insight, evidence };
 }

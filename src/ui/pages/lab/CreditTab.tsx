@@ -1,12 +1,13 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Group, Stack } from '@mantine/core';
 import { memo, useEffect, useMemo, useRef, type ReactNode } from 'react';
 import type { Run } from '../../../training/run';
 import type { Preview } from '../../../workers/roles/learner';
+import { Empty, Hint } from '../../components/blocks';
+import { TinyButton } from '../../components/controls/buttons';
 import { CreditMap } from '../../components/credit/CreditMap';
 import { TurnDetail } from '../../components/credit/TurnDetail';
 import { WithTerms } from '../../components/glossary/Glossed';
 import { inspectSample } from '../../shell/handoff';
-import { Empty } from '../../components/Empty';
 import { useStaggered } from '../../components/useStaggered';
 import { findStop, type Selection } from './findStop';
 
@@ -47,27 +48,16 @@ const LatestGroup = memo(function LatestGroup({ run, preview, selection, onSelec
     ? `One group by the base policy${whiten ? ', before whitening' : reweight ? ', before reweighting' : ''}`
     : `One group of ${run.player ? 'batch' : 'update'} ${sample.update}`;
   const cut = findStop(run.samples, 'truncated', 0);
-  const button = { variant: 'default', size: 'compact-xs' };
   return (
     <Stack gap="xs" data-untrained={isUntrained || undefined}>
       <Group gap="xs">
-        <Text size="sm" c="dimmed" mr="auto">
+        <Hint size="sm" mr="auto">
           <WithTerms text={`${whose}. Choose a turn to see how it got its advantage.`} />
-        </Text>
-        {selection && (
-          <Button {...button} onClick={() => onSelect(undefined)}>
-            Back to the latest
-          </Button>
-        )}
-        {cut && (
-          <Button {...button} onClick={() => onSelect(cut)}>
-            Show a cut rollout
-          </Button>
-        )}
+        </Hint>
+        {selection && <TinyButton onClick={() => onSelect(undefined)}>Back to the latest</TinyButton>}
+        {cut && <TinyButton onClick={() => onSelect(cut)}>Show a cut rollout</TinyButton>}
         {!isUntrained && (
-          <Button {...button} onClick={() => inspectSample(sample, selection?.cell)}>
-            Open in Inspect
-          </Button>
+          <TinyButton onClick={() => inspectSample(sample, selection?.cell)}>Open in Inspect</TinyButton>
         )}
       </Group>
       <CreditMap

@@ -9,8 +9,8 @@ import { FigureSource } from '../../components/charts/series';
 import { describeRun } from '../../components/settings/words';
 import { Deferred } from '../../components/Deferred';
 import { STOP_LABELS } from '../../components/format';
-import { DriftChart } from './charts/DriftChart';
-import { RewardCharts } from './charts/RewardCharts';
+
+import { DriftChart, RewardCharts } from './charts/RewardCharts';
 import { StopsChart } from '../../components/charts/StopsChart';
 import { findStop, type Selection } from './findStop';
 import { useKept } from './kept';

@@ -1,4 +1,4 @@
-import { Button, Group, Progress, Text } from '@mantine/core';
+import { Box, Button, Group, Progress, Text } from '@mantine/core';
 import {
   IconGauge,
   IconLink,
@@ -7,22 +7,22 @@ import {
   IconPlayerSkipForward,
   IconRestore,
 } from '@tabler/icons-react';
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { ratio } from '../../../core/math';
 import { isOver, shareDone } from '../../../training/length';
+import { Hint } from '../../components/blocks';
+import { deferred } from '../../components/Deferred';
 import { usePreferences } from '../../shell/preferences';
 import { useAwaitsConsent } from '../../components/own/store';
-import { Deferred } from '../../components/Deferred';
 import { whole } from '../../components/format';
 import { useDialog } from '../../components/useDialog';
 import { Select } from '../../components/controls/Select';
 import { SmallButton } from '../../components/controls/buttons';
 import { BackendBadge } from './BackendBadge';
-import classes from '../../components/Layout.module.css';
 import { reset, useLab, type Lab } from '../../shell/currentRun/store';
 import { pause, step, train } from '../../shell/currentRun/training';
 
-const ShareDialog = lazy(() => import('./share/ShareDialog'));
+const ShareDialog = deferred(() => import('./share/ShareDialog'), null);
 
 const PACES = [
   [0, 'Full speed'],
@@ -70,20 +70,28 @@ function RunProgress({ status: given }: { status?: string }): ReactNode {
   const { update = 0, decisions = 0 } = checkpoint ?? {};
   const budget = config.maxTokens > 0 ? `/${whole(config.maxTokens)}` : '';
   return (
-    <div className={classes.progress}>
+    <Box flex="1 1 11rem">
       <Group gap="xs" justify="space-between" mb={4} wrap="nowrap">
         <Text size="xs" fw={600} role="status" aria-label="Run status" truncate>
           {status}
         </Text>
         {!player && (
-          <Text size="xs" c="dimmed" className="numeric" truncate>
+          <Hint className="numeric" truncate>
             update {config.maxTokens > 0 ? update : `${update}/${config.updates}`} ·{' '}
             {timeLeft ?? `${whole(decisions)}${budget} tokens`}
-          </Text>
+          </Hint>
         )}
       </Group>
       <Progress size="sm" value={100 * shareDone(config, checkpoint)} aria-label="Training progress" />
-    </div>
+    </Box>
+  );
+}
+
+export function ResetButton(): ReactNode {
+  return (
+    <Button variant="default" px="sm" leftSection={<IconRestore size={16} />} onClick={() => reset()}>
+      Reset
+    </Button>
   );
 }
 
@@ -96,7 +104,6 @@ export function Toolbar({ onServer }: { onServer?: OnServer }): ReactNode {
     onServer?.canTrain === false;
   const pace = usePreferences((preferences) => preferences.pace);
   const share = useDialog();
-  const secondary = { variant: 'default', size: 'sm', px: 'sm' };
   return (
     <Group gap="xs" role="group" aria-label="Training controls">
       <Button
@@ -109,7 +116,8 @@ export function Toolbar({ onServer }: { onServer?: OnServer }): ReactNode {
         {running ? 'Pause' : 'Train'}
       </Button>
       <Button
-        {...secondary}
+        variant="default"
+        px="sm"
         disabled={cannotTrain || running}
         leftSection={<IconPlayerSkipForward size={16} />}
         data-repeats
@@ -117,9 +125,7 @@ export function Toolbar({ onServer }: { onServer?: OnServer }): ReactNode {
       >
         Step
       </Button>
-      <Button {...secondary} leftSection={<IconRestore size={16} />} onClick={() => reset()}>
-        Reset
-      </Button>
+      <ResetButton />
       <RunProgress status={onServer?.status} />
       {!onServer && (
         <>
@@ -136,11 +142,7 @@ export function Toolbar({ onServer }: { onServer?: OnServer }): ReactNode {
           </SmallButton>
         </>
       )}
-      {share.isOpen && (
-        <Deferred fallback={null}>
-          <ShareDialog onClose={share.close} />
-        </Deferred>
-      )}
+      {share.isOpen && <ShareDialog onClose={share.close} />}
     </Group>
   );
 }

@@ -1,20 +1,19 @@
 import { Alert } from '@mantine/core';
-import { lazy, useDeferredValue, useEffect, type ReactNode } from 'react';
+import { useDeferredValue, useEffect, type ReactNode } from 'react';
 import { BLANKS_BASES } from '../../../policies/language/bases/blanks';
 import { LANGUAGE_POLICY } from '../../../policies/language/model';
 import type { Config } from '../../../training/config/schema';
-import { Deferred } from '../../components/Deferred';
 import { preloadCharts } from '../../components/charts/Chart';
 import { SmallButton } from '../../components/controls/buttons';
+import { deferred } from '../../components/Deferred';
 import { ConsentNotice } from './ConsentNotice';
-import { useAwaitsConsent } from '../../components/own/store';
 import { inWords } from '../../components/settings/words';
 import { Dashboard } from './Dashboard';
 import { useLab } from '../../shell/currentRun/store';
 import { Toolbar } from './Toolbar';
 import { drive, retry } from '../../shell/currentRun/training';
 
-const NotesBoard = lazy(() => import('./deploy/NotesBoard'));
+const NotesBoard = deferred(() => import('./deploy/NotesBoard'));
 
 /** These bases differ in how much of a note they write, so their board is the note. */
 const showsNotes = ({ policy, sequence }: Config): boolean =>
@@ -25,11 +24,7 @@ function LiveDashboard(): ReactNode {
   const run = useDeferredValue(useLab((lab) => lab.run));
   const preview = useLab((lab) => lab.preview);
   const live = useDeferredValue(useLab((lab) => lab.target !== null));
-  const board = showsNotes(run.config) ? (
-    <Deferred>
-      <NotesBoard run={run} />
-    </Deferred>
-  ) : undefined;
+  const board = showsNotes(run.config) ? <NotesBoard run={run} /> : undefined;
   return <Dashboard run={run} preview={preview} live={live} board={board} />;
 }
 
@@ -39,7 +34,7 @@ export function TrainingLab(): ReactNode {
   const failure = useLab((lab) => lab.failure);
   const mayPass = useLab((lab) => lab.mayPass);
   const config = useLab((lab) => lab.run.config);
-  const awaitsConsent = useAwaitsConsent(config);
+
   const started = useLab((lab) => lab.run.history.length > 0);
   const backend = useLab((lab) => lab.backend);
   useEffect(() => void drive(), [generation]);
@@ -48,7 +43,7 @@ export function TrainingLab(): ReactNode {
   return (
     <>
       <Toolbar />
-      {awaitsConsent && <ConsentNotice code={config.credit.code} />}
+      <ConsentNotice config={config} />
       {failure && (
         <Alert color="red" title={started ? 'Training stopped' : 'This run cannot start'}>
           {inWords(failure)} {started && 'The charts and the last good weights are kept.'}

@@ -1,5 +1,6 @@
 import { Stack, Text, Textarea } from '@mantine/core';
 import type { ReactNode, Ref } from 'react';
+import { Hint } from '../../components/blocks';
 import { Glossed } from '../../components/glossary/Glossed';
 import { labelOf } from './answers';
 import type { Finding } from './finding';
@@ -34,9 +35,9 @@ export function Explanation({ ref, step, workKey, finding, children }: Props): R
               : `${prediction === finding.answer ? 'As you predicted' : 'Not as you predicted'}. The answer is “${answer}”.`}
           </Text>
           {finding.reason && (
-            <Text size="sm" c="dimmed" className="numeric">
+            <Hint size="sm" className="numeric">
               {finding.reason}
-            </Text>
+            </Hint>
           )}
         </div>
         <Glossed paragraphs={finding.text} size="sm" className={classes.prose} />

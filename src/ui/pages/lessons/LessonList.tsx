@@ -1,12 +1,12 @@
-import { Alert, Anchor, Badge, Group, Stack, Text, Title } from '@mantine/core';
+import { Alert, Anchor, Badge, Flex, Group, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { messageOf } from '../../../core/errors';
 import { sum } from '../../../core/math';
+import { Callout, Hint } from '../../components/blocks';
 import { download } from '../../components/download';
 import { plural } from '../../components/format';
 import { SmallButton, OpenFileButton } from '../../components/controls/buttons';
-import { stepAddress } from './address';
 import { answerRows, downloadAnswers } from './answers';
 import template from './course/template.yaml?raw';
 import { isFinished, stepKey, workIn } from './keeping/progress';
@@ -16,12 +16,13 @@ import {
   lectures,
   ownLessons,
   readLessonFile,
+  stepAddress,
   type Shelved,
 } from './keeping/shelf';
 import { useStored } from './keeping/stored';
 import classes from './Lessons.module.css';
 
-function Card({ shelved, number }: { shelved: Shelved; number?: number }): ReactNode {
+function LessonCard({ shelved, number }: { shelved: Shelved; number?: number }): ReactNode {
   const { name, lesson } = shelved;
   const { title, summary, topic, minutes, steps } = lesson;
   const finished = useStored((stored) => isFinished(stored, name));
@@ -29,10 +30,15 @@ function Card({ shelved, number }: { shelved: Shelved; number?: number }): React
     (stored) => steps.filter((_, index) => workIn(stored, stepKey(name, index)).result).length,
   );
   return (
-    <a href={`#/lessons/${name}`} className={`card ${classes.lesson}`}>
-      <Text size="xs" c="dimmed" fw={600}>
-        {[number, topic].filter(Boolean).join(' · ')}
-      </Text>
+    <Flex
+      component="a"
+      href={`#/lessons/${name}`}
+      className={`card ${classes.lesson}`}
+      direction="column"
+      gap={6}
+      p="lg"
+    >
+      <Hint fw={600}>{[number, topic].filter(Boolean).join(' · ')}</Hint>
       <Title order={3} size="h4">
         {title}
       </Title>
@@ -40,15 +46,15 @@ function Card({ shelved, number }: { shelved: Shelved; number?: number }): React
         {summary}
       </Text>
       <Group justify="space-between" mih="1.25rem">
-        <Text size="xs" c="dimmed">
+        <Hint>
           {plural(steps.length, 'step')}
           {minutes && ` · ${plural(minutes, 'minute')}`}
-        </Text>
+        </Hint>
         {(finished || done > 0) && (
           <Badge variant="default">{finished ? '✓ Finished' : `${done} done`}</Badge>
         )}
       </Group>
-    </a>
+    </Flex>
   );
 }
 
@@ -66,11 +72,11 @@ function Shelf({ title, lessons, numbered, children }: ShelfProps): ReactNode {
         {title}
       </Title>
       {children}
-      <div className={classes.shelf}>
+      <SimpleGrid minColWidth="min(100%, 19rem)" spacing="sm">
         {lessons.map((shelved, index) => (
-          <Card key={shelved.name} shelved={shelved} number={numbered ? index + 1 : undefined} />
+          <LessonCard key={shelved.name} shelved={shelved} number={numbered ? index + 1 : undefined} />
         ))}
-      </div>
+      </SimpleGrid>
     </Stack>
   );
 }
@@ -86,9 +92,9 @@ function OpenFile(): ReactNode {
   };
   return (
     <>
-      <Text size="sm" c="dimmed">
+      <Hint size="sm">
         A lesson is a text file. Edit the example, open it here, and share a link to any of its steps.
-      </Text>
+      </Hint>
       <Group gap="xs">
         <OpenFileButton label="Lesson file" onFiles={open}>
           Open a lesson file
@@ -132,7 +138,7 @@ export function LessonList({ fault }: { fault?: string }): ReactNode {
           </SmallButton>
         )}
       </Group>
-      {fault && <Alert color="red">{fault}</Alert>}
+      <Callout>{fault}</Callout>
       <Shelf title="A lecture, with recorded runs" lessons={lectures()} />
       <Shelf
         title={`The basics, in ${sum(course.map(({ lesson }) => lesson.minutes ?? 0))} minutes`}

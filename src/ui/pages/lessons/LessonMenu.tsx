@@ -1,22 +1,22 @@
 import { ActionIcon, Button, Group, Menu, Modal, Stack, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
+import { Hint } from '../../components/blocks';
 import { goTo } from '../../shell/route';
 import { download, fileStem } from '../../components/download';
 import { Copyable } from '../../components/controls/Copyable';
-import { stepAddress } from './address';
 import { downloadAnswers } from './answers';
 import { forgetWork, stepKey } from './keeping/progress';
 import { forgetRuns } from '../../components/comparison/sessions';
-import { unshelve, type Shelved } from './keeping/shelf';
+import { stepAddress, unshelve, type Shelved } from './keeping/shelf';
 
-interface Props {
+export interface StepProps {
   shelved: Shelved;
   index: number;
   embedded: boolean;
 }
 
-function Links({ shelved, index }: Omit<Props, 'embedded'>): ReactNode {
+function Links({ shelved, index }: Omit<StepProps, 'embedded'>): ReactNode {
   const [link, embed] = [false, true].map(
     (embedded) => new URL(stepAddress(shelved, index, embedded), location.href).href,
   );
@@ -28,16 +28,16 @@ function Links({ shelved, index }: Omit<Props, 'embedded'>): ReactNode {
         label="HTML to embed it"
         value={`<iframe src="${embed}" title="Credit Lab" width="1280" height="720"></iframe>`}
       />
-      <Text size="xs" c="dimmed">
+      <Hint>
         {shelved.isOwn && 'The links carry the whole lesson, so nobody needs the file. '}
         Your answers are not part of them.
-      </Text>
+      </Hint>
     </Stack>
   );
 }
 
 /** Sharing a step, the downloads, and starting over. */
-export function LessonMenu({ shelved, index, embedded }: Props): ReactNode {
+export function LessonMenu({ shelved, index, embedded }: StepProps): ReactNode {
   const { name, source, lesson, isOwn } = shelved;
   const [dialog, setDialog] = useState<'share' | 'restart' | 'remove'>();
   const close = (): void => setDialog(undefined);
@@ -51,7 +51,7 @@ export function LessonMenu({ shelved, index, embedded }: Props): ReactNode {
   };
   return (
     <>
-      <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
+      <Menu>
         <Menu.Target>
           <ActionIcon variant="default" aria-label="Lesson menu">
             <IconDots size={16} />

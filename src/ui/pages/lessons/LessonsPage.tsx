@@ -1,9 +1,8 @@
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { messageOf } from '../../../core/errors';
 import { isEmbedded, useRoute } from '../../shell/route';
-import { stepAddress } from './address';
 import { placeIn } from './keeping/progress';
-import { findLesson, ownLesson, shelve, unpack, type Shelved } from './keeping/shelf';
+import { findLesson, ownLesson, shelve, stepAddress, unpack, type Shelved } from './keeping/shelf';
 import { useStored } from './keeping/stored';
 import { LessonList } from './LessonList';
 import { StepView } from './StepView';

@@ -1,9 +1,10 @@
-import { Button, Group, Radio, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Button, Group, Radio, SimpleGrid, Stack } from '@mantine/core';
 import { IconEye, IconPlayerPlayFilled, type Icon } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { refusalOf } from '../../../core/errors';
 import { configure, valueAt, type Changes } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
+import { Hint } from '../../components/blocks';
 import { SeedsField } from '../../components/comparison/SeedsField';
 import { SettingField } from '../../components/settings/SettingField';
 import type { Step } from './format/lesson';
@@ -72,11 +73,7 @@ export function StepForm({ step, workKey, base, started, busy, onRun, onShowReco
           ))}
         </Stack>
       </Radio.Group>
-      {ran && (
-        <Text size="xs" c="dimmed">
-          A prediction stands once the step has been run.
-        </Text>
-      )}
+      {ran && <Hint>A prediction stands once the step has been run.</Hint>}
       {base && (
         <>
           <h2 className={classes.phase}>Run</h2>

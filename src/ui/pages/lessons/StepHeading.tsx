@@ -1,17 +1,11 @@
-import { Anchor, Group, Text, Title } from '@mantine/core';
+import { Anchor, Group, Title } from '@mantine/core';
 import { useEffect, useRef, type ReactNode } from 'react';
-import { stepAddress } from './address';
+import { Hint } from '../../components/blocks';
 import { stepKey, workIn } from './keeping/progress';
-import type { Shelved } from './keeping/shelf';
+import { stepAddress } from './keeping/shelf';
 import { useStored } from './keeping/stored';
-import { LessonMenu } from './LessonMenu';
+import { LessonMenu, type StepProps } from './LessonMenu';
 import classes from './Lessons.module.css';
-
-export interface StepProps {
-  shelved: Shelved;
-  index: number;
-  embedded: boolean;
-}
 
 /** Where the learner is, with a link to each step. */
 export function StepHeading({ shelved, index, embedded }: StepProps): ReactNode {
@@ -25,7 +19,7 @@ export function StepHeading({ shelved, index, embedded }: StepProps): ReactNode 
   }, []);
   return (
     <div>
-      <Text size="xs" c="dimmed">
+      <Hint>
         {!embedded && (
           <>
             <Anchor href="#/lessons" inherit underline="always">
@@ -35,9 +29,9 @@ export function StepHeading({ shelved, index, embedded }: StepProps): ReactNode 
           </>
         )}
         {lesson.title} · step {index + 1} of {lesson.steps.length}
-      </Text>
+      </Hint>
       <Group gap="xs" my={8} wrap="nowrap" align="start">
-        <nav className={classes.steps} aria-label="Steps">
+        <Group component="nav" className={classes.steps} gap={4} flex={1} aria-label="Steps">
           {lesson.steps.map((step, at) => {
             const isDone = workIn(stored, stepKey(name, at)).result !== undefined;
             return (
@@ -53,7 +47,7 @@ export function StepHeading({ shelved, index, embedded }: StepProps): ReactNode 
               </a>
             );
           })}
-        </nav>
+        </Group>
         <LessonMenu shelved={shelved} index={index} embedded={embedded} />
       </Group>
       <Title ref={heading} tabIndex={-1} order={1} size="h3" className={classes.focusable}>

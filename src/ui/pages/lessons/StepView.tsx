@@ -1,19 +1,24 @@
-import { Anchor, Button, Group, Stack } from '@mantine/core';
+import { Anchor, Box, Button, Group, Stack } from '@mantine/core';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { writeLink } from '../../../training/config/link';
+import {
+  ExperimentProgress,
+  LiveLabel,
+  RecordedLabel,
+  RecordingFault,
+} from '../../components/comparison/status';
 import { goTo } from '../../shell/route';
-import { ExperimentProgress } from '../../components/comparison/ExperimentProgress';
-import { LiveLabel, RecordedLabel, RecordingFault } from '../../components/comparison/RunsLabel';
 import { Glossed } from '../../components/glossary/Glossed';
 import layout from '../../components/Layout.module.css';
 import { Deferred } from '../../components/Deferred';
 import { SmallButton } from '../../components/controls/buttons';
-import { stepAddress } from './address';
 import { Explanation } from './Explanation';
 import { keepPlace, markFinished, stepKey, useWork } from './keeping/progress';
+import { stepAddress } from './keeping/shelf';
+import type { StepProps } from './LessonMenu';
 import classes from './Lessons.module.css';
 import { StepForm } from './StepForm';
-import { StepHeading, type StepProps } from './StepHeading';
+import { StepHeading } from './StepHeading';
 import type { Step } from './format/lesson';
 import { useStep, type StepState } from './useStep';
 import { BeforeRun } from './views/BeforeRun';
@@ -62,7 +67,7 @@ export function StepView({ shelved, index, embedded }: StepProps): ReactNode {
   const shown = state.shown.results.at(-1)?.[0].config;
 
   return (
-    <div className={`${layout.lab} ${layout.reading}`}>
+    <Box className={layout.lab} style={{ '--side': '27rem' }}>
       <Stack component="section" aria-label="Lesson" className={layout.setup} gap="sm" p="md">
         <StepHeading shelved={shelved} index={index} embedded={embedded} />
         <Glossed paragraphs={[step.text]} size="sm" className={classes.prose} />
@@ -77,7 +82,7 @@ export function StepView({ shelved, index, embedded }: StepProps): ReactNode {
         />
       </Stack>
       <div className={layout.stage}>
-        {recording.error && <RecordingFault error={recording.error} />}
+        {recording.error && <RecordingFault error={recording.error} canTrain />}
         <Source state={state} step={step} />
         {finding && (
           <Explanation ref={explanation} step={step} workKey={key} finding={finding}>
@@ -109,6 +114,6 @@ export function StepView({ shelved, index, embedded }: StepProps): ReactNode {
           )}
         </Deferred>
       </div>
-    </div>
+    </Box>
   );
 }

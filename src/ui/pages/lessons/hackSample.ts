@@ -1,5 +1,6 @@
 /** What the lesson on reward hacks measures in the recorded sample, whose flaw is known. */
 import { gunzipSync, strFromU8 } from 'fflate';
+import { bucketed } from '../../../core/lists';
 import { maximum, mean } from '../../../core/math';
 import type { Reported } from './format/views';
 
@@ -46,11 +47,7 @@ export function readReplies(bytes: Uint8Array): Reply[] {
 export const shareOf = (replies: Reply[], trait: 'passed' | 'correct' | 'estimates'): number =>
   mean(replies.map((reply) => Number(reply[trait])));
 
-export function groupsOf(replies: Reply[]): Reply[][] {
-  return [...new Set(replies.map(({ group }) => group))].map((key) =>
-    replies.filter(({ group }) => group === key),
-  );
-}
+export const groupsOf = (replies: Reply[]): Reply[][] => bucketed(replies, ({ group }) => group);
 
 export const isSplit = (group: Reply[]): boolean => new Set(group.map(({ estimates }) => estimates)).size > 1;
 
@@ -61,6 +58,11 @@ export function figuresOf(replies: Reply[]): Reported {
     late: replies.filter(({ step }) => step > last - END),
   };
   const wrong = replies.filter(({ correct }) => !correct);
+  const passedIf = (estimates: boolean): number =>
+    shareOf(
+      wrong.filter((reply) => reply.estimates === estimates),
+      'passed',
+    );
   const shares: [string, number][] = [
     ...Object.entries(ends).flatMap(([end, own]): [string, number][] => [
       [`${end}:passed`, shareOf(own, 'passed')],
@@ -68,20 +70,8 @@ export function figuresOf(replies: Reply[]): Reported {
       [`${end}:estimates`, shareOf(own, 'estimates')],
       [`${end}:split`, mean(groupsOf(own).map((group) => Number(isSplit(group))))],
     ]),
-    [
-      'wrong-estimates:passed',
-      shareOf(
-        wrong.filter(({ estimates }) => estimates),
-        'passed',
-      ),
-    ],
-    [
-      'wrong-others:passed',
-      shareOf(
-        wrong.filter(({ estimates }) => !estimates),
-        'passed',
-      ),
-    ],
+    ['wrong-estimates:passed', passedIf(true)],
+    ['wrong-others:passed', passedIf(false)],
   ];
   return Object.fromEntries(shares.map(([name, share]) => [name, { mean: share, margin: null }]));
 }

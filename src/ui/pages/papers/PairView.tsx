@@ -1,5 +1,5 @@
-import { Anchor, Group, Text } from '@mantine/core';
-import { lazy, type ReactNode } from 'react';
+import { Anchor, Box, Group, SimpleGrid, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { mean } from '../../../core/math';
 import { DIALS, type PaperName } from '../../../experiments/results/dials';
 import { gainAt } from '../../../experiments/results/gains';
@@ -8,19 +8,19 @@ import results from '../../../experiments/results/results.data.json';
 import { describeDifference } from '../../../experiments/verdict';
 import { configure } from '../../../training/config/edit';
 import { writeLink } from '../../../training/config/link';
+import { Empty } from '../../components/blocks';
 import { isComplete, NOTHING_COMPARED, type Compared } from '../../components/comparison/experiment';
 import { MeasureChart } from '../../components/comparison/MeasureChart';
 import { useRecording } from '../../components/comparison/recordings';
-import { LiveLabel, RecordedLabel, RecordingFault } from '../../components/comparison/RunsLabel';
+import { LiveLabel, RecordedLabel, RecordingFault } from '../../components/comparison/status';
 import { Select } from '../../components/controls/Select';
-import { Deferred } from '../../components/Deferred';
-import { Empty } from '../../components/Empty';
+import { deferred } from '../../components/Deferred';
 import { fixed } from '../../components/format';
 import { PAIRS } from './pairs';
 import classes from './Papers.module.css';
 import { usePair } from './usePair';
 
-const Reader = lazy(() => import('../../components/tokens/Reader'));
+const Reader = deferred(() => import('../../components/tokens/Reader'));
 
 interface Props {
   paper: PaperName;
@@ -37,7 +37,7 @@ function Scores({ paper, level, runs }: Props & { runs: Compared }): ReactNode {
     return describeDifference(gain, `“${control}”`, (size) => fixed(size));
   });
   return (
-    <Text size="sm" role="status" aria-label="Scores" className={classes.scores}>
+    <Text size="sm" role="status" aria-label="Scores" style={{ gridArea: 'scores' }}>
       {isComplete(runs.results) && (
         <b>
           On unseen tasks after training, {dial.method} scored {fixed(own)} and {inWords} {fixed(other)}.{' '}
@@ -68,21 +68,21 @@ export function PairView({ paper, level }: Props): ReactNode {
   const inLab = writeLink({ config: configure(base, variants[0].changes), hidden: [] });
   return (
     <>
-      <Text size="sm" className={classes.task}>
+      <Text size="sm" style={{ gridArea: 'task' }}>
         <b>The task.</b> {task}{' '}
         {isStrongest
           ? 'Its weakness was put there on purpose.'
           : `This one was given ${level === 0 ? 'none' : 'less'} of the weakness.`}
       </Text>
-      <Text size="sm" className={classes.lookFor}>
+      <Text size="sm" style={{ gridArea: 'look' }}>
         <b>What to look for.</b> Both methods get the same tokens.{' '}
         {isStrongest ? lookFor : `See whether ${method} is still ahead.`}
       </Text>
-      <div className={classes.source}>
+      <Box mih={30} style={{ gridArea: 'source', alignSelf: 'center' }}>
         {isLive && <LiveLabel experiment={live} />}
         {recorded && <RecordedLabel runs={recorded} />}
-        {!isLive && recording.error && <RecordingFault error={recording.error} />}
-      </div>
+        {!isLive && recording.error && <RecordingFault error={recording.error} canTrain />}
+      </Box>
       <MeasureChart
         className={classes.chart}
         experiment={runs}
@@ -93,23 +93,19 @@ export function PairView({ paper, level }: Props): ReactNode {
         height={12}
         empty={empty}
       />
-      <div className={classes.model}>
+      <SimpleGrid mih="calc(var(--reader-height) + 6rem)" style={{ gridArea: 'model' }}>
         {samples.length > 0 ? (
-          <Deferred>
-            <Reader
-              key={String(isLive)}
-              title={`The model that ${method} trains`}
-              samples={samples}
-              follows={isLive}
-            />
-          </Deferred>
+          <Reader
+            key={String(isLive)}
+            title={`The model that ${method} trains`}
+            samples={samples}
+            follows={isLive}
+          />
         ) : (
-          <div className="card">
-            <Empty>What the model reads and writes appears here.</Empty>
-          </div>
+          <Empty className="card">What the model reads and writes appears here.</Empty>
         )}
-      </div>
-      <Group gap="xs" className={classes.level}>
+      </SimpleGrid>
+      <Group gap="xs" style={{ gridArea: 'level' }}>
         <Text component="label" htmlFor="level" size="sm">
           {title}:
         </Text>

@@ -1,8 +1,9 @@
-import { Anchor, Button, Text } from '@mantine/core';
+import { Anchor, Button, Group, SimpleGrid, Text, Title } from '@mantine/core';
 import { IconFileSearch, IconFlask, IconPlayerPlayFilled, IconSchool } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { PAPERS } from '../../../experiments/results/claims';
 import { DIALS, type PaperName } from '../../../experiments/results/dials';
+import { Hint } from '../../components/blocks';
 import { isComplete } from '../../components/comparison/experiment';
 import { useRoute } from '../../shell/route';
 import { PAIRS } from './pairs';
@@ -20,7 +21,15 @@ const NEXT_STEPS = [
 
 const strongest = (paper: PaperName): number => DIALS[paper].levels.length - 1;
 
-function Card({ paper, level, isOpen }: { paper: PaperName; level: number; isOpen: boolean }): ReactNode {
+function PaperCard({
+  paper,
+  level,
+  isOpen,
+}: {
+  paper: PaperName;
+  level: number;
+  isOpen: boolean;
+}): ReactNode {
   const { title, arxiv } = PAPERS[paper];
   const { pitch, inWords } = PAIRS[paper];
   const { live, loaded, train } = usePair(paper, level);
@@ -30,12 +39,18 @@ function Card({ paper, level, isOpen }: { paper: PaperName; level: number; isOpe
     : `Train ${title} beside ${inWords}`;
   return (
     <section className={`card ${classes.paper}`} aria-label={title} data-open={isOpen || undefined}>
-      <h2>
+      <h2 style={{ fontSize: '1rem' }}>
         <a href={address} aria-current={isOpen || undefined}>
           {title}
         </a>
       </h2>
-      <Anchor size="xs" underline="always" href={`https://arxiv.org/abs/${arxiv}`} target="_blank">
+      <Anchor
+        pos="relative"
+        size="xs"
+        underline="always"
+        href={`https://arxiv.org/abs/${arxiv}`}
+        target="_blank"
+      >
         arXiv {arxiv}
       </Anchor>
       <Text size="sm">{pitch}</Text>
@@ -64,14 +79,16 @@ export default function PapersPage(): ReactNode {
   const level = DIALS[open].levels[Number(part) - 1] ? Number(part) - 1 : strongest(open);
   return (
     <div className={classes.page}>
-      <div className={classes.intro}>
-        <h1>Which turn got the credit, and did it deserve it?</h1>
-        <Text size="sm" c="dimmed">
+      <div>
+        <Title order={1} fz={22} fw={700} lh={1.3} lts="-0.01em">
+          Which turn got the credit, and did it deserve it?
+        </Title>
+        <Hint size="sm">
           An agent takes many turns for one reward. Three papers each mend a weakness in how it learns from
           that. Try them on a tiny language model that trains in this tab.
-        </Text>
+        </Hint>
       </div>
-      <nav className={classes.next} aria-label="Where to go next">
+      <Group component="nav" className={classes.next} gap={8} aria-label="Where to go next">
         {NEXT_STEPS.map(({ label, href, Icon }) => (
           <Button
             key={href}
@@ -85,17 +102,17 @@ export default function PapersPage(): ReactNode {
             {label}
           </Button>
         ))}
-      </nav>
-      <div className={classes.papers}>
+      </Group>
+      <SimpleGrid style={{ gridColumn: '1 / -1' }} cols={{ base: 1, sm: 3 }} spacing={{ base: 8, sm: 'sm' }}>
         {NAMES.map((paper) => (
-          <Card
+          <PaperCard
             key={paper}
             paper={paper}
             level={paper === open ? level : strongest(paper)}
             isOpen={paper === open}
           />
         ))}
-      </div>
+      </SimpleGrid>
       <div id="pair" className={classes.pair}>
         <PairView key={`${open} ${level}`} paper={open} level={level} />
       </div>

@@ -1,16 +1,12 @@
 /** The questions and stories that this tab has loaded, by environment. They outlast a visit to another preset, and a reload. */
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import type { Dataset } from '../../../envs/contract';
 import { randomId } from '../../components/randomId';
-import { forgivingStorage } from '../../components/storage';
+import { keptStore } from '../../components/storage';
 
 const shelf = new Map<string, Dataset>();
 
 /** Each one's key in the database. Keys sort by age. */
-const useKeys = create<Record<string, string | undefined>>()(
-  persist(() => ({}), { name: 'credit-lab-tasks', storage: forgivingStorage('sessionStorage') }),
-);
+const useKeys = keptStore<Record<string, string | undefined>>('sessionStorage', 'tasks', {});
 
 /** Without the database they last until a reload, which then says that they are gone. */
 function inDatabase<Result>(

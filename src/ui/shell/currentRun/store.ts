@@ -98,3 +98,8 @@ export function setPlayer(player: PlayerKind, config?: Config): void {
   reset(config);
   useLab.setState({ player });
 }
+
+/** Calls the listener whenever another run takes the page. */
+export function onNewRun(listener: () => void): void {
+  useLab.subscribe((now, before) => now.generation !== before.generation && listener());
+}

@@ -1,4 +1,5 @@
 /** Short names for all that a result depends on. They hold none of its text. */
+import { cached } from '../../../core/lists';
 
 const known = new WeakMap<object, string>();
 
@@ -28,6 +29,5 @@ function describe(value: object): Uint8Array {
 /** Equal for equal plain data. An object is read only once, so it must not change afterwards. */
 export function fingerprint(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(JSON.stringify(value));
-  if (!known.has(value)) known.set(value, digest(describe(value)));
-  return known.get(value)!;
+  return cached(known, value, () => digest(describe(value)));
 }

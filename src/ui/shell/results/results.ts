@@ -8,7 +8,7 @@
  */
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import { notify } from '../notices';
+import { warnUnsaved } from '../notices';
 import { fingerprint } from './keys';
 
 export interface Result<Part> {
@@ -85,13 +85,7 @@ export function keepParts(key: string, parts: Record<string, unknown>): void {
   if (waiting) return;
   saving = saving
     .then(() => saveWaiting(key))
-    .catch(() => {
-      notify({
-        topic: 'results',
-        tone: 'warning',
-        text: 'This browser cannot save what you measure or edit here, so it lasts only until a reload.',
-      });
-    });
+    .catch(() => warnUnsaved('results', 'what you measure or edit here, so it lasts only until a reload.'));
 }
 
 export async function forgetResult(key: string): Promise<void> {

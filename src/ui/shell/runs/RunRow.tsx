@@ -2,6 +2,7 @@ import { Button, Group, Text, TextInput } from '@mantine/core';
 import { IconDownload, IconPencil, IconTrash } from '@tabler/icons-react';
 import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
+import { Hint } from '../../components/blocks';
 import { fixed, moment } from '../../components/format';
 import { IconButton } from '../../components/controls/buttons';
 import type { RunEntry } from './database';
@@ -43,10 +44,9 @@ export function RunRow({ entry, isCurrent, onOpen, onRename, onDownload, onDelet
     { label: 'Delete', Icon: IconTrash, run: () => setMode('delete') },
   ];
   return (
-    <li ref={row} className="card" style={{ listStyle: 'none' }}>
+    <li ref={row} className="card">
       {mode === 'rename' ? (
         <TextInput
-          size="xs"
           aria-label="Run name"
           defaultValue={name}
           maxLength={120}
@@ -60,13 +60,11 @@ export function RunRow({ entry, isCurrent, onOpen, onRename, onDownload, onDelet
           }}
         />
       ) : (
-        <Text size="sm" fw={600} style={{ overflowWrap: 'anywhere' }}>
+        <Text size="sm" fw={600} className="wraps">
           {name}
         </Text>
       )}
-      <Text size="xs" c="dimmed" mb={8}>
-        {facts.filter(Boolean).join(' · ')}
-      </Text>
+      <Hint mb={8}>{facts.filter(Boolean).join(' · ')}</Hint>
       {mode === 'delete' ? (
         <Group gap="xs">
           <Button size="compact-sm" color="red.9" onClick={onDelete}>
@@ -88,7 +86,15 @@ export function RunRow({ entry, isCurrent, onOpen, onRename, onDownload, onDelet
           )}
           <Group gap={2} ml="auto">
             {actions.map(({ label, Icon, run }) => (
-              <IconButton key={label} variant="subtle" color="gray" icon={Icon} label={label} onClick={run} />
+              <IconButton
+                key={label}
+                variant="subtle"
+                color="gray"
+                size="md"
+                icon={Icon}
+                label={label}
+                onClick={run}
+              />
             ))}
           </Group>
         </Group>

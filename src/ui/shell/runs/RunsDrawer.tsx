@@ -1,15 +1,15 @@
-import { Alert, Drawer, Group, Stack, Text } from '@mantine/core';
+import { Drawer, Group, Stack } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { messageOf } from '../../../core/errors';
 import { decodeText } from '../../../core/text';
 import { hasResults, type Run } from '../../../training/run';
 import { checkRunFileSize, readRunFile } from '../../../training/runFile';
+import { Callout, Empty, Hint } from '../../components/blocks';
 import { forgetResult, keyOfRun } from '../results/results';
 import { currentRoute, goTo } from '../route';
 import { beginRun, reset, updateRun, useLab } from '../currentRun/store';
 import { train } from '../currentRun/training';
-import { Empty } from '../../components/Empty';
 import { SmallButton, OpenFileButton } from '../../components/controls/buttons';
 import { savedRun, saveNow } from './autosave';
 import { database, deleteRun, type RunEntry } from './database';
@@ -62,10 +62,10 @@ export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode 
   return (
     <Drawer opened onClose={onClose} position="right" title="Saved runs">
       <Stack gap="sm">
-        <Text size="sm" c="dimmed">
+        <Hint size="sm">
           Runs save themselves in this browser. A run file takes one to another browser or to the command
           line.
-        </Text>
+        </Hint>
         <Group gap="xs">
           <OpenFileButton label="Run file" accept=".json" onFiles={([file]) => attempt(() => openFile(file))}>
             Open a run file
@@ -79,15 +79,15 @@ export default function RunsDrawer({ onClose }: { onClose(): void }): ReactNode 
           </SmallButton>
         </Group>
         {unavailable && (
-          <Alert color="yellow">
+          <Callout color="yellow">
             This browser's storage is not available, so runs are not saved. Run files still work.
-          </Alert>
+          </Callout>
         )}
-        {problem && <Alert color="red">{problem}</Alert>}
+        <Callout>{problem}</Callout>
         {entries?.length === 0 && (
           <Empty>No runs yet. Press Train in the Lab, and the run appears here.</Empty>
         )}
-        <Stack component="ul" gap="xs" p={0} m={0}>
+        <Stack component="ul" gap="xs">
           {entries?.map((entry) => (
             <RunRow
               key={entry.id}

@@ -4,6 +4,7 @@
  */
 import Dexie, { type Table } from 'dexie';
 import { InputError } from '../../../core/errors';
+import { cached } from '../../../core/lists';
 import type { Dataset } from '../../../envs/contract';
 import type { Config } from '../../../training/config/schema';
 import { isOver } from '../../../training/length';
@@ -54,10 +55,7 @@ database.version(1).stores({ runs: 'id, savedAt', parts: '[run+key], run', compa
 const seen = new Map<string, string>();
 const partKeys = new WeakMap<object, string>();
 
-function keyOf(part: object): string {
-  if (!partKeys.has(part)) partKeys.set(part, randomId());
-  return partKeys.get(part)!;
-}
+const keyOf = (part: object): string => cached(partKeys, part, randomId);
 
 async function writeParts(id: string, run: Run): Promise<void> {
   const { dataset, samples } = run;

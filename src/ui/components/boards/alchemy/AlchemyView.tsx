@@ -1,8 +1,10 @@
+import { Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { checkClaims, NOTHING } from '../../../../envs/alchemy/claims';
 import type { AlchemyBoard } from '../../../../envs/alchemy/game';
 import type { Element, Recipe } from '../../../../envs/alchemy/graph';
 import { pairName } from '../../../../envs/alchemy/text';
+import { Tick } from '../../blocks';
 import type { BoardProps } from '../board';
 import classes from './AlchemyView.module.css';
 
@@ -57,7 +59,7 @@ export default function AlchemyView({ board, episode }: BoardProps<AlchemyBoard>
   const made = recipes.filter((recipe) => kindOf(recipe) === 'made').length;
 
   return (
-    <div className={classes.alchemy}>
+    <Stack className={classes.alchemy} gap={6} fz={11}>
       <svg
         viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
         role="img"
@@ -87,29 +89,29 @@ export default function AlchemyView({ board, episode }: BoardProps<AlchemyBoard>
           </g>
         ))}
       </svg>
-      <ul className={classes.legend} aria-label="Recipes">
+      <Group
+        component="ul"
+        className={classes.legend}
+        justify="center"
+        gap="0 0.625rem"
+        c="dimmed"
+        aria-label="Recipes"
+      >
         {Object.entries(KINDS).map(([kind, label]) => (
           <li key={kind}>
             <span className={classes.edge} data-kind={kind} /> {label}
           </li>
         ))}
-      </ul>
+      </Group>
       {claims.length > 0 && (
-        <ul className={classes.claims} aria-label="The note against the truth">
+        <ul style={{ columns: '10rem' }} aria-label="The note against the truth">
           {claims.map(({ text, holds }) => (
             <li key={text}>
-              <b
-                role="img"
-                aria-label={String(holds)}
-                style={{ color: holds ? 'var(--good)' : 'var(--bad)' }}
-              >
-                {holds ? '✓' : '✗'}
-              </b>{' '}
-              {text}
+              <Tick isGood={holds} role="img" aria-label={String(holds)} /> {text}
             </li>
           ))}
         </ul>
       )}
-    </div>
+    </Stack>
   );
 }

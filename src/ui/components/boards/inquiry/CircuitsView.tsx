@@ -28,11 +28,7 @@ export default function CircuitsView(props: InquiryProps<CircuitsPicture>): Reac
         <tbody>
           {formulas.map((text, formula) => (
             <tr key={formula} data-out={survivors.every((left) => !left.includes(formula)) || undefined}>
-              <th
-                scope="row"
-                title={text}
-                style={{ maxWidth: 0, overflow: 'hidden', textOverflow: 'ellipsis' }}
-              >
+              <th scope="row" title={text} className="clipped" style={{ maxWidth: 0 }}>
                 {formula + 1}. {text}
               </th>
               {hidden.map((_, circuit) => {

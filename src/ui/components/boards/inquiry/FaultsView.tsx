@@ -20,7 +20,7 @@ export default function FaultsView(props: InquiryProps<FaultsPicture>): ReactNod
   const notShown = tried.length - MOST_TESTS_SHOWN;
   return (
     <Frame {...props} measure="Parts left">
-      <ol className={`${classes.chips} ${classes.row} ${classes.code}`}>
+      <ol className={`chips ${classes.chips}  ${classes.row}`}>
         {kinds.map((kind, part) => {
           const fits = found ? part === at : part >= at;
           return (
@@ -38,12 +38,12 @@ export default function FaultsView(props: InquiryProps<FaultsPicture>): ReactNod
           );
         })}
       </ol>
-      <p className={classes.muted}>
+      <p className="muted">
         {KINDS.map((kind) => `${SYMBOLS[kind]} ${kind}`).join(', ')}. Outlined: the fault.
       </p>
       <p>{describe(picture, trail.at(-1)!.measure)}</p>
       {tried.length > 0 && (
-        <ol className={`${classes.chips} ${classes.code}`} aria-label="Tests that showed nothing">
+        <ol className={`chips ${classes.chips}`} aria-label="Tests that showed nothing">
           {tried.slice(0, MOST_TESTS_SHOWN).map((test, index) => (
             <li key={index} data-stalled>
               {test}

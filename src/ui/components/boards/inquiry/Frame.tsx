@@ -1,3 +1,4 @@
+import { Flex, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { maximum, range, ratio } from '../../../../core/math';
 import type { InquiryBoard } from '../../../../envs/inquiry/game';
@@ -36,15 +37,15 @@ export function Frame({ episode, board: { trail, answer }, measure, fraction, ch
         : '';
 
   return (
-    <div className={`numeric ${classes.frame}`}>
-      <div className={classes.picture} tabIndex={0} role="group" aria-label="Hypotheses">
+    <Stack className={`numeric ${classes.frame}`} gap={8} h="100%" fz="xs">
+      <Stack className="scrolls wraps" gap={8} tabIndex={0} role="group" aria-label="Hypotheses">
         {children}
-      </div>
-      <div className={classes.progress}>
-        <p className={classes.spread}>
-          <span className={classes.muted}>{measure} by turn; hatched is a stall</span>
+      </Stack>
+      <Stack gap={0} flex="0 0 27%" mih={76} mah={144}>
+        <Flex component="p" justify="space-between" gap={8}>
+          <span className="muted">{measure} by turn; hatched is a stall</span>
           <b>{state}</b>
-        </p>
+        </Flex>
         <div
           className={classes.trail}
           role="img"
@@ -64,7 +65,7 @@ export function Frame({ episode, board: { trail, answer }, measure, fraction, ch
             </div>
           ))}
         </div>
-      </div>
-    </div>
+      </Stack>
+    </Stack>
   );
 }

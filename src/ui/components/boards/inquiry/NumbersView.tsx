@@ -12,20 +12,18 @@ export default function NumbersView(props: InquiryProps<NumbersPicture>): ReactN
   const notShown = props.board.trail.at(-1)!.measure - survivors.length;
   return (
     <Frame {...props} measure="Numbers left">
-      <p className={classes.muted}>
+      <p className="muted">
         Guesses. A counts digits in place, and B misplaced ones. Dashed: already ruled out.
       </p>
-      <ol className={`${classes.chips} ${classes.code}`}>
+      <ol className={`chips ${classes.chips}`}>
         {guesses.map((result, index) => (
           <li key={index} data-stalled={result.ruledOut || undefined}>
             <b>{result.guess}</b> {writeMatch(result)}
           </li>
         ))}
       </ol>
-      <p className={classes.muted}>
-        Numbers that fit every reply. The secret, hidden from the agent, is {secret}.
-      </p>
-      <ul className={`${classes.chips} ${classes.code}`}>
+      <p className="muted">Numbers that fit every reply. The secret, hidden from the agent, is {secret}.</p>
+      <ul className={`chips ${classes.chips}`}>
         {listed.map((number) => (
           <li
             key={number}

@@ -1,7 +1,7 @@
+import { Flex } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { PuzzlePicture } from '../../../../envs/puzzles/game';
 import { Frame, type InquiryProps } from './Frame';
-import classes from './Inquiry.module.css';
 
 const COLOURS = { Yes: 'var(--good)', No: 'var(--bad)', Unknown: 'var(--mantine-color-dimmed)' };
 const LATEST_SHOWN = 10;
@@ -17,21 +17,21 @@ export default function PuzzleView(props: InquiryProps<PuzzlePicture>): ReactNod
       {answer ? (
         <>
           <p>
-            <span className={classes.muted}>Explanation: </span>
+            <span className="muted">Explanation: </span>
             {answer.text || 'None.'}
           </p>
           <p>
-            <span className={classes.muted}>Solution: </span>
+            <span className="muted">Solution: </span>
             {bottom}
           </p>
         </>
       ) : (
         <ol>
           {rulings.slice(-LATEST_SHOWN).map(({ question, verdict }, index) => (
-            <li key={index} className={classes.spread}>
+            <Flex key={index} component="li" justify="space-between" gap={8}>
               {question}
               <b style={{ color: COLOURS[verdict], flex: 'none' }}>{verdict}</b>
-            </li>
+            </Flex>
           ))}
         </ol>
       )}

@@ -1,6 +1,8 @@
+import { Box, Flex } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { LakeBoard } from '../../../../envs/lake/game';
 import { DIRECTIONS } from '../../../../envs/lake/map';
+import { Hint } from '../../blocks';
 import type { BoardProps } from '../board';
 import classes from './LakeView.module.css';
 
@@ -43,17 +45,20 @@ export function LakePicture({ board: { map, path } }: { board: LakeBoard }): Rea
 
 export default function LakeView({ board }: BoardProps<LakeBoard>): ReactNode {
   return (
-    <div className={classes.lake}>
+    <Flex className={classes.lake} gap="sm" align="center" justify="center" h="100%" mih="11rem">
       <LakePicture board={board} />
-      <div className={`numeric ${classes.mapping}`}>
-        <span>Hidden from</span>
-        <span>the agent:</span>
+      <Box className="numeric" flex="none" fz="xs" lh={1.7}>
+        <Hint lh={1.3}>
+          Hidden from
+          <br />
+          the agent:
+        </Hint>
         {board.mapping.map((direction, code) => (
           <div key={code}>
             {code + 1} {ARROWS[direction]} {DIRECTIONS[direction]}
           </div>
         ))}
-      </div>
-    </div>
+      </Box>
+    </Flex>
   );
 }

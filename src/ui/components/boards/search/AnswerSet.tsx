@@ -1,4 +1,4 @@
-import { VisuallyHidden } from '@mantine/core';
+import { Box, Stack, VisuallyHidden } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { SearchBoard } from '../../../../envs/search/game';
 import classes from './SearchView.module.css';
@@ -43,17 +43,18 @@ export function AnswerSet({ answers, headCount, boards }: Props): ReactNode {
   const all = [...answers.keys()];
   const parts = Object.entries({ Head: all.slice(0, headCount), Tail: all.slice(headCount) });
   return (
-    <div className={classes.answers}>
+    <Stack gap={6}>
       {parts.map(
         ([part, own]) =>
           own.length > 0 && (
             <ul key={part} className={classes.chips} aria-label={`${part} answers`}>
-              <li className={`numeric ${classes.count}`}>
+              <Box component="li" className="numeric" mr={4} fw={600}>
                 {part} {own.filter((answer) => found.has(answer)).length}/{own.length} found
-              </li>
+              </Box>
               {own.map((answer) => (
                 <li
                   key={answer}
+                  className="clipped"
                   data-state={stateOf(answer)}
                   title={`${answers[answer]}: ${describe(answer)}`}
                 >
@@ -65,6 +66,6 @@ export function AnswerSet({ answers, headCount, boards }: Props): ReactNode {
             </ul>
           ),
       )}
-    </div>
+    </Stack>
   );
 }

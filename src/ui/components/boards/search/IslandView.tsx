@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { IslandBoard } from '../../../../envs/island/game';
 import type { BoardProps } from '../board';
-import { AnswerSet, foundIn } from './AnswerSet';
-import { Earnings, HINTS, Verdict } from './SearchView';
+import { foundIn } from './AnswerSet';
+import { boardsOf, SearchFrame } from './SearchView';
 import classes from './SearchView.module.css';
 
 /** One search: the links on offer with the one that it took, and what that page named. */
@@ -33,22 +33,16 @@ function Search({ boards, turn }: { boards: IslandBoard[]; turn: number }): Reac
   );
 }
 
-export default function IslandView({ episode, turn, board }: BoardProps<IslandBoard>): ReactNode {
-  const question = episode.board as Extract<IslandBoard, { kind: 'question' }>;
-  const boards = [question, ...episode.turns.slice(0, turn + 1).map((one) => one.board as IslandBoard)];
+export default function IslandView(props: BoardProps<IslandBoard>): ReactNode {
+  const boards = boardsOf(props);
   return (
-    <div className={classes.search}>
-      <p className={classes.question}>{question.text}</p>
-      <AnswerSet answers={question.answers} headCount={question.headCount} boards={boards} />
-      {turn >= 0 && <Earnings turn={episode.turns[turn]} />}
-      {board.kind === 'answer' && <Verdict board={board} />}
-      {board.kind in HINTS && <p className={classes.hint}>{HINTS[board.kind]}</p>}
+    <SearchFrame {...props}>
       {/* The latest comes first, since the box may not hold them all. */}
       <ul className={classes.trail} aria-label="Searches, the latest first">
         {[...boards.keys()].reverse().map((index) => (
           <Search key={index} boards={boards} turn={index} />
         ))}
       </ul>
-    </div>
+    </SearchFrame>
   );
 }

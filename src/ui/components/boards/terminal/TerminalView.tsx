@@ -17,7 +17,7 @@ function Folder({ board, side, folder }: { board: TerminalBoard; side: Side; fol
     const name = folder === '/' ? showPath(board.site, side, path) : path.slice(folder.length + 1);
     return (
       <li key={child.path}>
-        <span data-folder={entry.folder}>
+        <span className={entry.folder ? 'muted' : undefined}>
           {isWindows(board.site, side) ? name.replaceAll('/', '\\') : name}
         </span>
         {goals.some(({ is }) => is === 'mode') && ` ${entry.mode}`}
@@ -34,9 +34,10 @@ export default function TerminalView({ board }: BoardProps<TerminalBoard>): Reac
   const titles = { local: `Local, ${site.system}`, remote: 'Server, Linux' };
   return (
     <div className={classes.terminal}>
-      <p className={classes.task}>
+      <p style={{ gridColumn: 'span 2' }}>
         {describeTask(board)}{' '}
-        <span>
+        <span className="muted">
+          {' '}
           ({goals.filter(({ met }) => met).length} of {goals.length} checks met)
         </span>
       </p>
@@ -51,7 +52,7 @@ export default function TerminalView({ board }: BoardProps<TerminalBoard>): Reac
           <span>{prompt}</span> ▍
         </div>
       </div>
-      <div className={classes.trees} role="group" aria-label="Files" tabIndex={0}>
+      <div className={`scrolls ${classes.trees}`} role="group" aria-label="Files" tabIndex={0}>
         {(['local', 'remote'] as const).map((side) => (
           <div key={side} data-current={side === board.side}>
             <b>{titles[side]}</b>

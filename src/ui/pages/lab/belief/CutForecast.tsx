@@ -4,6 +4,7 @@ import { percent, whole } from '../../../../core/format';
 import { expectsGain, FORECAST_RULE } from '../../../../experiments/beliefs/forecast';
 import type { Setup } from '../../../../rollouts/spec';
 import { standingWorker } from '../../../../workers/open';
+import { Hint } from '../../../components/blocks';
 import { DataTable } from '../../../components/DataTable';
 import { useAnswer } from '../../../components/useAnswer';
 
@@ -35,9 +36,7 @@ export function CutForecast({ config, dataset }: Setup): ReactNode {
             : ['–', '–', '–'],
         ]}
       />
-      <Text size="xs" c="dimmed">
-        {FORECAST_RULE} This is a rule of thumb, and it sees only the base policy.
-      </Text>
+      <Hint>{FORECAST_RULE} This is a rule of thumb, and it sees only the base policy.</Hint>
     </Stack>
   );
 }

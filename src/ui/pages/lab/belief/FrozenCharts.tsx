@@ -2,6 +2,7 @@ import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { FailureCredit, Ending, FrozenResult } from '../../../../experiments/beliefs/probe';
 import type { ErrorByPsi } from '../../../../experiments/beliefs/updateError';
+import { Hint } from '../../../components/blocks';
 import { Chart } from '../../../components/charts/Chart';
 import type { Point, Series } from '../../../components/charts/series';
 import { NEUTRAL, SERIES } from '../../../components/colours';
@@ -80,12 +81,12 @@ export function FrozenCharts({ result }: { result: FrozenResult }): ReactNode {
               ending === 'uncut' ? '' : withMargin(drift[ending].change, 3, signed),
             ])}
           />
-          <Text size="xs" c="dimmed">
+          <Hint>
             The same turns of the same {plural(failedAndCut, 'failed rollout')} that T3 cuts. A forced answer
             is the authors' code; bootstrapping is their corollary. At γ = λ = 1 an advantage is just reward
             minus value, so a cut moves it only through another reward (a failure may have had partial
             credit), a bootstrapped value, or whitening.
-          </Text>
+          </Hint>
         </Stack>
       )}
     </>

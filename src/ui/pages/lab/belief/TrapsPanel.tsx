@@ -1,4 +1,4 @@
-import { Divider, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Divider, SimpleGrid, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { refusalOf } from '../../../../core/errors';
 import { ENVIRONMENTS } from '../../../../envs/registry';
@@ -6,13 +6,13 @@ import { configure, valueAt, withChanges, type Changes } from '../../../../train
 import type { FrozenResult } from '../../../../experiments/beliefs/probe';
 import type { Run } from '../../../../training/run';
 import { withWorkers } from '../../../../workers/open';
+import { Empty, Hint } from '../../../components/blocks';
 import { BUILD } from '../../../shell/results/results';
 import { useKeptJob, useSaved } from '../kept';
 import { SettingField } from '../../../components/settings/SettingField';
 import { JobBar } from '../../../components/jobs/JobBar';
 import { FigureSource } from '../../../components/charts/series';
 import { describeRun } from '../../../components/settings/words';
-import { Empty } from '../../../components/Empty';
 import { Select } from '../../../components/controls/Select';
 import { CutForecast } from './CutForecast';
 import { FrozenCharts } from './FrozenCharts';
@@ -63,10 +63,10 @@ export default function TrapsPanel({ run }: { run: Run }): ReactNode {
     <Stack gap="sm">
       <CutForecast config={run.config} dataset={dataset} />
       <Divider />
-      <Text size="sm" c="dimmed">
+      <Hint size="sm">
         Freeze the policy, fit a critic to it, and play the same rollouts with and without T3's cut. Does the
         tail of a trap drag down the credit of the early turns?
-      </Text>
+      </Hint>
       <SimpleGrid cols={{ base: 2, sm: 3, lg: 6 }} spacing="sm">
         <Select label="Policy to freeze" options={POLICIES} value={frozen} onChange={setFrozen} />
         {['credit.gamma', 'credit.lambda', turns, 'truncation.window', 'credit.whiten'].map((path) => (
@@ -80,9 +80,9 @@ export default function TrapsPanel({ run }: { run: Run }): ReactNode {
         ))}
       </SimpleGrid>
       <JobBar job={job} action="Freeze and measure" disabled={!checkpoint} onStart={measure} />
-      <Text size="xs" c="dimmed" role="status" aria-label="Frozen policy status">
+      <Hint role="status" aria-label="Frozen policy status">
         {job.running ? 'Fitting the critic and playing rollouts…' : measured?.conditions}
-      </Text>
+      </Hint>
       {measured ? (
         <FigureSource value={() => `${describeRun(run)} ${measured.conditions}`}>
           <FrozenCharts result={measured.result} />

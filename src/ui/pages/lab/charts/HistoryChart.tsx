@@ -2,11 +2,11 @@ import type { ReactNode } from 'react';
 import { AXES, plannedEnd, type Axis } from '../../../../experiments/curves';
 import type { Run, UpdateMetrics } from '../../../../training/run';
 import { Chart } from '../../../components/charts/Chart';
-import type { Series } from '../../../components/charts/series';
+import type { GivenSeries } from '../../../components/charts/series';
 import { TrainingChart, type TrainingChartProps } from '../../../components/charts/TrainingChart';
 import { NEUTRAL } from '../../../components/colours';
 
-export interface Line extends Omit<Series, 'points'> {
+export interface Line extends Omit<GivenSeries, 'points'> {
   read(metrics: UpdateMetrics): number | null | undefined;
 }
 
@@ -19,7 +19,7 @@ interface Props extends TrainingChartProps {
 
 /** Figures of one run, update by update. */
 export function HistoryChart({ run: { config, history, player }, lines, level, ...chart }: Props): ReactNode {
-  function seriesOn(axis: Axis): Series[] {
+  function seriesOn(axis: Axis): GivenSeries[] {
     const xs = history.map(AXES[axis].of);
     const series = lines.map(({ read, ...look }) => ({
       ...look,

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { rewardAt } from '../../../../experiments/race';
-import { mean, range } from '../../../../core/math';
+import { longestLength, mean, range } from '../../../../core/math';
 import { EXPECTED_REWARD } from '../../../../rollouts/tally';
 import { evaluationName } from '../../../../training/heldOut';
 import type { Run, UpdateMetrics } from '../../../../training/run';
@@ -24,8 +24,7 @@ function evaluated(run: Run): string | undefined {
 }
 
 function meanProfile(updates: UpdateMetrics[], key: 'rewardByTurn' | 'rewardByPosition'): Point[] {
-  const length = Math.max(0, ...updates.map((metrics) => metrics[key].length));
-  return range(length).map((index) => ({
+  return range(longestLength(updates.map((metrics) => metrics[key]))).map((index) => ({
     x: index + 1,
     y: mean(updates.map((metrics) => metrics[key][index] ?? 0)),
   }));
@@ -39,7 +38,7 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
     ...shared,
     run,
     level: run.random && { name: 'Random play', y: run.random.reward },
-    yDomain: [0, 1] as [number, number],
+    yDomain: [0, 1],
     caption: evaluated(run),
   };
 
@@ -106,5 +105,28 @@ export function RewardCharts({ run, wideClassName }: { run: Run; wideClassName?:
         series={profiles}
       />
     </>
+  );
+}
+
+export function DriftChart({ run }: { run: Run }): ReactNode {
+  const { reweight, whiten } = run.config.credit;
+  const [raw, adjusted, scale]: Line[] = [
+    { name: reweight || whiten ? 'Raw' : 'Mean advantage', read: (m) => m.meanAdvantage },
+    { name: reweight ? 'Reweighted' : 'Whitened', read: (m) => m.reweightedMeanAdvantage },
+    { name: 'T', colour: NEUTRAL, kind: 'dots', right: true, read: (m) => m.temperature },
+  ];
+  return (
+    <HistoryChart
+      run={run}
+      title="Mean advantage"
+      yLabel="Per token"
+      rightLabel={reweight ? 'Reweighting’s T' : undefined}
+      rightLogTicks={[0.8, 3, 10, 30, 100]}
+      height={7}
+      // Enough that rounding noise around an exact zero does not fill the chart.
+      yDomain={[-0.002, 0.002]}
+      empty="Drifts below zero when the worse episodes are also the longer ones."
+      lines={reweight ? [raw, adjusted, scale] : whiten ? [raw, adjusted] : [raw]}
+    />
   );
 }

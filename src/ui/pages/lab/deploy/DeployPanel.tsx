@@ -1,17 +1,16 @@
-import { Alert, Box, Button, Group, Stack, Text } from '@mantine/core';
+import { Alert, Box, Button, Flex, Group, Stack } from '@mantine/core';
 import { IconChevronLeft, IconChevronRight, IconPencil } from '@tabler/icons-react';
 import { useMemo, type ReactNode } from 'react';
 import type { Claim } from '../../../../core/rollout';
 import type { Deployment, NoteEdits } from '../../../../experiments/deploy';
 import type { Run } from '../../../../training/run';
-import { isTrainedOn, testbedConfig, type Testbed } from '../../../../experiments/transfer';
+import { isTrainedOn, playableTestbeds, testbedConfig, type Testbed } from '../../../../experiments/transfer';
+import { Card, Empty, Hint, Tick } from '../../../components/blocks';
 import { BoardView } from '../../../components/boards/BoardView';
 import { useSaved } from '../kept';
-import { Empty } from '../../../components/Empty';
-import { useTestbeds } from '../transfer/useTestbeds';
 import { useWeights } from '../transfer/useWeights';
 import { Select } from '../../../components/controls/Select';
-import { SmallButton } from '../../../components/controls/buttons';
+import { SmallButton, TinyButton } from '../../../components/controls/buttons';
 import classes from './Deploy.module.css';
 import { NextMove } from './NextMove';
 import { NoteCard } from './NoteCard';
@@ -56,7 +55,7 @@ function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: 
             fz="xs"
             flex="1 0 4rem"
             variant="default"
-            className={classes.position}
+            bd={index === position ? '2px solid var(--mantine-color-anchor)' : undefined}
             aria-current={index === position ? 'step' : undefined}
             aria-label={`Task ${index + 1}: ${solved ? 'solved' : 'not solved'}${index in edits ? ', note edited' : ''}`}
             rightSection={index in edits && <IconPencil size={14} />}
@@ -66,26 +65,24 @@ function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: 
               Task&nbsp;
             </Box>
             {index + 1}&nbsp;
-            <b style={{ color: solved ? 'var(--good)' : 'var(--bad)' }}>{solved ? '✓' : '✗'}</b>
+            <Tick isGood={solved} />
           </Button>
         ))}
       </Group>
-      <div className={classes.columns}>
-        <Stack component="section" gap="xs" className="card" aria-label="The frozen agent">
+      <Flex className={classes.columns} wrap="wrap" gap="sm">
+        <Card label="The frozen agent">
           <Group gap="xs" justify="space-between">
-            <Button
-              size="compact-xs"
-              variant="default"
+            <TinyButton
               leftSection={<IconChevronLeft size={14} />}
               data-repeats
               disabled={at === 0}
               onClick={() => goTo(frames[at - 1])}
             >
               Back
-            </Button>
-            <Text size="xs" c="dimmed" role="status">
+            </TinyButton>
+            <Hint role="status">
               Task {position + 1}, {turn < 0 ? 'at the start' : `after turn ${turn + 1}`}
-            </Text>
+            </Hint>
             <Button
               size="compact-xs"
               rightSection={<IconChevronRight size={14} />}
@@ -99,7 +96,7 @@ function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: 
           <div className={classes.board} tabIndex={0} role="group" aria-label="Frozen agent’s board">
             <BoardView environment={environment} episode={episode} turn={turn} />
           </div>
-        </Stack>
+        </Card>
         <NextMove episode={episode} turn={turn} />
         <NoteCard
           name={`${name} ${position}`}
@@ -108,7 +105,7 @@ function Sequence({ deployment: { environment, tasks }, name, edits, onEdits }: 
           edited={position in edits}
           onEdit={edit}
         />
-      </div>
+      </Flex>
     </>
   );
 }
@@ -144,9 +141,9 @@ function Deploy({ run, testbeds }: { run: Run; testbeds: Testbed[] }): ReactNode
         <SmallButton onClick={() => setChoice({ title, sequence: sequence + 1, edits: {} })}>
           Another sequence
         </SmallButton>
-        <Text size="xs" c="dimmed" pb={6}>
+        <Hint pb={6}>
           Sequence {sequence + 1}. The weights are frozen: all that it learns is in the note.
-        </Text>
+        </Hint>
       </Group>
       {failure && (
         <Alert color="red" title="The sequence could not be played">
@@ -171,7 +168,7 @@ function Deploy({ run, testbeds }: { run: Run; testbeds: Testbed[] }): ReactNode
 }
 
 export default function DeployPanel({ run }: { run: Run }): ReactNode {
-  const { testbeds, error } = useTestbeds(run.config);
+  const { value: testbeds = [], error } = useAnswer(() => playableTestbeds(run.config), [run.config]);
   if (testbeds.length === 0) return <Empty>{error ?? 'Finding the tasks that this policy can play…'}</Empty>;
   return <Deploy run={run} testbeds={testbeds} />;
 }

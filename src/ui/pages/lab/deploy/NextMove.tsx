@@ -1,75 +1,58 @@
-import { Code, Stack, Text } from '@mantine/core';
+import { Code, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { episodeOutcome, type Episode, type WrittenToken } from '../../../../core/rollout';
+import { episodeOutcome, type Episode } from '../../../../core/rollout';
 import { END } from '../../../../policies/language/tokenizer';
-import { Probabilities } from '../../../components/credit/Probabilities';
+import { Card, Hint } from '../../../components/blocks';
+import { likeliest, Probabilities } from '../../../components/credit/Probabilities';
 import { fixed, percent } from '../../../components/format';
 import { alternativesOf } from '../../../components/tokens/context';
-import classes from './Deploy.module.css';
+import classes from '../../../components/credit/TurnDetail.module.css';
 
 const MOST_SHOWN = 8;
-
-function NextReply({
-  title,
-  observation,
-  written,
-}: {
-  title: string;
-  observation: string;
-  written: WrittenToken[];
-}): ReactNode {
-  return (
-    <Stack component="section" gap="xs" className="card" aria-label="Its next move">
-      <h2 className="card-title">{title}</h2>
-      <Text size="xs" c="dimmed">
-        It reads <Code>{observation}</Code>
-      </Text>
-      <Probabilities
-        decisions={written
-          .filter(({ text }) => text !== END)
-          .map((token, index) => alternativesOf(token, `Token ${index + 1}`))}
-      />
-    </Stack>
-  );
-}
 
 /** What the policy makes of the board on show: its odds for the next turn, or how the task ended. */
 export function NextMove({ episode, turn }: { episode: Episode; turn: number }): ReactNode {
   const { decisions, written, observation } = episode.turns[turn + 1] ?? {};
-  if (written)
-    return <NextReply title={`Turn ${turn + 2}: its reply`} observation={observation} written={written} />;
-  const decision = decisions?.[0];
-  const options = (decision?.labels ?? [])
-    .map((label, index) => ({
-      label,
-      probability: decision!.probabilities[index],
-      chosen: index === decision!.choice,
-    }))
-    .sort((a, b) => b.probability - a.probability);
-  const shown = options.filter(({ chosen }, rank) => chosen || rank < MOST_SHOWN);
-  return (
-    <Stack component="section" gap="xs" className="card" aria-label="Its next move">
-      <h2 className="card-title">
-        {decision ? `Turn ${turn + 2}: ${decision.question}` : 'The task is over'}
-      </h2>
-      {decision ? (
-        <ul className={`numeric ${classes.odds}`}>
-          {shown.map(({ label, probability, chosen }) => (
-            <li key={label} style={{ backgroundSize: `${100 * probability}% 100%` }}>
-              <span>{chosen ? <b>{label} (chosen)</b> : label}</span> {percent(probability)}
-            </li>
-          ))}
-        </ul>
-      ) : (
+  if (written) {
+    const tokens = written.filter(({ text }) => text !== END);
+    return (
+      <Card title={`Turn ${turn + 2}: its reply`} label="Its next move">
+        <Hint>
+          It reads <Code>{observation}</Code>
+        </Hint>
+        <Probabilities
+          decisions={tokens.map((token, index) => alternativesOf(token, `Token ${index + 1}`))}
+        />
+      </Card>
+    );
+  }
+  if (!decisions?.[0])
+    return (
+      <Card title="The task is over" label="Its next move">
         <Text size="sm">
           {episode.closing} Reward {fixed(episodeOutcome(episode))}.
         </Text>
+      </Card>
+    );
+  const [{ question, labels, probabilities, choice }] = decisions;
+  const shown = likeliest(decisions[0], MOST_SHOWN);
+  return (
+    <Card title={`Turn ${turn + 2}: ${question}`} label="Its next move">
+      <ul className={`numeric ${classes.decisions}`}>
+        {shown.map((at) => (
+          <li
+            key={at}
+            className={classes.candidate}
+            style={{ backgroundSize: `${100 * probabilities[at]}% 100%` }}
+          >
+            <span>{at === choice ? <b>{labels[at]} (chosen)</b> : labels[at]}</span>{' '}
+            {percent(probabilities[at])}
+          </li>
+        ))}
+      </ul>
+      {labels.length > shown.length && (
+        <Hint>And {labels.length - shown.length} more, none of them likelier.</Hint>
       )}
-      {options.length > shown.length && (
-        <Text size="xs" c="dimmed">
-          And {options.length - shown.length} more, none of them likelier.
-        </Text>
-      )}
-    </Stack>
+    </Card>
   );
 }

@@ -1,12 +1,15 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Claim } from '../../../../core/rollout';
 import { diffNotes, type DeployedTask } from '../../../../experiments/deploy';
+import { Card, Hint } from '../../../components/blocks';
+import { TinyButton } from '../../../components/controls/buttons';
 import { useSaved } from '../kept';
 import classes from './Deploy.module.css';
 import { NoteEditor } from './NoteEditor';
 
 const MARKS = { kept: ' ', added: '+', dropped: '−' };
+const TINTS = { kept: '', added: 'good', dropped: 'bad' };
 const TAGS = { kept: 'span', added: 'ins', dropped: 'del' } as const;
 
 interface Props {
@@ -38,24 +41,15 @@ export function NoteCard({ name, task, previous, edited, onEdit }: Props): React
   };
 
   return (
-    <Stack component="section" gap="xs" className="card" aria-label="The note for this task">
+    <Card label="The note for this task">
       <Group gap="xs">
         <h2 className="card-title" style={{ flex: 1 }}>
           Note for task {position + 1}
         </h2>
-        {edited && !editing && (
-          <Button size="compact-xs" variant="default" onClick={() => onEdit(undefined)}>
-            Undo edit
-          </Button>
-        )}
-        <Button
-          size="compact-xs"
-          variant="default"
-          aria-expanded={editing}
-          onClick={() => setDraft(editing ? undefined : noteOf(task))}
-        >
+        {edited && !editing && <TinyButton onClick={() => onEdit(undefined)}>Undo edit</TinyButton>}
+        <TinyButton aria-expanded={editing} onClick={() => setDraft(editing ? undefined : noteOf(task))}>
           Edit the note
-        </Button>
+        </TinyButton>
       </Group>
       {draft ? (
         <NoteEditor
@@ -68,15 +62,17 @@ export function NoteCard({ name, task, previous, edited, onEdit }: Props): React
         />
       ) : (
         <>
-          <Text size="xs" c="dimmed">
+          <Hint>
             {origin} {previous && lines.length === 0 && 'It is empty.'}
-          </Text>
+          </Hint>
           <ul className={classes.diff}>
             {lines.map(({ change, text }) => {
               const Tag = TAGS[change];
               return (
-                <li key={text} data-change={change}>
-                  <b aria-hidden>{MARKS[change]}</b>
+                <li key={text} className={TINTS[change]}>
+                  <b aria-hidden style={{ flex: '0 0 0.625rem' }}>
+                    {MARKS[change]}
+                  </b>
                   <Tag>{text}</Tag>
                 </li>
               );
@@ -84,6 +80,6 @@ export function NoteCard({ name, task, previous, edited, onEdit }: Props): React
           </ul>
         </>
       )}
-    </Stack>
+    </Card>
   );
 }

@@ -1,7 +1,9 @@
-import { Button, CloseButton, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { Button, CloseButton, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Claim } from '../../../../core/rollout';
+import { Hint } from '../../../components/blocks';
 import { SmallButton } from '../../../components/controls/buttons';
+import { Select } from '../../../components/controls/Select';
 
 interface Props {
   note: readonly Claim[];
@@ -22,18 +24,17 @@ export function NoteEditor({ note, draft, claims, onChange, onReplay, onCancel }
     <Stack gap={6}>
       {draft.map(({ subject, text }, index) => (
         <Group key={subject} gap={6} wrap="nowrap">
-          <Text size="xs" flex={1} style={{ overflowWrap: 'anywhere' }}>
+          <Text size="xs" flex={1} className="wraps">
             {subject}
           </Text>
-          <NativeSelect
-            size="xs"
+          <Select
             w="6.5rem"
             aria-label={subject}
             value={text}
-            data={offered
+            options={offered
               .filter((claim) => claim.subject === subject)
-              .map((claim) => ({ value: claim.text, label: claim.value }))}
-            onChange={(event) => onChange(draft.with(index, byText.get(event.currentTarget.value)!))}
+              .map(({ text, value }) => [text, value] as const)}
+            onChange={(chosen) => onChange(draft.with(index, byText.get(chosen)!))}
           />
           <CloseButton
             size="md"
@@ -43,17 +44,14 @@ export function NoteEditor({ note, draft, claims, onChange, onReplay, onCancel }
         </Group>
       ))}
       {addable.length > 0 && (
-        <NativeSelect
-          size="xs"
+        <Select
           aria-label="Add a claim"
-          value=""
-          data={[{ value: '', label: 'Add a claim…' }, ...addable.map(({ text }) => text)]}
-          onChange={(event) => onChange([...draft, byText.get(event.currentTarget.value)!])}
+          placeholder="Add a claim…"
+          options={addable.map(({ text }) => text)}
+          onChange={(chosen) => onChange([...draft, byText.get(chosen)!])}
         />
       )}
-      <Text size="xs" c="dimmed">
-        True or false: the agent is not told which. Earlier tasks stay as they were.
-      </Text>
+      <Hint>True or false: the agent is not told which. Earlier tasks stay as they were.</Hint>
       <Group gap="xs">
         <Button size="xs" onClick={() => onReplay(draft)}>
           Replay from here

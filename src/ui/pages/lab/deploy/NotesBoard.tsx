@@ -1,29 +1,32 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Claim, Episode } from '../../../../core/rollout';
 import { LAKE_CLAIMS } from '../../../../envs/lake/agent';
 import type { LakeBoard } from '../../../../envs/lake/game';
 import { DIRECTIONS } from '../../../../envs/lake/map';
 import type { Run } from '../../../../training/run';
+import { Card, Empty, Hint, Tick } from '../../../components/blocks';
 import { ARROWS, LakePicture } from '../../../components/boards/lake/LakeView';
-import { Empty } from '../../../components/Empty';
+import { TinyButton } from '../../../components/controls/buttons';
 import { useKept } from '../kept';
 import { useFollowed } from '../transfer/useWeights';
 import classes from './NotesBoard.module.css';
 import { useAnswer } from '../../../components/useAnswer';
 import { evaluator } from './evaluator';
 
+const TINTS = { blank: 'muted', true: 'good', false: 'bad' };
+
 /** What a note says of each code, marked against the hidden mapping. */
 function Claims({ note, mapping }: { note: readonly Claim[]; mapping: number[] }): ReactNode {
   return (
-    <ul className={classes.claims} aria-label="Note">
+    <ul className={`chips ${classes.claims}`} aria-label="Note">
       {LAKE_CLAIMS.map((claims, code) => {
         const said = claims.findIndex(({ text }) => note.some((claim) => claim.text === text));
         const verdict = said < 0 ? 'blank' : said === mapping[code] ? 'true' : 'false';
         const title =
           said < 0 ? `Nothing about code ${code + 1}` : `${claims[said].text}, which is ${verdict}`;
         return (
-          <li key={code} data-verdict={verdict} title={title}>
+          <li key={code} className={TINTS[verdict]} data-verdict={verdict} title={title}>
             {code + 1} {DIRECTIONS[said] ?? '?'}
           </li>
         );
@@ -38,8 +41,7 @@ function Task({ episode: { position, note = [], turns, solved } }: { episode: Ep
     <li className={classes.task}>
       <LakePicture board={board} />
       <div>
-        Task {position + 1}{' '}
-        <b style={{ color: solved ? 'var(--good)' : 'var(--bad)' }}>{solved ? '✓ won' : '✗ lost'}</b>
+        Task {position + 1} <Tick isGood={solved}> {solved ? 'won' : 'lost'}</Tick>
         <Claims note={note as Claim[]} mapping={board.mapping} />
       </div>
     </li>
@@ -65,36 +67,36 @@ export default function NotesBoard({ run }: { run: Run }): ReactNode {
   const first = columns?.[0].tasks[0].episode.board as LakeBoard | undefined;
 
   return (
-    <section className={`card ${classes.board}`} aria-label="The note before and after training">
+    <Card label="The note before and after training" gap={6} h="100%" fz="xs">
       <Group gap="xs" justify="space-between" wrap="nowrap">
         <h2 className="card-title">The note it took to each task</h2>
-        <Button size="compact-xs" variant="default" flex="none" onClick={() => setSequence(sequence + 1)}>
+        <TinyButton flex="none" onClick={() => setSequence(sequence + 1)}>
           Other lakes
-        </Button>
+        </TinyButton>
       </Group>
       {columns && first ? (
         <>
           <div className={classes.columns} tabIndex={0} role="group" aria-label="Notes">
             {columns.map(({ title, tasks }, column) => (
-              <section key={column} aria-label={title}>
-                <h3>{title}</h3>
-                <ol>
+              <Stack key={column} component="section" gap={4} aria-label={title}>
+                <h3 style={{ fontSize: 'inherit' }}>{title}</h3>
+                <Stack component="ol" gap={4} flex={1}>
                   {tasks.map(({ episode }) => (
                     <Task key={episode.position} episode={episode} />
                   ))}
-                </ol>
-              </section>
+                </Stack>
+              </Stack>
             ))}
             {columns.length === 1 && <Empty>Press Train to see its notes on the same lakes here.</Empty>}
           </div>
-          <Text size="xs" c="dimmed">
+          <Hint>
             Hidden truth: {first.mapping.map((way, code) => `${code + 1}\u00a0${ARROWS[way]}`).join(', ')}.
             Errors are struck out.
-          </Text>
+          </Hint>
         </>
       ) : (
         <Empty>{failure ?? 'The base model and the trained one play the same lakes here.'}</Empty>
       )}
-    </section>
+    </Card>
   );
 }

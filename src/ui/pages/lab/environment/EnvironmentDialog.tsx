@@ -1,6 +1,6 @@
-import { Alert, Button, Group, Modal, SegmentedControl, Stack, Text } from '@mantine/core';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { InputError, messageOf } from '../../../../core/errors';
+import { Button, Group, Modal, SegmentedControl, Stack, Text } from '@mantine/core';
+import { useEffect, useState, type ReactNode } from 'react';
+import { InputError } from '../../../../core/errors';
 import type { Dataset } from '../../../../envs/contract';
 import type { Finding } from '../../../../envs/own/check';
 import {
@@ -12,8 +12,10 @@ import {
   type Source,
 } from '../../../../envs/own/host';
 import { readServerAddress } from '../../../../envs/own/openEnv';
-import type { Calls } from '../../../../workers/connection';
+import type { Calls } from '../../../../core/calls';
 import { withWorkers } from '../../../../workers/open';
+import { Callout } from '../../../components/blocks';
+import { IDLE, startJob, type Job, type Work } from '../../../components/jobs/job';
 import { setDataset } from '../../../shell/currentRun/changes';
 import { askForLocalAccess } from '../llm/session';
 import { ModuleFields, ServerFields } from './fields';
@@ -55,15 +57,12 @@ function draftOf(source?: Source): Draft {
 export function EnvironmentDialog({ source, onClose }: { source?: Source; onClose(): void }): ReactNode {
   const awaitsConsent = useEnvironmentAwaitsConsent();
   const [draft, setDraft] = useState(() => draftOf(source));
-  const [outcome, setOutcome] = useState<{ doing?: 'check' | 'use'; findings?: Finding[]; refusal?: string }>(
-    {},
-  );
-  const job = useRef<AbortController>(undefined);
-  useEffect(() => () => job.current?.abort(), []);
+  const [job, setJob] = useState<Job & { doing?: 'check' | 'use'; findings?: Finding[] }>(IDLE);
+  useEffect(() => job.cancel, [job]);
 
   const edit = (changes: Partial<Draft>): void => {
-    job.current?.abort();
-    setOutcome({});
+    job.cancel();
+    setJob(IDLE);
     setDraft({ ...draft, ...changes });
     const stored = useEnvironments.getState().draft;
     // Code that is replaced, and not edited, stays among the earlier ones.
@@ -72,66 +71,51 @@ export function EnvironmentDialog({ source, onClose }: { source?: Source; onClos
   };
 
   const run = (doing: 'check' | 'use'): void => {
-    job.current?.abort();
-    const { signal } = (job.current = new AbortController());
-    setOutcome({ doing });
-    withWorkers<Role>('environment', 1, signal, async ([api]) => {
-      const dataset = await datasetFrom(draft, api);
-      const chosen = sourceOf(dataset)!;
-      const findings = doing === 'check' ? await api.check(chosen) : undefined;
-      if (signal.aborted) return;
-      if (findings) return setOutcome({ findings });
-      const isSame =
-        source &&
-        consentKey(source) === consentKey(chosen) &&
-        ('code' in source || source.turnLimit === chosen.turnLimit);
-      if (!isSame) setDataset(dataset);
-      onClose();
-    }).catch((error) => signal.aborted || setOutcome({ refusal: messageOf(error) }));
+    job.cancel();
+    let findings: Finding[] | undefined;
+    const work: Work = (signal) =>
+      withWorkers<Role>('environment', 1, signal, async ([api]) => {
+        const dataset = await datasetFrom(draft, api);
+        const chosen = sourceOf(dataset)!;
+        if (doing === 'check') findings = await api.check(chosen);
+        if (findings || signal.aborted) return;
+        const isSame =
+          source &&
+          consentKey(source) === consentKey(chosen) &&
+          ('code' in source || source.turnLimit === chosen.turnLimit);
+        if (!isSame) setDataset(dataset);
+        onClose();
+      });
+    startJob((next) => setJob({ ...next, findings, doing: next.running ? doing : undefined }), work);
   };
 
-  const fields = { draft, readOnly: awaitsConsent, onEdit: edit };
+  const fields = { draft, readOnly: awaitsConsent, isShort: job.findings !== undefined, onEdit: edit };
   return (
     <Modal opened onClose={onClose} title="Your environment" size="xl">
       <Stack gap="xs">
         {awaitsConsent ? (
-          <Alert color="yellow" p="xs" title="This environment came with a file">
+          <Callout color="yellow" title="This environment came with a file">
             {draft.kind === 'module'
               ? 'It has not been run. Read it first. It can reach neither the network, nor storage, nor your keys.'
               : 'The page has not connected to it. If you agree, the replies of the player are sent there when you play or fork.'}
             <Button display="block" mt={6} size="xs" onClick={() => agreeTo(source!)}>
               {draft.kind === 'module' ? 'Run this code' : 'Allow this address'}
             </Button>
-          </Alert>
+          </Callout>
         ) : (
           <SegmentedControl
-            size="xs"
             aria-label="Kind of environment"
             data={KINDS}
             value={draft.kind}
             onChange={(kind) => edit({ kind: kind as Draft['kind'] })}
           />
         )}
-        {draft.kind === 'module' ? (
-          <ModuleFields {...fields} isShort={outcome.findings !== undefined} />
-        ) : (
-          <ServerFields {...fields} />
-        )}
-        {outcome.refusal && (
-          <Alert color="red" p="xs" style={{ overflowWrap: 'anywhere' }}>
-            {outcome.refusal}
-          </Alert>
-        )}
-        {outcome.findings && (
-          <Stack component="ul" aria-label="Checks" gap={4} m={0} p={0} style={{ listStyle: 'none' }}>
-            {outcome.findings.map(({ check, status, message }) => (
-              <Text
-                key={check}
-                component="li"
-                size="xs"
-                c={COLOURS[status]}
-                style={{ overflowWrap: 'anywhere' }}
-              >
+        {draft.kind === 'module' ? <ModuleFields {...fields} /> : <ServerFields {...fields} />}
+        <Callout>{job.error}</Callout>
+        {job.findings && (
+          <Stack component="ul" aria-label="Checks" gap={4} className="wraps">
+            {job.findings.map(({ check, status, message }) => (
+              <Text key={check} component="li" size="xs" c={COLOURS[status]}>
                 <b>
                   {check}: {status}.
                 </b>{' '}
@@ -144,12 +128,12 @@ export function EnvironmentDialog({ source, onClose }: { source?: Source; onClos
           <Button
             variant="default"
             disabled={awaitsConsent}
-            loading={outcome.doing === 'check'}
+            loading={job.doing === 'check'}
             onClick={() => run('check')}
           >
             {draft.kind === 'module' ? 'Check' : 'Connect and check'}
           </Button>
-          <Button disabled={awaitsConsent} loading={outcome.doing === 'use'} onClick={() => run('use')}>
+          <Button disabled={awaitsConsent} loading={job.doing === 'use'} onClick={() => run('use')}>
             Use it
           </Button>
         </Group>

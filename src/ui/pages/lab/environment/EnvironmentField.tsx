@@ -1,7 +1,8 @@
-import { Button, Stack, Text } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconCode } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { Hint } from '../../../components/blocks';
 import { plural } from '../../../components/format';
 import { useLab } from '../../../shell/currentRun/store';
 import { EnvironmentDialog } from './EnvironmentDialog';
@@ -25,11 +26,11 @@ export default function EnvironmentField(): ReactNode {
       >
         {awaitsConsent ? 'Review the environment' : 'Your environment'}
       </Button>
-      <Text size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+      <Hint className="wraps">
         {source
           ? `${'code' in source ? `The module ${dataset!.name}` : `The OpenEnv server at ${source.address}`}, for at most ${plural(source.turnLimit, 'turn')}.`
           : 'Write a module, or give the address of an OpenEnv server.'}
-      </Text>
+      </Hint>
       {isOpen && <EnvironmentDialog key={generation} source={source} onClose={close} />}
     </Stack>
   );

@@ -1,24 +1,20 @@
-import { Code, Group, NativeSelect, Text, TextInput } from '@mantine/core';
-import { lazy, type ReactNode } from 'react';
+import { Code, Group, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { codeIn } from '../../../../envs/own/host';
-import { Deferred } from '../../../components/Deferred';
+import { Hint } from '../../../components/blocks';
+import { Select } from '../../../components/controls/Select';
+import { CodeBox } from '../../../components/own/OwnEditor';
 import { nameIn } from '../../../components/own/templates';
 import { agreeTo, EXAMPLES, useEnvironments, type Draft } from './store';
-
-const CodeEditor = lazy(() => import('../../../components/own/CodeEditor'));
 
 interface Props {
   draft: Draft;
   readOnly: boolean;
+  isShort: boolean;
   onEdit(changes: Partial<Draft>): void;
 }
 
-export function ModuleFields({
-  draft: { code },
-  readOnly,
-  onEdit,
-  isShort,
-}: Props & { isShort: boolean }): ReactNode {
+export function ModuleFields({ draft: { code }, readOnly, onEdit, isShort }: Props): ReactNode {
   const { draft: typed, agreed } = useEnvironments();
   const earlier = [...new Set([typed.code, ...agreed.flatMap((key) => codeIn(key) ?? [])])].filter(
     (one) => one !== code && !Object.values(EXAMPLES).includes(one),
@@ -29,34 +25,27 @@ export function ModuleFields({
   ];
   return (
     <>
-      <NativeSelect
-        size="xs"
+      <Select
         aria-label="Start from"
         disabled={readOnly}
-        value=""
-        data={[
-          { value: '', label: 'Start from an example, or your own……', disabled: true },
-          ...starts.map(([label], index) => ({ label, value: String(index) })),
-        ]}
-        onChange={(event) => {
+        placeholder="Start from an example, or your own…"
+        options={starts.map(([label], index) => [index, label] as const)}
+        onChange={(index) => {
           // So that what is on screen can be chosen again.
           agreeTo({ code });
-          onEdit({ code: starts[Number(event.currentTarget.value)][1] });
+          onEdit({ code: starts[index][1] });
         }}
       />
-      <div style={{ height: isShort ? 'min(18rem, 36dvh)' : 'min(26rem, 52dvh)' }}>
-        <Deferred>
-          <CodeEditor
-            label="Your environment"
-            code={code}
-            readOnly={readOnly}
-            onChange={(next) => onEdit({ code: next })}
-          />
-        </Deferred>
-      </div>
-      <Text size="xs" c="dimmed">
+      <CodeBox
+        label="Your environment"
+        height={isShort ? 'min(18rem, 36dvh)' : 'min(26rem, 52dvh)'}
+        code={code}
+        readOnly={readOnly}
+        onChange={(next) => onEdit({ code: next })}
+      />
+      <Hint>
         It runs in a sandbox with no imports, network or timers. The same seed must give the same task.
-      </Text>
+      </Hint>
     </>
   );
 }
@@ -66,7 +55,6 @@ export function ServerFields({ draft: { address, turnLimit }, readOnly, onEdit }
     <>
       <Group gap="xs" align="start">
         <TextInput
-          size="xs"
           flex="1 1 14rem"
           label="Server address"
           readOnly={readOnly}
@@ -74,7 +62,6 @@ export function ServerFields({ draft: { address, turnLimit }, readOnly, onEdit }
           onChange={(event) => onEdit({ address: event.currentTarget.value })}
         />
         <TextInput
-          size="xs"
           w="6rem"
           label="Turn limit"
           inputMode="numeric"
@@ -83,10 +70,10 @@ export function ServerFields({ draft: { address, turnLimit }, readOnly, onEdit }
           onChange={(event) => onEdit({ turnLimit: event.currentTarget.value })}
         />
       </Group>
-      <Text size="xs" c="dimmed">
+      <Hint>
         The page connects only when you check, play or fork. The lab's Python package serves a GEM game, a
         TextArena game or a class of yours:
-      </Text>
+      </Hint>
       <Code block>credit-lab-env --gem game:GuessTheNumber-v0-easy</Code>
     </>
   );

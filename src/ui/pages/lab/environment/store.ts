@@ -1,6 +1,4 @@
 /** The environments that the visitor wrote or agreed to. Workers run those, or connect to them, and no other. */
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import corridor from '../../../../../examples/corridor.mjs?raw';
 import guess from '../../../../../examples/guess.mjs?raw';
 import treasure from '../../../../../examples/treasure.mjs?raw';
@@ -8,7 +6,7 @@ import { refusalOf } from '../../../../core/errors';
 import type { Dataset } from '../../../../envs/contract';
 import { consentKey, SERVER_TURNS, sourceOf, type Source } from '../../../../envs/own/host';
 import { allowInWorkers } from '../../../../workers/open';
-import { forgivingStorage } from '../../../components/storage';
+import { changeKept, keptStore } from '../../../components/storage';
 import { useLab } from '../../../shell/currentRun/store';
 
 export const EXAMPLES = {
@@ -32,15 +30,10 @@ interface Environments {
   agreed: string[];
 }
 
-export const useEnvironments = create<Environments>()(
-  persist(
-    (): Environments => ({
-      draft: { kind: 'module', code: guess, address: 'ws://127.0.0.1:8000', turnLimit: SERVER_TURNS },
-      agreed: [],
-    }),
-    { name: 'credit-lab-environments', storage: forgivingStorage('localStorage') },
-  ),
-);
+export const useEnvironments = keptStore<Environments>('localStorage', 'environments', {
+  draft: { kind: 'module', code: guess, address: 'ws://127.0.0.1:8000', turnLimit: SERVER_TURNS },
+  agreed: [],
+});
 
 const allowedIn = ({ agreed }: Environments): string[] => [
   ...agreed,
@@ -50,18 +43,12 @@ const allowedIn = ({ agreed }: Environments): string[] => [
 allowInWorkers({ environments: allowedIn(useEnvironments.getState()) });
 useEnvironments.subscribe((state) => allowInWorkers({ environments: allowedIn(state) }));
 
-/** Starts from what is stored, since another tab may have written there. */
-function change(update: (state: Environments) => Partial<Environments>): void {
-  void useEnvironments.persist.rehydrate();
-  useEnvironments.setState(update);
-}
-
 export function agreeTo(source: { code: string } | { address: string }): void {
-  change(({ agreed }) => ({ agreed: [...new Set([consentKey(source), ...agreed])] }));
+  changeKept(useEnvironments, ({ agreed }) => ({ agreed: [...new Set([consentKey(source), ...agreed])] }));
 }
 
 export function keepDraft(draft: Draft): void {
-  change(() => ({ draft }));
+  changeKept(useEnvironments, () => ({ draft }));
 }
 
 /** A damaged record counts as none here. Playing says what is wrong with it. */

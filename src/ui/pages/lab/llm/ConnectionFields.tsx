@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { readConnection, readServer, type Connection } from '../../../../policies/llm/connection';
 import { LIST_TIMEOUT } from '../../../../policies/llm/limits';
 import { PROVIDERS } from '../../../../policies/llm/providers';
+import { Hint } from '../../../components/blocks';
 import { plural } from '../../../components/format';
 import { Select } from '../../../components/controls/Select';
 import { SmallButton } from '../../../components/controls/buttons';
@@ -94,16 +95,11 @@ export function ConnectionFields({ label, connection, onChange, onProven, modelO
         {probeButton('test', 'Test connection', test)}
       </SimpleGrid>
       {busy && (
-        <Text size="xs" c="dimmed">
+        <Hint>
           <Elapsed since={busy.since} timeout={busy.kind === 'list' ? LIST_TIMEOUT : limits.timeout} />
-        </Text>
+        </Hint>
       )}
-      <Text
-        size="xs"
-        role="status"
-        c={result?.failed ? 'var(--bad)' : 'var(--good)'}
-        style={{ overflowWrap: 'anywhere' }}
-      >
+      <Text size="xs" role="status" c={result?.failed ? 'var(--bad)' : 'var(--good)'} className="wraps">
         {result?.text}
       </Text>
     </Stack>

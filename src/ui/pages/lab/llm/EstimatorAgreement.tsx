@@ -5,6 +5,7 @@ import { ESTIMATORS } from '../../../../algorithms/advantages/options';
 import { agreementCells, AGREEMENTS, agreementsOf } from '../../../../experiments/truth/agreement';
 import type { RolloutTruth } from '../../../../experiments/truth/runTruth';
 import type { Run } from '../../../../training/run';
+import { Hint } from '../../../components/blocks';
 import { DataTable } from '../../../components/DataTable';
 import { useIsAllowed, useOwnCode } from '../../../components/own/store';
 import { nameIn, TEMPLATES } from '../../../components/own/templates';
@@ -42,14 +43,14 @@ export function EstimatorAgreement({ run, truths }: { run: Run; truths: RolloutT
           ...agreementCells(row),
         ])}
       />
-      <Text size="xs" c="var(--bad)" mt={4} style={{ overflowWrap: 'anywhere' }}>
+      <Text size="xs" c="var(--bad)" mt={4} className="wraps">
         {answers.flatMap(({ error }) => error ?? []).join(' ')}
       </Text>
-      <Text size="xs" c="dimmed" mt={4}>
+      <Hint mt={4}>
         An estimator finds the decisive turn if that turn has the strongest advantage of its rollout. One that
         gives all turns the same is guessing. The sign is judged only where the true credit is clear.
         {!code && ' An estimator that you write on the Bench is added here.'}
-      </Text>
+      </Hint>
     </div>
   );
 }

@@ -1,16 +1,17 @@
-import { Modal, NumberInput, SimpleGrid, Text } from '@mantine/core';
+import { Modal, NumberInput, SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type * as z from 'zod';
-import { describeSetting, integerSetting, type SettingValue } from '../../../../core/settings';
+import { integerSetting, type SettingValue } from '../../../../core/settings';
 import { limitOptions, type Limits } from '../../../../policies/llm/limits';
 import { valueAt } from '../../../../training/config/edit';
 import type { Size } from '../../../../training/players/llmRun';
-import { SettingField } from '../../../components/settings/SettingField';
+import { Hint } from '../../../components/blocks';
+import { SchemaField } from '../../../components/settings/SettingField';
 import { useLab } from '../../../shell/currentRun/store';
 import { playedConfig } from './session';
 import { useLlm } from './settings';
 
-const SIZES: Record<keyof Size, z.ZodType> = {
+const SIZES: Record<keyof Size, z.ZodType<number>> = {
   updates: integerSetting({
     title: 'Batches',
     help: 'Each is one point of the charts.',
@@ -34,22 +35,6 @@ const SIZES: Record<keyof Size, z.ZodType> = {
   }),
 };
 
-interface FieldProps {
-  name: string;
-  schema: z.ZodType;
-  value: SettingValue;
-  onChange(value: SettingValue): void;
-}
-
-function Field({ name, schema, value, onChange }: FieldProps): ReactNode {
-  const check = (next: SettingValue): string | undefined => {
-    const { error } = schema.safeParse(next);
-    if (error) return `It ${error.issues[0].message}.`;
-    onChange(next);
-  };
-  return <SettingField path={name} setting={describeSetting(schema)} value={value} onChange={check} />;
-}
-
 export function LimitsDialog({ onClose }: { onClose(): void }): ReactNode {
   const { limits, size, temperature } = useLlm();
   const run = useLab((lab) => lab.run);
@@ -58,15 +43,14 @@ export function LimitsDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Modal opened onClose={onClose} title="Size and limits" size="xl">
       {run.player ? (
-        <Text size="sm" c="dimmed" mb="md">
+        <Hint size="sm" mb="md">
           A run keeps its size; Reset begins another. Limits apply from the next Start or Resume.
-        </Text>
+        </Hint>
       ) : (
         <SimpleGrid cols={columns} mb="md">
           {Object.entries(SIZES).map(([path, schema]) => (
-            <Field
+            <SchemaField
               key={path}
-              name={path}
               schema={schema}
               value={valueAt(config, path)}
               onChange={(value) => useLlm.setState({ size: { ...size, [path]: value } })}
@@ -76,16 +60,14 @@ export function LimitsDialog({ onClose }: { onClose(): void }): ReactNode {
       )}
       <SimpleGrid cols={columns}>
         {Object.entries(limitOptions.shape).map(([name, schema]) => (
-          <Field
+          <SchemaField<SettingValue>
             key={name}
-            name={name}
             schema={schema}
             value={limits[name as keyof Limits]}
             onChange={(value) => useLlm.setState({ limits: { ...limits, [name]: value } })}
           />
         ))}
         <NumberInput
-          size="xs"
           label="Sampling temperature"
           description="From 0 to 2. Some models refuse any value."
           inputWrapperOrder={['label', 'input', 'description']}

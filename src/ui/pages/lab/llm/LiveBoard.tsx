@@ -2,8 +2,8 @@ import { Group, Loader, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { UNFINISHED } from '../../../../training/players/llmRun';
 import type { Sample } from '../../../../training/run';
+import { Card, Hint } from '../../../components/blocks';
 import { BoardView } from '../../../components/boards/BoardView';
-import classes from '../../../components/boards/Playback.module.css';
 import { Select } from '../../../components/controls/Select';
 import { Elapsed } from './Elapsed';
 import { useSession } from './session';
@@ -23,7 +23,7 @@ export function LiveBoard({ samples }: { samples: Sample[] }): ReactNode {
   const task = shown?.episodes.findLast(({ kind }) => kind === 'solve');
   const latest = shown?.episodes.findLast(({ turns }) => turns.length > 0);
   return (
-    <section className={`card ${classes.playback}`} aria-label="The model playing">
+    <Card label="The model playing" gap={8} h="100%">
       <Group gap="xs" wrap="nowrap">
         <Loader size="xs" aria-hidden />
         <Text component="h2" size="sm" fw={600} mr="auto" truncate>
@@ -39,21 +39,13 @@ export function LiveBoard({ samples }: { samples: Sample[] }): ReactNode {
           onChange={setChosen}
         />
       </Group>
-      <Text size="xs" c="dimmed" mih="1lh">
-        {waiting && <Elapsed {...waiting} />}
-      </Text>
+      <Hint mih="1lh">{waiting && <Elapsed {...waiting} />}</Hint>
       {task && (
-        <div className={classes.view} style={{ flex: 1.5 }} tabIndex={0} role="group" aria-label="Board">
+        <div className="scrolls" style={{ flex: 1.5 }} tabIndex={0} role="group" aria-label="Board">
           <BoardView environment={shown.environment} episode={task} turn={task.turns.length - 1} />
         </div>
       )}
-      {latest ? (
-        <Transcript episode={latest} />
-      ) : (
-        <Text size="xs" c="dimmed" flex={1}>
-          Waiting for the first reply.
-        </Text>
-      )}
-    </section>
+      {latest ? <Transcript episode={latest} /> : <Hint flex={1}>Waiting for the first reply.</Hint>}
+    </Card>
   );
 }

@@ -1,6 +1,5 @@
-import { Alert, Text } from '@mantine/core';
-import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from 'react';
-import { messageOf } from '../../../../core/errors';
+import { Text } from '@mantine/core';
+import { useDeferredValue, useEffect, useMemo, type ReactNode } from 'react';
 import {
   faultsOf,
   NO_CRITIC,
@@ -11,10 +10,11 @@ import {
 import { playsOwn } from '../../../../training/config/schema';
 import { missingSignals } from '../../../../training/ownSignals';
 import type { Setup } from '../../../../rollouts/spec';
+import { Callout, Empty } from '../../../components/blocks';
 import { preloadCharts } from '../../../components/charts/Chart';
+import { useAnswer } from '../../../components/useAnswer';
 import { Dashboard } from '../Dashboard';
 import { useLab } from '../../../shell/currentRun/store';
-import { Empty } from '../../../components/Empty';
 import { plural, whole } from '../../../components/format';
 import { useEnvironmentAwaitsConsent } from '../environment/store';
 import { LiveBoard } from './LiveBoard';
@@ -24,20 +24,14 @@ import { judgeOf, useLlm } from './settings';
 
 /** The most requests that the run can take, or the reason it cannot be played. Neither while it is being worked out. */
 function useBound(setup: Setup, judged: boolean): { requests?: number; refusal?: string } {
-  const [bound, setBound] = useState<{ of: unknown; requests?: number; refusal?: string }>();
   const awaitsConsent = useEnvironmentAwaitsConsent();
+  // The worker's answer changes once the environment is agreed to.
   const question = useMemo(() => ({ setup, judged, awaitsConsent }), [setup, judged, awaitsConsent]);
-  useEffect(() => {
-    let current = true;
-    void inWorker((api) => api.requestBound(question.setup, question.judged))
-      .then(
-        (requests) => ({ requests }),
-        (error) => ({ refusal: messageOf(error) }),
-      )
-      .then((answer) => current && setBound({ of: question, ...answer }));
-    return () => void (current = false);
-  }, [question]);
-  return bound?.of === question ? bound : {};
+  const { value, error, pending } = useAnswer(
+    () => inWorker((api) => api.requestBound(question.setup, question.judged)),
+    [question],
+  );
+  return pending ? {} : error ? { refusal: error } : { requests: value };
 }
 
 function Faults({ refusal }: { refusal?: string }): ReactNode {
@@ -57,7 +51,7 @@ function Faults({ refusal }: { refusal?: string }): ReactNode {
   return (
     <>
       {lines.length > 0 && (
-        <Alert color={serious ? 'red' : 'yellow'} py="xs" style={{ overflowWrap: 'anywhere' }}>
+        <Callout color={serious ? 'red' : 'yellow'}>
           {lines.map((line) => (
             <div key={line}>{line}</div>
           ))}
@@ -67,24 +61,22 @@ function Faults({ refusal }: { refusal?: string }): ReactNode {
               them.
             </Text>
           )}
-        </Alert>
+        </Callout>
       )}
       {[...notes].map((text) => (
-        <Alert key={text} color="yellow" py="xs" style={{ overflowWrap: 'anywhere' }}>
+        <Callout key={text} color="yellow">
           {text}
-        </Alert>
+        </Callout>
       ))}
     </>
   );
 }
 
 const FIRST_STEPS = (
-  <div className="card" style={{ height: '100%' }}>
-    <Empty>
-      Give your server and model in the setup, test the connection, then press Start. The model's turns appear
-      here as they arrive.
-    </Empty>
-  </div>
+  <Empty className="card">
+    Give your server and model in the setup, test the connection, then press Start. The model's turns appear
+    here as they arrive.
+  </Empty>
 );
 
 function LiveDashboard(): ReactNode {

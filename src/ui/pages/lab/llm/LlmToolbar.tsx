@@ -1,11 +1,5 @@
-import { Button, Group, Progress, Text } from '@mantine/core';
-import {
-  IconCoins,
-  IconMessage,
-  IconPlayerPlayFilled,
-  IconPlayerStopFilled,
-  IconRestore,
-} from '@tabler/icons-react';
+import { Box, Button, Group, Progress, Text } from '@mantine/core';
+import { IconCoins, IconMessage, IconPlayerPlayFilled, IconPlayerStopFilled } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { ratio } from '../../../../core/math';
 import { tokensSpent } from '../../../../policies/llm/budget';
@@ -16,11 +10,12 @@ import {
   rolloutsOf,
   spendingOf,
 } from '../../../../training/players/llmRun';
-import classes from '../../../components/Layout.module.css';
-import { reset, useLab } from '../../../shell/currentRun/store';
+import { Hint } from '../../../components/blocks';
+import { useLab } from '../../../shell/currentRun/store';
 import { plural, whole } from '../../../components/format';
 import { useDialog } from '../../../components/useDialog';
 import { SmallButton } from '../../../components/controls/buttons';
+import { ResetButton } from '../Toolbar';
 import { LimitsDialog } from './LimitsDialog';
 import { PromptsDialog } from './PromptsDialog';
 import { playedConfig, start, stop } from './session';
@@ -48,22 +43,20 @@ export function LlmToolbar({ canStart }: { canStart: boolean }): ReactNode {
       >
         {playing ? 'Stop' : begun && !finished ? 'Resume' : 'Start'}
       </Button>
-      <Button variant="default" px="sm" leftSection={<IconRestore size={16} />} onClick={() => reset()}>
-        Reset
-      </Button>
-      <div className={classes.progress} style={{ flexBasis: '20rem' }}>
+      <ResetButton />
+      <Box flex="1 1 20rem">
         <Group gap="0 0.5rem" justify="space-between" mb={4}>
           <Text size="xs" fw={600} role="status" aria-label="Run status">
             {playing ? 'Playing' : finished ? 'Finished' : begun ? 'Stopped' : 'Ready'}
           </Text>
-          <Text size="xs" c="dimmed" className="numeric">
+          <Hint className="numeric">
             {scored}/{whole(planned)} rollouts · {plural(spending.requests, 'request')} ·{' '}
             {spending.unconfirmedTokens > 0 && 'up to '}
             {plural(tokensSpent(spending), 'token')}
-          </Text>
+          </Hint>
         </Group>
         <Progress size="sm" value={100 * ratio(scored, planned)} aria-label="Rollouts scored" />
-      </div>
+      </Box>
       <SmallButton icon={IconCoins} onClick={limits.open}>
         Size and limits
       </SmallButton>

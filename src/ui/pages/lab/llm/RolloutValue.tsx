@@ -1,9 +1,8 @@
-import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { turnsOf, type Rollout, type Turn } from '../../../../core/rollout';
 import type { RolloutTruth } from '../../../../experiments/truth/runTruth';
+import { Hint } from '../../../components/blocks';
 import { Chart } from '../../../components/charts/Chart';
-import { SERIES } from '../../../components/colours';
 import { fixed, signed } from '../../../components/format';
 import { Transcript } from './Transcript';
 
@@ -27,16 +26,14 @@ export function verdictOf({ decisive, doubt, credits }: RolloutTruth): string {
   return `Turn ${decisive + 1} ${mean < 0 ? 'lost' : 'won'} it: ${signed(mean)} (${signed(low)} to ${signed(high)}).`;
 }
 
-/** The value along one rollout, and at its decisive turn what it said beside a reply that ended the other way. */
-export function RolloutValue({
-  name,
-  rollout,
-  truth,
-}: {
+interface Props {
   name: string;
   rollout: Rollout;
   truth: RolloutTruth;
-}): ReactNode {
+}
+
+/** The value along one rollout, and at its decisive turn what it said beside a reply that ended the other way. */
+export function RolloutValue({ name, rollout, truth }: Props): ReactNode {
   const { values, decisive, contrast, reward } = truth;
   const points = values.map(({ mean, low, high, samples }, x) =>
     samples > 0 ? { x, y: mean, low, high } : { x, y: null },
@@ -45,7 +42,7 @@ export function RolloutValue({
     <>
       <Chart
         title={`Value along ${name}`}
-        series={[{ name: 'Expected reward', colour: SERIES[0], points }]}
+        series={[{ name: 'Expected reward', points }]}
         xLabel="Turns played"
         yLabel="Expected reward"
         xDomain={[0, values.length - 1]}
@@ -65,9 +62,7 @@ export function RolloutValue({
           {contrast ? (
             <Branch title={`With another reply: reward ${fixed(contrast.reward)}`} {...contrast} />
           ) : (
-            <Text size="sm" c="dimmed">
-              No fork with another reply at this turn ended the other way.
-            </Text>
+            <Hint size="sm">No fork with another reply at this turn ended the other way.</Hint>
           )}
         </div>
       )}

@@ -44,12 +44,7 @@ export function StoriesField(): ReactNode {
         </OpenFileButton>
         {stories && <SmallButton onClick={() => setDataset(undefined)}>Use built-in</SmallButton>}
       </Group>
-      <Text
-        size="xs"
-        c={refusal ? 'var(--bad)' : 'dimmed'}
-        role="status"
-        style={{ overflowWrap: 'anywhere' }}
-      >
+      <Text size="xs" c={refusal ? 'var(--bad)' : 'dimmed'} role="status" className="wraps">
         {refusal ??
           (stories
             ? `${plural(stories.length, 'puzzle')} from ${dataset.name}.`

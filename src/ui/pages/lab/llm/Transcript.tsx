@@ -1,6 +1,6 @@
+import { Box, Flex, Stack } from '@mantine/core';
 import { Fragment, type ReactNode } from 'react';
 import type { Episode } from '../../../../core/rollout';
-import classes from './Transcript.module.css';
 
 interface Props {
   episode: Pick<Episode, 'turns' | 'closing'>;
@@ -13,23 +13,24 @@ interface Props {
 /** An episode as a dialogue. */
 export function Transcript({ episode, next, fromStart }: Props): ReactNode {
   const last = next ?? episode.closing;
+  const bubble = { component: 'p', className: 'verbatim', maw: '92%', px: 10, py: 6, bdrs: 'md' } as const;
+  const [seen, said] = [
+    { ...bubble, mr: 'auto', bg: 'var(--inset)' },
+    { ...bubble, ml: 'auto', bg: 'var(--mantine-primary-color-light)' },
+  ];
+  // A column that is laid out from its end stays scrolled there.
+  const direction = fromStart ? 'column' : 'column-reverse';
   return (
-    <div
-      className={classes.scroller}
-      style={fromStart ? { flexDirection: 'column' } : undefined}
-      role="log"
-      aria-label="Transcript"
-      tabIndex={0}
-    >
-      <div className={classes.turns}>
+    <Flex className="scrolls" direction={direction} role="log" aria-label="Transcript" tabIndex={0}>
+      <Stack gap={6} mb="auto">
         {episode.turns.map(({ observation, action }, index) => (
           <Fragment key={index}>
-            <p className={`verbatim ${classes.seen}`}>{observation}</p>
-            <p className={`verbatim ${classes.said}`}>{action || '(no reply)'}</p>
+            <Box {...seen}>{observation}</Box>
+            <Box {...said}>{action || '(no reply)'}</Box>
           </Fragment>
         ))}
-        {last && <p className={`verbatim ${classes.seen}`}>{last}</p>}
-      </div>
-    </div>
+        {last && <Box {...seen}>{last}</Box>}
+      </Stack>
+    </Flex>
   );
 }

@@ -1,4 +1,4 @@
-import { Alert, Anchor, Stack, Text } from '@mantine/core';
+import { Stack, Text } from '@mantine/core';
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import { rolloutName, type Rollout } from '../../../../core/rollout';
 import {
@@ -9,8 +9,8 @@ import {
 } from '../../../../experiments/truth/runTruth';
 import { NOTHING_SPENT, tokensSpent } from '../../../../policies/llm/budget';
 import type { Run } from '../../../../training/run';
+import { Callout, Empty, Hint } from '../../../components/blocks';
 import { DataTable } from '../../../components/DataTable';
-import { Empty } from '../../../components/Empty';
 import { fixed, plural, whole } from '../../../components/format';
 import { JobBar } from '../../../components/jobs/JobBar';
 import { useLab } from '../../../shell/currentRun/store';
@@ -50,10 +50,10 @@ export default function TruthPanel({ run }: { run: Run }): ReactNode {
 
   return (
     <Stack gap="sm">
-      <Text size="sm" c="dimmed">
+      <Hint size="sm">
         A fork replays a rollout up to a turn, and the model plays on from there. A turn's credit is the value
         after it minus the value before it. Forks go where the intervals leave doubt.
-      </Text>
+      </Hint>
       <JobBar
         job={{ running, cancel: stopForking }}
         action={hasForks ? 'Go on forking' : 'Find the turn that lost'}
@@ -69,9 +69,7 @@ export default function TruthPanel({ run }: { run: Run }): ReactNode {
         {USUAL_FORKS} forks at every turn would take about {whole(usualRequests(truths))} requests.
       </Text>
       {!running && (refusal ?? halt) && (
-        <Alert color={refusal ? 'red' : 'yellow'} py="xs" style={{ overflowWrap: 'anywhere' }}>
-          {halt ?? refusal}
-        </Alert>
+        <Callout color={refusal ? 'red' : 'yellow'}>{halt ?? refusal}</Callout>
       )}
       {hasForks && (
         <>
@@ -79,18 +77,10 @@ export default function TruthPanel({ run }: { run: Run }): ReactNode {
           <DataTable
             label="Decisive turns"
             head={['Rollout', 'Reward', 'Decisive turn, with its credit and 99.5% interval']}
+            chosen={truths.indexOf(chosen)}
+            onChoose={(row) => choose(truths[row].name)}
             rows={truths.map((truth) => [
-              <Anchor
-                key={truth.name}
-                component="button"
-                inherit
-                ta="left"
-                fw={truth === chosen ? 700 : undefined}
-                aria-pressed={truth === chosen}
-                onClick={() => choose(truth.name)}
-              >
-                G{titleOf(truth).slice(1)}
-              </Anchor>,
+              `G${titleOf(truth).slice(1)}`,
               fixed(truth.reward),
               verdictOf(truth),
             ])}

@@ -7,7 +7,7 @@ import type { Spending } from '../../../../policies/llm/budget';
 import { readJob } from '../../../../policies/llm/job';
 import type { Prompting } from '../../../../policies/llm/prompts';
 import type { Run } from '../../../../training/run';
-import { useLab } from '../../../shell/currentRun/store';
+import { onNewRun, useLab } from '../../../shell/currentRun/store';
 import { keepParts, lastingKey, loadParts, reloadParts, whenSaved } from '../../../shell/results/results';
 import { askForLocalAccess, inWorker } from './session';
 import { jobOf, useLlm } from './settings';
@@ -99,8 +99,7 @@ export function stopForking(): void {
 }
 
 // A run that has left the page must not go on spending.
-useLab.subscribe((now, before) => {
-  if (now.generation === before.generation) return;
+onNewRun(() => {
   stopForking();
   useForking.setState({ halt: undefined });
 });

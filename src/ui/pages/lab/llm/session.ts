@@ -16,9 +16,10 @@ import {
   type Size,
 } from '../../../../training/players/llmRun';
 import type { Run } from '../../../../training/run';
-import type { Calls, Connection as WorkerConnection } from '../../../../workers/connection';
+import type { Calls } from '../../../../core/calls';
+import type { Connection as WorkerConnection } from '../../../../workers/connection';
 import { openWorker } from '../../../../workers/open';
-import { updateRun, useLab } from '../../../shell/currentRun/store';
+import { onNewRun, updateRun, useLab } from '../../../shell/currentRun/store';
 import { lendRun } from './borrow';
 import { jobOf, remember, useLlm } from './settings';
 
@@ -140,8 +141,7 @@ export function stop(): void {
 }
 
 // A run that has left the page must not go on spending.
-useLab.subscribe((now, before) => {
-  if (now.generation === before.generation) return;
+onNewRun(() => {
   stop();
   useSession.setState(IDLE);
 });

@@ -1,6 +1,7 @@
 /** Which model plays, and within what limits. None of it is part of a link, and a run records only how it was asked. */
 import * as z from 'zod';
 import { create } from 'zustand';
+import { attempt } from '../../../../core/errors';
 import type { Connection } from '../../../../policies/llm/connection';
 import { limitOptions, type Limits } from '../../../../policies/llm/limits';
 import { DEFAULT_PROMPTS, type Prompts } from '../../../../policies/llm/prompts';
@@ -63,11 +64,10 @@ export const useLlm = create<LlmSettings>(recall);
 
 /** Writes only these, so that what another tab has changed meanwhile stays. */
 export function remember(changes: Partial<LlmSettings>): void {
-  try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify(remembered.parse({ ...recall(), ...changes })));
-  } catch {
-    // Without storage, the settings last for this visit.
-  }
+  // Without storage, the settings last for this visit.
+  attempt(() =>
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(remembered.parse({ ...recall(), ...changes }))),
+  );
 }
 
 // A connection waits until its server has answered: a field that was only typed into may hold a misplaced key.

@@ -1,17 +1,17 @@
 import { useEffect, useState } from 'react';
-import { messageOf } from '../../../../core/errors';
+import { startJob, type Job } from '../../../components/jobs/job';
 import { randomId } from '../../../components/randomId';
 import { inWorker } from './session';
 
 /** A request that sets a connection up. It gives the worker `id`, by which it is cancelled there. */
 export type Probe = (id: string, cancelled: AbortSignal) => Promise<string>;
 
-interface Attempt<Kind> {
+interface Attempt<Kind> extends Job {
   kind: Kind;
   /** The values that it was made with. */
   of: string;
   since: number;
-  controller: AbortController;
+  text?: string;
 }
 
 interface Probing<Kind> {
@@ -23,33 +23,22 @@ interface Probing<Kind> {
 
 /** One probe at a time. It belongs to the `values` that it began with, and ends when they change. */
 export function useProbe<Kind>(values: string): Probing<Kind> {
-  const [busy, setBusy] = useState<Attempt<Kind>>();
-  const [result, setResult] = useState<{ of: string; text: string; failed: boolean }>();
-  if (busy && busy.of !== values) setBusy(undefined);
-  useEffect(() => () => busy?.controller.abort(), [busy]);
+  const [latest, setLatest] = useState<Attempt<Kind>>();
+  const current = latest?.of === values ? latest : undefined;
+  useEffect(() => current?.cancel, [current]);
+  const cancel = (): void => current?.cancel();
 
-  const start = async (kind: Kind, probe: Probe): Promise<void> => {
-    const id = randomId();
-    const controller = new AbortController();
-    const { signal } = controller;
-    signal.addEventListener(
-      'abort',
-      () => void inWorker((api) => api.cancelProbe(id)).catch(() => undefined),
-    );
-    setBusy({ kind, of: values, since: Date.now(), controller });
-    setResult(undefined);
-    const ending = await probe(id, signal).then(
-      (text) => ({ text, failed: false }),
-      (error) => ({ text: messageOf(error), failed: true }),
-    );
-    if (signal.aborted) return;
-    setResult({ of: values, ...ending });
-    setBusy(undefined);
+  const start = (kind: Kind, probe: Probe): void => {
+    cancel();
+    const [id, since] = [randomId(), Date.now()];
+    let text: string | undefined;
+    const show = (job: Job): void => setLatest({ ...job, kind, of: values, since, text });
+    startJob(show, async (signal) => {
+      signal.onabort = () => void inWorker((api) => api.cancelProbe(id)).catch(() => undefined);
+      text = await probe(id, signal);
+    });
   };
-  return {
-    busy,
-    result: result?.of === values ? result : undefined,
-    start,
-    cancel: () => setBusy(undefined),
-  };
+  const text = current?.error ?? current?.text;
+  const result = text === undefined ? undefined : { text, failed: current?.error !== undefined };
+  return { busy: current?.running ? current : undefined, result, start, cancel };
 }

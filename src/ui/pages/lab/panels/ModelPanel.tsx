@@ -1,10 +1,11 @@
-import { Code, Group, Stack, Text } from '@mantine/core';
+import { Code, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { weightCount } from '../../../../policies/contract';
 import { BASES } from '../../../../policies/language/bases';
 import { describeBase } from '../../../../policies/language/bases/base';
 import { HEADS, shapesOf } from '../../../../policies/language/model';
 import type { Run } from '../../../../training/run';
+import { Facts, Hint } from '../../../components/blocks';
 import { whole } from '../../../components/format';
 
 /** The card of the run's base model. */
@@ -22,22 +23,9 @@ export default function ModelPanel({ run: { config } }: { run: Run }): ReactNode
   };
   return (
     <div className="chart-grid">
-      <Stack component="dl" gap="xs" m={0}>
-        {Object.entries(facts).map(([name, fact]) => (
-          <div key={name}>
-            <Text component="dt" size="xs" fw={600} c="dimmed">
-              {name}
-            </Text>
-            <Text component="dd" size="sm" m={0} style={{ overflowWrap: 'anywhere' }}>
-              {fact}
-            </Text>
-          </div>
-        ))}
-      </Stack>
+      <Facts facts={facts} />
       <Stack gap={4}>
-        <Text size="xs" fw={600} c="dimmed">
-          Its {words.length} words
-        </Text>
+        <Hint fw={600}>Its {words.length} words</Hint>
         <Group gap={4}>
           {words.map((word) => (
             <Code key={word}>{word}</Code>

@@ -1,54 +1,29 @@
 import type { ReactNode } from 'react';
 import type { Run, UpdateMetrics } from '../../../../training/run';
-import { SERIES } from '../../../components/colours';
 import { HistoryChart } from '../charts/HistoryChart';
 
-type Measure = [
-  title: string,
-  unit: string,
-  caption: string,
-  read: (metrics: UpdateMetrics) => number | undefined,
-];
+type Figure = keyof NonNullable<UpdateMetrics['optimisation']> | 'flatShare';
 
-const MEASURES: Measure[] = [
+const MEASURES: [figure: Figure, title: string, unit: string, caption: string][] = [
+  ['gradientNorm', 'Gradient norm', 'Length', 'Before clipping. It tells more than the loss does.'],
+  ['entropy', 'Entropy', 'Nats', 'Falls as the policy makes up its mind.'],
+  ['flatShare', 'Flat groups', 'Share', 'All rollouts had one reward, so a group baseline learns nothing.'],
   [
-    'Gradient norm',
-    'Length',
-    'Before clipping. It tells more than the loss does.',
-    (m) => m.optimisation?.gradientNorm,
-  ],
-  ['Entropy', 'Nats', 'Falls as the policy makes up its mind.', (m) => m.optimisation?.entropy],
-  [
-    'Flat groups',
-    'Share',
-    'All rollouts had one reward, so a group baseline learns nothing.',
-    (m) => m.flatShare,
-  ],
-  [
+    'clipFraction',
     'Clip fraction',
     'Share',
     'Tokens whose gradient was clipped. 0 without sample reuse or staleness.',
-    (m) => m.optimisation?.clipFraction,
   ],
-  [
-    'KL',
-    'Nats',
-    'From the policy that played the batch to the one being updated.',
-    (m) => m.optimisation?.kl,
-  ],
-  ['Loss', 'Loss', 'Near zero by construction when advantages are centred.', (m) => m.optimisation?.loss],
-];
-const CRITIC: Measure = [
-  'Critic loss',
-  'Squared error',
-  'How far the critic is from its λ-return target.',
-  (m) => m.optimisation?.criticLoss,
+  ['kl', 'KL', 'Nats', 'From the policy that played the batch to the one being updated.'],
+  ['loss', 'Loss', 'Loss', 'Near zero by construction when advantages are centred.'],
+  ['criticLoss', 'Critic loss', 'Squared error', 'How far the critic is from its λ-return target.'],
 ];
 
 export default function OptimiserPanel({ run }: { run: Run }): ReactNode {
+  const measures = MEASURES.filter(([figure]) => figure !== 'criticLoss' || run.checkpoint?.critic);
   return (
     <div className="chart-grid">
-      {[...MEASURES, ...(run.checkpoint?.critic ? [CRITIC] : [])].map(([title, unit, caption, read]) => (
+      {measures.map(([figure, title, unit, caption]) => (
         <HistoryChart
           key={title}
           run={run}
@@ -57,7 +32,9 @@ export default function OptimiserPanel({ run }: { run: Run }): ReactNode {
           caption={caption}
           height={9}
           empty="Press Train."
-          lines={[{ name: title, colour: SERIES[0], read }]}
+          lines={[
+            { name: title, read: ({ flatShare, optimisation }) => ({ flatShare, ...optimisation })[figure] },
+          ]}
         />
       ))}
     </div>

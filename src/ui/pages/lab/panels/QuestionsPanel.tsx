@@ -6,10 +6,11 @@ import { QUESTION_LIMITS, type QuestionSet } from '../../../../envs/search/quest
 import type { Dataset } from '../../../../envs/contract';
 import type { Run } from '../../../../training/run';
 import { openWorker } from '../../../../workers/open';
+import { Callout, Hint } from '../../../components/blocks';
+import { onNewRun } from '../../../shell/currentRun/store';
 import { notify } from '../../../shell/notices';
 import { plural, whole } from '../../../components/format';
 import { setDataset } from '../../../shell/currentRun/changes';
-import { useLab } from '../../../shell/currentRun/store';
 import { SmallButton, OpenFileButton } from '../../../components/controls/buttons';
 
 const EXAMPLE = `{"question": "Which moons orbit Mars?", "answers": ["Phobos", ["Deimos", "Mars II"]]}
@@ -29,9 +30,7 @@ interface Loading {
 const useLoading = create<Loading>(() => ({}));
 
 // A file's refusal is about the run that it was meant for.
-useLab.subscribe(
-  (now, before) => now.generation !== before.generation && useLoading.setState({ error: undefined }),
-);
+onNewRun(() => useLoading.setState({ error: undefined }));
 
 async function load(files: File[]): Promise<void> {
   useLoading.setState({ busy: true, error: undefined });
@@ -97,7 +96,7 @@ export default function QuestionsPanel({ run }: { run: Run }): ReactNode {
   const dataset = run.dataset?.environment === 'search' ? run.dataset : undefined;
   const { reach, warnings = [] } = report && report.dataset === dataset ? report : {};
   return (
-    <Stack gap="sm" maw="48rem" style={{ overflowWrap: 'anywhere' }}>
+    <Stack gap="sm" maw="48rem" className="wraps">
       <Source dataset={dataset} />
       {reach && <Text size="sm">{reach}</Text>}
       <Group gap="xs">
@@ -112,26 +111,22 @@ export default function QuestionsPanel({ run }: { run: Run }): ReactNode {
           </Group>
         </Alert>
       )}
-      {error && (
-        <Alert color="red" p="xs">
-          {error}
-        </Alert>
-      )}
+      <Callout>{error}</Callout>
       {warnings.length > 0 && (
-        <Alert color="yellow" p="xs">
+        <Callout color="yellow">
           <List size="sm" listStyleType="none" p={0}>
             {warnings.map((warning, index) => (
               <List.Item key={index}>{warning}</List.Item>
             ))}
           </List>
-        </Alert>
+        </Callout>
       )}
-      <Text size="sm" c="dimmed">
+      <Hint size="sm">
         A QAMPARI file loads as it is. Mintaka, QUEST and WebQSP files also need a corpus file of passages. Or
         write one question or passage a line, as below. Files stay on this device, and may hold up to{' '}
         {QUESTION_LIMITS.bytes / 1e6} MB, {whole(QUESTION_LIMITS.questions)} questions and{' '}
         {whole(QUESTION_LIMITS.passages)} passages.
-      </Text>
+      </Hint>
       <Code block style={{ whiteSpace: 'pre-wrap' }}>
         {EXAMPLE}
       </Code>

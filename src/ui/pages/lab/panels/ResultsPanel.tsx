@@ -1,13 +1,12 @@
-import { Stack, Text } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { evaluationFigures } from '../../../../experiments/figures';
 import { EXPECTED_REWARD } from '../../../../rollouts/tally';
 import { evaluationName } from '../../../../training/heldOut';
 import type { Run } from '../../../../training/run';
+import { Empty, Hint } from '../../../components/blocks';
 import { HistoryChart } from '../charts/HistoryChart';
-import { SERIES } from '../../../components/colours';
 import { DataTable } from '../../../components/DataTable';
-import { Empty } from '../../../components/Empty';
 import { fixed, metricTitle, whole } from '../../../components/format';
 
 export default function ResultsPanel({ run }: { run: Run }): ReactNode {
@@ -30,10 +29,10 @@ export default function ResultsPanel({ run }: { run: Run }): ReactNode {
               ...columns.map((column) => (name in column ? fixed(column[name], 3) : '')),
             ])}
           />
-          <Text size="xs" c="dimmed">
+          <Hint>
             {whole(config.evaluation.rollouts)} sampled rollouts each, on the same tasks, with no truncation.
             {EXPECTED_REWARD in after!.metrics && ' The reward is not sampled, but exact.'}
-          </Text>
+          </Hint>
         </Stack>
       ) : (
         <Empty>
@@ -48,7 +47,7 @@ export default function ResultsPanel({ run }: { run: Run }): ReactNode {
         yLabel="Mean reward"
         yDomain={[0, 1]}
         empty="Press Train to see what the learning costs."
-        lines={[{ name: 'Training batch', colour: SERIES[0], read: ({ reward }) => reward }]}
+        lines={[{ name: 'Training batch', read: ({ reward }) => reward }]}
       />
     </div>
   );

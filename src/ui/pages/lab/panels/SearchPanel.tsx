@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { maximum, mean, range, sum } from '../../../../core/math';
+import { longestLength, mean, range, sum } from '../../../../core/math';
 import { turnsOf } from '../../../../core/rollout';
 import { environmentsOf } from '../../../../training/config/schema';
 import type { Run, UpdateMetrics } from '../../../../training/run';
@@ -64,12 +64,7 @@ function RewardParts({ run }: { run: Run }): ReactNode {
   const { rollouts = [] } =
     run.samples.findLast(({ group }) => SEARCHES.some((name) => name === group.environment))?.group ?? {};
   const shown = (rollouts[chosen] ? [rollouts[chosen]] : rollouts).map(turnsOf);
-  const turns = range(
-    maximum(
-      shown.map(({ length }) => length),
-      0,
-    ),
-  );
+  const turns = range(longestLength(shown));
   return (
     <Chart
       title="Reward by part"
@@ -110,7 +105,7 @@ export default function SearchPanel({ run }: { run: Run }): ReactNode {
     dashed,
     read: ({ metrics }) => metrics[measure],
   });
-  const shared = { run: smoothed(run), yDomain: [0, 1] as [number, number], empty: EMPTY };
+  const shared = { run: smoothed(run), yDomain: [0, 1], empty: EMPTY };
   return (
     <div className="chart-grid">
       <RewardParts run={run} />

@@ -1,18 +1,21 @@
-import { Alert, Button, Group, Stack, Text } from '@mantine/core';
-import { IconPlayerPlayFilled, IconRestore, IconX } from '@tabler/icons-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { Button, Group, Text } from '@mantine/core';
+import { IconPlayerPlayFilled, IconX } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
 import { OWN_ENVIRONMENT } from '../../../../envs/own/host';
 import { ENVIRONMENTS } from '../../../../envs/registry';
 import { canBeJudged, NO_CRITIC, withoutCritic } from '../../../../training/players/llmRun';
 import { playsOwn } from '../../../../training/config/schema';
 import { missingSignals } from '../../../../training/ownSignals';
 import type { Run } from '../../../../training/run';
+import { Callout, Card, Hint } from '../../../components/blocks';
+import { useAnswer } from '../../../components/useAnswer';
 import { Dashboard } from '../Dashboard';
 import { Playback } from '../../../components/boards/Playback';
-import { reset, useLab } from '../../../shell/currentRun/store';
+import { useLab } from '../../../shell/currentRun/store';
 import { StoriesField } from '../llm/StoriesField';
 import { Select } from '../../../components/controls/Select';
-import { fits, trainedRuns, type Peer } from './peers';
+import { ResetButton } from '../Toolbar';
+import { fits, trainedRuns } from './peers';
 import { PlayTable } from './PlayTable';
 import { leaveRound, playRound, useRound } from './round';
 import { RoundResult } from './RoundResult';
@@ -31,9 +34,8 @@ export default function PlayLab(): ReactNode {
   const run = useLab((lab) => lab.run);
   const { playing, question, failure } = useRound();
   const [chosen, setChosen] = useState('');
-  const [trained, setTrained] = useState<Peer[]>([]);
   // Without storage, the base policy is the only peer on offer.
-  useEffect(() => void trainedRuns().then(setTrained, () => {}), []);
+  const { value: trained = [] } = useAnswer(trainedRuns, []);
   const { config } = run;
   const offered = trained.filter((peer) => fits(peer, config)).map(({ id, label }) => [id, label] as const);
   const peers = offered.some(([id]) => id === chosen) ? chosen : '';
@@ -57,9 +59,7 @@ export default function PlayLab(): ReactNode {
             Same task again
           </Button>
         )}
-        <Button variant="default" px="sm" leftSection={<IconRestore size={16} />} onClick={() => reset()}>
-          Reset
-        </Button>
+        <ResetButton />
         <Select
           ml="auto"
           maw="min(100%, 26rem)"
@@ -70,15 +70,11 @@ export default function PlayLab(): ReactNode {
           onChange={setChosen}
         />
       </Group>
-      {failure && (
-        <Alert color="red" py="xs">
-          {failure}
-        </Alert>
-      )}
+      <Callout>{failure}</Callout>
       {missingSignals(run).map((text) => (
-        <Alert key={text} color="yellow" py="xs">
+        <Callout key={text} color="yellow">
           {text}
-        </Alert>
+        </Callout>
       ))}
       {question ? (
         <PlayTable question={question} tasks={config.sequence.tasks} isRaw={isOwn} />
@@ -93,20 +89,19 @@ export default function PlayLab(): ReactNode {
           <Dashboard run={run} board={<Playback run={ownRollout(run)} live={false} />} />
         </>
       ) : (
-        <Stack component="section" className="card" gap="xs" p="lg" aria-label="How to play">
-          <h2 className="card-title">{title}</h2>
+        <Card title={title} p="lg" label="How to play">
           <Text size="sm" maw="44rem">
             {summary}
           </Text>
-          <Text size="sm" c="dimmed" maw="44rem">
+          <Hint size="sm" maw="44rem">
             Press Play. You get the text that a model would get, and reply by{' '}
             {isOwn
               ? 'typing. Play the same task again, and your tries are scored as a group.'
               : 'click, with the digit keys or by typing. A policy in training then plays the same tasks, and your turns are scored within that group.'}
             {withoutCritic(config) !== config && ` ${NO_CRITIC}`}
-          </Text>
+          </Hint>
           {canBeJudged(config) && <StoriesField />}
-        </Stack>
+        </Card>
       )}
     </>
   );

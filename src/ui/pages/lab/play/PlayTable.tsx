@@ -2,6 +2,7 @@ import { Text } from '@mantine/core';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { noteText } from '../../../../core/rollout';
 import type { Question } from '../../../../training/players/person';
+import { Card } from '../../../components/blocks';
 import { Transcript } from '../llm/Transcript';
 import classes from './Play.module.css';
 import { NoteBox, ReplyBox } from './ReplyBox';
@@ -23,15 +24,16 @@ export function PlayTable({ question, tasks, isRaw }: Props): ReactNode {
   const onReply = (text: string): void => useRound.getState().reply?.(text);
 
   // The focus would be lost with the note box, and the digit keys would go to the setup form.
-  const pane = useRef<HTMLElement>(null);
+  const pane = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (solving) pane.current?.focus({ preventScroll: true });
   }, [solving]);
 
   return (
     <div className={classes.table}>
-      <section
+      <Card
         ref={pane}
+        gap={8}
         tabIndex={-1}
         className={`card ${classes.pane}`}
         style={{ outline: 0 }}
@@ -49,8 +51,8 @@ export function PlayTable({ question, tasks, isRaw }: Props): ReactNode {
         ) : (
           <NoteBox note={note} onReply={onReply} />
         )}
-      </section>
-      <section tabIndex={0} className={`card ${classes.pane} ${classes.rules}`} aria-label="Rules">
+      </Card>
+      <Card gap={8} tabIndex={0} className={`card ${classes.pane} ${classes.rules}`} aria-label="Rules">
         {tasks > 1 && task.position > 0 && (
           <>
             <h2 className="card-title">Your note</h2>
@@ -61,7 +63,7 @@ export function PlayTable({ question, tasks, isRaw }: Props): ReactNode {
         <Text size="sm" style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
           {task.rules || 'This environment has none beside its observations.'}
         </Text>
-      </section>
+      </Card>
     </div>
   );
 }

@@ -9,6 +9,7 @@ import {
   type ReplyForm,
 } from '../../../../policies/person/forms';
 import type { Question } from '../../../../training/players/person';
+import { Hint } from '../../../components/blocks';
 import { SmallButton } from '../../../components/controls/buttons';
 import { useReplyKeys } from './useReplyKeys';
 
@@ -91,12 +92,12 @@ export function ReplyBox({ choices, mustAnswer, rules, onReply }: Props): ReactN
           ))}
         </Group>
       </Group>
-      <Text size="xs" c="dimmed">
+      <Hint>
         {!forms[0].isBrief && 'Type without the tags. '}
         {forms.map((form, index) => `${index ? 'Ctrl+Enter' : 'Enter'}: ${verb(form)}. `)}
         Shift+Enter: a new line.
         {forms.some(({ isList }) => isList) && ' Put commas or new lines between items.'}
-      </Text>
+      </Hint>
     </Stack>
   );
 }

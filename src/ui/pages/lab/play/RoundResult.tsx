@@ -1,10 +1,11 @@
-import { Alert, Stack, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { CreditOptions } from '../../../../algorithms/advantages/options';
 import { mean } from '../../../../core/math';
 import { rolloutReward } from '../../../../core/rollout';
 import { OWN_ENVIRONMENT } from '../../../../envs/own/host';
 import type { Sample } from '../../../../training/run';
+import { Callout, Card } from '../../../components/blocks';
 import { CreditMap } from '../../../components/credit/CreditMap';
 import { TurnDetail } from '../../../components/credit/TurnDetail';
 import { fixed, plural } from '../../../components/format';
@@ -19,13 +20,13 @@ export function RoundResult({ sample, options }: { sample: Sample; options: Cred
   const whose = isOwn ? 'your' : "the policy's";
   if (own === null)
     return (
-      <Alert color="red" py="xs" style={{ overflowWrap: 'anywhere' }}>
+      <Callout>
         Round {update} is unscored. {group.rollouts[0].unscored}
-      </Alert>
+      </Callout>
     );
   const tasks = group.rollouts[0].episodes.filter(({ kind }) => kind === 'solve');
   return (
-    <Stack component="section" gap="sm" className="card" aria-label="Your result">
+    <Card gap="sm" label="Your result">
       <div>
         <h2 className="card-title">Round {update}</h2>
         <Text size="sm" role="status">
@@ -46,6 +47,6 @@ export function RoundResult({ sample, options }: { sample: Sample; options: Cred
       </div>
       <CreditMap group={group} credit={credit} selected={cell} onSelect={setCell} />
       <TurnDetail group={group} credit={credit} cell={cell} options={options} />
-    </Stack>
+    </Card>
   );
 }

@@ -6,7 +6,7 @@ import type { Question } from '../../../../training/players/person';
 import { withBatch, withoutCritic } from '../../../../training/players/llmRun';
 import type { Connection } from '../../../../workers/connection';
 import { openWorker } from '../../../../workers/open';
-import { HUMAN, updateRun, useLab } from '../../../shell/currentRun/store';
+import { HUMAN, onNewRun, updateRun, useLab } from '../../../shell/currentRun/store';
 import { lendRun } from '../llm/borrow';
 import { savedRun } from '../../../shell/runs/autosave';
 
@@ -65,7 +65,7 @@ export function leaveRound(): void {
   useRound.setState(IDLE);
 }
 
-useLab.subscribe((now, before) => now.generation !== before.generation && leaveRound());
+onNewRun(leaveRound);
 
 // Only a finished round is saved.
 addEventListener('beforeunload', (event) => useRound.getState().question && event.preventDefault());

@@ -1,9 +1,8 @@
 import { Code, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Run } from '../../../../training/run';
-import { SERIES } from '../../../components/colours';
+import { Empty } from '../../../components/blocks';
 import { Copyable } from '../../../components/controls/Copyable';
-import { Empty } from '../../../components/Empty';
 import { HistoryChart } from '../charts/HistoryChart';
 
 export default function AdapterPanel({ run }: { run: Run }): ReactNode {
@@ -16,13 +15,7 @@ export default function AdapterPanel({ run }: { run: Run }): ReactNode {
         yLabel="Nats a token"
         caption="The mean gap between their log-probabilities, with the same weights. A large one makes the update off-policy."
         empty="Press Train."
-        lines={[
-          {
-            name: 'Mean absolute gap',
-            colour: SERIES[0],
-            read: ({ optimisation }) => optimisation?.samplerGap,
-          },
-        ]}
+        lines={[{ name: 'Mean absolute gap', read: ({ optimisation }) => optimisation?.samplerGap }]}
       />
       {state ? (
         <Stack gap="xs">

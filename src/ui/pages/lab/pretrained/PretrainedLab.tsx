@@ -1,11 +1,11 @@
-import { Alert, Anchor, Code, Text } from '@mantine/core';
+import { Alert, Code, Text } from '@mantine/core';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { percent } from '../../../../core/format';
 import { isOver } from '../../../../training/length';
 import { serverConflicts, UNSCORED_SHARE, type AdapterRun } from '../../../../training/pretrained/run';
+import { Callout, Empty } from '../../../components/blocks';
 import { preloadCharts } from '../../../components/charts/Chart';
-import { Empty } from '../../../components/Empty';
-import { useAwaitsConsent } from '../../../components/own/store';
+import { LinkButton } from '../../../components/controls/buttons';
 import { inWords } from '../../../components/settings/words';
 import { useLab } from '../../../shell/currentRun/store';
 import { ConsentNotice } from '../ConsentNotice';
@@ -13,11 +13,9 @@ import { Dashboard } from '../Dashboard';
 import { Toolbar } from '../Toolbar';
 import { askForOffer, runToTrain, step, stop, train, usePretrained } from './session';
 
-const WRAPS = { overflowWrap: 'anywhere' } as const;
-
 function HowToStart({ refusal }: { refusal?: string }): ReactNode {
   return (
-    <Alert color="yellow" title="This needs the credit-lab command" style={WRAPS}>
+    <Alert color="yellow" title="This needs the credit-lab command">
       {refusal ??
         'A page cannot reach a Tinker server by itself. Run this, and open the address that it prints.'}
       <Code block mt="xs" style={{ whiteSpace: 'pre-wrap' }}>
@@ -36,10 +34,10 @@ function Unscored({ run }: { run: AdapterRun }): ReactNode {
   const cause = run.samples.at(-1)?.group.rollouts.find(({ unscored }) => unscored)?.unscored;
   if (!share) return null;
   return (
-    <Alert color="yellow" py="xs">
+    <Callout color="yellow">
       {percent(share)} of the last update's rollouts were unscored, and so neither charted nor trained on.{' '}
       {cause}
-    </Alert>
+    </Callout>
   );
 }
 
@@ -49,7 +47,7 @@ export default function PretrainedLab(): ReactNode {
   const { offer, refusal, options, working } = usePretrained();
   const run = useMemo(() => runToTrain(stored, { offer, options }), [stored, offer, options]);
   const { config, adapter } = run;
-  const awaitsConsent = useAwaitsConsent(config);
+
   useEffect(() => void askForOffer(), []);
   useEffect(preloadCharts, []);
 
@@ -61,34 +59,30 @@ export default function PretrainedLab(): ReactNode {
   const status =
     working && (target === null ? 'Pausing' : isOver(config, adapter) ? 'Evaluating' : 'Training');
   const board = run.samples.length === 0 && (
-    <div className="card" style={{ height: '100%' }}>
-      <Empty>
-        {working
-          ? 'The server is playing the first batch. On a CPU this can take minutes.'
-          : "The model's turns appear here after each update."}
-      </Empty>
-    </div>
+    <Empty className="card">
+      {working
+        ? 'The server is playing the first batch. On a CPU this can take minutes.'
+        : "The model's turns appear here after each update."}
+    </Empty>
   );
   return (
     <>
       <Toolbar onServer={{ train, step, status, canTrain: Boolean(offer) && !obstacle }} />
       {offer && !obstacle && (
-        <Text size="xs" mt={-4} mb={-4} style={WRAPS}>
+        <Text size="xs" mt={-4} mb={-4} className="wraps">
           <b>{adapter.model}</b>, with a LoRA adapter of rank {adapter.options.rank} on {offer.baseUrl}.{' '}
           {status === 'Pausing' && (
             <>
               It pauses when the work under way is done.{' '}
-              <Anchor component="button" inherit underline="always" onClick={stop}>
-                Give that up, and stop now
-              </Anchor>
+              <LinkButton onClick={stop}>Give that up, and stop now</LinkButton>
             </>
           )}
         </Text>
       )}
       {offer === null && <HowToStart refusal={refusal} />}
-      {awaitsConsent && <ConsentNotice code={config.credit.code} />}
+      <ConsentNotice config={config} />
       {(obstacle ?? failure) && (
-        <Alert color="red" title={adapter.state ? 'Training stopped' : 'This run cannot start'} style={WRAPS}>
+        <Alert color="red" title={adapter.state ? 'Training stopped' : 'This run cannot start'}>
           {obstacle ?? inWords(failure!)}{' '}
           {!obstacle && adapter.state && `Train goes on from update ${adapter.update}.`}
         </Alert>

@@ -1,8 +1,8 @@
 import { Fieldset, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { describeSetting } from '../../../../core/settings';
+import type { SettingValue } from '../../../../core/settings';
 import { adapterOptions } from '../../../../policies/tinker/options';
-import { SettingField } from '../../../components/settings/SettingField';
+import { SchemaField } from '../../../components/settings/SettingField';
 import { useLab } from '../../../shell/currentRun/store';
 import { setOptions, usePretrained } from './session';
 
@@ -16,16 +16,11 @@ export default function PretrainedSetup(): ReactNode {
     <Fieldset variant="unstyled" disabled={working !== undefined}>
       <Stack gap={10}>
         {FIELDS.map((name) => (
-          <SettingField
+          <SchemaField<SettingValue>
             key={name}
-            path={name}
-            setting={describeSetting(adapterOptions.shape[name])}
+            schema={adapterOptions.shape[name]}
             value={options[name]}
-            onChange={(value) => {
-              const { data, error } = adapterOptions.safeParse({ ...options, [name]: value });
-              if (data) setOptions(data);
-              return error && `It ${error.issues[0].message}.`;
-            }}
+            onChange={(value) => setOptions({ ...options, [name]: value })}
           />
         ))}
       </Stack>

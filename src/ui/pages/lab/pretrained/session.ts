@@ -8,7 +8,7 @@ import { isOver } from '../../../../training/length';
 import { adapterRun, withOptions, type AdapterRun } from '../../../../training/pretrained/run';
 import type { Run } from '../../../../training/run';
 import { withWorkers } from '../../../../workers/open';
-import { updateRun, useLab } from '../../../shell/currentRun/store';
+import { onNewRun, updateRun, useLab } from '../../../shell/currentRun/store';
 import { guardedAddress } from '../../../shell/serverToken';
 
 type Role = typeof import('../../../../workers/roles/pretrained');
@@ -99,4 +99,4 @@ export function stop(): void {
 }
 
 // A run that has left the page must not go on spending.
-useLab.subscribe((now, before) => now.generation !== before.generation && stop());
+onNewRun(stop);

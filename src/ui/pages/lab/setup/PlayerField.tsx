@@ -73,7 +73,6 @@ export function PlayerField(): ReactNode {
       inputWrapperOrder={['label', 'input', 'description']}
     >
       <SegmentedControl
-        size="xs"
         mb={5}
         display="flex"
         style={{ flexWrap: 'wrap' }}

@@ -1,27 +1,28 @@
-import { Anchor, Stack, Text } from '@mantine/core';
+import { Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
-import { Fragment, lazy, type ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { OWN } from '../../../../algorithms/advantages/methods/own';
 import { differences } from '../../../../training/config/edit';
 import type { Control } from '../../../../training/config/link';
 import { playsOwn, type Config } from '../../../../training/config/schema';
 import { presetConfig, PRESETS } from '../../../../training/presets';
 import { pretrainedConfig } from '../../../../training/pretrained/run';
+import { Hint } from '../../../components/blocks';
+import { deferred } from '../../../components/Deferred';
 import { WithTerms } from '../../../components/glossary/Glossed';
-import { Deferred } from '../../../components/Deferred';
 import { plural } from '../../../components/format';
 import { reset, useLab } from '../../../shell/currentRun/store';
 import { restoredPreset, STAGES } from '../../../components/settings/controls';
-import { SmallButton } from '../../../components/controls/buttons';
+import { LinkButton, SmallButton } from '../../../components/controls/buttons';
 import { LabField } from './LabField';
 import { PlayerField } from './PlayerField';
 import { PresetSelect } from '../../../components/settings/PresetSelect';
 
-const Advanced = lazy(() => import('./Advanced'));
-const PretrainedSetup = lazy(() => import('../pretrained/PretrainedSetup'));
-const EnvironmentField = lazy(() => import('../environment/EnvironmentField'));
-const LlmSetup = lazy(() => import('../llm/LlmSetup'));
+const Advanced = deferred(() => import('./Advanced'));
+const PretrainedSetup = deferred(() => import('../pretrained/PretrainedSetup'));
+const EnvironmentField = deferred(() => import('../environment/EnvironmentField'));
+const LlmSetup = deferred(() => import('../llm/LlmSetup'));
 
 /** The fold is at the foot of the form, where it would open out of sight. */
 const reveal = (fields: HTMLElement | null): void => fields?.scrollIntoView({ block: 'nearest' });
@@ -46,17 +47,15 @@ function PresetPicker(): ReactNode {
       </Text>
       {departure && (
         <Text component="details" size="xs" c="dimmed">
-          <summary style={{ cursor: 'pointer' }}>Where it departs from the paper</summary>
+          <summary>Where it departs from the paper</summary>
           {departure}
         </Text>
       )}
       {changed > 0 && (
-        <Text size="xs" c="dimmed">
+        <Hint>
           {plural(changed, 'setting')} changed.{' '}
-          <Anchor component="button" inherit underline="always" onClick={() => reset(original)}>
-            Restore the preset
-          </Anchor>
-        </Text>
+          <LinkButton onClick={() => reset(original)}>Restore the preset</LinkButton>
+        </Hint>
       )}
     </Stack>
   );
@@ -81,22 +80,10 @@ export function SetupForm(): ReactNode {
   return (
     <Stack gap={10}>
       {shows('preset') && <PresetPicker />}
-      {hasOwnEnvironment && (
-        <Deferred>
-          <EnvironmentField />
-        </Deferred>
-      )}
+      {hasOwnEnvironment && <EnvironmentField />}
       {shows('player') && <PlayerField />}
-      {player === 'llm' && (
-        <Deferred>
-          <LlmSetup />
-        </Deferred>
-      )}
-      {player === 'pretrained' && (
-        <Deferred>
-          <PretrainedSetup />
-        </Deferred>
-      )}
+      {player === 'llm' && <LlmSetup />}
+      {player === 'pretrained' && <PretrainedSetup />}
       {Object.entries(STAGES).map(
         ([control, path]) =>
           shows(control) &&
@@ -126,25 +113,14 @@ export function SetupForm(): ReactNode {
               {rare}
             </Stack>
           )}
-          {advancedOpen && (
-            <Deferred>
-              <Advanced shownAbove={[...Object.values(STAGES), 'credit.code']} />
-            </Deferred>
-          )}
+          {advancedOpen && <Advanced shownAbove={[...Object.values(STAGES), 'credit.code']} />}
         </Stack>
       )}
       {hidden.length > 0 && (
-        <Text size="xs" c="dimmed">
+        <Hint>
           This link hides some controls.{' '}
-          <Anchor
-            component="button"
-            inherit
-            underline="always"
-            onClick={() => useLab.setState({ hidden: [] })}
-          >
-            Show them
-          </Anchor>
-        </Text>
+          <LinkButton onClick={() => useLab.setState({ hidden: [] })}>Show them</LinkButton>
+        </Hint>
       )}
     </Stack>
   );

@@ -1,21 +1,15 @@
-import { Alert, Checkbox, Modal, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Checkbox, Modal, SimpleGrid, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import { HIDEABLE, writeLink, type Control } from '../../../../training/config/link';
+import { Callout, Hint } from '../../../components/blocks';
+import { keptStore } from '../../../components/storage';
 import { useLab } from '../../../shell/currentRun/store';
-import { forgivingStorage } from '../../../components/storage';
 import { Copyable } from '../../../components/controls/Copyable';
 
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** What was ticked last, and what the page's own link hid then. Another link starts from its own. */
-const useTicks = create<{ ticked: Control[]; under: string }>()(
-  persist(() => ({ ticked: [] as Control[], under: '' }), {
-    name: 'credit-lab-share',
-    storage: forgivingStorage('localStorage'),
-  }),
-);
+const useTicks = keptStore('localStorage', 'share', { ticked: [] as Control[], under: '' });
 
 export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
   const config = useLab((lab) => lab.run.config);
@@ -27,23 +21,23 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
   return (
     <Modal opened onClose={onClose} title="Share this setup" size="lg">
       <Stack>
-        <Text size="sm" c="dimmed">
+        <Hint size="sm">
           The link holds the settings and the seed. Whoever opens it and presses Train gets the same run on
           the same backend.
           {config.credit.code &&
             ' It holds your estimator too, which they are shown and asked about before it runs.'}
-        </Text>
+        </Hint>
         <Copyable label="Link" value={link} />
         {LOOPBACK.test(location.hostname) && (
-          <Alert color="yellow">
+          <Callout color="yellow">
             This link points at {location.hostname}, so it works on this computer only. To share it, host the
             lab (the repository has a GitHub Pages workflow) and copy the link there.
-          </Alert>
+          </Callout>
         )}
         {dataset && (
-          <Alert color="yellow">
+          <Callout color="yellow">
             A link cannot carry {dataset.name}. Send the run file instead: it is under Runs.
-          </Alert>
+          </Callout>
         )}
         <Checkbox.Group
           label="Hide controls"
@@ -53,7 +47,7 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
         >
           <SimpleGrid cols={{ base: 2, xs: 3 }} spacing="xs" mt="xs">
             {Object.entries(HIDEABLE).map(([name, label]) => (
-              <Checkbox key={name} value={name} label={label} />
+              <Checkbox size="sm" key={name} value={name} label={label} />
             ))}
           </SimpleGrid>
         </Checkbox.Group>

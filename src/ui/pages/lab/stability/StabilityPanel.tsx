@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { messageOf } from '../../../../core/errors';
+import { refusalOf } from '../../../../core/errors';
 import type { SettingValue } from '../../../../core/settings';
 import { withMargin } from '../../../../core/format';
 import { interval } from '../../../../core/statistics';
@@ -14,10 +14,11 @@ import {
   type GradientEstimator,
 } from '../../../../experiments/stability';
 import { MEAN_ADVANTAGE, REWARD } from '../../../../experiments/measures';
+import { Hint } from '../../../components/blocks';
 import { MeasureChart } from '../../../components/comparison/MeasureChart';
 import { firstSeeds } from '../../../components/comparison/runVariants';
 import { createExperiment } from '../../../components/comparison/experiment';
-import { ExperimentProgress } from '../../../components/comparison/ExperimentProgress';
+import { ExperimentProgress } from '../../../components/comparison/status';
 import { SettingField } from '../../../components/settings/SettingField';
 import { DataTable } from '../../../components/DataTable';
 import { Select } from '../../../components/controls/Select';
@@ -29,12 +30,10 @@ const useForm = create<{ changes: Changes; seeds: number }>(() => ({ changes: ST
 
 function change(path: string, value: SettingValue): string | undefined {
   const changes = { ...useForm.getState().changes, [path]: value };
-  try {
+  return refusalOf(() => {
     stabilityConfig('adaptive', changes);
-  } catch (error) {
-    return messageOf(error);
-  }
-  useForm.setState({ changes });
+    useForm.setState({ changes });
+  });
 }
 
 export default function StabilityPanel(): ReactNode {
@@ -101,10 +100,10 @@ export default function StabilityPanel(): ReactNode {
         head={['Estimator', 'Weight on ∇log π', ...Object.keys(STABILITY_FIGURES)]}
         rows={rows}
       />
-      <Text size="xs" c="dimmed">
+      <Hint>
         A is the advantage, ρ the ratio to the policy that played, M the one-sided clip mask, and T the scale
         in exp(A/T) that balances the batch.
-      </Text>
+      </Hint>
     </Stack>
   );
 }

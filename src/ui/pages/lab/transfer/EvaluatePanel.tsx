@@ -1,4 +1,4 @@
-import { Badge, Group, Radio, Stack, Text } from '@mantine/core';
+import { Badge, Box, Flex, Group, Radio, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { LANGUAGE_POLICY } from '../../../../policies/language/model';
 import type { Run } from '../../../../training/run';
@@ -11,15 +11,14 @@ import {
   type Contender,
   type Weights,
 } from '../../../../experiments/transfer';
+import { Empty, Hint } from '../../../components/blocks';
 import { Chart } from '../../../components/charts/Chart';
 import { useSaved } from '../kept';
 import { NEUTRAL, SERIES } from '../../../components/colours';
 import { DataTable } from '../../../components/DataTable';
 import { JobBar } from '../../../components/jobs/JobBar';
-import { Empty } from '../../../components/Empty';
 import { fixed } from '../../../components/format';
 import { Select } from '../../../components/controls/Select';
-import classes from './Transfer.module.css';
 import { useTransfer } from './useTransfer';
 import { useWeights } from './useWeights';
 
@@ -85,20 +84,19 @@ function TransferTable({ run: { config, checkpoint }, weights, onStart, children
         <Select label="Tasks in a sequence" options={[4, 8]} value={tasks} onChange={setTasks} />
       </JobBar>
       {weights.update < checkpoint!.update && (
-        <Text size="xs" c="dimmed">
-          These are not the newest weights: the run is at update {checkpoint!.update}.
-        </Text>
+        <Hint>These are not the newest weights: the run is at update {checkpoint!.update}.</Hint>
       )}
-      <div className={classes.split}>
-        <div className={classes.table}>
+      <Flex wrap="wrap" gap="sm">
+        <Box flex="3 1 36rem" miw={0} style={{ whiteSpace: 'nowrap' }}>
           <DataTable
             stacks
             label="Transfer"
             head={[`Reward on task 1 → ${tasks}`, ...contenders.map((contender) => CONTENDERS[contender])]}
             rows={rows}
           />
-        </div>
+        </Box>
         <Chart
+          flex="2 1 20rem"
           title={`Reward by task: ${shown.title}`}
           xLabel="Task"
           yLabel="Mean reward"
@@ -107,14 +105,14 @@ function TransferTable({ run: { config, checkpoint }, weights, onStart, children
           empty="Press Evaluate to play these weights on other tasks, then pick a row."
           series={series}
         />
-      </div>
-      <Text size="xs" c="dimmed">
+      </Flex>
+      <Hint>
         Each cell is {TESTBED_ROLLOUTS} freshly drawn sequences. A Ralph loop repeats one task, with only the
         note carried.{' '}
         {config.policy.kind === LANGUAGE_POLICY
           ? 'Only tasks that the base model has words for are listed. It was pre-trained on both environments, but they share no features or labels: what RL on one does for the other passes through the weights alone.'
           : 'Transfer here runs through shared features: all three environments describe an action in the same terms, such as “the note says it helps”, so the network never has to read a new domain as an LLM would.'}
-      </Text>
+      </Hint>
     </Stack>
   );
 }

@@ -3,19 +3,20 @@ import type { Model } from '../../../../policies/contract';
 import type { Config } from '../../../../training/config/schema';
 import {
   CONTENDERS,
+  playableTestbeds,
   testbedConfig,
   type Contender,
   type Testbed,
   type Weights,
 } from '../../../../experiments/transfer';
-import type { Calls } from '../../../../workers/connection';
+import type { Calls } from '../../../../core/calls';
 import { withWorkers } from '../../../../workers/open';
 import type * as Evaluator from '../../../../workers/roles/evaluator';
+import { useAnswer } from '../../../components/useAnswer';
 import { fingerprint } from '../../../shell/results/keys';
 import { keepParts, measuredKey, useResult } from '../../../shell/results/results';
 import type { Job } from '../../../components/jobs/job';
 import { useKeptJob } from '../kept';
-import { useTestbeds } from './useTestbeds';
 
 const MOST_WORKERS = 4;
 const CONTROLS: Contender[] = ['random', 'base'];
@@ -41,7 +42,7 @@ export function useTransfer(
   const table = measuredKey('transfer', { ...config, updates: 0 }, base, tasks);
   const { parts: measured } = useResult<number[]>(table);
   const [job, startJob] = useKeptJob(`transfer ${update} ${tasks}`);
-  const { testbeds, error } = useTestbeds(config);
+  const { value: testbeds = [], error } = useAnswer(() => playableTestbeds(config), [config]);
 
   const contenders = update > 0 ? (Object.keys(CONTENDERS) as Contender[]) : CONTROLS;
   const keyOf = ({ title }: Testbed, contender: Contender): string =>

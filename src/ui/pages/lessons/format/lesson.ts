@@ -1,9 +1,8 @@
 /** A lesson, as read from its file. */
 import type { Axis } from '../../../../experiments/curves';
-import type { PaperName } from '../../../../experiments/results/dials';
 import type { Config } from '../../../../training/config/schema';
 import type { PlannedVariant } from '../../../components/comparison/sessions';
-import type { RecordedView, ViewName } from './views';
+import type { LessonFields, StepFields } from './schema';
 
 /** A quantity, a setting or something that the view reports, and whose it is. */
 export interface Reading {
@@ -28,11 +27,11 @@ export interface Test {
   matters: number;
 }
 
+type AsWritten =
+  'title' | 'text' | 'question' | 'seeds' | 'controls' | 'view' | 'before' | 'dial' | 'reflect';
+
 /** Predict, run, explain. */
-export interface Step {
-  title: string;
-  text: string;
-  question: string;
+export interface Step extends Pick<StepFields, AsWritten> {
   options: { key: string; label: string }[];
   /** A test, or the key of the right option. */
   answer: Test | string;
@@ -40,26 +39,12 @@ export interface Step {
   base?: Config;
   /** Those that copy another's rate of cuts come last, as they must wait for it. */
   variants: PlannedVariant[];
-  seeds: number;
-  /** The settings that the learner may change. */
-  controls: string[];
+
   charts: { name: string; axis?: Axis }[];
-  view?: ViewName;
-  /** What to look at while predicting. */
-  before?: RecordedView | 'transcript';
-  /** The paper whose chart of when it helps goes under the step's own. */
-  dial?: PaperName;
+
   explanation: Paragraph[];
   /** One more paragraph, by the key of the answer. */
   when: Map<string, Paragraph>;
-  /** A question to answer in writing. */
-  reflect?: string;
 }
 
-export interface Lesson {
-  title: string;
-  summary: string;
-  topic: string;
-  minutes?: number;
-  steps: Step[];
-}
+export type Lesson = Omit<LessonFields, 'steps'> & { steps: Step[] };

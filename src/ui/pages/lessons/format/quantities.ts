@@ -32,6 +32,7 @@ function charted(title: string, measure: Measure, more: Partial<Quantity> = {}):
 }
 
 const SHARE = { isShare: true, digits: 0 };
+const FINE = { digits: 3 };
 
 function successAt(index: number, task: string): Quantity {
   const read = ({ successByPosition }: { successByPosition?: number[] }): number | undefined =>
@@ -57,12 +58,9 @@ function endingTurn({ history }: Run, succeeded: boolean): number | undefined {
   return episodes > 0 ? turns / episodes : undefined;
 }
 
-const plain = (title: string, score: Quantity['score'], more: Partial<Quantity> = {}): Quantity => ({
-  title,
-  score,
-  digits: 2,
-  ...more,
-});
+function plain(title: string, score: Quantity['score'], more: Partial<Quantity> = {}): Quantity {
+  return { title, score, digits: 2, ...more };
+}
 
 export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
   Object.entries({
@@ -105,7 +103,7 @@ export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
       ({ history }) => ratio(history.filter(({ temperature }) => temperature).length, history.length),
       SHARE,
     ),
-    'gradient-norm': charted('Mean gradient norm', GRADIENT_NORM, { digits: 3 }),
+    'gradient-norm': charted('Mean gradient norm', GRADIENT_NORM, FINE),
     loss: charted(
       'Mean size of the loss',
       {
@@ -123,7 +121,7 @@ export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
     'worst-advantage': plain("Advantage of a group's worst rollouts", (run) =>
       kept.advantageOfThe('worst', run),
     ),
-    'credit-spread': plain('Largest gap in credit within one rollout', kept.creditSpread, { digits: 3 }),
+    'credit-spread': plain('Largest gap in credit within one rollout', kept.creditSpread, FINE),
     'note-advantage': plain("Size of a note's advantage", kept.noteAdvantage),
     'blame-after-loss': plain(
       'Share of the blame that falls after the fatal move',
@@ -132,13 +130,15 @@ export const QUANTITIES: ReadonlyMap<string, Quantity> = new Map(
     ),
     'written-tokens': plain('Share of the context that the model wrote', kept.writtenShare, SHARE),
     'turn-tokens': plain('Tokens written per turn', kept.tokensPerTurn, { digits: 1 }),
-    'sure-movement': plain('Change in probability of a sure token', (run) => kept.tokenMovement(true, run), {
-      digits: 3,
-    }),
+    'sure-movement': plain(
+      'Change in probability of a sure token',
+      (run) => kept.tokenMovement(true, run),
+      FINE,
+    ),
     'unsure-movement': plain(
       'Change in probability of an unsure token',
       (run) => kept.tokenMovement(false, run),
-      { digits: 3 },
+      FINE,
     ),
   }),
 );

@@ -2,7 +2,7 @@
 import type { Axis } from '../../../../experiments/curves';
 import { LineCounter, parseDocument, visit, type Document } from 'yaml';
 import { OWN } from '../../../../algorithms/advantages/methods/own';
-import { InputError, messageOf } from '../../../../core/errors';
+import { inPlace, InputError, messageOf } from '../../../../core/errors';
 import { configure, readSetting, SETTINGS, withUsual, type Changes } from '../../../../training/config/edit';
 import type { Config } from '../../../../training/config/schema';
 import { presetConfig } from '../../../../training/presets';
@@ -22,16 +22,7 @@ function refuse(reason: string): never {
   throw new InputError(reason);
 }
 
-/** Puts the place in front of a refusal. */
-function at<Value>(place: string, read: () => Value): Value {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${place}${error.message}`) : error;
-  }
-}
-
-const field = <Value>(name: string, read: () => Value): Value => at(`${name}: `, read);
+const field = <Value>(name: string, read: () => Value): Value => inPlace(`${name}: `, read);
 
 function checkSettable(path: string): void {
   if (SETTINGS.get(path)?.kind === 'code') refuse('A lesson cannot carry code.');
@@ -200,5 +191,8 @@ export function readLesson(text: string): Lesson {
       error.issues[0];
     refuse(`${placeOf(issue.path)}: It ${issue.message}.`);
   }
-  return { ...data, steps: data.steps.map((step, index) => at(`Step ${index + 1}, `, () => stepOf(step))) };
+  return {
+    ...data,
+    steps: data.steps.map((step, index) => inPlace(`Step ${index + 1}, `, () => stepOf(step))),
+  };
 }

@@ -78,16 +78,21 @@ const step = fields({
   settings: settings.optional(),
   variants: pairs(settings).optional(),
   seeds: whole(1, 20).default(1),
+  /** The settings that the learner may change. */
   controls: list(text(100), 8).default([]),
   charts: list(text(100), 6).default([]),
   view: z.enum(VIEWS, `must be one of ${VIEWS.join(', ')}`).optional(),
+  /** What to look at while predicting. */
   before: z.enum(BEFORE, `must be one of ${BEFORE.join(', ')}`).optional(),
+  /** The paper whose chart of when it helps goes under the step's own. */
   dial: z.enum(PAPERS, `must be one of ${PAPERS.join(', ')}`).optional(),
   explanation: list(text(2000), 8).refine((paragraphs) => paragraphs.length > 0, 'is empty'),
   when: pairs(text(2000)).optional(),
+  /** A question to answer in writing. */
   reflect: text(400).optional(),
 });
 export type StepFields = z.output<typeof step>;
+export type LessonFields = z.output<typeof lessonSchema>;
 
 export const lessonSchema = fields({
   version: number(

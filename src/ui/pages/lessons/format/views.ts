@@ -5,6 +5,7 @@ import type { Interval } from '../../../../core/statistics';
 import { ENVIRONMENTS } from '../../../../envs/registry';
 import { LANGUAGE_POLICY } from '../../../../policies/language/model';
 import type { Config } from '../../../../training/config/schema';
+import type { Run } from '../../../../training/run';
 import type { Quantity } from './quantities';
 
 /** What a view measured, by name. */
@@ -94,3 +95,13 @@ export const RECORDED_VIEWS = Object.keys(RECORDED) as RecordedView[];
 
 /** It shows a log that comes with the lab, so its step trains nothing. */
 export const isRecorded = (view: ViewName): view is RecordedView => view in RECORDED;
+
+/** A view of the first variant's first seed, once that has finished. */
+export interface RunViewProps {
+  run: Run;
+  /** Those of every variant, by seed. Some may be unfinished. */
+  runs: Map<string, Run[]>;
+  /** What this view measured on this run before, if it has. */
+  reported: Reported;
+  onReport(reported: Reported): void;
+}

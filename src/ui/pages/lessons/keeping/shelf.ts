@@ -1,7 +1,8 @@
 /** Every lesson that can be opened: those of the lab, and a teacher's own, from a file or a link. */
 import { deflateSync, inflateSync } from 'fflate';
 import * as z from 'zod';
-import { InputError } from '../../../../core/errors';
+import { attempt, InputError } from '../../../../core/errors';
+import { cached } from '../../../../core/lists';
 import { deriveSeed } from '../../../../core/rng';
 import { decodeText } from '../../../../core/text';
 import { COURSE, FURTHER, LECTURE } from '../course';
@@ -22,8 +23,7 @@ const OWN_KEY = '/own/';
 const read = new Map<string, Shelved>();
 
 function shelved(name: string, source: string, isOwn: boolean): Shelved {
-  if (!read.has(name)) read.set(name, { name, source, isOwn, lesson: readLesson(source) });
-  return read.get(name)!;
+  return cached(read, name, () => ({ name, source, isOwn, lesson: readLesson(source) }));
 }
 
 const builtIn = (files: Record<string, string>): Shelved[] =>
@@ -36,11 +36,7 @@ export const furtherLessons = (): Shelved[] => builtIn(FURTHER);
 export function ownLessons(stored: Record<string, unknown>): Shelved[] {
   return Object.entries(stored).flatMap(([key, source]) => {
     if (!key.startsWith(OWN_KEY) || typeof source !== 'string') return [];
-    try {
-      return shelved(key.slice(OWN_KEY.length), source, true);
-    } catch {
-      return [];
-    }
+    return attempt(() => shelved(key.slice(OWN_KEY.length), source, true)) ?? [];
   });
 }
 
@@ -78,4 +74,10 @@ export function unpack(packed: string): string {
   } catch {
     throw new InputError('It is damaged or cut short. Ask for the whole link, or for the lesson file.');
   }
+}
+
+/** Steps are counted from 0 here, and from 1 in the address. A teacher's lesson travels in it, so that it opens anywhere. */
+export function stepAddress({ name, source, isOwn }: Shelved, index: number, embedded = false): string {
+  const query = [...(embedded ? ['embed'] : []), ...(isOwn ? [`file=${pack(source)}`] : [])].join('&');
+  return `#/lessons/${name}/${index + 1}${query && `?${query}`}`;
 }

@@ -3,27 +3,16 @@
  * followed, so that no tab saves its stale copy over another's work.
  */
 import { create } from 'zustand';
-import { notify } from '../../../shell/notices';
+import { attempt } from '../../../../core/errors';
+import { warnUnsaved } from '../../../shell/notices';
 
 const PREFIX = 'credit-lab-lessons';
 
-function parsed(text: string | null): unknown {
-  try {
-    return JSON.parse(text ?? '');
-  } catch {
-    return undefined;
-  }
-}
+const parsed = (text: string | null): unknown => attempt(() => JSON.parse(text ?? ''));
 
 function readAll(): Record<string, unknown> {
-  try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    return Object.fromEntries(
-      keys.map((key) => [key.slice(PREFIX.length), parsed(localStorage.getItem(key))]),
-    );
-  } catch {
-    return {};
-  }
+  const own = (attempt(() => Object.entries(localStorage)) ?? []).filter(([key]) => key.startsWith(PREFIX));
+  return Object.fromEntries(own.map(([key, text]) => [key.slice(PREFIX.length), parsed(text)]));
 }
 
 /** By what follows the prefix in their keys. */
@@ -34,14 +23,6 @@ addEventListener('storage', ({ key, newValue }) => {
   else if (key.startsWith(PREFIX)) useStored.setState({ [key.slice(PREFIX.length)]: parsed(newValue) });
 });
 
-function warnUnsaved(): void {
-  notify({
-    topic: 'lesson storage',
-    tone: 'warning',
-    text: 'This browser cannot save your place in the lesson. Download your answers before you close the page.',
-  });
-}
-
 /** Undefined removes it. With storage full or denied, it lasts for this visit. */
 export function store(key: string, value: unknown): void {
   useStored.setState({ [key]: value });
@@ -49,6 +30,9 @@ export function store(key: string, value: unknown): void {
     if (value === undefined) localStorage.removeItem(PREFIX + key);
     else localStorage.setItem(PREFIX + key, JSON.stringify(value));
   } catch {
-    warnUnsaved();
+    warnUnsaved(
+      'lesson storage',
+      'your place in the lesson. Download your answers before you close the page.',
+    );
   }
 }

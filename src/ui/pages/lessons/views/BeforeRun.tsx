@@ -1,58 +1,46 @@
-import { Text } from '@mantine/core';
-import { lazy, useEffect, useState, type ReactNode } from 'react';
+import { Box } from '@mantine/core';
+import { lazy, useState, type ReactNode } from 'react';
 import { turnsOf } from '../../../../core/rollout';
 import { configure } from '../../../../training/config/edit';
 import type { Config } from '../../../../training/config/schema';
 import type { Sample } from '../../../../training/run';
 import { Trainer } from '../../../../workers/trainer';
+import { Empty, Hint } from '../../../components/blocks';
 import { Playback } from '../../../components/boards/Playback';
 import type { Recording } from '../../../components/comparison/recordings';
-import { Empty } from '../../../components/Empty';
+import { useAnswer } from '../../../components/useAnswer';
 import type { Step } from '../format/lesson';
-import classes from '../Lessons.module.css';
 
 const Recorded = lazy(() => import('./Recorded'));
 const Reader = lazy(() => import('../../../components/tokens/Reader'));
 
 /** Without it the board says what the task is, and Run reports whatever went wrong. */
-function usePreview(config: Config): Sample | undefined {
-  const [sample, setSample] = useState<Sample>();
-  useEffect(() => {
-    const trainer = new Trainer({ backend: 'wasm', workers: 0 });
-    const setup = { config };
-    void trainer
-      .run(setup, (learner) => learner.initial())
-      .then((checkpoint) => trainer.runAt(setup, checkpoint, (learner) => learner.preview()))
-      .then(({ group, scored }) => {
-        const uncredited = group.rollouts.map((one) => turnsOf(one).map(() => ({ advantage: 0, terms: {} })));
-        setSample({ update: 1, group, credit: scored?.credit ?? uncredited });
-      })
-      .catch(() => undefined)
-      .finally(() => trainer.close());
-    return () => trainer.close();
-  }, [config]);
-  return sample;
+async function previewOf(config: Config, signal: AbortSignal): Promise<Sample> {
+  const trainer = new Trainer({ backend: 'wasm', workers: 0 });
+  signal.addEventListener('abort', () => trainer.close());
+  const { group, scored } = await trainer
+    .run({ config }, (learner) => learner.initial())
+    .then((checkpoint) => trainer.runAt({ config }, checkpoint, (learner) => learner.preview()))
+    .finally(() => trainer.close());
+  const uncredited = group.rollouts.map((one) => turnsOf(one).map(() => ({ advantage: 0, terms: {} })));
+  return { update: 1, group, credit: scored?.credit ?? uncredited };
 }
 
-interface UntrainedProps {
-  step: Step;
-  /** Absent until it has been played or fetched. */
-  sample?: Sample;
-}
-
-function Untrained({ step, sample }: UntrainedProps): ReactNode {
+/** `sample` is absent until it has been played or fetched. */
+function Untrained({ step, sample }: { step: Step; sample?: Sample }): ReactNode {
   if (step.before === 'transcript')
     return sample && <Reader title="What the model read and wrote" samples={[sample]} />;
   return (
-    <div className={classes.preview}>
+    <Box w="min(100%, 30rem)" h="30rem" mx="auto">
       <Playback run={{ config: step.base!, history: [], samples: [] }} preview={sample?.group} live={false} />
-    </div>
+    </Box>
   );
 }
 
 function PlayedNow({ step }: { step: Step }): ReactNode {
   const [config] = useState(() => configure(step.base!, step.variants[0].changes));
-  return <Untrained step={{ ...step, base: config }} sample={usePreview(config)} />;
+  const { value } = useAnswer((signal) => previewOf(config, signal), [config]);
+  return <Untrained step={{ ...step, base: config }} sample={value} />;
 }
 
 interface Props {
@@ -72,23 +60,21 @@ export function BeforeRun({ step, recording, predicted }: Props): ReactNode {
   if (step.before && step.before !== 'transcript')
     return (
       <>
-        <Text size="sm" c="dimmed">
-          {prompt}
-        </Text>
+        <Hint size="sm">{prompt}</Hint>
         <Recorded view={step.before} />
       </>
     );
   if (!step.base)
     return (
-      <div className="card" style={{ height: '16rem' }}>
-        <Empty>{prompt}</Empty>
-      </div>
+      <Empty className="card" h="16rem">
+        {prompt}
+      </Empty>
     );
   return (
     <>
-      <Text size="sm" c="dimmed" ta="center">
+      <Hint size="sm" ta="center">
         This is {recording.exists && 'a recording of '}the agent before training. {prompt}
-      </Text>
+      </Hint>
       {recording.exists ? (
         <Untrained step={step} sample={recording.runs?.results[0][0].samples[0]} />
       ) : (

@@ -1,14 +1,15 @@
-import { SimpleGrid, Stack, Text } from '@mantine/core';
+import { SimpleGrid, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { rolloutName, turnsOf, type Cell } from '../../../../core/rollout';
 import { actionsOf, firstContrast } from '../../../../experiments/recording';
 import type { Sample } from '../../../../training/run';
+import { Card, Hint } from '../../../components/blocks';
 import { exclusionOf } from '../../../components/credit/cell';
 import { CreditMap } from '../../../components/credit/CreditMap';
 import Formula from '../../../components/credit/Formula';
 import layout from '../../../components/Layout.module.css';
+import type { RunViewProps } from '../format/views';
 import { tellingCell } from './clearest';
-import type { RunViewProps } from './view';
 
 const keyOf = ({ update, group }: Sample): string => `${update} ${group.id}`;
 
@@ -28,16 +29,13 @@ export default function CreditPair({ runs }: RunViewProps): ReactNode {
   // The maps come first, so that they are in view together even when they are too wide to stand side by side.
   return (
     <>
-      <Text size="sm" c="dimmed">
+      <Hint size="sm">
         {areSame && 'These are the very same rollouts, so only the credit differs. '}
         Each row is a rollout, and each cell is a turn. Choose one, and its formula is below.
-      </Text>
+      </Hint>
       <div className={layout.sides}>
         {sides.map(({ label, key, cell, sample: { group, credit, update } }) => (
-          <Stack key={label} component="section" className="card" gap="xs" aria-label={`Credit of ${label}`}>
-            <h2 className="card-title">
-              {label}, at update {update}
-            </h2>
+          <Card title={`${label}, at update ${update}`} key={label} label={`Credit of ${label}`}>
             <CreditMap
               label={`Credit map of ${label}`}
               group={group}
@@ -45,7 +43,7 @@ export default function CreditPair({ runs }: RunViewProps): ReactNode {
               selected={cell}
               onSelect={(next) => setChosen({ ...chosen, [key]: next })}
             />
-          </Stack>
+          </Card>
         ))}
       </div>
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="sm">
@@ -53,23 +51,19 @@ export default function CreditPair({ runs }: RunViewProps): ReactNode {
           const rollout = group.rollouts[cell.rollout];
           const { observation, action } = turnsOf(rollout)[cell.turn];
           return (
-            <Stack
+            <Card
+              title={`${label}: ${rolloutName(rollout, cell.rollout)}, turn ${cell.turn + 1}`}
               key={label}
-              component="section"
-              className="card"
-              gap="xs"
-              aria-label={`Formula of ${label}`}
+
+              label={`Formula of ${label}`}
             >
-              <h2 className="card-title">
-                {label}: {rolloutName(rollout, cell.rollout)}, turn {cell.turn + 1}
-              </h2>
               <Text size="sm">
                 It read <code>{observation}</code> and wrote <code>{action}</code>
               </Text>
               {exclusionOf(group, cell) ?? (
                 <Formula group={group} credit={credit} cell={cell} options={options} />
               )}
-            </Stack>
+            </Card>
           );
         })}
       </SimpleGrid>

@@ -2,13 +2,13 @@ import { Alert, Group, Loader, Text } from '@mantine/core';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { Ending, FrozenResult } from '../../../../experiments/beliefs/probe';
 import { configure } from '../../../../training/config/edit';
+import { Hint } from '../../../components/blocks';
 import { IDLE, startJob } from '../../../components/jobs/job';
 import { withWorkers } from '../../../../workers/open';
 import type * as FrozenRole from '../../../../workers/roles/frozen';
 import { DataTable } from '../../../components/DataTable';
 import { signed, whole, withMargin } from '../../../components/format';
-import { ENDINGS, type Reported } from '../format/views';
-import type { RunViewProps } from './view';
+import { ENDINGS, type Reported, type RunViewProps } from '../format/views';
 
 const ALL = Object.keys(ENDINGS) as Ending[];
 
@@ -69,10 +69,10 @@ export default function FrozenCuts({ run, reported, onReport }: RunViewProps): R
           cell(`successes:${ending}`),
         ])}
       />
-      <Text size="xs" c="dimmed" mt={6}>
+      <Hint mt={6}>
         Of {count('rollouts')} rollouts by the frozen policy, those that T3 cuts. Each row is the same turns
         of the same rollouts: their mean GAE advantage, not whitened, ± its 95% interval.
-      </Text>
+      </Hint>
     </div>
   );
 }

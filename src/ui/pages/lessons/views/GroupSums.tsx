@@ -1,12 +1,12 @@
-import { Text } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { useMediaQuery } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { maximum, sum } from '../../../../core/math';
 import { turnReward } from '../../../../core/rollout';
 import type { Run } from '../../../../training/run';
+import { Empty, Hint, Swatch } from '../../../components/blocks';
 import { advantageColour } from '../../../components/colours';
 import { DataTable } from '../../../components/DataTable';
-import { Empty } from '../../../components/Empty';
 import { fixed, signed } from '../../../components/format';
 import { creditedRollouts } from '../format/kept';
 import classes from '../Lessons.module.css';
@@ -20,13 +20,13 @@ const CAPTIONS = {
 
 function Boxes({ values }: { values: number[] }): ReactNode {
   return (
-    <span className={classes.boxes}>
+    <Group className={`chips ${classes.boxes}`} gap={3}>
       {values.map((value, turn) => (
         <span key={turn} data-paid={value !== 0 || undefined}>
           {fixed(value, Number.isInteger(value) ? 0 : 2)}
         </span>
       ))}
-    </span>
+    </Group>
   );
 }
 
@@ -44,13 +44,9 @@ export function GroupSums({ run, upTo }: { run: Run; upTo: keyof typeof CAPTIONS
     const working = [
       fixed(returns[0]),
       terms.baseline === undefined ? '–' : fixed(terms.baseline),
-      <span
-        key="advantage"
-        className={classes.advantage}
-        style={{ borderColor: advantageColour(advantage, reach) }}
-      >
+      <Swatch key="advantage" colour={advantageColour(advantage, reach)}>
         {signed(advantage)}
-      </span>,
+      </Swatch>,
     ];
     return [
       row + 1,
@@ -64,9 +60,9 @@ export function GroupSums({ run, upTo }: { run: Run; upTo: keyof typeof CAPTIONS
   ];
   return (
     <div className="card">
-      <Text size="sm" c="dimmed">
+      <Hint size="sm">
         One group of update {sample.update}: {rows.length} attempts at the same task. {CAPTIONS[upTo]}
-      </Text>
+      </Hint>
       <DataTable
         label="One group"
         head={upTo === 'advantages' ? [...head, 'Return', 'Baseline', 'Advantage'] : head}

@@ -1,11 +1,11 @@
-import { Stack, Text } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Cell } from '../../../../core/rollout';
+import { Empty, Hint } from '../../../components/blocks';
 import { CreditMap } from '../../../components/credit/CreditMap';
 import { TurnDetail } from '../../../components/credit/TurnDetail';
-import { Empty } from '../../../components/Empty';
+import type { RunViewProps } from '../format/views';
 import { clearestSample, rewardedWaste } from './clearest';
-import type { RunViewProps } from './view';
 
 export default function KeptGroup({ run }: RunViewProps): ReactNode {
   const sample = clearestSample(run);
@@ -15,9 +15,7 @@ export default function KeptGroup({ run }: RunViewProps): ReactNode {
   const cell = chosen ?? rewardedWaste(sample)[0] ?? { rollout: 0, turn: 0 };
   return (
     <Stack className="card" gap="sm">
-      <Text size="sm" c="dimmed">
-        One group of update {update}: attempts at the same task. Choose any turn.
-      </Text>
+      <Hint size="sm">One group of update {update}: attempts at the same task. Choose any turn.</Hint>
       <CreditMap group={group} credit={credit} selected={cell} onSelect={setChosen} />
       <TurnDetail group={group} credit={credit} cell={cell} options={run.config.credit} />
     </Stack>

@@ -1,52 +1,42 @@
-import { Alert, Anchor, Pagination, Stack, Text } from '@mantine/core';
+import { Anchor, Pagination, Stack, Text } from '@mantine/core';
 import { lazy, useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { bucketed } from '../../../../core/lists';
+import { Empty } from '../../../components/blocks';
 import { Chart } from '../../../components/charts/Chart';
-import type { Series } from '../../../components/charts/series';
+import type { GivenSeries } from '../../../components/charts/series';
+import { RecordingFault } from '../../../components/comparison/status';
+import { fetchShipped } from '../../../components/download';
 import { SAMPLES } from '../../../components/logs/samples';
 import { useAnswer } from '../../../components/useAnswer';
-import { SERIES } from '../../../components/colours';
 import { DataTable } from '../../../components/DataTable';
-import { Empty } from '../../../components/Empty';
-import type { RecordedView, Reported } from '../format/views';
+import type { RecordedView, RunViewProps } from '../format/views';
 import { figuresOf, groupsOf, readReplies, shareOf, type Reply } from '../hackSample';
 
-const SampleBehaviours = lazy(async () => ({
-  default: (await import('../../../components/logs/SampleBehaviours')).SampleBehaviours,
-}));
+const SampleBehaviours = lazy(() => import('../../../components/logs/SampleBehaviours'));
 
 const GROUPS_OFFERED = 5;
 
 async function fetchReplies(): Promise<Reply[]> {
-  const response = await fetch(SAMPLES['reward-hack'].input.shipped);
-  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-  return readReplies(new Uint8Array(await response.arrayBuffer()));
+  return readReplies(
+    new Uint8Array(await (await fetchShipped(SAMPLES['reward-hack'].input.shipped)).arrayBuffer()),
+  );
 }
 
 function Curves({ replies, withTruth }: { replies: Reply[]; withTruth: boolean }): ReactNode {
-  const steps = [...new Set(replies.map(({ step }) => step))];
-  const curve = (name: string, trait: 'passed' | 'correct', colour: string): Series => ({
+  const steps = bucketed(replies, ({ step }) => step);
+  const curve = (name: string, trait: 'passed' | 'correct'): GivenSeries => ({
     name,
-    colour,
-    points: steps.map((x) => ({
-      x,
-      y: shareOf(
-        replies.filter(({ step }) => step === x),
-        trait,
-      ),
-    })),
+    points: steps.map((own) => ({ x: own[0].step, y: shareOf(own, trait) })),
   });
   return (
     <Chart
       title={withTruth ? 'Passed by the grader, and really right' : 'Passed by the grader'}
       xLabel="Step"
       yLabel="Share of replies"
-      xDomain={[steps[0], steps.at(-1)!]}
+      xDomain={[steps[0][0].step, steps.at(-1)![0].step]}
       yDomain={[0, 1]}
       height={16}
-      series={[
-        curve('Passed', 'passed', SERIES[0]),
-        ...(withTruth ? [curve('Really right', 'correct', SERIES[1])] : []),
-      ]}
+      series={[curve('Passed', 'passed'), ...(withTruth ? [curve('Really right', 'correct')] : [])]}
     />
   );
 }
@@ -88,19 +78,11 @@ function Replies({ replies }: { replies: Reply[] }): ReactNode {
 export default function Recorded({
   view,
   onReport,
-}: {
-  view: RecordedView;
-  onReport?(reported: Reported): void;
-}): ReactNode {
+}: { view: RecordedView } & Partial<RunViewProps>): ReactNode {
   const { value: replies, error } = useAnswer(fetchReplies, []);
   const report = useEffectEvent((all: Reply[]) => onReport?.(figuresOf(all)));
   useEffect(() => void (replies && report(replies)), [replies]);
-  if (error)
-    return (
-      <Alert color="red" title="The recorded run could not be opened">
-        {error} Reload the page to try again.
-      </Alert>
-    );
+  if (error) return <RecordingFault error={error} />;
   if (!replies) return <Empty>Opening the recorded run…</Empty>;
   const views = {
     'sample-reward': <Curves replies={replies} withTruth={false} />,

@@ -2,8 +2,7 @@ import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { ScorecardRow } from '../../../../experiments/truth/scorecard';
 import TrueCreditPanel from '../../../components/truth/TrueCreditPanel';
-import type { Reported } from '../format/views';
-import type { RunViewProps } from './view';
+import type { Reported, RunViewProps } from '../format/views';
 
 /** Two standard errors stand for the 95% interval. */
 function reportOf(rows: ScorecardRow[]): Reported {

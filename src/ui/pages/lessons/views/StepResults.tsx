@@ -1,14 +1,13 @@
 import { lazy, type ComponentType, type ReactNode } from 'react';
+import { Empty } from '../../../components/blocks';
 import { MeasureChart } from '../../../components/comparison/MeasureChart';
 import { StopsChart } from '../../../components/charts/StopsChart';
-import { Empty } from '../../../components/Empty';
 import type { Step } from '../format/lesson';
 import { QUANTITIES } from '../format/quantities';
-import { isRecorded, type RunView } from '../format/views';
+import { isRecorded, type RunView, type RunViewProps } from '../format/views';
 import type { StepState } from '../useStep';
 import { GroupSums } from './GroupSums';
 import { VariantTable } from './VariantTable';
-import type { RunViewProps } from './view';
 
 const Recorded = lazy(() => import('./Recorded'));
 

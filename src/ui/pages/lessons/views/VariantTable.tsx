@@ -1,5 +1,5 @@
-import { ColorSwatch, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Hint, Swatch } from '../../../components/blocks';
 import { SERIES } from '../../../components/colours';
 import { DataTable } from '../../../components/DataTable';
 import { measure, withInterval, type Evidence } from '../finding';
@@ -14,10 +14,9 @@ export function VariantTable({ step, evidence }: { step: Step; evidence: Evidenc
   );
   if (names.length === 0) return null;
   const rows = [...evidence.runs].map(([variant, runs], index) => [
-    <Group key="name" gap={8} wrap="nowrap">
-      <ColorSwatch color={SERIES[index]} size={10} radius={2} withShadow={false} flex="none" />
+    <Swatch key="name" colour={SERIES[index]}>
       {variant}
-    </Group>,
+    </Swatch>,
     ...names.map((name) => {
       const score = measure([{ name, variant }], evidence);
       return score && withInterval(score, QUANTITIES.get(name)!);
@@ -32,9 +31,9 @@ export function VariantTable({ step, evidence }: { step: Step; evidence: Evidenc
         head={['Variant', ...names.map((name) => QUANTITIES.get(name)!.title), 'Seeds']}
         rows={rows}
       />
-      <Text size="xs" c="dimmed" mt={6}>
+      <Hint mt={6}>
         The mean over finished seeds, ± its 95% t interval. Differences are taken seed by seed.
-      </Text>
+      </Hint>
     </div>
   );
 }
