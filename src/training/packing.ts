@@ -7,6 +7,7 @@ import { bytesToHex } from '@noble/hashes/utils.js';
 import { gunzipSync, gzipSync, strFromU8, strToU8 } from 'fflate';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
+import { Rng } from '../core/rng';
 import { storedGroup } from '../core/rolloutSchema';
 import type { Model } from '../policies/contract';
 import { BASES, loadBase, type BaseName } from '../policies/language/bases';
@@ -16,10 +17,10 @@ import { each, type Stored } from './migrations';
 import type { Run, Sample } from './run';
 
 /**
- * A sample's weights only play on from it, so they are kept to the nearest step from the base. That moves the policy by
- * a KL of about 1e-5 a token, several hundred times less than lies between two samples, and takes a tenth of the room.
+ * A sample's weights only play on from it, so they are kept in whole steps from the base. That takes a tenth of the room,
+ * and moves the policy by a KL of about 3e-5 a token, which is under 1% of what lies between two samples.
  */
-const STEP = 0.0025;
+const STEP = 0.003;
 /** So that a small file cannot unpack to more than a tab can hold. */
 const MOST_UNPACKED = 2 ** 29;
 
@@ -55,9 +56,13 @@ function unpackDifferences(bytes: Uint8Array, reference: Int32Array): Int32Array
 /** A run is saved again and again, and its samples stay as they are. Their steps count from the sample before. */
 const packedSamples = new WeakMap<Sample, { earlier?: Sample; packed: object }>();
 
+/** Each weight rounds up from a threshold of its own. Rounding to the nearest would erase all of an early, small update. */
 function stepsOf(sample: Sample | undefined, base: Float32Array): Int32Array {
   const weights = sample?.origin!.networks.policy.weights ?? base;
-  return new Int32Array(base.length).map((_, at) => Math.round((weights[at] - base[at]) / STEP));
+  const rng = new Rng(1);
+  return new Int32Array(base.length).map((_, at) =>
+    Math.floor((weights[at] - base[at]) / STEP + rng.uniform(0.01, 0.99)),
+  );
 }
 
 function packSample(sample: Sample, earlier?: Sample, base?: Float32Array): object {

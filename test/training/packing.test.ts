@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { maximum } from '../../src/core/math';
+import { maximum, mean } from '../../src/core/math';
 import { startBackend } from '../../src/training/backend';
 import { train } from '../../src/training/loop';
 import { presetConfig } from '../../src/training/presets';
@@ -23,7 +23,7 @@ const expectSameCheckpoint = (one, other) =>
     true,
   );
 
-test("the checkpoint and the samples come back exactly, and a sample's weights to within half a step", async () => {
+test("the checkpoint and the samples come back exactly, and a sample's weights to within a step", async () => {
   const read = await readRunFile(text);
   expectSameCheckpoint(read, run);
   expect(read.samples).toHaveLength(4);
@@ -39,7 +39,18 @@ test("the checkpoint and the samples come back exactly, and a sample's weights t
   // The first was played by the base itself.
   expect(errors[0]).toBe(0);
   expect(errors[3]).toBeGreaterThan(0);
-  expect(maximum(errors)).toBeLessThan(0.00125 + 1e-6);
+  expect(maximum(errors)).toBeLessThan(0.003);
+});
+
+test('an update that is smaller than a step is kept on average', async () => {
+  const { base } = run.checkpoint;
+  const [sample] = run.samples;
+  const policy = { ...base, weights: base.weights.map((weight) => weight + 0.001) };
+  const read = await readRunFile(
+    writeRunFile({ ...run, samples: [{ ...sample, origin: { ...sample.origin, networks: { policy } } }] }),
+  );
+  const moved = read.samples[0].origin.networks.policy.weights.map((weight, at) => weight - base.weights[at]);
+  expect(mean([...moved])).toBeCloseTo(0.001, 4);
 });
 
 test('saving it again loses nothing more', async () => {
