@@ -1,11 +1,16 @@
 /** A log reads the same however it is cut up, and whoever parses the parts. */
+import { isUtf8 } from 'node:buffer';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { gzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { range } from '../../src/core/math';
 import { LogReader } from '../../src/logs/read';
+import { parseBytes } from '../../src/logs/read/containers/lines';
 import { HELPER } from '../../src/logs/read/helper';
 import { helperCount, type Hire, type Jobs } from '../../src/logs/read/team';
+import { creditLab, scratchFolder } from '../cli/run';
 import { agent, lines, user } from './logFiles';
 
 /** Helpers in this thread. As between threads, all is copied and the bytes are given away. Every `failing`th job fails. */
@@ -189,6 +194,42 @@ test('a file that a helper read is followed from where it stopped', async () => 
   expect(await outcome(reader, files)).toEqual(await outcome(new LogReader(), files));
   expect(reader.log().groups[1].rollouts[0]).toBe(kept);
   expect(seen.jobs).toBeGreaterThan(0);
+});
+
+test("the command's threads start, and change nothing", async () => {
+  const path = join(scratchFolder(), 'log.jsonl');
+  // Over the 32 MB at which a helper starts.
+  writeFileSync(path, `${lines(rowsAt(1, 100))}${apart(rowsAt(2, 34))}\n{"torn`);
+  const [one, two] = await Promise.all(
+    ['1', '2'].map((count) => creditLab('inspect', path, '--workers', count)),
+  );
+  expect(two).toEqual(one);
+  expect(two.stdout).toContain('134 rollouts in 67 groups');
+  expect(two.stdout).toContain('line 135');
+});
+
+test('a line is what JSON.parse makes of it, whichever line came before', () => {
+  const spoil = fc.option(fc.tuple(fc.nat(), fc.constantFrom(0x22, 0x5c, 0x09, 0x80, 0xc3, 0xe2, 0xff)));
+  const value = fc.dictionary(
+    fc.string(),
+    fc.oneof(fc.integer(), fc.string(), fc.string({ unit: 'binary' })),
+  );
+  const attempt = (parse: () => unknown) => {
+    try {
+      return parse();
+    } catch {
+      return 'refused';
+    }
+  };
+  fc.assert(
+    fc.property(value, spoil, (given, spoilt) => {
+      const bytes = encoded(JSON.stringify(given));
+      if (spoilt) bytes[spoilt[0] % bytes.length] = spoilt[1];
+      const expected = isUtf8(bytes) ? attempt(() => JSON.parse(Buffer.from(bytes).toString())) : 'refused';
+      expect(attempt(() => parseBytes(bytes))).toEqual(expected);
+    }),
+    { numRuns: 300 },
+  );
 });
 
 test('a small log, or one core, starts no helper', () => {
