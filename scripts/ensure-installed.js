@@ -6,5 +6,7 @@ const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ??
 
 if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
   // npm's report goes to standard error, so that a command's JSON stays alone on standard output.
-  execSync('npm ci --include=dev --ignore-scripts', { stdio: ['ignore', 2, 2] });
+  execSync('npm ci --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund', {
+    stdio: ['ignore', 2, 2],
+  });
 }
