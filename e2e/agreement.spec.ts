@@ -8,6 +8,7 @@ let lab;
 let errors;
 
 // One page for all, so that each shader compiles once.
+test.describe.configure({ mode: 'default' });
 test.beforeAll(async ({ browser }) => {
   page = await browser.newPage();
   page.on('console', (message) => message.type() === 'error' && errors?.push(message.text()));

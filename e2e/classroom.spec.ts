@@ -1,5 +1,8 @@
 import { button, chart, enter, expect, test } from './lab';
 
+// Two learners share the runs.
+test.use({ cores: 2 });
+
 const experiment = (page) => page.getByRole('status', { name: 'Experiment status' });
 
 test('Compare pairs variants on shared seeds, survives a cancel, and is kept', async ({ page }) => {

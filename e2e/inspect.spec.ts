@@ -131,35 +131,39 @@ test('a folder of steps gives charts; an unknown file loses nothing, and is read
   await expect(said(page, 'Contents')).toHaveText('2 rollouts · 1 group · mean reward 4.000');
 });
 
-test('the sample has true credit and a scorecard, which can be cancelled', async ({ page }) => {
-  await openInspect(page);
-  await button(page, 'Try the lake sample').click();
-  await page.getByRole('tab', { name: 'True credit' }).click();
-  await page.getByLabel('Forks per turn').selectOption('2048');
-  await button(page, 'Measure true credit').click();
-  await button(page, 'Cancel').click();
-  await expect(page.getByText(/^Cancelled at \d+ of \d+ turns/)).toBeVisible();
-  await expect.poll(() => page.workers().length).toBe(1);
+test.describe('on two cores', () => {
+  test.use({ cores: 2 });
 
-  await page.getByLabel('Forks per turn').selectOption('32');
-  await button(page, 'Measure true credit').click();
-  await expect(said(page, 'Agreement')).toContainText(/[1-9]\d* have a clear true sign/);
-  await cell(page, 'True credit', '0 0').click();
-  await expect(page.getByRole('group', { name: 'True credit of the turn' })).toContainText(
-    /Q − V = [\d.]+ − [\d.]+ = .+ ± 0\.\d+/,
-  );
+  test('the sample has true credit and a scorecard, which can be cancelled', async ({ page }) => {
+    await openInspect(page);
+    await button(page, 'Try the lake sample').click();
+    await page.getByRole('tab', { name: 'True credit' }).click();
+    await page.getByLabel('Forks per turn').selectOption('2048');
+    await button(page, 'Measure true credit').click();
+    await button(page, 'Cancel').click();
+    await expect(page.getByText(/^Cancelled at \d+ of \d+ turns/)).toBeVisible();
+    await expect.poll(() => page.workers().length).toBe(1);
 
-  await page.getByLabel('Batches').selectOption('8');
-  await button(page, 'Rank the estimators').click();
-  await expect(page.getByText(/scored the same 384 fresh rollouts/)).toBeVisible();
-  // The sample was trained without a critic, so GAE is left out.
-  const ranked = map(page, 'Scorecard').getByRole('rowheader');
-  await expect(ranked).toHaveCount(13);
-  await expect(ranked.filter({ hasText: 'GAE' })).toHaveCount(0);
-  await expectAccessible(page);
+    await page.getByLabel('Forks per turn').selectOption('32');
+    await button(page, 'Measure true credit').click();
+    await expect(said(page, 'Agreement')).toContainText(/[1-9]\d* have a clear true sign/);
+    await cell(page, 'True credit', '0 0').click();
+    await expect(page.getByRole('group', { name: 'True credit of the turn' })).toContainText(
+      /Q − V = [\d.]+ − [\d.]+ = .+ ± 0\.\d+/,
+    );
 
-  await page.setViewportSize({ width: 390, height: 844 });
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
+    await page.getByLabel('Batches').selectOption('8');
+    await button(page, 'Rank the estimators').click();
+    await expect(page.getByText(/scored the same 384 fresh rollouts/)).toBeVisible();
+    // The sample was trained without a critic, so GAE is left out.
+    const ranked = map(page, 'Scorecard').getByRole('rowheader');
+    await expect(ranked).toHaveCount(13);
+    await expect(ranked.filter({ hasText: 'GAE' })).toHaveCount(0);
+    await expectAccessible(page);
+
+    await page.setViewportSize({ width: 390, height: 844 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
+  });
 });
 
 test('a turn chosen in the Lab opens in Inspect with the credit that training gave it', async ({ page }) => {

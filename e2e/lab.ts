@@ -1,12 +1,29 @@
 /** What browser tests share. */
 import { readFile } from 'node:fs/promises';
-import { test as base, expect } from '@playwright/test';
+import { test as base } from '@playwright/test';
 import { withPlainSamples } from '../test/stored';
+import { expect } from './expect';
 
 export { expect };
 
-/** Fails a test whose page threw. */
+const giveCores = (context, cores) =>
+  context.addInitScript((value) => Object.defineProperty(navigator, 'hardwareConcurrency', { value }), cores);
+
+/** A page in a profile of its own, as on another computer. */
+export async function freshPage(browser, options = {}) {
+  const page = await browser.newPage(options);
+  await giveCores(page.context(), 1);
+  return page;
+}
+
 export const test = base.extend({
+  /** How many cores the page sees, or null for the machine's. It starts a worker for each, so most tests have one. */
+  cores: [1, { option: true }],
+  context: async ({ context, cores }, use) => {
+    if (cores) await giveCores(context, cores);
+    await use(context);
+  },
+  /** Fails a test whose page threw. */
   page: async ({ page }, use) => {
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));

@@ -1,13 +1,8 @@
 import { expectAccessible } from './axe';
 import { tsImport } from 'tsx/esm/api';
-import { ENVIRONMENTS } from '../src/envs/registry';
 import { failure, startServer } from '../test/llm/scriptedServer';
 import { button, chart, currentRun, downloaded, expect, status, test as labTest } from './lab';
 import { alert, choosePlayer, connect, creditRows, modelFields, openAs, playTo, setLimits } from './llm';
-
-// Playwright's own loader cannot import the environments' and the base models' JSON data.
-const { NOTE, solutions, winner } = await tsImport('../test/llm/winner.ts', import.meta.url);
-const { presetConfig } = await tsImport('../src/training/presets/index.ts', import.meta.url);
 
 const KEY = 'sk-test-0123456789abcdef';
 const ONE_BATCH = { updates: 1, 'batch.groups': 1 };
@@ -19,6 +14,14 @@ const test = labTest.extend({
     await use(async (script, options) => servers[servers.push(await startServer(script, options)) - 1]);
     await Promise.all(servers.map((server) => server.close()));
   },
+});
+
+// Playwright's own loader cannot import the environments' and the base models' JSON data.
+// This one is slow, so the tests stay in one process.
+test.describe.configure({ mode: 'default' });
+let ENVIRONMENTS, NOTE, presetConfig, solutions, winner;
+test.beforeAll(async () => {
+  ({ ENVIRONMENTS, NOTE, presetConfig, solutions, winner } = await tsImport('./players.ts', import.meta.url));
 });
 
 async function openWithModel(page, server, preset, settings, limits) {

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { expect, test } from '@playwright/test';
 import { FAKE_PYTHON, MODEL, standInServer } from '../test/pretrained/standInServer';
+import { expect, test } from './lab';
 
 test('a pretrained model trains through the local server, pauses, and resumes after a reload', async ({
   page,

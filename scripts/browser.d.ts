@@ -1,4 +1,4 @@
 import type { LaunchOptions } from '@playwright/test';
 
-export function findBrowser(): string | undefined;
+export function findBrowser(options?: { prefersShell?: boolean }): string | undefined;
 export const launchOptions: LaunchOptions & { args: string[] };

@@ -10,12 +10,15 @@ const NAMES = [
   'chrome.exe',
 ];
 const MAC = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+const SHELL = 'chromium-headless-shell';
+
+const onPath = (name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name));
 
 /** CHROME_PATH, or Chrome or Chromium on PATH. Undefined leaves Playwright to use its own. */
-export function findBrowser() {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return process.env.CHROME_PATH || [...candidates, MAC].find((path) => existsSync(path));
+export function findBrowser({ prefersShell = false } = {}) {
+  const full = [...NAMES.flatMap(onPath), MAC];
+  const candidates = prefersShell ? [...onPath(SHELL), ...full] : [...full, ...onPath(SHELL)];
+  return process.env.CHROME_PATH || candidates.find((path) => existsSync(path));
 }
 
 const DISABLED_FEATURES = [
@@ -36,7 +39,7 @@ const DISABLED_FEATURES = [
 /** For Playwright's `launch`. With no GPU, the WebGPU flag gives a SwiftShader adapter. */
 export const launchOptions = {
   executablePath: findBrowser(),
-  // The full browser, as the headless shell has no WebGPU.
+  // Of Playwright's own browsers, the headless shell has no WebGPU. Debian's has.
   channel: 'chromium',
   args: [
     '--enable-unsafe-webgpu',

@@ -11,6 +11,8 @@ if (!findBrowser() && !existsSync(chromium.executablePath())) {
   const isDebianRoot =
     process.getuid?.() === 0 && existsSync('/etc/debian_version') && !existsSync('/etc/lsb-release');
   if (isDebianRoot)
-    run('apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium');
+    run(
+      'apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium-headless-shell',
+    );
   else run('npx playwright install --no-shell chromium');
 }
