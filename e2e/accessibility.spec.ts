@@ -15,6 +15,83 @@ async function check(page, place, part) {
 const finished = (page) =>
   expect(page.getByRole('status', { name: 'Experiment status' })).toContainText('Finished');
 
+async function unfoldSetup(page) {
+  if (page.viewportSize().width < 800) await page.getByRole('button', { name: /^Setup/ }).click();
+}
+
+async function checkReading(page) {
+  const places = {
+    '': '[aria-label="Transcript"]',
+    '#/lab': '[data-cell]',
+    '#/glossary/advantage': 'dl',
+    '#/lessons/reward-hack/2': 'table',
+    '#/bench?v=1&preset=probe-chores&chores.horizon=6': '[data-cell]',
+    '#/claims': 'table',
+  };
+  for (const [address, content] of Object.entries(places)) {
+    await page.goto(address);
+    await expect(page.locator(content).first()).toBeVisible();
+    await check(page, address);
+  }
+  await page.goto('#/lessons/advantage/3');
+  await page.getByRole('radio').first().check();
+  await button(page, 'Run').click();
+  await finished(page);
+  await button(page, 'baseline').first().click();
+  await expect(page.getByRole('dialog')).toHaveCSS('opacity', '1');
+  await check(page, 'A lesson with a term open');
+}
+
+async function checkLab(page) {
+  await openLab(page, 'cod-lake', { updates: 3, 'batch.rollouts': 2, ...BRIEF });
+  await trainToEnd(page);
+  await unfoldSetup(page);
+  await button(page, 'Advanced settings').click();
+  await button(page, 'Task sequence').click();
+  await page.locator('[data-cell]').first().click();
+  await check(page, 'Lab');
+  await button(page, 'Advanced settings').click();
+  for (const tab of (await page.getByRole('tab').all()).slice(1)) {
+    await tab.click();
+    await check(page, await tab.textContent(), '[role=tabpanel]');
+  }
+  for (const name of ['Share', 'Runs']) {
+    await button(page, name).click();
+    await expect(page.getByRole('dialog')).toBeVisible();
+    await check(page, name, '[role=dialog]');
+    await page.keyboard.press('Escape');
+  }
+  await page.getByRole('link', { name: 'Inspect' }).click();
+  await check(page, 'Inspect, empty');
+  await button(page, "Open the Lab's run").click();
+  await expect(page.locator('[data-cell]').first()).toBeVisible();
+  await check(page, 'Inspect');
+  await page.getByRole('link', { name: 'Lab', exact: true }).click();
+  await unfoldSetup(page);
+  for (const player of ['Remote LLM', 'You']) {
+    await page.getByRole('radiogroup', { name: 'Player' }).getByText(player).click();
+    await check(page, player);
+  }
+}
+
+async function checkExperiments(page) {
+  await page.goto('#/compare');
+  await page.getByLabel('Preset').selectOption('t3-numbers');
+  await page.getByLabel('Seeds').fill('2');
+  await page.getByLabel('Updates').fill('2');
+  await button(page, 'Compare').click();
+  await finished(page);
+  await check(page, 'Compare');
+  await page.getByRole('link', { name: 'Lessons' }).click();
+  await check(page, 'Lessons');
+  await page.getByRole('link', { name: 'One reward' }).click();
+  await page.getByRole('radio').first().check();
+  await page.getByLabel('Updates').fill('4');
+  await button(page, 'Run').click();
+  await finished(page);
+  await check(page, 'A lesson');
+}
+
 // Each theme takes one of the two widths.
 for (const [colorScheme, viewport] of [
   ['light', { width: 1366, height: 768 }],
@@ -23,75 +100,11 @@ for (const [colorScheme, viewport] of [
   test.describe(`${colorScheme}, ${viewport.width} px`, () => {
     test.use({ colorScheme, viewport });
 
-    test('the Lab, with its tabs and dialogs', async ({ page }) => {
-      await openLab(page, 'cod-lake', { updates: 3, ...BRIEF });
-      await trainToEnd(page);
-      if (viewport.width < 800) await page.getByRole('button', { name: /^Setup/ }).click();
-      await button(page, 'Advanced settings').click();
-      await button(page, 'Task sequence').click();
-      await page.locator('[data-cell]').first().click();
-      await check(page, 'Lab');
-      for (const tab of (await page.getByRole('tab').all()).slice(1)) {
-        await tab.click();
-        await check(page, await tab.textContent(), '[role=tabpanel]');
-      }
-      for (const name of ['Share', 'Runs']) {
-        await button(page, name).click();
-        await expect(page.getByRole('dialog')).toBeVisible();
-        await check(page, name, '[role=dialog]');
-        await page.keyboard.press('Escape');
-      }
-      await page.getByRole('link', { name: 'Inspect' }).click();
-      await check(page, 'Inspect, empty');
-      await button(page, "Open the Lab's run").click();
-      await expect(page.locator('[data-cell]').first()).toBeVisible();
-      await check(page, 'Inspect');
-      await page.getByRole('link', { name: 'Lab', exact: true }).click();
-      if (viewport.width < 800) await page.getByRole('button', { name: /^Setup/ }).click();
-      for (const player of ['Remote LLM', 'You']) {
-        await page.getByRole('radiogroup', { name: 'Player' }).getByText(player).click();
-        await check(page, player);
-      }
-    });
-
-    test('Compare and Lessons', async ({ page }) => {
-      await page.goto('#/compare');
-      await page.getByLabel('Seeds').fill('2');
-      await page.getByLabel('Updates').fill('2');
-      await button(page, 'Compare').click();
-      await finished(page);
-      await check(page, 'Compare');
-      await page.getByRole('link', { name: 'Lessons' }).click();
-      await check(page, 'Lessons');
-      await page.getByRole('link', { name: 'One reward' }).click();
-      await page.getByRole('radio').first().check();
-      await page.getByLabel('Updates').fill('4');
-      await button(page, 'Run').click();
-      await finished(page);
-      await check(page, 'A lesson');
-    });
-
-    test('the first screen, and the pages that are mostly read', async ({ page }) => {
-      const places = {
-        '': '[aria-label="Transcript"]',
-        '#/lab': '[data-cell]',
-        '#/glossary/advantage': 'dl',
-        '#/lessons/reward-hack/2': 'table',
-        '#/bench': '[data-cell]',
-        '#/claims': 'table',
-      };
-      for (const [address, content] of Object.entries(places)) {
-        await page.goto(address);
-        await expect(page.locator(content).first()).toBeVisible();
-        await check(page, address);
-      }
-      await page.goto('#/lessons/advantage/3');
-      await page.getByRole('radio').first().check();
-      await button(page, 'Run').click();
-      await finished(page);
-      await button(page, 'baseline').first().click();
-      await expect(page.getByRole('dialog')).toHaveCSS('opacity', '1');
-      await check(page, 'A lesson with a term open');
+    test('every page is accessible, and fits', async ({ page }) => {
+      test.slow();
+      await test.step('the first screen, and the pages that are mostly read', () => checkReading(page));
+      await test.step('the Lab, with its tabs and dialogs', () => checkLab(page));
+      await test.step('Compare and Lessons', () => checkExperiments(page));
     });
   });
 }
@@ -99,11 +112,8 @@ for (const [colorScheme, viewport] of [
 test('every page works by keyboard alone', async ({ page }) => {
   const use = async (target, key = 'Enter') => {
     await expect(target).toBeVisible();
-    for (
-      let presses = 0;
-      presses < 150 && !(await target.evaluate((node) => node === document.activeElement));
-      presses++
-    )
+    const node = await target.elementHandle();
+    for (let presses = 0; presses < 150 && !(await node.evaluate((it) => it.matches(':focus'))); presses++)
       await page.keyboard.press('Tab');
     await expect(target).toBeFocused({ timeout: 1000 });
     await page.keyboard.press(key);

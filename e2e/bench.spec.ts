@@ -1,5 +1,5 @@
 import { expectAccessible } from './axe';
-import { button, currentRun, downloaded, expect, status, test } from './lab';
+import { button, currentRun, downloaded, expect, freshPage, status, test } from './lab';
 
 const editor = (page) => page.getByRole('textbox', { name: 'Your estimator' });
 const said = (page, name) => page.getByRole('status', { name, exact: true });
@@ -12,7 +12,7 @@ const AT_ONCE = moduleOf(
 );
 
 async function openBench(page) {
-  await page.goto('#/bench?v=1&preset=probe-chores&chores.horizon=8&updates=5');
+  await page.goto('#/bench?v=1&preset=probe-chores&chores.horizon=8&updates=5&evaluation.rollouts=50');
   await expect(said(page, "Your estimator's status")).toContainText('It runs');
 }
 
@@ -47,7 +47,7 @@ test('a typed estimator is ranked and shared, and elsewhere runs only after cons
   await button(page, 'Share').click();
   const labLink = await page.getByRole('textbox', { name: 'Link' }).inputValue();
 
-  const stranger = await (await browser.newContext({ serviceWorkers: 'block' })).newPage();
+  const stranger = await freshPage(browser);
   await stranger.goto(benchLink);
   await expect(editor(stranger)).toHaveText(AT_ONCE);
   await expect(said(stranger, 'Verdict')).toHaveText(/^(?!So far).* on batch cosine/);
@@ -61,41 +61,41 @@ test('a typed estimator is ranked and shared, and elsewhere runs only after cons
   await button(stranger, 'Train').click();
   await expect(status(stranger)).toHaveText('Finished');
   expect((await currentRun(stranger)).config.credit).toMatchObject({ estimator: 'own', code: AT_ONCE });
-  await stranger.context().close();
+  await stranger.close();
 });
 
-test('an endless loop is stopped, a fault is placed, and the code is kept', async ({ page }) => {
+test('an estimator that fails or asks for more gets a clear answer', async ({ page }) => {
   await openBench(page);
-  const fault = said(page, "Your estimator's status");
-  await editor(page).fill(moduleOf('{ while (true); }'));
-  await expect(fault).toContainText('Is there an endless loop?');
-  await expect(editor(page)).toContainText('while (true)');
-  await editor(page).fill(moduleOf('\nfetch("/")'));
-  await expect(fault).toContainText(/line 2: ReferenceError: 'fetch' is not defined/);
-  // It divides by the first rollout's paid turns. The group on show has some, and a later one has none.
-  await editor(page).fill(
-    moduleOf(
-      'group.rollouts.map((r) => r.turns.map(() => 0 / group.rollouts[0].turns.filter((turn) => turn.reward > 0).length))',
-    ),
-  );
-  await expect(fault).toContainText(/returned NaN.*group "scorecard/);
-  await expect(said(page, 'Your score')).toHaveCount(0);
-  await editor(page).fill(AT_ONCE);
-  await expect(fault).toContainText('It runs');
-});
 
-test('an estimator gets the critic and the entropies that it asks for, or is told why not', async ({
-  page,
-}) => {
-  await openBench(page);
-  const needing = (needs) =>
-    `export default { name: 'needy', needs: ${needs}, advantages: ({ rollouts }) =>
+  await test.step('an endless loop is stopped, a fault is placed, and the code is kept', async () => {
+    const fault = said(page, "Your estimator's status");
+    await editor(page).fill(moduleOf('{ while (true); }'));
+    await expect(fault).toContainText('Is there an endless loop?');
+    await expect(editor(page)).toContainText('while (true)');
+    await editor(page).fill(moduleOf('\nfetch("/")'));
+    await expect(fault).toContainText(/line 2: ReferenceError: 'fetch' is not defined/);
+    // It divides by the first rollout's paid turns. The group on show has some, and a later one has none.
+    await editor(page).fill(
+      moduleOf(
+        'group.rollouts.map((r) => r.turns.map(() => 0 / group.rollouts[0].turns.filter((turn) => turn.reward > 0).length))',
+      ),
+    );
+    await expect(fault).toContainText(/returned NaN.*group "scorecard/);
+    await expect(said(page, 'Your score')).toHaveCount(0);
+    await editor(page).fill(AT_ONCE);
+    await expect(fault).toContainText('It runs');
+  });
+
+  await test.step('an estimator gets the critic and the entropies that it asks for, or is told why not', async () => {
+    const needing = (needs) =>
+      `export default { name: 'needy', needs: ${needs}, advantages: ({ rollouts }) =>
       rollouts.map(({ turns }) => turns.map((t) => t.entropies.map((H) => H * (t.reward - t.value)))) };`;
-  await editor(page).fill(needing("['attention']"));
-  await expect(said(page, "Your estimator's status")).toContainText('needs "attention"');
-  await editor(page).fill(needing("['critic', 'entropies']"));
-  await expect(scorecard(page).getByRole('row', { name: /needy/ })).toBeVisible();
-  await expect(page.getByText('its critic is untrained too')).toBeVisible();
+    await editor(page).fill(needing("['attention']"));
+    await expect(said(page, "Your estimator's status")).toContainText('needs "attention"');
+    await editor(page).fill(needing("['critic', 'entropies']"));
+    await expect(scorecard(page).getByRole('row', { name: /needy/ })).toBeVisible();
+    await expect(page.getByText('its critic is untrained too')).toBeVisible();
+  });
 });
 
 test('the leaderboard has an address of its own', async ({ page }) => {

@@ -31,8 +31,20 @@ test('measuring pauses the run, times both backends and names the faster', async
   await expectAccessible(page);
 });
 
-test('a batch that cannot fit is refused instead of measured', async ({ page }) => {
+test('a bad setting is refused at its field, and a batch that cannot fit is neither started nor measured', async ({
+  page,
+}) => {
+  await openLab(page);
+  await page.getByLabel('Updates', { exact: true }).fill('-3');
+  await page.keyboard.press('Enter');
+  await expect(page.getByLabel('Updates', { exact: true })).toHaveAccessibleDescription(
+    /whole number from 0 to 1000000. The run keeps 80/,
+  );
+
   await page.goto('#/lab?v=1&preset=cod-lake&batch.groups=2048&batch.rollouts=64');
+  await expect(page.getByRole('alert')).toContainText(
+    /This run cannot start.*Set “Groups per update” to \d+ or less/,
+  );
   await measure(page);
   await expect(outcome(page)).toHaveText(/Set batch\.groups to \d+ or less/);
 });

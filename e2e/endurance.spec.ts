@@ -25,33 +25,34 @@ async function workerNamed(page, role) {
 /** Ends it without a word to its parent, as a browser short of memory does. */
 const kill = (worker) => worker.evaluate(() => void setTimeout(() => self.close()));
 
-test('a killed rollout worker is replaced, a killed learner stops the run, and the result is the same', async ({
-  page,
-}) => {
+test('a run ends the same whatever happens to its workers', async ({ page }) => {
   const expected = await unbrokenOutcome(page, SHORT);
-  await startSlowly(page);
-  await kill(await workerNamed(page, 'rollouts'));
-  await expect(page.getByText('A rollout worker died and was replaced')).toBeVisible();
-  await expect(status(page)).toHaveText('Training');
 
-  await kill(await workerNamed(page, 'learner'));
-  await expect(
-    page.getByText(/The learner worker was stopped by the browser.*last good weights are kept/),
-  ).toBeVisible();
-  await expect(chart(page, 'Reward per task').locator('.recharts-line-curve[d]')).toHaveCount(4);
-  await button(page, 'Train').click();
-  await finish(page);
-  expect(await outcome(page)).toEqual(expected);
-});
+  await test.step('a killed rollout worker is replaced, a killed learner stops the run, and the result is the same', async () => {
+    await startSlowly(page);
+    await kill(await workerNamed(page, 'rollouts'));
+    await expect(page.getByText('A rollout worker died and was replaced')).toBeVisible();
+    await expect(status(page)).toHaveText('Training');
 
-test('the number of rollout workers does not change the result', async ({ page }) => {
-  const expected = await unbrokenOutcome(page, SHORT);
-  await startSlowly(page);
-  await page.getByRole('button', { name: /^Backend/ }).click();
-  await page.getByLabel('Rollout workers').selectOption('3');
-  await page.keyboard.press('Escape');
-  await finish(page);
-  expect(await outcome(page)).toEqual(expected);
+    await kill(await workerNamed(page, 'learner'));
+    await expect(
+      page.getByText(/The learner worker was stopped by the browser.*last good weights are kept/),
+    ).toBeVisible();
+    await expect(chart(page, 'Reward per task').locator('.recharts-line-curve[d]')).toHaveCount(4);
+    await button(page, 'Train').click();
+    await finish(page);
+    expect(await outcome(page)).toEqual(expected);
+  });
+
+  await test.step('the number of rollout workers does not change the result', async () => {
+    await button(page, 'Reset').click();
+    await startSlowly(page);
+    await page.getByRole('button', { name: /^Backend/ }).click();
+    await page.getByLabel('Rollout workers').selectOption('3');
+    await page.keyboard.press('Escape');
+    await finish(page);
+    expect(await outcome(page)).toEqual(expected);
+  });
 });
 
 test('a lost GPU is replaced once, and then by wasm', async ({ page }) => {

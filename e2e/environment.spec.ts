@@ -3,7 +3,7 @@ import { Rng } from '../src/core/rng';
 import { startOpenEnv } from '../test/envs/openEnvServer';
 import { startServer } from '../test/llm/scriptedServer';
 import { expectAccessible } from './axe';
-import { button, currentRun, expect, openTab, status, test } from './lab';
+import { button, currentRun, expect, freshPage, openTab, status, test } from './lab';
 import { alert, choosePlayer, connect, creditRows, modelFields, playTo, setLimits } from './llm';
 
 async function openDialog(page) {
@@ -103,7 +103,7 @@ test('the forks and the environment that version 1 kept in the browser are all t
 }) => {
   const frozen = JSON.parse(readFileSync('test/fixtures/v3/browser.json', 'utf8'));
   const origins = [{ ...frozen, origin: new URL(baseURL).origin }];
-  const page = await browser.newPage({ storageState: { cookies: [], origins } });
+  const page = await freshPage(browser, { storageState: { cookies: [], origins } });
   await page.goto('#/lab?v=1&preset=own-env');
   await button(page, 'Your environment').click();
   await expect(page.getByRole('dialog')).toContainText('// Mine.');

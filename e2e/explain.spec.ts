@@ -101,20 +101,6 @@ test('a dropped folder leads to the hack, the fall and a report', async ({ page,
   });
 });
 
-test('a regular expression that never ends can be cancelled', async ({ page }) => {
-  await openInspect(page);
-  await drop(
-    page,
-    'a.jsonl',
-    jsonl([1, 0].map((reward) => ({ prompt: 'q', completion: `${'a'.repeat(60)}!${reward}`, reward }))),
-  );
-  await filter(page).fill('/(a+)+$/');
-  await expect.poll(() => page.workers().length).toBe(2);
-  await page.getByRole('button', { name: /^Cancel the search/ }).click();
-  await filter(page).fill('/!1$/');
-  await expect(said(page, 'Contents')).toHaveText('1 rollout · 1 group · mean reward 1.000');
-});
-
 test('the real sample shows its exploit and its tokens, and a reload keeps an edit', async ({ page }) => {
   await page.goto('#/inspect?sample=reward-hack');
   await page.getByRole('button', { name: /Being reinforced/ }).click();
@@ -219,4 +205,18 @@ test('a doubt offers its choices, and means by step get curves', async ({ page }
   );
   await expect(chart(page, 'kl')).toBeVisible();
   await expect(page.getByRole('region', { name: 'Log the rollouts' })).toContainText('log_completions=True');
+
+  await test.step('a regular expression that never ends can be cancelled', async () => {
+    await drop(
+      page,
+      'a.jsonl',
+      jsonl([1, 0].map((reward) => ({ prompt: 'q', completion: `${'a'.repeat(60)}!${reward}`, reward }))),
+    );
+    await expect(said(page, 'Contents')).toContainText('2 rollouts');
+    await filter(page).fill('/(a+)+$/');
+    await expect.poll(() => page.workers().length).toBe(2);
+    await page.getByRole('button', { name: /^Cancel the search/ }).click();
+    await filter(page).fill('/!1$/');
+    await expect(said(page, 'Contents')).toHaveText('1 rollout · 1 group · mean reward 1.000');
+  });
 });

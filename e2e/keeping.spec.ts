@@ -20,7 +20,8 @@ const goTo = (page, name) => page.getByRole('link', { name, exact: true }).click
 const SMALL = { 'batch.groups': 2, ...BRIEF };
 
 async function openSection(page, title) {
-  await button(page, 'Advanced settings').click();
+  const fold = button(page, 'Advanced settings');
+  if ((await fold.getAttribute('aria-expanded')) !== 'true') await fold.click();
   await button(page.getByRole('region', { name: 'Setup' }), title).click();
 }
 
@@ -125,41 +126,43 @@ test('a double click is one press, and the focus outlasts a button that is disab
   ]);
 });
 
-test('a value that the language model cannot play is refused at its field', async ({ page }) => {
-  await openLab(page, 'lm-t3-numbers', SMALL);
-  await button(page, 'Step').click();
-  await expect(status(page)).toHaveText('Paused');
-  const visits = await page.evaluate(() => history.length);
-  await openSection(page, 'GuessNumbers');
-  await enter(page, 'Digits', 4);
-  await expect(field(page, 'Digits')).toHaveAccessibleDescription(/has no words for/);
-  await expect(field(page, 'Digits')).toHaveValue('3');
-  await expect(page.getByText(/update 1\//)).toBeVisible();
-  expect(await page.evaluate(() => history.length)).toBe(visits);
-});
+test('a change that cannot work is refused, and the run stays', async ({ page }) => {
+  await test.step('a value that the language model cannot play is refused at its field', async () => {
+    await openLab(page, 'lm-t3-numbers', SMALL);
+    await button(page, 'Step').click();
+    await expect(status(page)).toHaveText('Paused');
+    const visits = await page.evaluate(() => history.length);
+    await openSection(page, 'GuessNumbers');
+    await enter(page, 'Digits', 4);
+    await expect(field(page, 'Digits')).toHaveAccessibleDescription(/has no words for/);
+    await expect(field(page, 'Digits')).toHaveValue('3');
+    await expect(page.getByText(/update 1\//)).toBeVisible();
+    expect(await page.evaluate(() => history.length)).toBe(visits);
+  });
 
-test('a change that only the learner can refuse is undone, and its field says why', async ({ page }) => {
-  await openLab(page, 'cod-lake', { 'batch.groups': 2048, 'batch.rollouts': 8, 'sequence.tasks': 1 });
-  await openSection(page, 'Task sequence');
-  await enter(page, 'Tasks in a sequence', 16);
-  await expect(field(page, 'Tasks in a sequence')).toHaveAccessibleDescription(/An update could need/);
-  await expect(field(page, 'Tasks in a sequence')).toHaveValue('1');
-  await expect(status(page)).toHaveText('Ready');
-});
+  await test.step('a change that only the learner can refuse is undone, and its field says why', async () => {
+    await openLab(page, 'cod-lake', { 'batch.groups': 2048, 'batch.rollouts': 8, 'sequence.tasks': 1 });
+    await openSection(page, 'Task sequence');
+    await enter(page, 'Tasks in a sequence', 16);
+    await expect(field(page, 'Tasks in a sequence')).toHaveAccessibleDescription(/An update could need/);
+    await expect(field(page, 'Tasks in a sequence')).toHaveValue('1');
+    await expect(status(page)).toHaveText('Ready');
+  });
 
-test('a setting that would end the run for nothing is refused at its field', async ({ page }) => {
-  await openLab(page, 'cod-alchemy', { 'batch.groups': 1, 'batch.rollouts': 64 });
-  await startSlowly(page);
-  await enter(page, 'Updates', 1);
-  await expect(field(page, 'Updates')).toHaveAccessibleDescription(/It cannot be fewer than are done/);
-  await openSection(page, 'Batch');
-  await enter(page, 'Groups per update', 2000);
-  await expect(field(page, 'Groups per update')).toHaveAccessibleDescription(/It must be at most \d+ here/);
-  await expect(status(page)).toHaveText('Training');
-  await expect(page.getByText(/^update 0\//)).toHaveCount(0);
-  await button(page, 'Reset').click();
-  await expect(page.locator('[aria-invalid="true"]')).toHaveCount(0);
-  await expect(field(page, 'Groups per update')).toHaveValue('1');
+  await test.step('a setting that would end the run for nothing is refused at its field', async () => {
+    await openLab(page, 'cod-alchemy', { 'batch.groups': 1, 'batch.rollouts': 64 });
+    await startSlowly(page);
+    await enter(page, 'Updates', 1);
+    await expect(field(page, 'Updates')).toHaveAccessibleDescription(/It cannot be fewer than are done/);
+    await openSection(page, 'Batch');
+    await enter(page, 'Groups per update', 2000);
+    await expect(field(page, 'Groups per update')).toHaveAccessibleDescription(/It must be at most \d+ here/);
+    await expect(status(page)).toHaveText('Training');
+    await expect(page.getByText(/^update 0\//)).toHaveCount(0);
+    await button(page, 'Reset').click();
+    await expect(page.locator('[aria-invalid="true"]')).toHaveCount(0);
+    await expect(field(page, 'Groups per update')).toHaveValue('1');
+  });
 });
 
 test('a refusal ends with its cause, and news ends by itself', async ({ page }) => {

@@ -29,28 +29,32 @@ test('with WebGPU forced, Train changes the weights and fills all three charts',
   expect(checkpoint.policy.network.weights).not.toEqual(checkpoint.base.weights);
 });
 
-test('a first visit learns cod-lake on wasm, on one screen, asking nothing of any other server', async ({
-  page,
-  baseURL,
-}) => {
-  const requests = [];
-  page.context().on('request', (request) => requests.push(request.url()));
-  await page.emulateMedia({ reducedMotion: 'no-preference' });
-  await page.goto('#/lab');
-  await chooseBackend(page, 'wasm');
-  await trainToEnd(page);
-  await expect(button(page, 'Backend: wasm')).toBeVisible();
-  for (const title of CHARTS) await expect(chart(page, title)).toBeInViewport({ ratio: 1 });
-  await expect(page.getByRole('group', { name: 'Note' })).toContainText(/Direction \d moves/);
+test.describe('on two cores', () => {
+  test.use({ cores: 2 });
 
-  const { before, after } = await currentRun(page);
-  expect(before.successByPosition[3]).toBeLessThanOrEqual(0.35);
-  expect(after.successByPosition[3]).toBeGreaterThanOrEqual(0.9);
-  expect(
-    requests.filter(
-      (url) => !url.replace(/^(blob|data):/, '').startsWith(baseURL) && !url.startsWith('data:'),
-    ),
-  ).toEqual([]);
+  test('a first visit learns cod-lake on wasm, on one screen, asking nothing of any other server', async ({
+    page,
+    baseURL,
+  }) => {
+    const requests = [];
+    page.context().on('request', (request) => requests.push(request.url()));
+    await page.emulateMedia({ reducedMotion: 'no-preference' });
+    await page.goto('#/lab');
+    await chooseBackend(page, 'wasm');
+    await trainToEnd(page);
+    await expect(button(page, 'Backend: wasm')).toBeVisible();
+    for (const title of CHARTS) await expect(chart(page, title)).toBeInViewport({ ratio: 1 });
+    await expect(page.getByRole('group', { name: 'Note' })).toContainText(/Direction \d moves/);
+
+    const { before, after } = await currentRun(page);
+    expect(before.successByPosition[3]).toBeLessThanOrEqual(0.35);
+    expect(after.successByPosition[3]).toBeGreaterThanOrEqual(0.9);
+    expect(
+      requests.filter(
+        (url) => !url.replace(/^(blob|data):/, '').startsWith(baseURL) && !url.startsWith('data:'),
+      ),
+    ).toEqual([]);
+  });
 });
 
 test('step, pause and reset do what they say', async ({ page }) => {
@@ -66,22 +70,6 @@ test('step, pause and reset do what they say', async ({ page }) => {
   await button(page, 'Reset').click();
   await expect(page.getByText('update 0/80')).toBeVisible();
   await expect(marks(page, CHARTS[0])).toHaveCount(0);
-});
-
-test('a bad setting is refused at its field, and a batch that cannot fit before it starts', async ({
-  page,
-}) => {
-  await openLab(page);
-  await page.getByLabel('Updates', { exact: true }).fill('-3');
-  await page.keyboard.press('Enter');
-  await expect(page.getByLabel('Updates', { exact: true })).toHaveAccessibleDescription(
-    /whole number from 0 to 1000000. The run keeps 80/,
-  );
-
-  await page.goto('#/lab?v=1&preset=cod-lake&batch.groups=2048&batch.rollouts=64');
-  await expect(page.getByRole('alert')).toContainText(
-    /This run cannot start.*Set “Groups per update” to \d+ or less/,
-  );
 });
 
 test('a chart exports as SVG, PNG and CSV, and presentation mode enlarges it', async ({ page }) => {

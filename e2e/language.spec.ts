@@ -51,53 +51,61 @@ test('on WebGPU it takes updates, its weights change, and a token opens with its
   await expect(tokens.getByRole('status')).toContainText('times as likely');
 });
 
-test('a reload in mid-training resumes to the unbroken run, and every tab works on it', async ({ page }) => {
-  await openLab(page, 'lm-cod-lake', { ...SMALL, updates: 8 });
-  await trainToEnd(page);
-  const unbroken = await outcome(page);
-  await button(page, 'Reset').click();
-  await startSlowly(page);
-  await expect(page.getByText(/\d s left/)).toBeVisible();
-  await page.reload();
-  await expect(status(page)).toHaveText(/Paused|Ready/);
-  await button(page, 'Train').click();
-  await finish(page);
-  expect(await outcome(page)).toEqual(unbroken);
+test.describe('on two cores', () => {
+  test.use({ cores: 2 });
 
-  const open = (name) => page.getByRole('tab', { name, exact: true }).click();
-  await open('True credit');
-  await firstTurn(page.getByRole('tabpanel')).click();
-  await button(page, 'Measure each token').click();
-  await expect(page.getByRole('group', { name: 'True credit by token' }).getByText(/±/)).toHaveCount(3);
+  test('a reload in mid-training resumes to the unbroken run, and every tab works on it', async ({
+    page,
+  }) => {
+    await openLab(page, 'lm-cod-lake', { ...SMALL, updates: 8 });
+    await trainToEnd(page);
+    const unbroken = await outcome(page);
+    await button(page, 'Reset').click();
+    await startSlowly(page);
+    await expect(page.getByText(/\d s left/)).toBeVisible();
+    await page.reload();
+    await expect(status(page)).toHaveText(/Paused|Ready/);
+    await button(page, 'Train').click();
+    await finish(page);
+    expect(await outcome(page)).toEqual(unbroken);
 
-  await open('Edit the note');
-  await expect(page.getByRole('region', { name: 'Its next move' })).toContainText('Token 2');
-  await open('Other tasks');
-  await button(page, 'Evaluate').click();
-  await expect(page.getByRole('row', { name: /Lake Easy/ }).getByText(/0\.\d\d → 0\.\d\d/)).toHaveCount(4);
-  await expect(page.getByRole('row', { name: /Terminal/ })).toHaveCount(0);
-  await open('Model');
-  await expect(page.getByText(unbroken.checkpoint.base.base.sha256)).toBeVisible();
+    const open = (name) => page.getByRole('tab', { name, exact: true }).click();
+    await open('True credit');
+    await firstTurn(page.getByRole('tabpanel')).click();
+    await button(page, 'Measure each token').click();
+    await expect(page.getByRole('group', { name: 'True credit by token' }).getByText(/±/)).toHaveCount(3);
+
+    await open('Edit the note');
+    await expect(page.getByRole('region', { name: 'Its next move' })).toContainText('Token 2');
+    await open('Other tasks');
+    await button(page, 'Evaluate').click();
+    await expect(page.getByRole('row', { name: /Lake Easy/ }).getByText(/0\.\d\d → 0\.\d\d/)).toHaveCount(4);
+    await expect(page.getByRole('row', { name: /Terminal/ })).toHaveCount(0);
+    await open('Model');
+    await expect(page.getByText(unbroken.checkpoint.base.base.sha256)).toBeVisible();
+  });
 });
 
-test('a base model that fails to load says so, and a retry loads it', async ({ page, context }) => {
-  await openLab(page, 'cod-alchemy');
-  await context.route('**/notes.weights*', (route) => route.abort());
-  await page.getByText('Tiny language model', { exact: true }).click();
-  await expect(page.getByRole('alert')).toContainText('The base model "notes" could not be loaded');
-  await context.unrouteAll();
-  await button(page, 'Try again').click();
-  await expect(status(page)).toHaveText('Ready');
-  expect(page.url()).toContain('preset=lm-cod-alchemy');
-});
+test('what the language model cannot do is refused with its cause', async ({ page, context }) => {
+  await test.step('a base model that fails to load says so, and a retry loads it', async () => {
+    await openLab(page, 'cod-alchemy');
+    await context.route('**/notes.weights*', (route) => route.abort());
+    await page.getByText('Tiny language model', { exact: true }).click();
+    await expect(page.getByRole('alert')).toContainText('The base model "notes" could not be loaded');
+    await context.unrouteAll();
+    await button(page, 'Try again').click();
+    await expect(status(page)).toHaveText('Ready');
+    expect(page.url()).toContain('preset=lm-cod-alchemy');
+  });
 
-test('a setting that it has no words for is refused, and a person can play its text', async ({ page }) => {
-  await page.goto('#/lab?v=1&preset=lm-t3-numbers&numbers.symbols=8');
-  await expect(page.getByRole('alert')).toContainText('It knows numbers with 3 digits of 5 or 6 symbols');
-  await openLab(page, 'lm-t3-numbers');
-  await page.getByText('You', { exact: true }).click();
-  await button(page, 'Play').click();
-  await page.getByLabel('Your reply').fill('1 2 3');
-  await button(page, 'Answer').click();
-  await expect(page.getByText(/Your reward is/)).toBeVisible();
+  await test.step('a setting that it has no words for is refused, and a person can play its text', async () => {
+    await page.goto('#/lab?v=1&preset=lm-t3-numbers&numbers.symbols=8');
+    await expect(page.getByRole('alert')).toContainText('It knows numbers with 3 digits of 5 or 6 symbols');
+    await openLab(page, 'lm-t3-numbers');
+    await page.getByText('You', { exact: true }).click();
+    await button(page, 'Play').click();
+    await page.getByLabel('Your reply').fill('1 2 3');
+    await button(page, 'Answer').click();
+    await expect(page.getByText(/Your reward is/)).toBeVisible();
+  });
 });

@@ -3,7 +3,7 @@ import Papa from 'papaparse';
 import { parse, stringify } from 'yaml';
 import { expectAccessible } from './axe';
 import { expectExplained, explanation } from './explanation';
-import { button, downloaded, enter, expect, status, test } from './lab';
+import { button, downloaded, enter, expect, freshPage, status, test } from './lab';
 
 const FOLDER = 'src/ui/pages/lessons/course';
 const sourceOf = (name) => readFileSync(`${FOLDER}/${name}.yaml`, 'utf8');
@@ -41,37 +41,49 @@ function shortened(step) {
   return { ...step, settings, seeds: Math.min(2, step.seeds ?? 1) };
 }
 
-for (const name of NAMES) {
-  const lesson = parse(sourceOf(name), { merge: true, schema: 'failsafe' });
-  const { steps } = lesson;
-  test(`the lesson “${lesson.title}” can be finished`, async ({ page }) => {
-    test.slow(steps.some(({ preset }) => preset?.startsWith('lm-')));
-    await page.goto(`#/lessons/${name}`);
-    await expect(page).toHaveURL(new RegExp(`#/lessons/${name}/1$`));
-    await expect(page.getByRole('heading', { name: steps[0].title })).toBeVisible();
+const lessonOf = (name) => parse(sourceOf(name), { merge: true, schema: 'failsafe' });
 
-    const title = 'A short copy';
-    await page.goto('#/lessons');
-    await upload(page, stringify({ ...lesson, title, steps: steps.map(shortened) }));
-    for (const [index, step] of steps.entries()) {
-      const { view } = step;
-      await expect(page.getByText(`step ${index + 1} of ${steps.length}`)).toBeVisible();
-      await expect(page).toHaveURL(new RegExp(`#/lessons/.+/${index + 1}(\\?|$)`));
-      await expect(runButton(page)).toBeDisabled();
-      await page.getByRole('radio').first().check();
-      await runButton(page).click();
-      if (view === 'scorecard') {
-        await page.getByLabel('Batches').selectOption('8');
-        await button(page, 'Rank the estimators').click();
-      }
-      await expectExplained(page, step);
-      if (view === 'sample-behaviours')
-        await expect(page.getByRole('table', { name: 'Behaviours' }).getByRole('row').nth(1)).toContainText(
-          'roughly',
-        );
-      await button(page, index + 1 < steps.length ? 'Next step' : 'Finish the lesson').click();
+async function finishLesson(page, name) {
+  const lesson = lessonOf(name);
+  const { steps } = lesson;
+  await page.goto(`#/lessons/${name}`);
+  await expect(page).toHaveURL(new RegExp(`#/lessons/${name}/1$`));
+  await expect(page.getByRole('heading', { name: steps[0].title })).toBeVisible();
+
+  const title = `A short copy (${name})`;
+  await page.goto('#/lessons');
+  await upload(page, stringify({ ...lesson, title, steps: steps.map(shortened) }));
+  for (const [index, step] of steps.entries()) {
+    const { view } = step;
+    await expect(page.getByText(`step ${index + 1} of ${steps.length}`)).toBeVisible();
+    await expect(page).toHaveURL(new RegExp(`#/lessons/.+/${index + 1}(\\?|$)`));
+    await expect(runButton(page)).toBeDisabled();
+    await page.getByRole('radio').first().check();
+    await runButton(page).click();
+    if (view === 'scorecard') {
+      await page.getByLabel('Batches').selectOption('8');
+      await button(page, 'Rank the estimators').click();
     }
-    await expect(page.getByRole('link', { name: title })).toContainText('Finished');
+    await expectExplained(page, step);
+    if (view === 'sample-behaviours')
+      await expect(page.getByRole('table', { name: 'Behaviours' }).getByRole('row').nth(1)).toContainText(
+        'roughly',
+      );
+    await button(page, index + 1 < steps.length ? 'Next step' : 'Finish the lesson').click();
+  }
+  await expect(page.getByRole('link', { name: title })).toContainText('Finished');
+}
+
+const trainsLanguageModel = (name) => lessonOf(name).steps.some(({ preset }) => preset?.startsWith('lm-'));
+
+for (const [kind, names] of [
+  ['with', NAMES.filter(trainsLanguageModel)],
+  ['without', NAMES.filter((name) => !trainsLanguageModel(name))],
+]) {
+  test(`every lesson ${kind} the language model can be finished`, async ({ page }) => {
+    test.slow();
+    expect(names).not.toEqual([]);
+    for (const name of names) await test.step(name, () => finishLesson(page, name));
   });
 }
 
@@ -151,7 +163,7 @@ test("a teacher's own file is refused while broken, stays text, and travels in i
   await page.reload();
   await expect(page.getByRole('link', { name: 'How large a step?' })).toContainText('1 done');
 
-  const slide = await browser.newPage();
+  const slide = await freshPage(browser);
   await slide.goto(link);
   await start(slide);
   await expect(explanation(slide)).toContainText('Not as you predicted. The answer is “Nothing”.');

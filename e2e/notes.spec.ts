@@ -1,8 +1,8 @@
 import { expectAccessible } from './axe';
-import { button, expect, openLab, test, trainToEnd } from './lab';
+import { BRIEF, button, expect, openLab, test, trainToEnd } from './lab';
 
 test('the board shows the notes of the base and of the trained model on the same lakes', async ({ page }) => {
-  await openLab(page, 'lm-cod-notes', { updates: 16, 'optimiser.learningRate': 0.003 });
+  await openLab(page, 'lm-cod-notes', { updates: 16, 'optimiser.learningRate': 0.003, ...BRIEF });
   const board = page.getByRole('region', { name: 'The note before and after training' });
   const [before, after] = ['Before training', 'After update 16'].map((name) =>
     board.getByRole('region', { name }),

@@ -1,5 +1,5 @@
 import { Rng } from '../src/core/rng';
-import { button, expect, openLab, outcome, status, test, trainToEnd } from './lab';
+import { button, enter, expect, openLab, outcome, status, test, trainToEnd } from './lab';
 
 const PRESETS = ['cod-lake', 'cod-alchemy', 't3-numbers', 't3-circuits'];
 const PLACES = ['lake', 'alchemy', 'numbers', 'circuits'];
@@ -105,6 +105,8 @@ test('200 random presses leave no error, no stale data and no untrue notice', as
   await page.evaluate(press, ['player', 'features']);
   await expect(status(page)).not.toHaveText('Preparing');
   await page.evaluate(press, ['Pause']);
+  await expect(status(page)).toHaveText(/Ready|Paused|Finished/);
+  await enter(page, 'Updates', (await page.evaluate(look)).update + 10);
   await page.evaluate(press, ['Train']);
   await expect(status(page)).toHaveText('Finished');
   const disturbed = await outcome(page);

@@ -7,6 +7,7 @@ import {
   downloaded,
   expect,
   finish,
+  freshPage,
   openLab,
   outcome,
   startSlowly,
@@ -34,14 +35,41 @@ async function pauseAndSave(page) {
   await page.keyboard.press('Escape');
 }
 
-test('a reload in mid-training resumes to the result of an unbroken run', async ({ page }) => {
+test('a run that is broken off ends as an unbroken one does', async ({ page }, info) => {
   const expected = await unbrokenOutcome(page, SHORT);
-  await startSlowly(page);
-  await expect(page.getByText(/update [4-9]\//)).toBeVisible();
-  await page.reload();
-  await expect(status(page)).toHaveText('Paused');
-  await trainToEnd(page);
-  expect(await outcome(page)).toEqual(expected);
+
+  await test.step('a reload in mid-training resumes to the result of an unbroken run', async () => {
+    await startSlowly(page);
+    await expect(page.getByText(/update [4-9]\//)).toBeVisible();
+    await page.reload();
+    await expect(status(page)).toHaveText('Paused');
+    await trainToEnd(page);
+    expect(await outcome(page)).toEqual(expected);
+  });
+
+  await test.step('a run file goes from the page to the command line and back', async () => {
+    await button(page, 'Reset').click();
+    await button(page, 'Step').click();
+    await expect(status(page)).toHaveText('Paused');
+    const [started, finished] = [info.outputPath('started.json'), info.outputPath('finished.json')];
+    const run = await currentRun(page);
+    writeFileSync(started, JSON.stringify(run));
+    execFileSync(process.execPath, ['dist/cli/main.js', 'train', '--resume', started, '--out', finished], {
+      stdio: 'ignore',
+    });
+
+    await button(page, 'Runs').click();
+    await openFile(page, JSON.stringify(run).slice(0, 500));
+    await expect(page.getByRole('alert')).toContainText('not a whole run file');
+    await openFile(page, JSON.stringify({ ...run, version: 99 }));
+    await expect(page.getByRole('alert')).toContainText('newer version');
+    await expect(page.getByText('update 1/30 ·').first()).toBeVisible();
+
+    await openFile(page, readFileSync(finished));
+    await expect(status(page)).toHaveText('Finished');
+    expect(await currentRun(page)).toEqual(JSON.parse(readFileSync(finished, 'utf8')));
+    expect((await outcome(page)).after).toEqual(expected.after);
+  });
 });
 
 test('a link gives a fresh profile the same curves, and hides what the teacher hid', async ({
@@ -81,30 +109,6 @@ test('Back and Forward bring back each setup with its run, and a broken link cha
   await page.goto('#/lab?v=2&preset=cod-lake');
   await expect(page.getByRole('alert')).toContainText('newer version');
   await expect(credit).toHaveValue('grpo');
-});
-
-test('a run file goes from the page to the command line and back', async ({ page }, info) => {
-  const expected = await unbrokenOutcome(page, SHORT);
-  await button(page, 'Step').click();
-  await expect(status(page)).toHaveText('Paused');
-  const [started, finished] = [info.outputPath('started.json'), info.outputPath('finished.json')];
-  const run = await currentRun(page);
-  writeFileSync(started, JSON.stringify(run));
-  execFileSync(process.execPath, ['dist/cli/main.js', 'train', '--resume', started, '--out', finished], {
-    stdio: 'ignore',
-  });
-
-  await button(page, 'Runs').click();
-  await openFile(page, JSON.stringify(run).slice(0, 500));
-  await expect(page.getByRole('alert')).toContainText('not a whole run file');
-  await openFile(page, JSON.stringify({ ...run, version: 99 }));
-  await expect(page.getByRole('alert')).toContainText('newer version');
-  await expect(page.getByText('update 1/30 ·').first()).toBeVisible();
-
-  await openFile(page, readFileSync(finished));
-  await expect(status(page)).toHaveText('Finished');
-  expect(await currentRun(page)).toEqual(JSON.parse(readFileSync(finished, 'utf8')));
-  expect((await outcome(page)).after).toEqual(expected.after);
 });
 
 test('saved runs can be renamed, resumed and deleted', async ({ page }) => {
@@ -175,7 +179,7 @@ for (const [fault, breakStorage, cause] of [
 async function openFrozen(browser, baseURL, release) {
   const frozen = (name) => JSON.parse(readFileSync(`test/fixtures/${release}/${name}.json`, 'utf8'));
   const origins = [{ origin: new URL(baseURL).origin, localStorage: [], indexedDB: frozen('database') }];
-  const page = await browser.newPage({ storageState: { cookies: [], origins } });
+  const page = await freshPage(browser, { storageState: { cookies: [], origins } });
   await openLab(page);
   await button(page, 'Runs').click();
   await button(page, 'Open').click();

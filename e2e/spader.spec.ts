@@ -82,7 +82,7 @@ test('a question file asks for its corpus, reports a bad line, and trains', asyn
 });
 
 test('the island board shows which search found each answer', async ({ page }) => {
-  await openLab(page, 'lm-spader-search', { updates: '1' });
+  await openLab(page, 'lm-spader-search', { updates: '1', ...BRIEF });
   await expect(page.getByText(/put there on purpose/).first()).toBeVisible();
   await trainToEnd(page);
   const { board: question, turns } = (await currentRun(page)).samples.at(-1).group.rollouts[0].episodes[0];

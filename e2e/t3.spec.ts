@@ -45,19 +45,21 @@ test('a click on the truncation chart opens a cut rollout, and the frozen policy
 test.describe('a board that plays', () => {
   test.use({ reducedMotion: 'no-preference' });
 
-  for (const [task, measure] of [
-    ['numbers', /^Numbers left: \d+, \d+/],
-    ['preferences', /^Cosine: 0\.\d\d, 0\.\d\d/],
-    ['movies', /^Cosine: 0\.\d\d, 0\.\d\d/],
-    ['puzzles', /^Open leads: 8, \d/],
-  ] as const) {
-    test(`the ${task} board follows the agent's progress`, async ({ page }) => {
+  test("each board follows the agent's progress", async ({ page }) => {
+    for (const [task, measure] of [
+      ['preferences', /^Cosine: 0\.\d\d, 0\.\d\d/],
+      ['numbers', /^Numbers left: \d+, \d+/],
+      // Neighbours in this list have other measures, so no board can pass for the next.
+      ['movies', /^Cosine: 0\.\d\d, 0\.\d\d/],
+      ['puzzles', /^Open leads: 8, \d/],
+    ] as const) {
       await openLab(page, `t3-${task}`);
       await expect(
         page.getByRole('group', { name: 'Board' }).getByRole('img', { name: measure }),
+        task,
       ).toBeVisible();
-    });
-  }
+    }
+  });
 
   test('before any training, the base that falls into traps says that T3 should help', async ({ page }) => {
     await openLab(page, 'lm-t3-traps');

@@ -55,6 +55,12 @@ test('the Lab opens with an agent playing and its credit in view', async ({ page
   });
   await cell(page, '0 0').click();
   await expect(page.getByRole('status', { name: 'Advantage' })).toHaveText(/\d\.\d{3}/);
+
+  await test.step('a link that hides the advanced settings still shows the loss and the seed', async () => {
+    await openLab(page, 'cod-lake', { hide: 'advanced' });
+    await expect(button(page, 'Advanced settings')).toHaveCount(0);
+    for (const label of ['Loss', 'Seed']) await expect(page.getByLabel(label, { exact: true })).toBeVisible();
+  });
 });
 
 test('the credit shown before training is what the first update then gives', async ({ page }) => {
@@ -66,9 +72,4 @@ test('the credit shown before training is what the first update then gives', asy
   await expect(page.getByText('of update 1.')).toBeVisible();
   expect(await credit()).toEqual(before);
   expect(new Set(before.map((title) => title.split(':')[1])).size).toBeGreaterThan(2);
-});
-
-test('a link that hides the advanced settings still shows the loss and the seed', async ({ page }) => {
-  await openLab(page, 'cod-lake', { hide: 'advanced' });
-  for (const label of ['Loss', 'Seed']) await expect(page.getByLabel(label, { exact: true })).toBeVisible();
 });
