@@ -1,3 +1,4 @@
+import { gunzipSync } from 'node:zlib';
 import { expectAccessible } from './axe';
 import {
   BRIEF,
@@ -28,7 +29,8 @@ test('on WebGPU it takes updates, its weights change, and a token opens with its
     await expect(page.getByText(`update ${update}/60 ·`)).toBeVisible({ timeout: 150_000 });
   }
   const { checkpoint, samples, history } = await currentRun(page);
-  expect(checkpoint.policy.network.weights).not.toBe(checkpoint.base.weights);
+  const fromBase = gunzipSync(Buffer.from(checkpoint.policy.network.weights.fromBase, 'base64'));
+  expect(fromBase.some(Boolean)).toBe(true);
   expect(Math.abs(history[1].optimisation.kl)).toBeLessThan(1e-5);
 
   await firstTurn(page).click();

@@ -1,13 +1,10 @@
 import * as tf from '@tensorflow/tfjs';
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import { InputError } from '../core/errors';
-import type { Backend, BackendChoice } from './backendNames';
-import { adapterName, checked, deviceLost, requestAdapter, whySlower } from './gpu';
+import type { Backend } from './backendNames';
+import { adapterName, checked, deviceLost, NO_ADAPTER, requestAdapter } from './gpu';
 
 type WasmPaths = Record<`tfjs-backend-wasm${'' | '-simd' | '-threaded-simd'}.wasm`, string>;
-
-const NO_ADAPTER = 'No WebGPU adapter is available here.';
-const FAILED = 'WebGPU failed to start.';
 
 let onDeviceLost: (() => void) | undefined;
 
@@ -32,7 +29,7 @@ export function unlessDeviceLost<Result>(work: () => Promise<Result>): Promise<R
   });
 }
 
-async function startWasm(paths: WasmPaths | undefined, reason: string): Promise<Backend> {
+async function startWasm(paths?: WasmPaths): Promise<void> {
   const { setWasmPaths } = await import('@tensorflow/tfjs-backend-wasm');
   if (!(('wasm' as string) in tf.engine().registry)) {
     // Threads would need special headers from the host, and their loader does not survive minifying.
@@ -40,38 +37,27 @@ async function startWasm(paths: WasmPaths | undefined, reason: string): Promise<
     if (paths) setWasmPaths(paths);
   }
   if (!(await tf.setBackend('wasm'))) throw new Error('WebAssembly could not be started here.');
-  return { name: 'wasm', reason };
 }
 
-/** Starts tfjs on WebGPU if there is a hardware adapter that answers promptly, otherwise on wasm, unless told which. */
-export async function startBackend(choice: BackendChoice, wasmPaths?: WasmPaths): Promise<Backend> {
-  // Production mode turns off tfjs's warnings and its advertisement on the console.
-  tf.enableProdMode();
-  if (choice === 'wasm') return startWasm(wasmPaths, 'You chose it.');
-  if (choice === 'cpu') {
-    await tf.setBackend('cpu');
-    return { name: 'cpu', reason: 'You chose it.' };
-  }
-
+async function startWebGpu(): Promise<GPUAdapterInfo> {
   // tfjs dereferences a missing adapter, so ask first.
   const adapter = await requestAdapter();
-  if (choice === 'auto') {
-    const objection = adapter ? await whySlower(adapter).catch(() => FAILED) : NO_ADAPTER;
-    if (objection) return startWasm(wasmPaths, objection);
-  }
   if (!adapter) throw new InputError(`${NO_ADAPTER} Choose the wasm backend.`);
-
   await import('@tensorflow/tfjs-backend-webgpu');
-  if (await tf.setBackend('webgpu')) {
-    void currentDevice()!.lost.then(() => onDeviceLost?.());
-    const device = adapterName(adapter.info);
-    return {
-      name: 'webgpu',
-      reason: adapter.info.isFallbackAdapter
-        ? `You chose it. The adapter (${device}) is software, so it is slow.`
-        : `A hardware adapter is available: ${device}.`,
-    };
+  if (!(await tf.setBackend('webgpu')))
+    throw new InputError('WebGPU failed to start. Choose the wasm backend.');
+  void currentDevice()!.lost.then(() => onDeviceLost?.());
+  return adapter.info;
+}
+
+export async function startBackend(name: Backend['name'], wasmPaths?: WasmPaths): Promise<Backend> {
+  // Production mode turns off tfjs's warnings and its advertisement on the console.
+  tf.enableProdMode();
+  if (name !== 'webgpu') {
+    await (name === 'wasm' ? startWasm(wasmPaths) : tf.setBackend('cpu'));
+    return { name, reason: 'You chose it.' };
   }
-  if (choice === 'auto') return startWasm(wasmPaths, FAILED);
-  throw new InputError(`${FAILED} Choose the wasm backend.`);
+  const info = await startWebGpu();
+  const slow = info.isFallbackAdapter ? ', a software one, so it is slow' : '';
+  return { name, reason: `You chose it. The adapter is ${adapterName(info)}${slow}.` };
 }

@@ -1,9 +1,7 @@
-/** What tfjs leaves unchecked about a GPU: whether it is worth using, and whether its work succeeded. */
+/** What tfjs leaves unchecked about a GPU: whether there is one, and whether its work succeeded. */
 import { DeviceLost } from '../core/errors';
 
-/** An update reads results back many times, so beyond this wait wasm is done sooner. In milliseconds. */
-const SLOW_READBACK = 30;
-const READBACK_TRIES = 3;
+export const NO_ADAPTER = 'No WebGPU adapter is available here.';
 const ERROR_FILTERS = ['validation', 'out-of-memory', 'internal'] as const;
 const LONGEST_QUOTE = 160;
 
@@ -19,50 +17,18 @@ export function adapterName({ vendor, architecture }: GPUAdapterInfo): string {
   return [vendor, architecture].filter(Boolean).join(' ') || 'unnamed';
 }
 
-/** Milliseconds from submitting a trivial copy until its result can be read. It rejects on a lost device. */
-async function timeReadback(device: GPUDevice): Promise<number> {
-  const source = device.createBuffer({ size: 4, usage: GPUBufferUsage.COPY_SRC });
-  const target = device.createBuffer({ size: 4, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
-  try {
-    const startedAt = performance.now();
-    const encoder = device.createCommandEncoder();
-    encoder.copyBufferToBuffer(source, 0, target, 0, 4);
-    device.queue.submit([encoder.finish()]);
-    await target.mapAsync(GPUMapMode.READ);
-    return performance.now() - startedAt;
-  } finally {
-    source.destroy();
-    target.destroy();
-  }
-}
-
-/** Why wasm is the faster, if it is. Firefox's slow readbacks are measured, so that a version without them gets WebGPU. */
-export async function whySlower(adapter: GPUAdapter): Promise<string | undefined> {
-  if (adapter.info.isFallbackAdapter)
-    return 'The only WebGPU adapter is a software one, which is slower than wasm.';
-  const device = await adapter.requestDevice();
-  try {
-    let fastest = Infinity;
-    for (let tries = 0; tries < READBACK_TRIES; tries++) {
-      const time = await timeReadback(device);
-      // A browser that polls on a timer can answer the first one early, by luck.
-      if (tries > 0) fastest = Math.min(fastest, time);
-      if (fastest < SLOW_READBACK) return undefined;
-    }
-    return `This browser takes ${Math.round(fastest)} ms to read a result back from the GPU, so wasm is faster.`;
-  } finally {
-    device.destroy();
-  }
-}
-
 export const deviceLost = (): DeviceLost => new DeviceLost('The GPU device was lost.');
 
 /** Work can fail long before `device.lost` says why, but a lost device refuses any readback. */
 function isLost(device: GPUDevice): Promise<boolean> {
-  return timeReadback(device).then(
-    () => false,
-    () => true,
-  );
+  const buffer = device.createBuffer({ size: 4, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
+  return buffer
+    .mapAsync(GPUMapMode.READ)
+    .then(
+      () => false,
+      () => true,
+    )
+    .finally(() => buffer.destroy());
 }
 
 /** WebGPU skips an invalid command without throwing, and its buffers keep their old numbers. Such work is discarded. */

@@ -2,12 +2,12 @@ import plain from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm?url
 import simd from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url';
 import threaded from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-threaded-simd.wasm?url';
 import { startBackend } from '../training/backend';
-import type { Backend, BackendChoice } from '../training/backendNames';
+import type { Backend } from '../training/backendNames';
 
 let started: Promise<Backend> | undefined;
 
 /** Starts tfjs in this worker, with the wasm files that the build ships. */
-export function startWorkerBackend(choice: BackendChoice): Promise<Backend> {
+export function startWorkerBackend(choice: Backend['name']): Promise<Backend> {
   return (started = startBackend(choice, {
     'tfjs-backend-wasm.wasm': plain,
     'tfjs-backend-wasm-simd.wasm': simd,

@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
 import { DeviceLost, isError, LoadFailed, messageOf, WorkerDied } from '../core/errors';
-import type { Backend, BackendChoice } from '../training/backendNames';
+import type { Backend } from '../training/backendNames';
 import type { Setup } from '../rollouts/spec';
 import type { Calls } from '../core/calls';
 import type { Connection } from './connection';
@@ -12,7 +12,9 @@ import type { Progress } from '../training/run';
 export type Learner = Calls<typeof LearnerRole>;
 
 export interface TrainerOptions {
-  backend: BackendChoice;
+  backend: Backend['name'];
+  /** If it cannot start, wasm takes its place. */
+  mayFallBack?: boolean;
   /** Rollout workers. With 0, the learner plays too. */
   workers: number;
   onBackend?(backend: Backend): void;
@@ -29,7 +31,7 @@ export class Trainer {
   private devicesLost = 0;
   private closed = false;
 
-  constructor(private readonly options: TrainerOptions) {}
+  constructor(readonly options: TrainerOptions) {}
 
   /** Runs a job with the setup loaded. A job is run again if the GPU is lost under it. */
   run<Result>(setup: Setup, job: (learner: Learner) => Promise<Result>): Promise<Result> {
@@ -99,14 +101,19 @@ export class Trainer {
 
   private async connect(): Promise<Backend> {
     if (this.closed) throw new WorkerDied('The learner worker was closed.');
-    const { backend: choice, workers, onBackend, onNotice } = this.options;
+    const { backend: choice, mayFallBack, workers, onBackend, onNotice } = this.options;
     const givesUpOnGpu = this.devicesLost > 1;
     const onReplaced = proxy(() =>
       onNotice?.('A rollout worker died and was replaced. The results are not affected.'),
     );
     this.connection = openWorker('learner');
     try {
-      const started = await this.connection.api.start(givesUpOnGpu ? 'wasm' : choice, workers, onReplaced);
+      const started = await this.connection.api.start(
+        givesUpOnGpu ? 'wasm' : choice,
+        workers,
+        onReplaced,
+        mayFallBack,
+      );
       const backend = givesUpOnGpu ? { ...started, reason: 'The GPU failed twice.' } : started;
       onBackend?.(backend);
       return backend;

@@ -151,7 +151,8 @@ async function trainPreset(preset: string | undefined, flags: TrainFlags, parts:
     import('../../training/backend'),
     import('../../training/loop'),
   ]);
-  const backend = (await startBackend(flags.backend)).name;
+  // Node has no WebGPU of its own, so there is nothing to choose between.
+  const backend = (await startBackend(flags.backend === 'auto' ? 'wasm' : flags.backend)).name;
   const startedAt = performance.now();
   const trainWith = (keep?: TrainOptions['onUpdate']): Promise<TrainedRun> => {
     const options: TrainOptions = {

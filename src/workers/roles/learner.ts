@@ -7,7 +7,7 @@ import { range } from '../../core/math';
 import type { Group, GroupCredit } from '../../core/rollout';
 import { onGpu } from '../../policies/tensors/shapes';
 import { unlessDeviceLost } from '../../training/backend';
-import type { Backend, BackendChoice } from '../../training/backendNames';
+import type { Backend } from '../../training/backendNames';
 import { initialCheckpoint } from '../../training/basePolicy';
 import type { Checkpoint, Position } from '../../training/checkpoint';
 import { endsTenth, isOver } from '../../training/length';
@@ -34,12 +34,16 @@ const policy = (): LocalPolicy => new LocalPolicy(runner, current, source);
 
 /** With no rollout workers, this one plays too. */
 export function start(
-  choice: BackendChoice,
+  choice: Backend['name'],
   workers: number,
   onWorkerReplaced: () => void,
+  mayFallBack = false,
 ): Promise<Backend> {
   pool = range(workers).map(() => startRolloutWorker(() => void onWorkerReplaced()));
-  return startWorkerBackend(choice);
+  return startWorkerBackend(choice).catch(async (error: unknown) => {
+    if (!mayFallBack || choice === 'wasm') throw error;
+    return { ...(await startWorkerBackend('wasm')), reason: 'WebGPU failed to start.' };
+  });
 }
 
 /** A policy that plays on tfjs does so here if this is the GPU, and the pool stands idle. */

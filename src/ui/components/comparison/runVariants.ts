@@ -6,6 +6,7 @@ import { isOver, shareDone } from '../../../training/length';
 import { withProgress, type Run } from '../../../training/run';
 import { Trainer } from '../../../workers/trainer';
 import { notify } from '../../shell/notices';
+import { chosenBackend } from '../../shell/automatic';
 import { usePreferences } from '../../shell/preferences';
 
 export interface Variant {
@@ -69,10 +70,10 @@ export async function runVariants(
     runs[seed] = { ...runs[seed], checkpoint, ...evaluations };
   }
 
-  const { backend, workers } = usePreferences.getState();
+  const { workers } = usePreferences.getState();
   const onNotice = (text: string): void => notify({ topic: 'device', text, tone: 'warning' });
   const trainers = range(Math.min(workers, MAX_LEARNERS, waiting.length)).map(
-    () => new Trainer({ backend, workers: 0, onNotice }),
+    () => new Trainer({ ...chosenBackend(start[0][0].config), workers: 0, onNotice }),
   );
   const timer = setInterval(report, REPORT_EVERY);
   const end = (): void => {

@@ -1,13 +1,16 @@
 import { Popover, Stack, Text } from '@mantine/core';
 import { IconCpu } from '@tabler/icons-react';
-import { lazy, type ReactNode } from 'react';
+import { lazy, useState, type ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { range } from '../../../core/math';
 import { BACKEND_CHOICES, type BackendChoice } from '../../../training/backendNames';
+import { automaticBackend, useMeasurements } from '../../shell/automatic';
 import { MAX_WORKERS, usePreferences } from '../../shell/preferences';
 import { Deferred } from '../../components/Deferred';
 import { useLab } from '../../shell/currentRun/store';
 import { Select } from '../../components/controls/Select';
 import { SmallButton } from '../../components/controls/buttons';
+import { useAutomatic } from './device/useAutomatic';
 
 const MeasureDevice = lazy(() => import('./device/MeasureDevice'));
 
@@ -22,24 +25,27 @@ const NAMES: Record<BackendChoice, string> = {
 export function BackendBadge(): ReactNode {
   const backend = useLab((lab) => lab.backend);
   const { backend: choice, workers } = usePreferences();
+  const config = useLab((lab) => lab.run.config);
+  const automatic = useMeasurements(useShallow(() => automaticBackend(config)));
+  const [isMeasuring, setMeasuring] = useState(false);
+  useAutomatic(!isMeasuring);
+  const reason = choice === 'auto' && backend?.name === automatic.name ? automatic.reason : backend?.reason;
   const name = backend ? NAMES[backend.name] : 'not started';
   return (
-    <Popover width="19rem" position="bottom-end" shadow="md" trapFocus returnFocus>
+    <Popover width="21rem" position="bottom-end" shadow="md" trapFocus returnFocus>
       <Popover.Target>
-        <SmallButton radius="xl" icon={IconCpu} aria-label={`Backend: ${name}`} title={backend?.reason}>
+        <SmallButton radius="xl" icon={IconCpu} aria-label={`Backend: ${name}`} title={reason}>
           {backend ? name : '…'}
         </SmallButton>
       </Popover.Target>
       <Popover.Dropdown>
         <Stack gap="sm">
           <Text size="sm">
-            {backend
-              ? `Advantages and updates run on ${name}. ${backend.reason}`
-              : 'The backend has not started.'}
+            {backend ? `Training runs on ${name}. ${reason}` : 'The backend has not started.'}
           </Text>
           <Select
             label="Compute on"
-            description="Automatic takes WebGPU on a hardware adapter that answers promptly, and wasm otherwise."
+            description="Automatic times wasm and WebGPU on such work once, and takes the faster."
             options={BACKEND_CHOICES.map((value) => [value, NAMES[value]] as const)}
             value={choice}
             onChange={(value) => usePreferences.setState({ backend: value })}
@@ -52,7 +58,7 @@ export function BackendBadge(): ReactNode {
             onChange={(value) => usePreferences.setState({ workers: value })}
           />
           <Deferred>
-            <MeasureDevice />
+            <MeasureDevice onBusy={setMeasuring} />
           </Deferred>
         </Stack>
       </Popover.Dropdown>

@@ -3,7 +3,8 @@ import { isError, LoadFailed, messageOf } from '../../../core/errors';
 import type { Position } from '../../../training/checkpoint';
 import { isOver } from '../../../training/length';
 import { withProgress, type Run } from '../../../training/run';
-import { Trainer, type Learner } from '../../../workers/trainer';
+import { Trainer, type Learner, type TrainerOptions } from '../../../workers/trainer';
+import { chosenBackend, useMeasurements } from '../automatic';
 import { notify } from '../notices';
 import { usePreferences } from '../preferences';
 import { updateRun, useLab } from './store';
@@ -14,11 +15,23 @@ const REDRAW_EVERY = 300;
 let trainer: Trainer | undefined;
 let driving: { generation: number; trainer: Trainer } | undefined;
 
+/** The automatic choice depends on the work, so another run may need another trainer. */
+function wantedOptions(): TrainerOptions {
+  return { ...chosenBackend(useLab.getState().run.config), workers: usePreferences.getState().workers };
+}
+
+function closeIfUnwanted(): boolean {
+  const { backend, workers } = wantedOptions();
+  if (!trainer || (trainer.options.backend === backend && trainer.options.workers === workers)) return false;
+  trainer.close();
+  trainer = driving = undefined;
+  useLab.setState({ backend: undefined, failure: undefined, evaluating: false });
+  return true;
+}
+
 function startTrainer(): Trainer {
-  const { backend, workers } = usePreferences.getState();
   return new Trainer({
-    backend,
-    workers,
+    ...wantedOptions(),
     onBackend: (started) => useLab.setState({ backend: started }),
     onNotice: (text) => notify({ topic: 'device', text, tone: 'warning' }),
   });
@@ -38,6 +51,7 @@ function noteUpdateTime(latest: number): void {
 export async function drive(): Promise<void> {
   const { generation, run: start } = useLab.getState();
   if (start.player || start.adapter || driving?.generation === generation) return;
+  closeIfUnwanted();
   const job = (driving = { generation, trainer: (trainer ??= startTrainer()) });
   const isCurrent = (): boolean => driving === job && useLab.getState().generation === generation;
   /** Jobs queue up, so one may be out of date by the time that it ends. */
@@ -119,10 +133,5 @@ export function pause(): void {
 }
 
 // The page holds a recent checkpoint, so a run moves to another backend or pool where it stands.
-usePreferences.subscribe((now, before) => {
-  if (!trainer || (now.backend === before.backend && now.workers === before.workers)) return;
-  trainer.close();
-  trainer = driving = undefined;
-  useLab.setState({ backend: undefined, failure: undefined, evaluating: false });
-  void drive();
-});
+for (const store of [usePreferences, useMeasurements])
+  store.subscribe(() => void (closeIfUnwanted() && drive()));

@@ -1,74 +1,91 @@
-import { Stack, Text } from '@mantine/core';
-import { IconStopwatch } from '@tabler/icons-react';
+import { CopyButton, Group, Stack, Text } from '@mantine/core';
+import { IconCopy, IconStopwatch } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { IDLE, startJob } from '../../../components/jobs/job';
-import { withWorkers } from '../../../../workers/open';
-import type * as Device from '../../../../workers/roles/device';
-import { useLab } from '../../../shell/currentRun/store';
-import { pause } from '../../../shell/currentRun/training';
+import { writeLink } from '../../../../training/config/link';
+import type { Config } from '../../../../training/config/schema';
+import { SmallButton } from '../../../components/controls/buttons';
 import { DataTable } from '../../../components/DataTable';
 import { fixed, whole } from '../../../components/format';
-import { SmallButton } from '../../../components/controls/buttons';
+import { IDLE, startJob } from '../../../components/jobs/job';
+import { fasterIn, measureDevice, type Measurement } from '../../../shell/automatic';
+import { useLab } from '../../../shell/currentRun/store';
+import { pause } from '../../../shell/currentRun/training';
+import { usePreferences } from '../../../shell/preferences';
 
-const PARTS = { rollouts: 'Rollouts', wasm: 'wasm', webgpu: 'WebGPU' };
+const milliseconds = (time: number): string => `${time < 10 ? fixed(time, 1) : whole(time)} ms`;
 
-type Timings = Partial<Record<keyof typeof PARTS, Device.Timing>>;
-
-function milliseconds(time: number | undefined): string {
-  if (time === undefined) return '–';
-  return `${time < 10 ? fixed(time, 1) : whole(time)} ms`;
+function rowsOf({ wasm, webgpu }: Measurement): string[][] {
+  return Object.entries({ wasm, WebGPU: webgpu }).map(([name, timing]) =>
+    typeof timing === 'string'
+      ? [name, '–', '–']
+      : [name, milliseconds(timing.first), milliseconds(timing.later)],
+  );
 }
 
-function verdict({ wasm, webgpu }: Timings): string {
-  if (!wasm || !webgpu) return '';
-  const lead = Math.max(wasm.later / webgpu.later, webgpu.later / wasm.later);
-  if (lead < 1.2) return 'The two backends are about as fast with these settings.';
-  return `${wasm.later < webgpu.later ? 'wasm' : 'WebGPU'} updates ${fixed(lead, 1)} times as fast with these settings.`;
+/** For a bug report. It leaves out the code of the visitor's own estimator. */
+function reportOf(measured: Measurement, config: Config): string {
+  return [
+    `Settings: ${writeLink({ config: { ...config, credit: { ...config.credit, code: '' } }, hidden: [] })}`,
+    `Browser: ${navigator.userAgent}`,
+    `Cores: ${navigator.hardwareConcurrency}, with ${usePreferences.getState().workers} as rollout workers`,
+    `Adapter: ${measured.adapter}`,
+    ...rowsOf(measured).map(
+      ([name, first, later]) => `${name}: ${first} for the first update, then ${later} each`,
+    ),
+    fasterIn(measured).reason,
+  ].join('\n');
 }
 
-/** Times one batch of the current settings: playing it, and learning from it on each backend. */
-export default function MeasureDevice(): ReactNode {
-  const [timings, setTimings] = useState<Timings>();
+/** Times updates of the current settings on each backend. `onBusy` lets other timing stand aside. */
+export default function MeasureDevice({ onBusy }: { onBusy(busy: boolean): void }): ReactNode {
+  const [result, setResult] = useState<{ measured: Measurement; report: string }>();
   const [{ running: busy, error, cancel }, setJob] = useState(IDLE);
   useEffect(() => cancel, [cancel]);
+  useEffect(() => {
+    onBusy(busy);
+    return () => onBusy(false);
+  }, [busy, onBusy]);
 
   function measure(): void {
     if (busy) return;
     // Training would compete for the same cores.
     pause();
-    setTimings({});
-    const { config, dataset } = useLab.getState().run;
-    const add = (found: Timings): void => setTimings((earlier) => ({ ...earlier, ...found }));
-    startJob(setJob, (signal) =>
-      withWorkers<typeof Device>('device', 1, signal, async ([api]) => {
-        add({ rollouts: await api.timeRollouts({ config, dataset }) });
-        for (const backend of ['wasm', 'webgpu'] as const) add({ [backend]: await api.timeUpdate(backend) });
-      }),
-    );
+    setResult(undefined);
+    const { run } = useLab.getState();
+    startJob(setJob, async (signal) => {
+      const measured = await measureDevice(run, signal);
+      setResult({ measured, report: reportOf(measured, run.config) });
+    });
   }
 
-  const parts = Object.entries(PARTS) as [keyof Timings, string][];
   return (
     <Stack gap={6}>
-      {/* Not disabled while busy, which would drop the keyboard's focus out of the popover. */}
-      <SmallButton icon={IconStopwatch} aria-busy={busy} onClick={measure}>
-        {busy ? 'Measuring…' : 'Measure this device'}
-      </SmallButton>
-      {timings && (
+      <Group gap={6} grow preventGrowOverflow={false} wrap="nowrap">
+        {/* Not disabled while busy, which would drop the keyboard's focus out of the popover. */}
+        <SmallButton icon={IconStopwatch} aria-busy={busy} onClick={measure}>
+          {busy ? 'Measuring…' : 'Measure this device'}
+        </SmallButton>
+        {result && (
+          <CopyButton value={result.report}>
+            {({ copied, copy }) => (
+              <SmallButton icon={IconCopy} onClick={copy}>
+                {copied ? 'Copied' : 'Copy result'}
+              </SmallButton>
+            )}
+          </CopyButton>
+        )}
+      </Group>
+      {result && (
         <DataTable
-          label="Time for one batch"
-          head={['One batch', 'First time', 'After that']}
-          rows={parts.map(([part, name]) => [
-            name,
-            milliseconds(timings[part]?.first),
-            milliseconds(timings[part]?.later),
-          ])}
+          label="Time for one update"
+          head={['One update', 'First time', 'After that']}
+          rows={rowsOf(result.measured)}
         />
       )}
-      <Text size="xs" c={timings && !busy ? undefined : 'dimmed'} role="status" aria-label="Measurement">
+      <Text size="xs" c={result || error ? undefined : 'dimmed'} role="status" aria-label="Measurement">
         {error ||
-          (timings && verdict(timings)) ||
-          'Pauses training, then times rollouts on one core and an update on each backend.'}
+          (result && fasterIn(result.measured).reason) ||
+          'Pauses training, then times whole updates on each backend.'}
       </Text>
     </Stack>
   );
