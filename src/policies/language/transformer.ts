@@ -1,8 +1,8 @@
 /** The transformer's forward pass, with its backward pass written out beside it. Call inside `tf.tidy`. */
 import * as tf from '@tensorflow/tfjs';
 import { range } from '../../core/math';
+import { summed } from '../tensors/sumParts';
 import { attend, keyGrad, queryGrad } from './kernels/attention';
-import { summed } from './kernels/define';
 import { matMul, weightGrad } from './kernels/matMul';
 import { gatherSum, matrixAt, norm, normGrad, rotate, scatterSum } from './kernels/rows';
 import type { Layout } from './layout';

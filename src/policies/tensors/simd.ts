@@ -13,6 +13,8 @@ export interface Call {
 }
 
 const PAGE = 2 ** 16;
+/** A kernel may read a few vec4s past the end of an input, though it uses none of that. */
+const SLACK = 64;
 
 const inHeap = new WeakMap<BackendWasm, Kernels>();
 
@@ -46,7 +48,8 @@ function runOnCopies(backend: tf.KernelBackend, { name, inputs, sizes, shape }: 
     tensor && (backend.readSync(tensor.dataId) as Float32Array);
   const result = new Float32Array(tf.util.sizeFromShape(shape));
   const arrays = [result, ...inputs.map(valuesOf)];
-  const lacking = SCRATCH + sum(arrays.map((array) => array?.byteLength ?? 0)) - memory.buffer.byteLength;
+  const lacking =
+    SCRATCH + SLACK + sum(arrays.map((array) => array?.byteLength ?? 0)) - memory.buffer.byteLength;
   if (lacking > 0) memory.grow(Math.ceil(lacking / PAGE));
 
   let free = SCRATCH;

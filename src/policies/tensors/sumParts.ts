@@ -1,7 +1,8 @@
+import type { Tensor } from '@tensorflow/tfjs';
 import { defineKernel } from './kernel';
 
 /** Sums over the first axis. tfjs's own sum would transpose first, and compile anew as the parts grow. */
-export const sumParts = defineKernel<'parts'>('SumParts', {
+const sumParts = defineKernel<'parts'>('SumParts', {
   webgpu: ({ parts }) => ({
     shape: [parts.shape[1]],
     threads: parts.shape[1],
@@ -12,3 +13,8 @@ export const sumParts = defineKernel<'parts'>('SumParts', {
       result[index] = total;`,
   }),
 });
+
+/** Only a GPU splits a sum into more than one part. */
+export function summed(parts: Tensor): Tensor {
+  return parts.shape[0] === 1 ? parts.flatten() : sumParts({ parts }, {});
+}

@@ -1,10 +1,11 @@
 /**
- * The network on WebGPU. The hidden layer never reaches memory: the forward pass keeps one bit a unit,
+ * The network, as shaders here and for the CPU in `assembly/network.ts`. The hidden layer never reaches memory: the forward pass keeps one bit a unit,
  * which is all that the backward pass needs of a relu. Each thread works on a tile held in registers.
  * There are no barriers and no atomics, and every sum has a fixed order, so results repeat exactly.
  */
 import { range } from '../../../core/math';
 import { defineKernel } from '../../tensors/kernel';
+import { runSimd } from '../../tensors/simd';
 
 /** Hidden units to a tile. Their 16 bits fit a float32 exactly. */
 const TILE = 16;
@@ -53,6 +54,12 @@ export const forward = defineKernel<'rows' | 'weights'>('ScoreRows', {
         ${each((row) => `result[own[${row}]] = score[${row}];`)}`,
     };
   },
+
+  host({ rows, weights }) {
+    const [[count, width], [, hidden]] = [rows.shape, weights.shape] as number[][];
+    const shape = [1 + Math.ceil(hidden / TILE), count];
+    return runSimd({ name: 'scoreRows', inputs: [rows, weights], sizes: [count, width, hidden], shape });
+  },
 });
 
 const ROWS_PER_PART = 64;
@@ -90,5 +97,16 @@ export const backwardParts = defineKernel<'rows' | 'scored' | 'slope', { hidden:
         }
         ${eachPair(store)}`,
     };
+  },
+
+  host({ rows, scored, slope }, { hidden }) {
+    const [count, width] = rows.shape as number[];
+    const sizes = [count, slope.size, width, hidden];
+    return runSimd({
+      name: 'scoreRowsGrad',
+      inputs: [rows, scored, slope],
+      sizes,
+      shape: [1, width * hidden],
+    });
   },
 });

@@ -7,7 +7,6 @@ import type * as tf from '@tensorflow/tfjs';
 import { range } from '../../../core/math';
 import { defineKernel, type Shader, type Sizes } from '../../tensors/kernel';
 import { onGpu } from '../../tensors/shapes';
-import { sumParts } from '../../tensors/sumParts';
 import { runSimd } from '../../tensors/simd';
 
 /** The function in `assembly/` takes the uniforms as its sizes, in their order. */
@@ -57,8 +56,4 @@ export function unrolled(count: number, line: (index: number) => string, separat
 /** On a GPU a sum over rows is split into parts, for threads to share. `summed` then adds those up. */
 export function partsFor(rows: number): number {
   return onGpu() ? Math.min(256, Math.ceil(rows / 128)) : 1;
-}
-
-export function summed(parts: tf.Tensor): tf.Tensor {
-  return parts.shape[0] === 1 ? parts.flatten() : sumParts({ parts }, {});
 }

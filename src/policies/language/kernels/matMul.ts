@@ -1,5 +1,6 @@
 import type * as tf from '@tensorflow/tfjs';
-import { defineVec4Kernel, partsFor, summed, unrolled } from './define';
+import { summed } from '../../tensors/sumParts';
+import { defineVec4Kernel, partsFor, unrolled } from './define';
 
 /** What is done to the product while it is still in registers. The order is that of `assembly/matMul.ts`. */
 const FINISHES = {
