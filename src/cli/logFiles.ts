@@ -1,9 +1,9 @@
 /** Logs on disk, read by range. */
-import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, read as readFrom, rmSync, writeSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { InputError, messageOf } from '../core/errors';
 import { keepInBlob, type Bytes, type Keep, type LogFile } from '../logs/read/containers/content';
 import { byPath, mayBeLog } from '../logs/read/folders';
@@ -16,20 +16,19 @@ function opened(path: string): number {
   }
 }
 
-function readAt(descriptor: number, start: number, length: number): ArrayBuffer {
+async function readAt(descriptor: number, start: number, length: number): Promise<ArrayBuffer> {
   const bytes = Buffer.allocUnsafeSlow(length);
-  const read = readSync(descriptor, bytes, 0, length, start);
-  return read === length ? bytes.buffer : bytes.buffer.slice(0, read);
+  const { bytesRead } = await promisify(readFrom)(descriptor, bytes, 0, length, start);
+  return bytesRead === length ? bytes.buffer : bytes.buffer.slice(0, bytesRead);
 }
 
 /** Only its first `size` bytes are ever read, as a trainer may still be adding to it. */
 function bytesAt(path: string, size: number): Bytes {
   const read = async (start: number, end: number): Promise<ArrayBuffer> => {
-    // One turn of the event loop. An asynchronous read takes three, and helpers run dry while it waits for them.
-    await setImmediate();
+    // Opened at once, so that the disk works while this thread parses.
     const descriptor = opened(path);
     try {
-      return readAt(descriptor, start, end - start);
+      return await readAt(descriptor, start, end - start);
     } finally {
       closeSync(descriptor);
     }
