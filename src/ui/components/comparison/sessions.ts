@@ -4,8 +4,8 @@ import { create, type StoreApi, type UseBoundStore } from 'zustand';
 import { cached } from '../../../core/lists';
 import { configure, type Changes } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
-import type { Run } from '../../../training/run';
-import { restoreRun, storedRun } from '../../../training/runFile';
+import type { Run, Sample } from '../../../training/run';
+import { restoreRun, storedRun, storedSample } from '../../../training/runFile';
 import { warnUnsaved } from '../../shell/notices';
 import { countFinished, createExperiment, isComplete, type ExperimentStore } from './experiment';
 import { firstSeeds, unstarted, type Results } from './runVariants';
@@ -20,11 +20,14 @@ export interface PlannedVariant {
 
 const SAVE_EVERY = 3000;
 
+/** A run file's content, with most of each sample as text. */
+type SavedRun = { samples: { text?: string }[] };
+
 interface SavedStep {
   key: string;
   labels: string[];
-  /** By variant, then by seed: each a run file's content. */
-  results: unknown[][];
+  /** By variant, then by seed. */
+  results: SavedRun[][];
   base: Config;
 }
 
@@ -36,6 +39,25 @@ export interface Session {
   /** Whether the saved runs have been looked for. */
   useLoaded: UseBoundStore<StoreApi<boolean>>;
   start(base: Config, seeds: number): void;
+}
+
+const texts = new WeakMap<Sample, string>();
+
+/** A sample is turned into text only once. Copying the objects of them all at every save would stall the page. */
+function savedRun(run: Run): SavedRun {
+  const textOf = (sample: Sample): string => JSON.stringify(storedSample({ ...sample, origin: undefined }));
+  const samples = run.samples.map((sample) => ({
+    origin: sample.origin,
+    text: cached(texts, sample, () => textOf(sample)),
+  }));
+  return { ...storedRun({ ...run, samples: [] }), samples };
+}
+
+function restored({ samples, ...run }: SavedRun): Run {
+  return restoreRun({
+    ...run,
+    samples: samples.map(({ text = '{}', ...rest }) => ({ ...rest, ...JSON.parse(text) })),
+  });
 }
 
 const sessions = new Map<string, Session>();
@@ -59,7 +81,7 @@ function createSession(key: string, variants: PlannedVariant[]): Session {
     savedAt = Date.now();
     const { labels, results } = useExperiment.getState();
     database.steps
-      .put({ key, labels, results: results.map((runs) => runs.map(storedRun)), base })
+      .put({ key, labels, results: results.map((runs) => runs.map(savedRun)), base })
       .catch(() => warnUnsaved('session storage', 'these runs, so they last only until a reload.'));
   }
 
@@ -93,7 +115,7 @@ function createSession(key: string, variants: PlannedVariant[]): Session {
     const saved = await database.steps.get(key);
     // A newer release may have rewritten the step.
     if (!saved?.labels.every((label, index) => label === variants[index]?.label)) return;
-    const results = saved.results.map((runs) => runs.map((run) => restoreRun(run)));
+    const results = saved.results.map((runs) => runs.map(restored));
     base = saved.base;
     useExperiment.getState().load(saved.labels, results);
     if (isComplete(results) && results.length < variants.length) extend(results, results[0].length);

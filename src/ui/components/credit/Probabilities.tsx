@@ -2,6 +2,7 @@ import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { bestFirst } from '../../../core/lists';
 import type { Decision } from '../../../core/rollout';
+import { Hint } from '../blocks';
 import { plural } from '../format';
 import classes from './TurnDetail.module.css';
 
@@ -44,7 +45,7 @@ export function Probabilities({ decisions }: { decisions: Decision[] }): ReactNo
               </div>
             ))}
             {probabilities.length > shown.length && (
-              <small>and {plural(probabilities.length - shown.length, 'other')}</small>
+              <Hint fz="0.6875rem">and {plural(probabilities.length - shown.length, 'other')}</Hint>
             )}
           </div>
         );

@@ -35,7 +35,7 @@ export function UpdateEffect({ contexts, credit, turn }: Props): ReactNode {
   );
   const agreeing = credited.filter(({ change, advantage }) => moved(change) * advantage > 0);
   return (
-    <Stack gap="xs" className={classes.whole}>
+    <Stack gap="xs" style={{ gridColumn: '1 / -1' }}>
       <Text size="sm" role="status" aria-label="What the update did" maw="52rem">
         After the update this rollout is{' '}
         <b>{factor < 0.01 ? factor.toExponential(1) : fixed(factor)} times</b> as likely.{' '}

@@ -1,5 +1,5 @@
 import { Anchor, Box, Group, SimpleGrid, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { memo, useDeferredValue, useMemo, type ReactNode } from 'react';
 import { mean } from '../../../core/math';
 import { DIALS, type PaperName } from '../../../experiments/results/dials';
 import { gainAt } from '../../../experiments/results/gains';
@@ -20,15 +20,17 @@ import { PAIRS } from './pairs';
 import classes from './Papers.module.css';
 import { usePair } from './usePair';
 
-const Reader = deferred(() => import('../../components/tokens/Reader'));
+// Memoised and given deferred runs, these are drawn in slices, apart from the task that saves the runs.
+const Reader = memo(deferred(() => import('../../components/tokens/Reader')));
+const Curves = memo(MeasureChart);
 
-interface Props {
+export interface PairProps {
   paper: PaperName;
   level: number;
 }
 
 /** How the runs on screen ended, and what the results file says against every control. */
-function Scores({ paper, level, runs }: Props & { runs: Compared }): ReactNode {
+function Scores({ paper, level, runs }: PairProps & { runs: Compared }): ReactNode {
   const dial = DIALS[paper];
   const { measure, inWords } = PAIRS[paper];
   const [own, other] = runs.results.map((seeds) => mean(seeds.map((run) => measure.score(run) ?? NaN)));
@@ -52,7 +54,7 @@ function Scores({ paper, level, runs }: Props & { runs: Compared }): ReactNode {
 }
 
 /** One paper at one level of its dial: the visitor's own runs, or until there are any, a recording. */
-export function PairView({ paper, level }: Props): ReactNode {
+export function PairView({ paper, level }: PairProps): ReactNode {
   const { title, method, levels } = DIALS[paper];
   const { task, lookFor, measure } = PAIRS[paper];
   const isStrongest = level === levels.length - 1;
@@ -61,7 +63,9 @@ export function PairView({ paper, level }: Props): ReactNode {
   const recording = useRecording(base, variants, isStrongest ? 3 : 1);
   const isLive = live.results.length > 0;
   const recorded = loaded && !isLive ? recording.runs : undefined;
-  const runs = isLive ? live : (recorded ?? NOTHING_COMPARED);
+  const runs = useDeferredValue(isLive ? live : (recorded ?? NOTHING_COMPARED));
+  const follows = 'running' in runs;
+  const charted = useMemo(() => ({ ...measure, range: [0, 1] as [number, number] }), [measure]);
   const samples = runs.results[0]?.[0].samples ?? [];
   const awaited = !loaded || (recording.exists && !recording.error) ? 'Opening…' : 'Press Train above.';
   const empty = !isLive ? awaited : live.running ? 'Training is starting.' : 'Press Continue.';
@@ -83,10 +87,10 @@ export function PairView({ paper, level }: Props): ReactNode {
         {recorded && <RecordedLabel runs={recorded} />}
         {!isLive && recording.error && <RecordingFault error={recording.error} canTrain />}
       </Box>
-      <MeasureChart
+      <Curves
         className={classes.chart}
         experiment={runs}
-        measure={{ ...measure, range: [0, 1] }}
+        measure={charted}
         title={`${measure.title} during training`}
         axis="tokens"
         smooths
@@ -96,10 +100,10 @@ export function PairView({ paper, level }: Props): ReactNode {
       <SimpleGrid mih="calc(var(--reader-height) + 6rem)" style={{ gridArea: 'model' }}>
         {samples.length > 0 ? (
           <Reader
-            key={String(isLive)}
+            key={String(follows)}
             title={`The model that ${method} trains`}
             samples={samples}
-            follows={isLive}
+            follows={follows}
           />
         ) : (
           <Empty className="card">What the model reads and writes appears here.</Empty>

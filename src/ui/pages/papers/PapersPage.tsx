@@ -8,7 +8,7 @@ import { isComplete } from '../../components/comparison/experiment';
 import { useRoute } from '../../shell/route';
 import { PAIRS } from './pairs';
 import classes from './Papers.module.css';
-import { PairView } from './PairView';
+import { PairView, type PairProps } from './PairView';
 import { usePair } from './usePair';
 
 const NAMES = Object.keys(PAPERS) as PaperName[];
@@ -21,15 +21,7 @@ const NEXT_STEPS = [
 
 const strongest = (paper: PaperName): number => DIALS[paper].levels.length - 1;
 
-function PaperCard({
-  paper,
-  level,
-  isOpen,
-}: {
-  paper: PaperName;
-  level: number;
-  isOpen: boolean;
-}): ReactNode {
+function PaperCard({ paper, level, isOpen }: PairProps & { isOpen: boolean }): ReactNode {
   const { title, arxiv } = PAPERS[paper];
   const { pitch, inWords } = PAIRS[paper];
   const { live, loaded, train } = usePair(paper, level);

@@ -12,7 +12,7 @@ export default function CircuitsView(props: InquiryProps<CircuitsPicture>): Reac
   return (
     <Frame {...props} measure="Formulas left">
       <table className={classes.table}>
-        <thead>
+        <thead className="muted">
           <tr>
             <th>
               <span className={classes.dot} /> still fits &ensp;

@@ -24,7 +24,7 @@ export default function ViewerView(props: InquiryProps<ViewerPicture>): ReactNod
   return (
     <Frame {...props} measure="Cosine" fraction>
       <table className={classes.table}>
-        <thead>
+        <thead className="muted">
           <tr>
             <th>Weight</th>
             <th style={{ width: '100%' }}>
