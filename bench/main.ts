@@ -4,6 +4,7 @@ import { chromium, type Browser } from '@playwright/test';
 import { Argument, InvalidArgumentError, program } from 'commander';
 import { build } from 'vite';
 import { launchOptions } from '../scripts/browser.js';
+import { benchCommands } from './commands';
 import { benchCompare } from './compare';
 import { benchEndurance } from './endurance';
 import { buildForPage, serveFolder } from './inPage';
@@ -22,6 +23,7 @@ const PARTS = [
   'page',
   'compare',
   'presets',
+  'commands',
   'logs',
   'endurance',
 ] as const;
@@ -53,14 +55,15 @@ function printMachine(runtime: string): void {
   console.log(`${cpus().length} × ${cpus()[0].model}, ${runtime}\n`);
 }
 
-async function runInBrowser(
-  part: Part,
-  browser: Browser,
-  { full = false, minutes, against }: Flags,
-): Promise<void> {
-  if (part === 'compare') return benchCompare();
-  if (part === 'presets') return benchPresets(against);
-  if (part === 'logs') return benchLogs(against);
+/** These time the built command. */
+const COMMAND_PARTS: Partial<Record<Part, (other?: string) => unknown>> = {
+  compare: benchCompare,
+  presets: benchPresets,
+  commands: benchCommands,
+  logs: benchLogs,
+};
+
+async function runInBrowser(part: Part, browser: Browser, { full = false, minutes }: Flags): Promise<void> {
   if (part === 'training') return benchTraining(browser);
   if (part === 'wasm' || part === 'webgpu' || part === 'language') {
     const page = await browser.newPage();
@@ -98,7 +101,7 @@ await program
   .option('--full', 'add the heats that take minutes')
   .option(
     '--against <folder>',
-    'with presets or logs: a built checkout of another version, to run beside this one',
+    'with presets, commands or logs: a built checkout of another version, to run beside this one',
   )
   .option('--minutes <n>', 'the length of the endurance run', positive, 20)
   .action(async (chosen: Part[], flags: Flags) => {
@@ -107,7 +110,8 @@ await program
     const browser = await chromium.launch({ ...launchOptions, args: [...launchOptions.args, EAGER_MEMORY] });
     printMachine(`Chromium ${browser.version()}`);
     try {
-      for (const part of parts) await runInBrowser(part, browser, flags);
+      for (const part of parts)
+        await (COMMAND_PARTS[part] ? COMMAND_PARTS[part](flags.against) : runInBrowser(part, browser, flags));
     } finally {
       await browser.close();
     }

@@ -10,7 +10,7 @@ import type * as Race from './race';
 
 declare const watched: Watched;
 
-export type LanguageRacer = Pick<typeof Race, 'raceLanguage'> & Pick<Racer, 'adapterInfo'>;
+export type LanguageRacer = Pick<typeof Race, 'raceLanguage' | 'countOnWebGpu'> & Pick<Racer, 'adapterInfo'>;
 
 export async function benchLanguageGradients(racer: LanguageRacer): Promise<void> {
   const adapter = await racer.adapterInfo();
@@ -35,6 +35,16 @@ export async function benchLanguageGradients(racer: LanguageRacer): Promise<void
         `The gradients differed by at most ${worst.toExponential(0)} of their largest entry.\n`,
     );
   }
+  if (!adapter) return;
+  const { turns, tokens, sampling, update } = await racer.countOnWebGpu();
+  printTable(
+    `One update of \`lm-cod-lake\` on WebGPU, whose longest rollout has ${turns} turns and ${tokens} tokens`,
+    ['Work', 'Dispatches', 'Readbacks', 'Uploads of weights'],
+    Object.entries({ Sampling: sampling, 'The whole update': update }).map(([name, work]) => [
+      name,
+      ...Object.values(work).map(String),
+    ]),
+  );
 }
 
 /** The first language preset, and each whose base was given a weakness for its paper's method to mend. */

@@ -4,6 +4,7 @@ import * as tf from '@tensorflow/tfjs';
 import { maximum, minimum, range } from '../../src/core/math';
 import { quantile } from '../../src/core/statistics';
 import { startBackend } from '../../src/training/backend';
+import { countUpdate, type Counted } from './count';
 import { jaxGradient } from './jax';
 import { denseProblem, labGradient, playedProblem, type Gradient } from './problems';
 
@@ -16,6 +17,11 @@ export interface Row {
   peakBytes: number;
   /** As a share of the gradient's largest entry. */
   disagreement: number;
+}
+
+export async function countOnWebGpu(): Promise<Counted> {
+  await startBackend('webgpu');
+  return countUpdate();
 }
 
 const ROUNDS = 5;
