@@ -1,4 +1,4 @@
-import { plusProduct, rowAt } from './vec4';
+import { intAt, plusProduct, rowAt } from './vec4';
 
 export const RELU = 1;
 export const ADD = 2;
@@ -100,24 +100,31 @@ export function weightGrad(
   out: usize,
   a: usize,
   dy: usize,
-  rows: i32,
+  borders: usize,
+  parts: i32,
   inner: i32,
   columns: i32,
   stride: i32,
 ): void {
-  for (let row = 0; row < rows; row += BLOCK) {
-    const count = min(BLOCK, rows - row);
-    product(
-      out,
-      rowAt(a, row, stride),
-      4,
-      (<usize>stride) << 4,
-      rowAt(dy, row, columns),
-      out,
-      4 * inner,
-      count,
-      columns,
-      row > 0 ? ADD : 0,
-    );
+  for (let part = 0; part < parts; part++, out = rowAt(out, 4 * inner, columns)) {
+    const first = intAt(borders, part),
+      end = intAt(borders, part + 1);
+    if (first === end) memory.fill(out, 0, 64 * inner * columns);
+    for (let row = first; row < end; row += BLOCK) {
+      const left = rowAt(a, row, stride),
+        right = rowAt(dy, row, columns);
+      product(
+        out,
+        left,
+        4,
+        16 * stride,
+        right,
+        out,
+        4 * inner,
+        min(BLOCK, end - row),
+        columns,
+        row > first ? ADD : 0,
+      );
+    }
   }
 }

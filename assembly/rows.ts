@@ -18,16 +18,19 @@ export function scatterSum(
   out: usize,
   ids: usize,
   dy: usize,
-  rows: i32,
+  borders: usize,
+  parts: i32,
   window: i32,
   vec4s: i32,
   words: i32,
 ): void {
-  memory.fill(out, 0, 16 * window * words * vec4s);
-  for (let row = 0; row < rows; row++) {
-    for (let slot = 0; slot < window; slot++) {
-      const id = intAt(ids, row * window + slot);
-      if (id >= 0) inline.always(addRow(rowAt(out, id, vec4s), rowAt(dy, row, vec4s), vec4s));
+  memory.fill(out, 0, 16 * parts * window * words * vec4s);
+  for (let part = 0; part < parts; part++, out = rowAt(out, window * words, vec4s)) {
+    for (let row = intAt(borders, part); row < intAt(borders, part + 1); row++) {
+      for (let slot = 0; slot < window; slot++) {
+        const id = intAt(ids, row * window + slot);
+        if (id >= 0) inline.always(addRow(rowAt(out, id, vec4s), rowAt(dy, row, vec4s), vec4s));
+      }
     }
   }
 }

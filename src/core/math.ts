@@ -68,3 +68,8 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   for (let index = 0; index < a.length; index++) total += a[index] * b[index];
   return total;
 }
+
+/** Adds to `total` itself. */
+export function addTo(total: Float32Array, more: Float32Array): void {
+  for (let at = 0; at < total.length; at++) total[at] += more[at];
+}

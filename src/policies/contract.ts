@@ -123,6 +123,8 @@ export interface Learning<M extends Model = Model, D extends Decisions = Decisio
   footprint?(decisions: D, model: M): Footprint;
   /** Decisions `from` up to `to`, which are those of whole rollouts. Minibatches and shards need it. */
   slice?(decisions: D, from: number, to: number): D;
+  /** Adds to each total the gradient for one set of slopes. Only a policy that does this faster than one by one needs it. */
+  addGradients?(totals: Float32Array[], decisions: D, model: M, slopes: Float32Array[]): void;
   /** An update is worked out in shards, which bounds its memory and lets a pool share it. */
   inShards?: boolean;
 }

@@ -2,11 +2,12 @@
 import * as tf from '@tensorflow/tfjs';
 import { sum } from '../../core/math';
 import type { Compaction, Pass } from '../contract';
+import { summed } from '../tensors/sumParts';
 import type { Contexts } from './contexts';
 import { score, scoreGrad } from './kernels/softmax';
 import { layOut, type Stretch } from './layout';
-import type { Architecture } from './model';
-import { forward, unpack, type Weights } from './transformer';
+import type { Architecture, LanguageModel } from './model';
+import { forward, unpack, type Combine, type Weights } from './transformer';
 
 /** A context, with the numbers of its decisions and the tokens that they chose. */
 type Whole = Stretch & Record<'decisions' | 'choices', Int32Array>;
@@ -27,12 +28,14 @@ function wholesOf({ tokens, lengths, counts, written }: Contexts): Whole[] {
   });
 }
 
+type Backward = (slope: tf.Tensor, entropySlope?: tf.Tensor, combine?: Combine) => tf.Tensor;
+
 function prepareWholes(
   wholes: Whole[],
   architecture: Architecture,
   length: number,
-): (weights: Weights) => Pass {
-  const layout = layOut(wholes, architecture, length);
+  layout = layOut(wholes, architecture, length),
+): (weights: Weights) => Omit<Pass, 'backward'> & { backward: Backward } {
   const choices = new Int32Array(length).fill(-1);
   let decision = 0;
   for (const whole of wholes) {
@@ -47,8 +50,28 @@ function prepareWholes(
     return {
       logProb,
       entropy,
-      backward: (slope, entropySlope) => backward(scoreGrad({ logits, chosen, scored, slope, entropySlope })),
+      backward: (slope, entropySlope, combine: Combine = summed) =>
+        backward(scoreGrad({ logits, chosen, scored, slope, entropySlope }), combine),
     };
+  };
+}
+
+/** The forward pass, and a backward pass that hands `combine` a row for each context, and then rows of 0. */
+export function prepareByContext(
+  contexts: Contexts,
+  model: LanguageModel,
+): { partCount: number; backward(slope: tf.Tensor, combine: Combine): tf.Tensor } {
+  const [wholes, { length }] = [wholesOf(contexts), contexts.written];
+  const layout = layOut(wholes, model, length, true);
+  const { backward } = prepareWholes(
+    wholes,
+    model,
+    length,
+    layout,
+  )(unpack(tf.tensor1d(model.weights), model));
+  return {
+    partCount: layout.all.borders.size - 1,
+    backward: (slope, combine) => backward(slope, undefined, combine),
   };
 }
 

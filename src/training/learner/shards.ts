@@ -5,7 +5,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { LossOptions } from '../../algorithms/losses/options';
 import { runStarts } from '../../algorithms/losses/segments';
-import { joined, sum } from '../../core/math';
+import { addTo, joined, sum } from '../../core/math';
 import type { Descent, Model } from '../../policies/contract';
 import { onGpu, paddedLength } from '../../policies/tensors/shapes';
 import type { Registry } from '../registry';
@@ -84,7 +84,7 @@ export async function shardGradients(job: ShardJob, registry?: Registry): Promis
 
 export function sumGradients(parts: ShardGradient[]): Float32Array {
   const total = new Float32Array(parts[0].gradient.length);
-  for (const { gradient } of parts) for (let at = 0; at < total.length; at++) total[at] += gradient[at];
+  for (const { gradient } of parts) addTo(total, gradient);
   return total;
 }
 

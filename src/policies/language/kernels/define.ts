@@ -6,7 +6,6 @@
 import type * as tf from '@tensorflow/tfjs';
 import { range } from '../../../core/math';
 import { defineKernel, type Shader, type Sizes } from '../../tensors/kernel';
-import { onGpu } from '../../tensors/shapes';
 import { runSimd } from '../../tensors/simd';
 
 /** The function in `assembly/` takes the uniforms as its sizes, in their order. */
@@ -17,7 +16,7 @@ type Inputs<Name extends string, Tensor> = {
 } & { [Key in Name as Key extends `${infer Optional}?` ? Optional : never]?: Tensor };
 
 /** The arrays that are read one number at a time. All others hold vec4s. */
-const SCALARS = ['flat', 'ids', 'spans', 'readers', 'chosen', 'scored', 'slope', 'entropySlope'];
+const SCALARS = ['flat', 'borders', 'ids', 'spans', 'readers', 'chosen', 'scored', 'slope', 'entropySlope'];
 
 /** `declared` lists the inputs in the function's order. A `?` marks one that may be left out. */
 export function defineVec4Kernel<Name extends string, Given extends Sizes = Sizes>(
@@ -51,9 +50,4 @@ export function defineVec4Kernel<Name extends string, Given extends Sizes = Size
 /** The lines of a loop that is written out, so that what it indexes stays in registers. */
 export function unrolled(count: number, line: (index: number) => string, separator = '\n'): string {
   return range(count).map(line).join(separator);
-}
-
-/** On a GPU a sum over rows is split into parts, for threads to share. `summed` then adds those up. */
-export function partsFor(rows: number): number {
-  return onGpu() ? Math.min(256, Math.ceil(rows / 128)) : 1;
 }

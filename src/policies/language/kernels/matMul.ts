@@ -1,6 +1,5 @@
 import type * as tf from '@tensorflow/tfjs';
-import { summed } from '../../tensors/sumParts';
-import { defineVec4Kernel, partsFor, unrolled } from './define';
+import { defineVec4Kernel, unrolled } from './define';
 
 /** What is done to the product while it is still in registers. The order is that of `assembly/matMul.ts`. */
 const FINISHES = {
@@ -58,7 +57,7 @@ const OUTER_BODY = `
   let column = index % (uniforms.columns / 2) * 2;
   let first = index % tiles / (uniforms.columns / 2) * 2;
   ${eachSum((row, half) => `var sum${row}${half} = vec4f();`)}
-  for (var row = part; row < uniforms.rows; row += uniforms.parts) {
+  for (var row = borders[part]; row < borders[part + 1]; row++) {
     ${unrolled(2, (half) => `let a${half} = a[row * uniforms.stride + first + ${half}];`)}
     ${unrolled(2, (half) => `let dy${half} = dy[row * uniforms.columns + column + ${half}];`)}
     ${eachSum((row, half) => `sum${row}${half} += a${row >> 2}[${row & 3}] * dy${half};`)}
@@ -66,18 +65,17 @@ const OUTER_BODY = `
   let corner = 4 * (part * uniforms.inner + first) * uniforms.columns + column;
   ${eachSum((row, half) => `result[corner + ${row} * uniforms.columns + ${half}] = sum${row}${half};`)}`;
 
-const outerParts = defineVec4Kernel('weightGrad', ['a', 'dy'], ({ a, dy }, { inner }) => {
-  const [rows, columns] = dy.shape;
-  const parts = partsFor(rows);
-  return {
-    shape: [parts, inner * columns],
-    threads: (parts * inner * columns) / TILE ** 2,
-    uniforms: { rows, inner: inner / 4, columns: columns / 4, stride: a.shape[1]! / 4, parts },
-    body: () => OUTER_BODY,
-  };
-});
-
-/** aᵀ · dy, flat, over the first `inner` columns of `a`. */
-export function weightGrad(a: tf.Tensor, dy: tf.Tensor, inner = a.shape[1]!): tf.Tensor {
-  return summed(outerParts({ a, dy }, { inner }));
-}
+/** aᵀ · dy over the first `inner` columns of `a`, flat, for each part of the rows. */
+export const weightGrad = defineVec4Kernel(
+  'weightGrad',
+  ['a', 'dy', 'borders'],
+  ({ a, dy, borders }, { inner }) => {
+    const [parts, columns] = [borders.shape[0] - 1, dy.shape[1]];
+    return {
+      shape: [parts, inner * columns],
+      threads: (parts * inner * columns) / TILE ** 2,
+      uniforms: { parts, inner: inner / 4, columns: columns / 4, stride: a.shape[1]! / 4 },
+      body: () => OUTER_BODY,
+    };
+  },
+);

@@ -1,5 +1,5 @@
 /** The kernels that move or rescale whole rows. */
-import { defineVec4Kernel, partsFor } from './define';
+import { defineVec4Kernel } from './define';
 
 /** Row r is the sum of the table's rows ids[r]. A negative id adds nothing. It embeds tokens, and picks rows. */
 export const gatherSum = defineVec4Kernel('gatherSum', ['table', 'ids'], ({ table, ids }) => {
@@ -20,15 +20,17 @@ export const gatherSum = defineVec4Kernel('gatherSum', ['table', 'ids'], ({ tabl
 });
 
 /** The gradient of the embedding, in parts. Each slot of the window has `words` rows of its own, so no two threads meet. */
-export const scatterSum = defineVec4Kernel('scatterSum', ['ids', 'dy'], ({ ids, dy }, { words }) => {
-  const [rows, window] = ids.shape;
-  const vec4s = dy.shape[1] / 4;
-  const parts = partsFor(rows / 2);
-  return {
-    shape: [parts, window * words * 4 * vec4s],
-    threads: parts * window * vec4s,
-    uniforms: { rows, window, vec4s, words, parts },
-    body: () => `
+export const scatterSum = defineVec4Kernel(
+  'scatterSum',
+  ['ids', 'dy', 'borders'],
+  ({ ids, dy, borders }, { words }) => {
+    const [parts, window] = [borders.shape[0] - 1, ids.shape[1]];
+    const vec4s = dy.shape[1] / 4;
+    return {
+      shape: [parts, window * words * 4 * vec4s],
+      threads: parts * window * vec4s,
+      uniforms: { parts, window, vec4s, words },
+      body: () => `
       let v4 = index % uniforms.vec4s;
       let slot = index / uniforms.vec4s % uniforms.window;
       let part = index / uniforms.vec4s / uniforms.window;
@@ -36,12 +38,13 @@ export const scatterSum = defineVec4Kernel('scatterSum', ['ids', 'dy'], ({ ids, 
       for (var word = 0; word < uniforms.words; word++) {
         result[corner + (slot * uniforms.words + word) * uniforms.vec4s] = vec4f();
       }
-      for (var row = part; row < uniforms.rows; row += uniforms.parts) {
+      for (var row = borders[part]; row < borders[part + 1]; row++) {
         let id = ids[row * uniforms.window + slot];
         if (id >= 0) { result[corner + id * uniforms.vec4s] += dy[row * uniforms.vec4s + v4]; }
       }`,
-  };
-});
+    };
+  },
+);
 
 const EACH_VEC4 = 'for (var at = index * uniforms.vec4s; at < (index + 1) * uniforms.vec4s; at++)';
 
