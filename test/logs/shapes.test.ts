@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
+import { readMessage } from '../../src/logs/read/messages';
 import { range } from '../../src/core/math';
 import { turnsOf } from '../../src/core/rollout';
 import { flagsOf } from '../../src/logs/read/doubts';
@@ -458,4 +459,8 @@ test('letters that JSON escaped are legible in calls, and code keeps its escapes
     'f({"a": "跳 \\\\u8df3"})',
     'print("\\u8df3")',
   ]);
+});
+
+test('a role is known with spaces around it, so that its turn is not dropped', () => {
+  expect(readMessage({ role: ' Agent ', content: 'ls' })).toMatchObject({ role: 'assistant', text: 'ls' });
 });

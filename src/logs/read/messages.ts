@@ -95,7 +95,7 @@ const SPEAKERS = ['speaker', 'sender', 'author', 'who', 'type'];
 
 function roleOf(row: Row): string | undefined {
   const stated = row.role ?? row.from ?? row.Role;
-  if (stated !== undefined) return toText(stated).toLowerCase();
+  if (stated !== undefined) return toText(stated).trim().toLowerCase();
   // Fields of these names hold much else, so they count only with a role that is known.
   const named = SPEAKERS.map((name) => (typeof row[name] === 'string' ? row[name].toLowerCase() : ''));
   return named.find((role) => ROLES.has(role) || ['user', 'assistant', 'system', 'tool'].includes(role));
