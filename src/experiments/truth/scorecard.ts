@@ -90,7 +90,7 @@ export interface Scorecard {
   clearTurns: number;
 }
 
-type Vector = Float32Array | Float64Array;
+type Vector = Float64Array;
 
 /** A figure from all the batches but one, or from all with −1. */
 type Statistic = (without: number) => number;
@@ -120,15 +120,19 @@ function meanProduct(a: Vector[], b: Vector[]): Statistic {
     without < 0 ? pairs / (count * (count - 1)) : (pairs - involving[without]) / ((count - 1) * (count - 2));
 }
 
-function statisticsOf(trials: Trial[], estimator: string): Record<Measure, Statistic> {
-  const gradients = trials.map(({ scored }) => scored[estimator].gradient);
-  const references = trials.map(({ reference }) => reference);
-  const direction = total(references);
-  const [signal, along, truth] = [
-    meanProduct(gradients, gradients),
-    meanProduct(gradients, references),
-    meanProduct(references, references),
-  ];
+/** What every estimator is held against. */
+function truthOf(trials: Trial[]): { references: Float64Array[]; direction: Float64Array; truth: Statistic } {
+  const references = trials.map(({ reference }) => new Float64Array(reference));
+  return { references, direction: total(references), truth: meanProduct(references, references) };
+}
+
+function statisticsOf(
+  trials: Trial[],
+  estimator: string,
+  { references, direction, truth }: ReturnType<typeof truthOf>,
+): Record<Measure, Statistic> {
+  const gradients = trials.map(({ scored }) => new Float64Array(scored[estimator].gradient));
+  const [signal, along] = [meanProduct(gradients, gradients), meanProduct(gradients, references)];
   const power = meanOf(gradients.map((gradient) => dot(gradient, gradient)));
   const overTurns = (term: (advantage: number, truth: TrueCredit) => number): Statistic =>
     meanOf(
@@ -176,8 +180,9 @@ export const FEWEST_TRIALS = 3;
 
 export function scorecardOf(trials: Trial[], isOracle: (estimator: string) => boolean): Scorecard {
   const measures = Object.keys(MEASURES) as Measure[];
+  const truth = truthOf(trials);
   const statistics = new Map(
-    Object.keys(trials[0].scored).map((estimator) => [estimator, statisticsOf(trials, estimator)]),
+    Object.keys(trials[0].scored).map((estimator) => [estimator, statisticsOf(trials, estimator, truth)]),
   );
   const rows = [...statistics].map(([estimator, own]) => ({
     estimator,
@@ -199,7 +204,9 @@ export function scorecardOf(trials: Trial[], isOracle: (estimator: string) => bo
     return names.filter((name) => !isClear(differenceOf(measure, name, names[0])?.verdict));
   };
   const half = (parity: number): Float64Array =>
-    total(trials.filter((_, index) => index % 2 === parity).map(({ reference }) => reference));
+    total(
+      trials.filter((_, index) => index % 2 === parity).map(({ reference }) => new Float64Array(reference)),
+    );
   const turns = trials.flatMap((trial) => trial.turns);
   return {
     rows: ranked(rows, 'batchCosine'),
