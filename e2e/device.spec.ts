@@ -14,7 +14,7 @@ test('measuring pauses the run, times both backends and names the faster', async
   await expect(page.getByText(/^update [1-9]/)).toBeVisible();
   await measure(page);
   await expect(status(page)).toHaveText('Paused');
-  await expect(outcome(page)).toHaveText(/as fast when such work was timed here/);
+  await expect(outcome(page)).toHaveText(/^When such work was timed here/);
   const cells = page.getByRole('table', { name: 'Time for one update' }).getByRole('cell');
   await expect(cells).toHaveText(Array(4).fill(/^[\d.,]+ ms$/));
   const later = async (name) => {
@@ -23,7 +23,7 @@ test('measuring pauses the run, times both backends and names the faster', async
   };
   const [wasm, webgpu] = [await later(/^wasm/), await later(/^WebGPU/)];
   // Where the two are close, it names neither.
-  const [, named, lead = 1] = /^(\w+) was ([\d.]+) times/.exec(await outcome(page).innerText()) ?? [];
+  const [, named, lead = 1] = /, (\w+) was ([\d.]+) times/.exec(await outcome(page).innerText()) ?? [];
   if (named) expect(named).toBe(wasm < webgpu ? 'wasm' : 'WebGPU');
   // The table rounds its times.
   const ratio = Math.max(wasm / webgpu, webgpu / wasm);
@@ -31,7 +31,7 @@ test('measuring pauses the run, times both backends and names the faster', async
   await expectAccessible(page);
 
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
-  await button(page, 'Copy result').click();
+  await button(page, 'Copy for a bug report').click();
   const report = await page.evaluate(() => navigator.clipboard.readText());
   expect(report).toMatch(/preset=cod-lake.*batch\.groups=4[^]*Chrome\/[^]*Adapter: google swiftshader/);
   expect(report).toContain(`then ${await cells.last().innerText()} each\n${await outcome(page).innerText()}`);
@@ -54,11 +54,11 @@ test('Automatic times a hardware adapter once while the Lab is idle, and goes by
     Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { value: false }),
   );
   await page.reload();
-  await expect(badge).toHaveAttribute('title', /as fast when such work was timed here/);
+  await expect(badge).toHaveAttribute('title', /^When such work was timed here/);
 
   await remember({ wasm: { first: 1, later: 30 }, webgpu: { first: 900, later: 12 } });
   await page.reload();
-  await expect(button(page, 'Backend: WebGPU')).toHaveAttribute('title', /^WebGPU was 2\.5 times as fast/);
+  await expect(button(page, 'Backend: WebGPU')).toHaveAttribute('title', /WebGPU was 2\.5 times as fast/);
 
   // Other work has not been timed, and nothing is timed during a run.
   await page.goto('#/lab?v=1&preset=cod-lake&updates=100000');

@@ -56,10 +56,10 @@ export function fasterIn({ wasm, webgpu }: Measurement): Backend {
   if (typeof webgpu === 'string') return { name: 'wasm', reason: webgpu };
   const lead = Math.max(wasm.later / webgpu.later, webgpu.later / wasm.later);
   if (lead < CLEAR_LEAD)
-    return { name: 'wasm', reason: 'The two backends were about as fast when such work was timed here.' };
+    return { name: 'wasm', reason: 'When such work was timed here, the two backends were about as fast.' };
   const [name, title] =
     wasm.later < webgpu.later ? (['wasm', 'wasm'] as const) : (['webgpu', 'WebGPU'] as const);
-  return { name, reason: `${title} was ${lead.toFixed(1)} times as fast when such work was timed here.` };
+  return { name, reason: `When such work was timed here, ${title} was ${lead.toFixed(1)} times as fast.` };
 }
 
 export function automaticBackend(config: Config): Backend {

@@ -1,15 +1,14 @@
 /** The runs of a lesson's step or of the first screen. They go on while another page is open, and are saved as they go, so that a reload finds them. */
-import Dexie, { type Table } from 'dexie';
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
 import { cached } from '../../../core/lists';
 import { configure, type Changes } from '../../../training/config/edit';
 import type { Config } from '../../../training/config/schema';
-import type { Run, Sample } from '../../../training/run';
-import { restoreRun, storedRun, storedSample } from '../../../training/runFile';
+import type { Run } from '../../../training/run';
 import { warnUnsaved } from '../../shell/notices';
 import { countFinished, createExperiment, isComplete, type ExperimentStore } from './experiment';
 import { firstSeeds, unstarted, type Results } from './runVariants';
 import { cutChance } from './matchedCuts';
+import { deleteStep, loadStep, saveStep } from './savedSteps';
 
 export interface PlannedVariant {
   label: string;
@@ -20,44 +19,11 @@ export interface PlannedVariant {
 
 const SAVE_EVERY = 3000;
 
-/** A run file's content, with most of each sample as text. */
-type SavedRun = { samples: { text?: string }[] };
-
-interface SavedStep {
-  key: string;
-  labels: string[];
-  /** By variant, then by seed. */
-  results: SavedRun[][];
-  base: Config;
-}
-
-const database = new Dexie('credit-lab-lessons') as Dexie & { steps: Table<SavedStep, string> };
-database.version(1).stores({ steps: 'key' });
-
 export interface Session {
   useExperiment: ExperimentStore;
   /** Whether the saved runs have been looked for. */
   useLoaded: UseBoundStore<StoreApi<boolean>>;
   start(base: Config, seeds: number): void;
-}
-
-const texts = new WeakMap<Sample, string>();
-
-/** A sample is turned into text only once. Copying the objects of them all at every save would stall the page. */
-function savedRun(run: Run): SavedRun {
-  const textOf = (sample: Sample): string => JSON.stringify(storedSample({ ...sample, origin: undefined }));
-  const samples = run.samples.map((sample) => ({
-    origin: sample.origin,
-    text: cached(texts, sample, () => textOf(sample)),
-  }));
-  return { ...storedRun({ ...run, samples: [] }), samples };
-}
-
-function restored({ samples, ...run }: SavedRun): Run {
-  return restoreRun({
-    ...run,
-    samples: samples.map(({ text = '{}', ...rest }) => ({ ...rest, ...JSON.parse(text) })),
-  });
 }
 
 const sessions = new Map<string, Session>();
@@ -80,9 +46,9 @@ function createSession(key: string, variants: PlannedVariant[]): Session {
   function save(): void {
     savedAt = Date.now();
     const { labels, results } = useExperiment.getState();
-    database.steps
-      .put({ key, labels, results: results.map((runs) => runs.map(savedRun)), base })
-      .catch(() => warnUnsaved('session storage', 'these runs, so they last only until a reload.'));
+    saveStep(key, { labels, results, base }).catch(() =>
+      warnUnsaved('session storage', 'these runs, so they last only until a reload.'),
+    );
   }
 
   /** Adds the variants that need nothing more than what is `done`, and trains them. */
@@ -112,10 +78,10 @@ function createSession(key: string, variants: PlannedVariant[]): Session {
   });
 
   async function restore(): Promise<void> {
-    const saved = await database.steps.get(key);
+    const saved = await loadStep(key);
     // A newer release may have rewritten the step.
     if (!saved?.labels.every((label, index) => label === variants[index]?.label)) return;
-    const results = saved.results.map((runs) => runs.map(restored));
+    const { results } = saved;
     base = saved.base;
     useExperiment.getState().load(saved.labels, results);
     if (isComplete(results) && results.length < variants.length) extend(results, results[0].length);
@@ -141,5 +107,5 @@ export function sessionFor(key: string, variants: PlannedVariant[]): Session {
 
 export function forgetRuns(keys: string[]): void {
   for (const key of keys) sessions.get(key)?.useExperiment.getState().load([], []);
-  database.steps.bulkDelete(keys).catch(() => undefined);
+  Promise.all(keys.map(deleteStep)).catch(() => undefined);
 }

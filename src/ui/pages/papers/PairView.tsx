@@ -1,5 +1,5 @@
 import { Anchor, Box, Group, SimpleGrid, Text } from '@mantine/core';
-import { memo, useDeferredValue, useMemo, type ReactNode } from 'react';
+import { memo, useEffect, useDeferredValue, useMemo, type ReactNode } from 'react';
 import { mean } from '../../../core/math';
 import { DIALS, type PaperName } from '../../../experiments/results/dials';
 import { gainAt } from '../../../experiments/results/gains';
@@ -10,6 +10,7 @@ import { configure } from '../../../training/config/edit';
 import { writeLink } from '../../../training/config/link';
 import { Empty } from '../../components/blocks';
 import { isComplete, NOTHING_COMPARED, type Compared } from '../../components/comparison/experiment';
+import { preloadCharts } from '../../components/charts/Chart';
 import { MeasureChart } from '../../components/comparison/MeasureChart';
 import { useRecording } from '../../components/comparison/recordings';
 import { LiveLabel, RecordedLabel, RecordingFault } from '../../components/comparison/status';
@@ -55,6 +56,7 @@ function Scores({ paper, level, runs }: PairProps & { runs: Compared }): ReactNo
 
 /** One paper at one level of its dial: the visitor's own runs, or until there are any, a recording. */
 export function PairView({ paper, level }: PairProps): ReactNode {
+  useEffect(preloadCharts, []);
   const { title, method, levels } = DIALS[paper];
   const { task, lookFor, measure } = PAIRS[paper];
   const isStrongest = level === levels.length - 1;

@@ -1,4 +1,4 @@
-import { CopyButton, Group, Stack, Text } from '@mantine/core';
+import { CopyButton, Stack, Text } from '@mantine/core';
 import { IconCopy, IconStopwatch } from '@tabler/icons-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { writeLink } from '../../../../training/config/link';
@@ -60,21 +60,10 @@ export default function MeasureDevice({ onBusy }: { onBusy(busy: boolean): void 
 
   return (
     <Stack gap={6}>
-      <Group gap={6} grow preventGrowOverflow={false} wrap="nowrap">
-        {/* Not disabled while busy, which would drop the keyboard's focus out of the popover. */}
-        <SmallButton icon={IconStopwatch} aria-busy={busy} onClick={measure}>
-          {busy ? 'Measuring…' : 'Measure this device'}
-        </SmallButton>
-        {result && (
-          <CopyButton value={result.report}>
-            {({ copied, copy }) => (
-              <SmallButton icon={IconCopy} onClick={copy}>
-                {copied ? 'Copied' : 'Copy result'}
-              </SmallButton>
-            )}
-          </CopyButton>
-        )}
-      </Group>
+      {/* Not disabled while busy, which would drop the keyboard's focus out of the popover. */}
+      <SmallButton icon={IconStopwatch} aria-busy={busy} onClick={measure}>
+        {busy ? 'Measuring…' : 'Measure this device'}
+      </SmallButton>
       {result && (
         <DataTable
           label="Time for one update"
@@ -87,6 +76,15 @@ export default function MeasureDevice({ onBusy }: { onBusy(busy: boolean): void 
           (result && fasterIn(result.measured).reason) ||
           'Pauses training, then times whole updates on each backend.'}
       </Text>
+      {result && (
+        <CopyButton value={result.report}>
+          {({ copied, copy }) => (
+            <SmallButton icon={IconCopy} onClick={copy}>
+              {copied ? 'Copied' : 'Copy for a bug report'}
+            </SmallButton>
+          )}
+        </CopyButton>
+      )}
     </Stack>
   );
 }
