@@ -16,7 +16,7 @@ import {
   trainToEnd,
   unbrokenOutcome,
 } from './lab';
-import { asStoredNow } from '../test/stored';
+import { asStoredNow, withPlainSamples } from '../test/stored';
 
 const SHORT = { updates: 30, seed: 7, 'batch.groups': 2, ...BRIEF };
 
@@ -67,7 +67,7 @@ test('a run that is broken off ends as an unbroken one does', async ({ page }, i
 
     await openFile(page, readFileSync(finished));
     await expect(status(page)).toHaveText('Finished');
-    expect(await currentRun(page)).toEqual(JSON.parse(readFileSync(finished, 'utf8')));
+    expect(await currentRun(page)).toEqual(withPlainSamples(JSON.parse(readFileSync(finished, 'utf8'))));
     expect((await outcome(page)).after).toEqual(expected.after);
   });
 });

@@ -86,7 +86,7 @@ describe.each(['language', 'small'])('version 4: %s.json', (name) => {
   test('opens with all that it held', async () => {
     expect(await held(stored)).toMatchObject({
       history,
-      samples: samples.map(({ steps, ...sample }) => sample),
+      samples: samples.map(({ update, group, credit, origin }) => ({ update, group, credit, origin })),
     });
   });
 

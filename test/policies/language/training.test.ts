@@ -28,6 +28,7 @@ import { localSource } from '../../../src/training/source';
 import { withProgress } from '../../../src/training/run';
 import { readRunFile, writeRunFile } from '../../../src/training/runFile';
 import { contextsOf } from '../../../src/ui/components/tokens/context';
+import { withPlainSamples } from '../../stored';
 import { gap } from '../../training/learner/gaps';
 import { referenceScores } from './reference';
 
@@ -93,7 +94,8 @@ test('a run is the same for any pool, and resumed from its file', async () => {
   });
   const unbroken = writeRunFile(await advance(runner, 3));
   const from = await readRunFile(writeRunFile(await advance(runner, 1, { pool: 2 })));
-  expect(JSON.parse(writeRunFile(await advance(runner, 3, { from, pool: 3 })))).toEqual(JSON.parse(unbroken));
+  const resumed = writeRunFile(await advance(runner, 3, { from, pool: 3 }));
+  expect(withPlainSamples(JSON.parse(resumed))).toEqual(withPlainSamples(JSON.parse(unbroken)));
 });
 
 test.each(Object.keys(LOSSES))('the shards add up to the whole gradient of %s', async (objective) => {

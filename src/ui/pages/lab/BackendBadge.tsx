@@ -58,7 +58,7 @@ export function BackendBadge(): ReactNode {
             onChange={(value) => usePreferences.setState({ workers: value })}
           />
           <Deferred>
-            <MeasureDevice onBusy={setMeasuring} />
+            <MeasureDevice key={workers} onBusy={setMeasuring} />
           </Deferred>
         </Stack>
       </Popover.Dropdown>
