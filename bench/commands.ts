@@ -4,8 +4,11 @@ import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { build } from 'vite';
+import { minimum } from '../src/core/math';
 import { figure, megabytes, printTable, times } from './tables';
 
+/** A machine's speed drifts, so the least of these times counts. A long command evens that out by itself. */
+const ROUNDS = { 'train lm-cod-lake': 3, 'truth lm-cod-lake': 1 };
 const RUN_FILE = '.cache/bench/run.json';
 
 async function seconds(folder: string, command: string): Promise<number> {
@@ -17,7 +20,7 @@ async function seconds(folder: string, command: string): Promise<number> {
 async function runFileBytes(folder: string): Promise<number> {
   mkdirSync('.cache/bench', { recursive: true });
   rmSync(RUN_FILE, { force: true });
-  await seconds(folder, `train lm-cod-lake --updates 25 --set evaluation.rollouts=10 --out ${RUN_FILE}`);
+  await seconds(folder, `train lm-cod-lake --updates 25 --set evaluation.rollouts=500 --out ${RUN_FILE}`);
   return statSync(RUN_FILE).size;
 }
 
@@ -30,10 +33,13 @@ export async function benchCommands(other?: string): Promise<void> {
     other === undefined ? undefined : await measure(other),
   ];
   const rows: string[][] = [];
-  for (const command of ['train lm-cod-lake', 'truth lm-cod-lake']) {
-    const [ours, theirs] = await both((folder) => seconds(folder, command));
+  for (const [command, count] of Object.entries(ROUNDS)) {
+    const rounds: [number, number | undefined][] = [];
+    while (rounds.length < count) rounds.push(await both((folder) => seconds(folder, command)));
+    console.error(command, rounds);
+    const ours = minimum(rounds.map(([own]) => own));
+    const theirs = other === undefined ? undefined : minimum(rounds.map(([, others]) => others!));
     rows.push([`\`${command}\``, figure(ours, ' s'), figure(theirs, ' s'), times(theirs, ours)]);
-    console.error(rows.at(-1)!.join('  '));
   }
   const [ours, theirs] = await both(runFileBytes);
   rows.push(['Its run file after 25 updates', megabytes(ours), megabytes(theirs), times(theirs, ours)]);

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { build } from 'vite';
+import { mean } from '../src/core/math';
 import { figure, printTable, times } from './tables';
 
 const PAPER_PRESETS = ['lm-cod-notes', 'lm-spader-search', 'lm-t3-traps'];
@@ -10,23 +11,26 @@ const PAPER_PRESETS = ['lm-cod-notes', 'lm-spader-search', 'lm-t3-traps'];
 const SHORT = ['--updates', '12', '--set', 'evaluation.rollouts=500'];
 const REPORT_CPU = `data:text/javascript,process.on('exit', () => console.error('cpu', process.cpuUsage().user / 1e6))`;
 
-/** One run's CPU time varies by a tenth, so the least of these counts. */
-const ROUNDS = 3;
+/** A virtual machine's cores differ in speed by a tenth from moment to moment, so each pair of runs shares one. */
+const CORES = [0, 1];
 
 interface Ran {
   printed: string;
   cpu: number;
 }
 
-async function lab(folder: string, ...args: string[]): Promise<Ran> {
+/** Only Linux can hold it to a core. */
+async function lab(folder: string, args: string[], core?: number): Promise<Ran> {
+  const pinned = core !== undefined && process.platform === 'linux' ? ['taskset', '-c', `${core}`] : [];
+  const [program, ...start] = [...pinned, process.execPath];
   const command = ['--import', REPORT_CPU, join(folder, 'dist/cli/main.js'), ...args, '--json'];
-  const { stdout, stderr } = await promisify(execFile)(process.execPath, command);
+  const { stdout, stderr } = await promisify(execFile)(program, [...start, ...command]);
   return { printed: stdout, cpu: Number(/cpu (\S+)\n$/.exec(stderr)![1]) };
 }
 
 /** Both builds run at once and on one thread each, so that they meet the same machine. */
 async function benchAgainst(other: string): Promise<void> {
-  const presets: { name: string }[] = JSON.parse((await lab(other, 'presets')).printed);
+  const presets: { name: string }[] = JSON.parse((await lab(other, ['presets'])).printed);
   const rows: string[][] = [];
   for (const { name } of presets) {
     const args = [
@@ -38,11 +42,11 @@ async function benchAgainst(other: string): Promise<void> {
       'wasm',
       ...(name.startsWith('lm-') ? SHORT : []),
     ];
-    const rounds: Ran[][] = [];
-    for (let round = 0; round < ROUNDS; round++)
-      rounds.push(await Promise.all([lab(other, ...args), lab('.', ...args)]));
-    const [theirs, ours] = [0, 1].map(
-      (build) => rounds.map((both) => both[build]).sort((a, b) => a.cpu - b.cpu)[0],
+    const [theirs, ours] = await Promise.all(
+      [other, '.'].map(async (folder): Promise<Ran> => {
+        const runs = await Promise.all(CORES.map((core) => lab(folder, args, core)));
+        return { printed: runs[0].printed, cpu: mean(runs.map(({ cpu }) => cpu)) };
+      }),
     );
     const [before, now] = [theirs, ours].map(({ printed }) => JSON.parse(printed).after.reward);
     rows.push([
@@ -62,7 +66,7 @@ export async function benchPresets(other?: string): Promise<void> {
   const rows: string[][] = [];
   for (const name of PAPER_PRESETS) {
     const start = performance.now();
-    const { updates, decisions } = JSON.parse((await lab('.', 'train', name, '--backend', 'wasm')).printed);
+    const { updates, decisions } = JSON.parse((await lab('.', ['train', name, '--backend', 'wasm'])).printed);
     rows.push([
       `\`${name}\``,
       figure(updates),

@@ -28,8 +28,8 @@ const WATCHER = `
     constructor(...args) {
       super(...args);
       this.addEventListener('message', ({ data }) => {
-        const metrics = data.value?.metrics;
-        if (metrics?.update <= 200) watched.updates.push({ at: performance.now() - clickedAt, metrics });
+        for (const metrics of [data.value].flat().map((progress) => progress?.metrics))
+          if (metrics?.update <= 200) watched.updates.push({ at: performance.now() - clickedAt, metrics });
       });
     }
   };`;
