@@ -1,5 +1,5 @@
+import { dot } from '../../src/core/math';
 import type { ViewerTask } from '../../src/envs/preferences/catalogue';
-import { dot } from '../../src/envs/preferences/vectors';
 import type { Fixture } from './fixture';
 import preferences from './preferences.fixture';
 

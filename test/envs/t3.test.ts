@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ServiceError } from '../../src/core/errors';
-import { mean, range } from '../../src/core/math';
+import { dot, mean, range } from '../../src/core/math';
 import { Rng } from '../../src/core/rng';
 import { FORMULAS, inputsOf, ROWS } from '../../src/envs/circuits/formulas';
 import { Belief } from '../../src/envs/inquiry/belief';
@@ -9,7 +9,7 @@ import { paperInstances } from '../../src/envs/numbers/instances';
 import { drawViewer, FLAT } from '../../src/envs/preferences/catalogue';
 import { readEstimate } from '../../src/envs/preferences/game';
 import { posteriorMean, standInUpdate } from '../../src/envs/preferences/observer';
-import { cosine, dot } from '../../src/envs/preferences/vectors';
+import { cosine } from '../../src/envs/preferences/vectors';
 import { findInBank, readVerdict } from '../../src/envs/puzzles/judge';
 import { dealTask, splitStories, STORIES } from '../../src/envs/puzzles/stories';
 import { presetConfig } from '../../src/training/presets';

@@ -1,11 +1,11 @@
-import { maximum, range, sum } from '../../core/math';
+import { dot, maximum, range, sum } from '../../core/math';
 import { startInquiry } from '../inquiry/game';
 import { chooseHypothesis } from '../inquiry/menus';
 import { answer, inquiryText } from '../inquiry/text';
 import { ViewerAgent, type Conclude } from '../preferences/agent';
 import { FLAT, type Movie, type ViewerTask } from '../preferences/catalogue';
 import { Interview, TIE, type Catalogue } from '../preferences/game';
-import { dot, type Vector } from '../preferences/vectors';
+import type { Vector } from '../preferences/vectors';
 import {
   describeComparison,
   exampleQuestion,

@@ -1,5 +1,5 @@
 import type { Choose } from '../features';
-import { clamp, range } from '../../core/math';
+import { clamp, dot, range } from '../../core/math';
 import type { Potentials } from '../potentials';
 import type { Agent, Situation } from '../agent';
 import type { TurnContext } from '../contract';
@@ -12,7 +12,7 @@ import { FLAT, type Movie } from './catalogue';
 import { REVISION_FEATURES } from './descriptors';
 import { writeQuestion, type Comparison, type ViewerSeen } from './game';
 import { posteriorMean, standInUpdate, type Outcome } from './observer';
-import { dot, plus, squaredDistance, unit, type Vector } from './vectors';
+import { plus, squaredDistance, unit, type Vector } from './vectors';
 
 /** How far each named update moves the estimate towards the preferred movie. */
 const STRIDES = { keep: 0, nudge: 0.1, step: 0.25, leap: 0.6, resist: -0.25 };

@@ -1,7 +1,7 @@
-import { range } from '../../core/math';
+import { dot, range } from '../../core/math';
 import type { Rng } from '../../core/rng';
 import type { PreferencesOptions } from './options';
-import { dot, type Vector } from './vectors';
+import type { Vector } from './vectors';
 
 export const ATTRIBUTES = ['action', 'comedy', 'drama', 'romance', 'mystery', 'music', 'fantasy', 'history'];
 

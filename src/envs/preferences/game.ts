@@ -1,7 +1,8 @@
 /** The questions that both movie tasks share. They differ only in what the answer is. */
+import { dot } from '../../core/math';
 import type { Asked, Inquiry, Seen } from '../inquiry/game';
 import { ATTRIBUTES, FLAT, type Movie, type ViewerTask } from './catalogue';
-import { cosine, dot, squaredDistance, type Vector } from './vectors';
+import { cosine, squaredDistance, type Vector } from './vectors';
 
 export type Catalogue = Pick<ViewerTask, 'seen' | 'unseen'>;
 

@@ -1,6 +1,7 @@
 /** Reference updates of a weight estimate, to hold the agent's own against. For charts only. */
+import { dot } from '../../core/math';
 import { FLAT } from './catalogue';
-import { dot, plus, type Vector } from './vectors';
+import { plus, type Vector } from './vectors';
 
 export interface Outcome {
   /** The first movie's scores less the second's. */

@@ -1,12 +1,6 @@
-import { ratio } from '../../core/math';
+import { dot, ratio } from '../../core/math';
 
 export type Vector = readonly number[];
-
-export function dot(one: Vector, other: Vector): number {
-  let total = 0;
-  for (let index = 0; index < one.length; index++) total += one[index] * other[index];
-  return total;
-}
 
 /** one + amount · other */
 export function plus(one: Vector, amount: number, other: Vector): number[] {

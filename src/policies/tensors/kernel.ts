@@ -24,10 +24,14 @@ const WORKGROUP = 64;
 /** The most workgroups along one axis that every adapter allows. */
 const MOST_WORKGROUPS = 65_535;
 
+/** A grid of at least so many workgroups. */
+export function workgroupGrid(workgroups: number): [number, number, number] {
+  const layers = Math.ceil(workgroups / MOST_WORKGROUPS);
+  return [Math.ceil(workgroups / layers), layers, 1];
+}
+
 function runShader(name: string, inputs: Record<string, tf.TensorInfo>, shader: Shader): tf.TensorInfo {
   const uniforms = { ...shader.uniforms, threads: shader.threads };
-  const workgroups = Math.ceil(shader.threads / WORKGROUP);
-  const layers = Math.ceil(workgroups / MOST_WORKGROUPS);
   const components = (array: string): number => (shader.vec4s?.includes(array) ? 4 : 1);
   const program = {
     shaderKey: name + shader.body,
@@ -37,7 +41,7 @@ function runShader(name: string, inputs: Record<string, tf.TensorInfo>, shader: 
     outputShape: shader.shape,
     workgroupSize: [WORKGROUP, 1, 1] as [number, number, number],
     dispatchLayout: { x: shader.shape.map((_, axis) => axis) },
-    dispatch: [Math.ceil(workgroups / layers), layers, 1] as [number, number, number],
+    dispatch: workgroupGrid(Math.ceil(shader.threads / WORKGROUP)),
     uniforms: Object.keys(uniforms)
       .map((uniform) => `${uniform}: i32,`)
       .join(' '),

@@ -3,6 +3,7 @@
  * array was read from or uploaded to is kept, and the next update goes on from that. The arrays are never changed.
  */
 import * as tf from '@tensorflow/tfjs';
+import { cached } from '../../core/lists';
 import { onGpu } from './shapes';
 
 /** A policy's and a critic's weights and moments, before and after a step, and the base model. */
@@ -13,8 +14,7 @@ const kept = new WeakMap<tf.KernelBackend, Map<Float32Array, tf.Tensor>>();
 
 /** Takes over a tensor that holds these values. */
 export function keepResident(values: Float32Array, tensor: tf.Tensor): void {
-  const tensors = kept.get(tf.backend()) ?? new Map<Float32Array, tf.Tensor>();
-  kept.set(tf.backend(), tensors);
+  const tensors = cached(kept, tf.backend(), () => new Map());
   tensors.delete(values);
   tensors.set(values, tf.keep(tensor));
   if (tensors.size <= MOST_KEPT) return;

@@ -2,7 +2,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 import { sum } from '../../core/math';
-import { instantiate, SCRATCH, type Kernels } from './wasm';
+import { instantiate, PAGE, SCRATCH, type Kernels } from './wasm';
 
 export interface Call {
   name: string;
@@ -12,7 +12,6 @@ export interface Call {
   shape: number[];
 }
 
-const PAGE = 2 ** 16;
 /** A kernel may read a few vec4s past the end of an input, though it uses none of that. */
 const SLACK = 64;
 

@@ -4,7 +4,9 @@ import binary from './simd.data.json';
 
 export type Kernels = Record<string, (...addressesAndSizes: number[]) => void>;
 
-/** In bytes. Attention needs 36 for each token of the longest context. */
+/** The bytes of a page of wasm memory. */
+export const PAGE = 2 ** 16;
+/** In bytes. Attention takes 64 for each token of the longest context. */
 export const SCRATCH = 2 ** 16;
 
 let compiled: WebAssembly.Module | undefined;

@@ -1,5 +1,5 @@
 /** The decoder for the CPU. `assembly/decode.ts` takes tokens through the model in a memory of its own, with no tensors. */
-import { instantiate, SCRATCH, type Kernels } from '../../tensors/wasm';
+import { instantiate, PAGE, SCRATCH, type Kernels } from '../../tensors/wasm';
 import { ANGLES, type LanguageModel } from '../model';
 import { END } from '../tokenizer';
 import { cacheRows, shapeKey, type Decoder, type Reply, type Request } from './decoder';
@@ -8,7 +8,6 @@ import { drawToken } from './sampling';
 
 /** Enough rows for a matrix product to pay, and few enough for their keys and values to stay in the processor's cache. */
 const TOGETHER = 32;
-const PAGE = 2 ** 16;
 const FLOAT = 4;
 
 type Part =

@@ -5,6 +5,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import { range } from '../../../core/math';
+import { workgroupGrid } from '../../tensors/kernel';
 import { resident } from '../../tensors/resident';
 import { ANGLES, type LanguageModel } from '../model';
 import { END } from '../tokenizer';
@@ -14,8 +15,6 @@ import { decoderShader, JOB_FIELDS } from './shader';
 
 /** The cache for these stays within the 128 MB that every adapter allows a buffer. */
 const TOGETHER = 256;
-/** The most workgroups along one axis that every adapter allows. */
-const MOST_WORKGROUPS = 65_535;
 const FLOAT = 4;
 /** The largest float32 below 1. */
 const ALMOST_ONE = 1 - 2 ** -24;
@@ -134,8 +133,7 @@ class Workspace {
         resource: { buffer },
       }));
       pass.setBindGroup(0, device.createBindGroup({ layout: this.pipeline.getBindGroupLayout(0), entries }));
-      const layers = Math.ceil(stage.length / MOST_WORKGROUPS);
-      pass.dispatchWorkgroups(Math.ceil(stage.length / layers), layers);
+      pass.dispatchWorkgroups(...workgroupGrid(stage.length));
     }
     pass.end();
     encoder.copyBufferToBuffer(output, 0, readback, 0, output.size);
