@@ -4,6 +4,19 @@ const cell = (page, key) => page.locator(`[data-cell="${key}"]`);
 const source = (page) => page.getByRole('status', { name: 'Source of the runs' });
 const progress = (page) => page.getByRole('status', { name: 'Experiment status' });
 
+/** Counts the curves and transcripts that are on screen at the moment when the label turns to "Live". */
+async function onceLive(page) {
+  const watch = await page.evaluateHandle(() => ({
+    count: new Promise((resolve) =>
+      new MutationObserver(() => {
+        if (document.querySelector('[aria-label="Source of the runs"]')?.textContent === 'Live')
+          resolve(document.querySelectorAll('.recharts-line, [aria-label="Transcript"]').length);
+      }).observe(document.body, { childList: true, subtree: true }),
+    ),
+  }));
+  return { leftOver: watch.evaluate(({ count }) => count) };
+}
+
 test('the first screen shows a language model, and one press trains a method beside its control', async ({
   page,
 }) => {
@@ -28,9 +41,14 @@ test('the first screen shows a language model, and one press trains a method bes
   await expect(page.getByText(/update 1\//)).toBeVisible();
   await page.getByRole('link', { name: 'Credit Lab' }).click();
 
+  await page.getByRole('link', { name: 'CoD', exact: true }).click();
+  const curves = chart(page, 'Success on the last task during training').locator('.recharts-line');
+  await expect(page.getByText('The model that CoD trains')).toBeVisible();
+  await expect(curves).toHaveCount(2);
+  const { leftOver } = await onceLive(page);
   await button(page, 'Train CoD beside per-task credit').dblclick();
   await expect(source(page)).toHaveText('Live');
-  const curves = chart(page, 'Success on the last task during training').locator('.recharts-line');
+  expect(await leftOver).toBe(0);
   await expect(page.getByRole('group', { name: 'Transcript' })).toContainText('Turn 1');
   await button(page, 'Cancel').click();
   await expect(progress(page)).toHaveText('Stopped: 0 of 2 runs');

@@ -108,7 +108,8 @@ export function StepView({ shelved, index, embedded }: StepProps): ReactNode {
         )}
         <Deferred>
           {started ? (
-            <StepResults step={step} state={state} />
+            // A chart redraws a little late, and must not keep a recording's curves under the label "Live".
+            <StepResults key={String(showsRecording)} step={step} state={state} />
           ) : (
             loaded && <BeforeRun step={step} recording={recording} predicted={prediction !== undefined} />
           )}

@@ -65,8 +65,9 @@ export function PairView({ paper, level }: PairProps): ReactNode {
   const recording = useRecording(base, variants, isStrongest ? 3 : 1);
   const isLive = live.results.length > 0;
   const recorded = loaded && !isLive ? recording.runs : undefined;
-  const runs = useDeferredValue(isLive ? live : (recorded ?? NOTHING_COMPARED));
-  const follows = 'running' in runs;
+  // Each is deferred by itself, so that the recording never stands under the label "Live".
+  const [own, given] = [useDeferredValue(live), useDeferredValue(recorded ?? NOTHING_COMPARED)];
+  const runs = isLive ? own : given;
   const charted = useMemo(() => ({ ...measure, range: [0, 1] as [number, number] }), [measure]);
   const samples = runs.results[0]?.[0].samples ?? [];
   const awaited = !loaded || (recording.exists && !recording.error) ? 'Opening…' : 'Press Train above.';
@@ -90,6 +91,7 @@ export function PairView({ paper, level }: PairProps): ReactNode {
         {!isLive && recording.error && <RecordingFault error={recording.error} canTrain />}
       </Box>
       <Curves
+        key={String(isLive)}
         className={classes.chart}
         experiment={runs}
         measure={charted}
@@ -102,10 +104,10 @@ export function PairView({ paper, level }: PairProps): ReactNode {
       <SimpleGrid mih="calc(var(--reader-height) + 6rem)" style={{ gridArea: 'model' }}>
         {samples.length > 0 ? (
           <Reader
-            key={String(follows)}
+            key={String(isLive)}
             title={`The model that ${method} trains`}
             samples={samples}
-            follows={follows}
+            follows={isLive}
           />
         ) : (
           <Empty className="card">What the model reads and writes appears here.</Empty>

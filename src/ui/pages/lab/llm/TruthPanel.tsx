@@ -25,8 +25,10 @@ export default function TruthPanel({ run }: { run: Run }): ReactNode {
   const { prompts, temperature, limits } = useLlm();
   const { running, halt } = useForking();
   const isPlaying = useLab((lab) => lab.target !== null);
-  const { parts, isLoaded } = useResult(keyOfForks(run, { prompts, temperature }));
-  const settled = useDeferredValue(parts);
+  const key = keyOfForks(run, { prompts, temperature });
+  const { parts, isLoaded } = useResult(key);
+  const [earlier, earlierKey] = [useDeferredValue(parts), useDeferredValue(key)];
+  const settled = earlierKey === key ? earlier : parts;
   const { spending = NOTHING_SPENT, refusal } = readParts(run, parts);
   const truths = useMemo(() => truthOf(run, readParts(run, settled).forks), [run, settled]);
   const [chosenName, choose] = useState<string>();
