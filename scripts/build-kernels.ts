@@ -1,5 +1,6 @@
 /** Compiles `assembly/`. The result is committed, so that building the lab needs no compiler for it. */
 import { writeFileSync } from 'node:fs';
-import { compileKernels, KERNELS_FILE } from './kernels';
+import { compile, MODULES } from './kernels';
 
-writeFileSync(KERNELS_FILE, JSON.stringify(await compileKernels()));
+for (const [entry, file] of Object.entries(MODULES))
+  writeFileSync(file, JSON.stringify(await compile(entry)));

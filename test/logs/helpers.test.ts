@@ -7,7 +7,7 @@ import { gzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { range } from '../../src/core/math';
 import { LogReader } from '../../src/logs/read';
-import { parseBytes } from '../../src/logs/read/containers/lines';
+import { parseBytes } from '../../src/logs/read/json';
 import { HELPER } from '../../src/logs/read/helper';
 import { helperCount, type Hire, type Jobs } from '../../src/logs/read/team';
 import { creditLab, scratchFolder } from '../cli/run';

@@ -7,6 +7,7 @@ import { writeRolloutLines } from '../../src/logs/read/formats/own';
 import { startBackend } from '../../src/training/backend';
 import { inspect } from './inspecting';
 import { openPath, read, rewardsOf } from './logFiles';
+import { bothWays } from './skimming';
 
 beforeAll(() => startBackend('wasm'));
 
@@ -77,4 +78,15 @@ test.each([
 ])('%s', async (path, counts, reward) => {
   const { totals } = await inspect(await openPath(join(folder, path)));
   expect(totals).toMatchObject({ ...counts, reward: reward === null ? null : expect.closeTo(reward, 4) });
+});
+
+test('every real line gives the same numbers when it is skimmed', () => {
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) =>
+    path.endsWith('.jsonl'),
+  );
+  expect(paths.length).toBeGreaterThan(5);
+  for (const path of paths) {
+    const { skimmed, whole } = bothWays(readFileSync(join(folder, path), 'utf8').trim().split('\n'));
+    expect(skimmed, path).toEqual(whole);
+  }
 });

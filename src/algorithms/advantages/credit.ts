@@ -181,13 +181,16 @@ export function tokenAdvantages(
 export function creditOf(group: Group, index: number, credit: BatchCredit): GroupCredit {
   const { shape, advantage } = credit;
   const names = Object.keys(credit.terms);
+  let last: TurnCredit | undefined;
   const creditAt = (cell: number): TurnCredit => {
+    // Without their working, most turns of a log have the credit of the turn before.
+    if (names.length === 0 && !credit.byToken && last?.advantage === advantage[cell]) return last;
     const terms: Record<string, number> = {};
     for (const name of names) terms[name] = valueAt(credit.terms[name], cell, advantage.length);
     const byToken = credit.byToken?.get(cell);
     // Adding 0 turns the −0 of a masked turn into 0.
-    const own = { advantage: advantage[cell] + 0, terms };
-    return byToken ? { ...own, byToken } : own;
+    last = { advantage: advantage[cell] + 0, terms };
+    return byToken ? { ...last, byToken } : last;
   };
   return group.rollouts.map(({ episodes }, r) => {
     const credits: TurnCredit[] = [];

@@ -11,9 +11,10 @@ import {
   type LogFile,
 } from './containers/content';
 import { CHUNK, rowOf, type Batch, type Entry, type Lines } from './containers/entry';
-import { entriesIn, jsonLines, parseBytes, type Cursor } from './containers/lines';
+import { jsonLines, type Cursor } from './containers/lines';
 import type { Columns, Format, Piece } from './format';
 import { FORMATS } from './formats';
+import { parseBytes } from './json';
 import { Curves } from './means';
 import { fillOutline, openingOf, type Outline } from './outline';
 import { emptyHaul, goesOn, MAX_LISTED, RecordReader, skip, takeOrSkip, type Haul } from './records';
@@ -137,8 +138,11 @@ export class FileReading {
       rowsAhead += rowsIn(lines);
       return { learnt, firstRow, lines, length, read: await team.readLines({ plan, lines, firstRow }) };
     });
-    for await (const [{ entries, offset }, sent] of helped) {
-      if (!plan || !sent) this.take(entries);
+    const takeLines = (lines: Lines): void =>
+      this.add(new RecordReader(plan!).takeLines(lines, this.haul.rows));
+    for await (const [{ entries, offset, lines: unparsed }, sent] of helped) {
+      if (!plan || !unparsed) this.take(entries);
+      else if (!sent) takeLines(unparsed);
       else {
         const { learnt, firstRow, lines, length, read } = sent;
         rowsAhead -= rowsIn(lines);
@@ -149,9 +153,7 @@ export class FileReading {
           this.add(read.haul);
         } else {
           // The bytes went to the helper.
-          this.take(
-            entriesIn({ ...lines, bytes: await this.content.read(lines.offset, lines.offset + length) }),
-          );
+          takeLines({ ...lines, bytes: await this.content.read(lines.offset, lines.offset + length) });
         }
       }
       yield offset;

@@ -3,6 +3,7 @@ import type { Fields, Rollout, StopReason } from '../../core/rollout';
 import { splitFlattened, splitMarked } from './flattened';
 import { decoded } from './json';
 import { asPrompt, readMessages, type Message } from './messages';
+import type { Skim } from './skim';
 import { at, isRow, type Row, type Score } from './values';
 
 /** The user's own choices, with fields as dotted paths. They override the format's. */
@@ -148,6 +149,8 @@ export interface Format {
   hasWholeGroups?: boolean;
   /** A record may be only one turn without saying so. */
   isLoose?: boolean;
+  /** Without it, all of a line's text is built, although only its numbers are kept. */
+  skim?: Skim;
   open(source: Source): Reader;
   /** For groups and rewards that only show over many records. It gets all of the format's pieces, and returns those that count. */
   settle?(pieces: Piece[], notes: Notes): Piece[];

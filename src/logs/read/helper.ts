@@ -2,7 +2,6 @@
 import { transfer } from 'comlink';
 import { InputError } from '../../core/errors';
 import { keepInMemory, type Keep } from './containers/content';
-import { entriesIn } from './containers/lines';
 import { FileReading } from './fileReading';
 import { packTurns } from './pieces';
 import { RecordReader, type Haul } from './records';
@@ -13,7 +12,7 @@ const MOST_UNPACKED = 2 ** 27;
 
 async function readLines({ plan, lines, firstRow }: LinesJob): Promise<ReadLines> {
   const learnt = structuredClone(plan.learnt);
-  return { haul: new RecordReader({ ...plan, learnt }).take(entriesIn(lines), firstRow), learnt };
+  return { haul: new RecordReader({ ...plan, learnt }).takeLines(lines, firstRow), learnt };
 }
 
 /** Undefined for a file that has only means by step. */

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors';
+import { decodeText } from '../../core/text';
 
 export const MAX_DEPTH = 128;
 
@@ -72,6 +73,19 @@ export function parseLine(text: string): unknown {
     // It may be Python's JSON.
   }
   return parseJson(text);
+}
+
+/** Once a decoder has streamed, Node gives its work to ICU: twice as fast on most text, and far slower on ASCII. */
+const forAccents = new TextDecoder('utf-8', { fatal: true });
+forAccents.decode(new Uint8Array(), { stream: true });
+let wasAscii = true;
+
+/** Undefined for a blank line. Trimming also drops the byte order marks that joining files leaves in the middle. */
+export function parseBytes(bytes: Uint8Array): unknown {
+  const whole = decodeText(bytes, wasAscii ? undefined : forAccents);
+  wasAscii = whole.length === bytes.length;
+  const text = whole.trim();
+  return text === '' ? undefined : parseLine(text);
 }
 
 /** JSON text with the letters that Python's `json.dumps` escapes written out. It is the same JSON. */

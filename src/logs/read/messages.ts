@@ -2,6 +2,7 @@
 import type { Episode, ToolCall, Turn } from '../../core/rollout';
 import { decoded, unescaped } from './json';
 import { withUsualNames } from './names';
+import type { StandIn } from './skim';
 import { at, isRow, rowsIn, toNumber, toNumbers, toText, type Row } from './values';
 
 export interface Message extends Pick<Turn, 'calls' | 'logprobs' | 'tokenTexts'> {
@@ -91,6 +92,9 @@ const ROLES = new Map([
   ['developer', 'system'],
 ]);
 
+const isUsualRole = (role: string): boolean =>
+  role === 'user' || role === 'assistant' || role === 'system' || role === 'tool' || ROLES.has(role);
+
 const SPEAKERS = ['speaker', 'sender', 'author', 'who', 'type'];
 
 function roleOf(row: Row): string | undefined {
@@ -98,7 +102,7 @@ function roleOf(row: Row): string | undefined {
   if (stated !== undefined) return toText(stated).trim().toLowerCase();
   // Fields of these names hold much else, so they count only with a role that is known.
   const named = SPEAKERS.map((name) => (typeof row[name] === 'string' ? row[name].toLowerCase() : ''));
-  return named.find((role) => ROLES.has(role) || ['user', 'assistant', 'system', 'tool'].includes(role));
+  return named.find(isUsualRole);
 }
 
 export const isMessage = (value: unknown): boolean => isRow(value) && roleOf(value) !== undefined;
@@ -205,6 +209,30 @@ export function readMessages(value: unknown, role: string): Message[] {
       : rows.map(readMessage);
   }
   return value === null || value === undefined ? [] : [{ role, text: toText(value) }];
+}
+
+const statedRole = (message: Row | null): string => (message?.role ?? message?.from) as string;
+const isReply = (message: Row): boolean =>
+  (ROLES.get(statedRole(message)) ?? statedRole(message)) === 'assistant';
+
+function hasOnly(message: Row, key: string): boolean {
+  for (const name in message)
+    if (name !== key && name !== 'role' && name !== 'from' && message[name] !== null) return false;
+  return true;
+}
+
+/** What the agent is told after it first spoke gives no number, and a reply that is only text gives few. */
+export function skimMessages(list: unknown, standIn: StandIn): void {
+  if (!Array.isArray(list) || !list.every((message) => isUsualRole(statedRole(message)) && !message.type))
+    return;
+  const [replies, last] = [list.filter(isReply), list.at(-1)];
+  if (replies.length === 0) return;
+  list.length = list.indexOf(replies[0]);
+  for (const reply of replies) list.push(reply);
+  // Who has the last word tells a transcript from a prompt.
+  if (!isReply(last)) list.push({ role: 'user' });
+  const key = 'role' in replies[0] ? 'content' : 'value';
+  if (replies.every((reply) => hasOnly(reply, key))) standIn(replies, key);
 }
 
 /** Examples in a prompt are observed, even those in the agent's voice. */

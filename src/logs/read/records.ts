@@ -1,17 +1,22 @@
 /** From a stretch of a file's records to their pieces. It needs only the file's plan, so any thread can do it. */
 import { InputError } from '../../core/errors';
 import { turnsOf, type Rollout, type Turn } from '../../core/rollout';
-import type { Entry } from './containers/entry';
+import type { Entry, Lines } from './containers/entry';
+import { entriesIn } from './containers/lines';
 import { ownFields } from './fields';
 import type { Columns, Draft, Format, Piece, Reader, Source } from './format';
 import { FORMATS } from './formats';
 import { openingOf } from './messages';
+import { MESSAGES, ROLLOUTS, withUsualNames } from './names';
 import { noteLogprobs, rolloutOf, skeletonOf, withScore } from './pieces';
+import type { Skim } from './skim';
 import { rowsOfTable } from './tables';
 import { turnNumberOf } from './usual';
-import { hashOf, picked, toName, toNumbers, weightedScore, type Row } from './values';
+import { folded, hashOf, picked, toName, toNumbers, weightedScore, type Row } from './values';
 
 export const MAX_LISTED = 100;
+/** The fields that formats skim. */
+const TRANSCRIPTS = [...MESSAGES, 'completion', 'turns', 'episodes'];
 
 /** How a file is read, as its first records decided. All of it is plain data. */
 export interface Plan {
@@ -80,6 +85,21 @@ export function takeOrSkip(haul: Haul, path: string, entry: Entry, take: (row: R
   }
 }
 
+/** The format's way to skim, but for text that this file's plan does need. */
+function skimFor({ format, columns, hasLists, countsTurns }: Plan): Skim | undefined {
+  const { skim } = FORMATS[format];
+  const picks = [...Object.keys(columns.reward ?? {}), columns.group, columns.rollout].flatMap((path) =>
+    path ? folded(path.split(/[.[]/)[0]) : [],
+  );
+  if (!skim || picks.some((name) => TRANSCRIPTS.includes(name))) return undefined;
+  // Rows that are parts of a rollout are joined by the hashes of their replies.
+  const mayJoin = hasLists || countsTurns || columns.rollout !== undefined;
+  return (row, standIn) => {
+    const named = withUsualNames(row);
+    skim(row, mayJoin || ROLLOUTS.some((name) => name in named) ? () => {} : standIn);
+  };
+}
+
 export class RecordReader {
   readonly haul = emptyHaul();
   private readonly format: Format;
@@ -104,6 +124,10 @@ export class RecordReader {
     };
     this.format = FORMATS[plan.format];
     this.reader = this.format.open(this.source);
+  }
+
+  takeLines(lines: Lines, firstRow: number): Haul {
+    return this.take(entriesIn(lines, skimFor(this.plan)), firstRow);
   }
 
   /** Each entry must have its `start` and `end`. */

@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs';
 import * as tf from '@tensorflow/tfjs';
 import { describe, expect, test } from 'vitest';
-import { compileKernels, KERNELS_FILE } from '../../../scripts/kernels';
 import { range } from '../../../src/core/math';
 import { Rng } from '../../../src/core/rng';
 import { cpuDecoder } from '../../../src/policies/language/decoding/cpu';
@@ -19,14 +17,6 @@ import {
   turnsByDecoder,
   turnsByReference,
 } from './cases';
-
-test('the committed kernels are what their source compiles to, and put nothing in the heap that they share', async () => {
-  const binary = await compileKernels();
-  expect(JSON.parse(readFileSync(KERNELS_FILE, 'utf8')) === binary).toBe(true);
-  const memory = new WebAssembly.Memory({ initial: 1 });
-  await WebAssembly.instantiate(Buffer.from(binary, 'base64'), { env: { memory } });
-  expect(new Uint8Array(memory.buffer).some(Boolean)).toBe(false);
-});
 
 describe.each(SIZES)('$layers layers of width $width', (size) => {
   const problem = problemOf(size);

@@ -6,7 +6,7 @@ import { InputError, messageOf } from '../../../core/errors';
 import { byPath } from '../folders';
 import type { Content } from './content';
 import { entryOf, MAX_AT_ONCE, type Batch } from './entry';
-import { parseBytes } from './lines';
+import { parseBytes } from '../json';
 
 /** By the zip's number for the method. Newer logs use Zstandard, which zip libraries leave to their callers. */
 const METHODS: Record<number, (packed: Uint8Array) => Uint8Array> = {

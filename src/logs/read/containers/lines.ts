@@ -1,8 +1,10 @@
 import { InputError } from '../../../core/errors';
-import { decodeText } from '../../../core/text';
-import { parseLine } from '../json';
+import { parseBytes } from '../json';
+import { skimLine, type Skim } from '../skim';
 import type { Content } from './content';
 import { CHUNK, MAX_AT_ONCE, rowOf, type Batch, type Entry, type Lines } from './entry';
+
+const SKIM_TRIAL = 2 ** 16;
 
 /** How far a JSONL file has been read. Reading goes on from here when it grows. */
 export interface Cursor {
@@ -12,23 +14,16 @@ export interface Cursor {
   lineEnd: number;
 }
 
-/** Once a decoder has streamed, Node gives its work to ICU: twice as fast on most text, and far slower on ASCII. */
-const forAccents = new TextDecoder('utf-8', { fatal: true });
-forAccents.decode(new Uint8Array(), { stream: true });
-let wasAscii = true;
-
-/** Trimming also drops the byte order marks that joining files leaves in the middle. */
-export function parseBytes(bytes: Uint8Array): unknown {
-  const whole = decodeText(bytes, wasAscii ? undefined : forAccents);
-  wasAscii = whole.length === bytes.length;
-  const text = whole.trim();
-  return text === '' ? undefined : parseLine(text);
-}
-
-function entryIn(bytes: Uint8Array, offset: number, line: number, isLast: boolean): Entry | undefined {
+function entryIn(
+  bytes: Uint8Array,
+  offset: number,
+  line: number,
+  isLast: boolean,
+  parse = parseBytes,
+): Entry | undefined {
   const where = `line ${line}`;
   try {
-    const value = parseBytes(bytes);
+    const value = parse(bytes);
     if (value === undefined) return undefined;
     const row = rowOf(value);
     return row
@@ -42,11 +37,24 @@ function entryIn(bytes: Uint8Array, offset: number, line: number, isLast: boolea
   }
 }
 
+/** Skimming costs a pass more, so it is given up once most of the bytes had to be built after all. */
+function skimming(skim: Skim): typeof parseBytes {
+  let [seen, built] = [0, 0];
+  return (bytes) => {
+    const skimmed = seen < SKIM_TRIAL || built < 0.7 * seen ? skimLine(bytes, skim) : undefined;
+    seen += bytes.length;
+    built += skimmed?.built ?? bytes.length;
+    return skimmed?.row ?? parseBytes(bytes);
+  };
+}
+
 /** One at a time, so that a line's text is garbage before the next is built. */
-export function* entriesIn({ bytes, ends, offset, line }: Lines): Generator<Entry> {
+export function* entriesIn({ bytes, ends, offset, line }: Lines, skim?: Skim): Generator<Entry> {
+  const parse = skim && skimming(skim);
   let start = 0;
   for (const [index, end] of ends.entries()) {
-    const entry = entryIn(bytes.subarray(start, end), offset + start, line + index, end === bytes.length);
+    const isLast = end === bytes.length;
+    const entry = entryIn(bytes.subarray(start, end), offset + start, line + index, isLast, parse);
     if (entry) yield entry;
     start = end + 1;
   }

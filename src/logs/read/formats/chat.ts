@@ -2,8 +2,8 @@
 import { InputError } from '../../../core/errors';
 import { exchange, type Format, type Reader, type Source, type Spoken } from '../format';
 import { decoded } from '../json';
-import { isMessage, readMessage, type Message } from '../messages';
-import { GROUPS, PROMPTS, REPLIES, REWARDS, ROLLOUTS, VERDICTS } from '../names';
+import { isMessage, readMessage, skimMessages, type Message } from '../messages';
+import { GROUPS, MESSAGES, PROMPTS, REPLIES, REWARDS, ROLLOUTS, VERDICTS } from '../names';
 import {
   hasText,
   isTurnList,
@@ -119,6 +119,7 @@ export const chat: Format = {
       .slice(0, 4)
       .some((record) => transcriptPaths(record).length > 0),
   records: (row) => unnested(row),
+  skim: (row, standIn) => MESSAGES.forEach((name) => skimMessages(row[name], standIn)),
   open(source) {
     const [path = 'messages', ...others] = source.learn('transcripts', (sample) => {
       const size = (path: string): number => toText(picked(sample[0], path)).length;

@@ -16,6 +16,7 @@ import type { Format } from '../format';
 import { folderOf } from '../folders';
 import { ownFields } from '../fields';
 import { estimateTokens, untold } from '../messages';
+import type { StandIn } from '../skim';
 import {
   at,
   excerpt,
@@ -23,6 +24,7 @@ import {
   isRow,
   need,
   NO_REWARD,
+  rowsIn,
   toAdvantage,
   toName,
   toNumber,
@@ -178,9 +180,18 @@ function readRollout(line: Row, keepErrors = false): Rollout {
   return valid;
 }
 
+/** Only the first observation counts, as the prompt. With a mask, position or kind, another turn may end an episode. */
+function skimTurns(list: unknown, standIn: StandIn): void {
+  const turns = rowsIn(list);
+  for (const turn of turns.slice(1)) turn.observation = '';
+  if (turns.every(({ mask, position, kind }) => (mask ?? position ?? kind) === undefined))
+    standIn(turns, 'action');
+}
+
 export const own: Format = {
   name: 'credit-lab',
   matches: (row) => row.format === FORMAT,
+  skim: (row, standIn) => [row, ...rowsIn(row.episodes)].forEach(({ turns }) => skimTurns(turns, standIn)),
   open: (source) => {
     const folder = folderOf(source.path);
     return (line) => {

@@ -2,7 +2,7 @@ import { exchange, stepInName, type Amendment, type Format, type Piece, type Spo
 import { amended } from '../pieces';
 import { atFirstStep } from '../settling';
 import { turnsOf } from '../../../core/rollout';
-import { readMessage, type Message } from '../messages';
+import { readMessage, skimMessages, type Message } from '../messages';
 import { GROUPS, ROLLOUTS, STEPS } from '../names';
 import { errorOf, rewardIn, stopOf, withUsual } from '../usual';
 import {
@@ -32,6 +32,7 @@ export const verifiers: Format = {
     (has(row, 'example_id') ||
       (has(row, 'reward') && ![...STEPS, ...GROUPS, ...ROLLOUTS].some((name) => has(row, name)))) &&
     !trl.matches(row, tabular),
+  skim: ({ completion }, standIn) => skimMessages(completion, standIn),
   open(source) {
     const usual = withUsual(source);
     return (row) => {
