@@ -27,7 +27,7 @@ const [LINE, OUT] = [2 ** 20, 2 ** 20 + LONGEST_LINE + 16];
 const PAGES = Math.ceil((OUT + LONGEST_LINE) / 2 ** 16);
 const [START, END, LENGTH, IS_PLAIN] = [0, 1, 2, 3];
 const [MARK, OPENING, COMMA, CLOSING] = [0x7f, 0x5b, 0x2c, 0x5d];
-const FILLER = new TextDecoder().decode(new Uint8Array(2 ** 16).fill(0x78));
+const FILLER = new TextDecoder().decode(new Uint8Array(2 ** 16).fill(0x2e));
 
 const isMark = (value: unknown): value is string => typeof value === 'string' && value.charCodeAt(0) === MARK;
 
