@@ -4,9 +4,10 @@
  */
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
-import { gunzipSync, gzipSync, strFromU8, strToU8 } from 'fflate';
+import { gzipSync, strFromU8, strToU8 } from 'fflate';
 import * as z from 'zod';
 import { InputError } from '../core/errors';
+import { gunzipped, statedLength } from '../core/gzip';
 import { Rng } from '../core/rng';
 import { storedGroup } from '../core/rolloutSchema';
 import type { Model } from '../policies/contract';
@@ -79,6 +80,7 @@ function packSample(sample: Sample, earlier?: Sample, base?: Float32Array): obje
     update,
     packed: gzipped(strToU8(JSON.stringify(content, floatsInBase64)), 9),
     steps: base && packDifferences(stepsOf(sample, base), stepsOf(earlier, base), 9),
+    follows: base && earlier?.update,
   };
   packedSamples.set(sample, { earlier, packed });
   return packed;
@@ -122,15 +124,14 @@ export function packRun({ checkpoint, samples }: Run, stored: Stored): object {
 /** It trusts nothing, and throws on what it cannot unpack. The schema checks the rest. */
 export async function unpackRun(file: Stored): Promise<Stored> {
   let room = MOST_UNPACKED;
-  const gunzipped = (text: string): Uint8Array => {
+  const unpacked = (text: string): Uint8Array => {
     const bytes = z.util.base64ToUint8Array(text);
-    // Gzip ends with its content's length, and fflate unpacks no more than that.
-    room -= new DataView(bytes.buffer).getUint32(bytes.length - 4, true);
+    room -= statedLength(bytes);
     if (room < 0) throw new Error(`it would unpack to more than ${MOST_UNPACKED / 2 ** 20} MB`);
-    return gunzipSync(bytes);
+    return gunzipped(bytes);
   };
   const floats = (text: string, reference: Int32Array): Float32Array =>
-    new Float32Array(unpackDifferences(gunzipped(text), reference).buffer);
+    new Float32Array(unpackDifferences(unpacked(text), reference).buffer);
 
   let { checkpoint } = file;
   let base: Float32Array = new Float32Array(0);
@@ -160,11 +161,17 @@ export async function unpackRun(file: Stored): Promise<Stored> {
   }
 
   let steps: Int32Array = new Int32Array(base.length);
+  let earlier: number | undefined;
   const samples = each(file.samples, (sample) => {
     if (sample.packed === undefined) return sample;
-    const content = JSON.parse(strFromU8(gunzipped(sample.packed)));
+    const content = JSON.parse(strFromU8(unpacked(sample.packed)));
     if (sample.steps !== undefined) {
-      steps = unpackDifferences(gunzipped(sample.steps), steps);
+      if (sample.follows !== undefined && sample.follows !== earlier)
+        throw new Error(
+          `the sample of update ${sample.update} needs that of update ${sample.follows} before it`,
+        );
+      earlier = sample.update;
+      steps = unpackDifferences(unpacked(sample.steps), steps);
       content.origin.networks.policy.weights = base.map((weight, at) => weight + steps[at] * STEP);
     }
     return { update: sample.update, ...content };

@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
@@ -180,4 +181,23 @@ test.each([
     ),
     { numRuns: 300 },
   );
+});
+
+test('a gzipped log with one changed digit is refused, in whichever member it lies', async () => {
+  // Level 0 stores the text as it is.
+  const members = [1, 2, 3].map((score) => gzipSync(`${verl(score)}\n`, { level: 0 }));
+  expect(rewardsOf(await read({ 'a.jsonl.gz': Buffer.concat(members) }))).toEqual([[1, 2, 3]]);
+  for (const score of [1, 2, 3]) {
+    const bytes = Buffer.concat(members);
+    bytes.write('7', bytes.indexOf(`"score": ${score}`) + 9);
+    await expect(read({ 'a.jsonl.gz': bytes })).rejects.toThrow(
+      /a.jsonl.gz.*does not match its checksum/,
+    );
+  }
+});
+
+test('a gzipped log that is cut off anywhere keeps its whole lines', async () => {
+  const bytes = Buffer.concat([1, 2].map((score) => gzipSync(`${verl(score)}\n`)));
+  for (let end = Math.ceil(bytes.length / 2); end < bytes.length; end++)
+    expect(rewardsOf(await read({ 'a.jsonl.gz': bytes.subarray(0, end) }))[0][0]).toBe(1);
 });

@@ -7,9 +7,11 @@ import { gzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { range } from '../../src/core/math';
 import { LogReader } from '../../src/logs/read';
+import { plainContent } from '../../src/logs/read/containers/content';
+import { jsonLines } from '../../src/logs/read/containers/lines';
 import { parseBytes } from '../../src/logs/read/json';
 import { HELPER } from '../../src/logs/read/helper';
-import { helperCount, type Hire, type Jobs } from '../../src/logs/read/team';
+import { helperCount, Team, type Hire, type Jobs } from '../../src/logs/read/team';
 import { creditLab, scratchFolder } from '../cli/run';
 import { agent, lines, user } from './logFiles';
 
@@ -236,4 +238,36 @@ test('a small log, or one core, starts no helper', () => {
   expect([helperCount(20e6, 16), helperCount(2e9, 1), helperCount(2e9, 2), helperCount(2e9, 64)]).toEqual([
     0, 0, 1, 7,
   ]);
+});
+
+test('one long line does not enlarge the batches that follow it', async () => {
+  const blob = new Blob([
+    lines([{ text: 'a'.repeat(5e6) }, ...range(600).map(() => ({ text: 'a'.repeat(5e4) }))]),
+  ]);
+  const sizes = [];
+  for await (const batch of jsonLines(
+    plainContent({ path: 'a', blob }),
+    { offset: 0, line: 1, lineEnd: 10 },
+    false,
+  ))
+    sizes.push(Math.ceil(batch.lines.bytes.length / 2 ** 20));
+  // It grows fourfold until the line fits, and goes by that line for one batch more.
+  expect(sizes).toEqual([1, 4, 16, 16, 1, 1]);
+});
+
+test.each([
+  [1, 8],
+  [2 ** 26, 2],
+  [Infinity, 0],
+])('of items with %d bytes, %d are taken ahead of their turn', async (bytes, count) => {
+  const begun = [];
+  const team = new Team(HELPER, [], helpers(1).hire);
+  await team
+    .ahead(
+      range(20),
+      async (item) => begun.push(item),
+      () => bytes,
+    )
+    .next();
+  expect(begun).toEqual(range(count + 1));
 });

@@ -120,6 +120,7 @@ const message = fc
       { weight: 0 },
       { role: 'Assistant' },
       { type: 'reasoning' },
+      { content: [{ type: 'tool_result', content: 'x' }] },
     ),
   )
   .map(([role, content, more]) => ({ role, content, ...more }));

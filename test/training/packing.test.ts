@@ -1,4 +1,4 @@
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { maximum, mean } from '../../src/core/math';
 import { startBackend } from '../../src/training/backend';
@@ -68,11 +68,21 @@ describe('a damaged part is refused', () => {
   const packed = (content) => gzipSync(content).toString('base64');
   const huge = gzipSync('{}');
   huge.writeUInt32LE(2 ** 31, huge.length - 4);
+  /** Level 0 stores the bytes as they are, so that one can be changed and the rest still unpacks. */
+  const spoilt = (file) => {
+    const stored = gzipSync(gunzipSync(Buffer.from(file.checkpoint.policy.momentum.fromZero, 'base64')), {
+      level: 0,
+    });
+    stored[100] ^= 1;
+    return stored.toString('base64');
+  };
   test.each([
     [(file) => (file.samples[1].packed = file.samples[1].packed.slice(40)), /damaged in its packed/],
     [(file) => (file.samples[1].packed = huge.toString('base64')), /more than 512 MB/],
+    [(file) => (file.checkpoint.policy.momentum.fromZero = spoilt(file)), /does not match its checksum/],
+    [(file) => file.samples.splice(0, 1), /the sample of update \d+ needs that of update \d+ before it/],
     [(file) => (file.samples[1].steps = packed('short')), /wrong number of weights/],
-    [(file) => delete file.samples[1].steps, /damaged at samples\.1\.origin/],
+    [(file) => delete file.samples.at(-1).steps, /damaged at samples\.\d+\.origin/],
     [(file) => (file.checkpoint.policy.variance = null), /damaged in its packed/],
     [(file) => (file.checkpoint.base.weights.shipped = 'newer'), /needs a base model, "newer"/],
   ])('%#', async (damage, message) => {

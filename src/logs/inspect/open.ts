@@ -29,10 +29,10 @@ export function openRun(run: Run): Opened {
 /** The run, if these files are just one run file. */
 export async function runIn(files: LogFile[], registry?: Registry): Promise<Opened | undefined> {
   if (files.length !== 1) return undefined;
-  const content = await openContent(files[0]);
-  const start = String.fromCharCode(...(await content.read(0, 200)));
-  if (!new RegExp(`^[^{]{0,9}\\{\\s*"format":\\s*"${RUN_FORMAT}"`).test(start)) return undefined;
   try {
+    const content = await openContent(files[0]);
+    const start = String.fromCharCode(...(await content.read(0, 200)));
+    if (!new RegExp(`^[^{]{0,9}\\{\\s*"format":\\s*"${RUN_FORMAT}"`).test(start)) return undefined;
     checkRunFileSize(await content.size());
     return openRun(await readRunFile(mendJson(await wholeText(content)), registry));
   } catch (error) {

@@ -19,7 +19,7 @@ import { Curves } from './means';
 import { fillOutline, openingOf, type Outline } from './outline';
 import { emptyHaul, goesOn, MAX_LISTED, RecordReader, skip, takeOrSkip, type Haul } from './records';
 import { rowsOfTable } from './tables';
-import type { Team, WholeFile } from './team';
+import type { ReadLines, Team, WholeFile } from './team';
 import { toText, type Row } from './values';
 
 /** Records that lie this close are read at one go. */
@@ -31,6 +31,15 @@ export interface Surroundings {
   keep: Keep;
   /** Files may still be growing. */
   follows: boolean;
+}
+
+/** Lines that went to a helper, and what was known of their file by then. */
+interface Sent {
+  lines: Lines;
+  length: number;
+  learnt: string;
+  firstRow: number;
+  read?: ReadLines;
 }
 
 /** How many rows some lines hold, unless one of them is bad. A blank line may have a CR. */
@@ -131,13 +140,15 @@ export class FileReading {
   private async *takeAll(batches: AsyncGenerator<Batch>, team: Team): AsyncGenerator<number> {
     const { plan } = this.outline;
     let rowsAhead = 0;
-    const helped = team.ahead(batches, async ({ lines }) => {
+    const send = async ({ lines }: Batch): Promise<Sent | undefined> => {
       if (!plan || !lines) return undefined;
       const [learnt, firstRow] = [JSON.stringify(plan.learnt), this.haul.rows + rowsAhead];
       const { length } = lines.bytes;
       rowsAhead += rowsIn(lines);
       return { learnt, firstRow, lines, length, read: await team.readLines({ plan, lines, firstRow }) };
-    });
+    };
+    // A table's rows are no work for a helper, and may be large, so none of them waits.
+    const helped = team.ahead(batches, send, ({ lines }) => lines?.bytes.length ?? Infinity);
     const takeLines = (lines: Lines): void =>
       this.add(new RecordReader(plan!).takeLines(lines, this.haul.rows));
     for await (const [{ entries, offset, lines: unparsed }, sent] of helped) {

@@ -104,7 +104,7 @@ function chosenAmong(readings: FileReading[]): { usable: FileReading[]; notes: s
   return { usable, notes };
 }
 
-/** The records of one row share its bytes. */
+/** The records of one row share its bytes. A piece does not know how many they are, so they get shares that sum to under 2. */
 function sizeOf(pieces: (Piece | Piece[])[], before = 0): number {
   let size = before;
   for (const own of pieces)

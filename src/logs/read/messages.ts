@@ -2,7 +2,7 @@
 import type { Episode, ToolCall, Turn } from '../../core/rollout';
 import { decoded, unescaped } from './json';
 import { withUsualNames } from './names';
-import type { StandIn } from './skim';
+import type { FillReplies } from './skim';
 import { at, isRow, rowsIn, toNumber, toNumbers, toText, type Row } from './values';
 
 export interface Message extends Pick<Turn, 'calls' | 'logprobs' | 'tokenTexts'> {
@@ -222,17 +222,18 @@ function hasOnly(message: Row, key: string): boolean {
 }
 
 /** What the agent is told after it first spoke gives no number, and a reply that is only text gives few. */
-export function skimMessages(list: unknown, standIn: StandIn): void {
+export function skimMessages(list: unknown, fillReplies: FillReplies): void {
   if (!Array.isArray(list) || !list.every((message) => isUsualRole(statedRole(message)) && !message.type))
     return;
   const [replies, last] = [list.filter(isReply), list.at(-1)];
-  if (replies.length === 0) return;
+  // The prompt ends at the first reply, which must be one to the reader too.
+  if (replies.length === 0 || readMessage(replies[0]).role !== 'assistant') return;
   list.length = list.indexOf(replies[0]);
   for (const reply of replies) list.push(reply);
   // Who has the last word tells a transcript from a prompt.
   if (!isReply(last)) list.push({ role: 'user' });
   const key = 'role' in replies[0] ? 'content' : 'value';
-  if (replies.every((reply) => hasOnly(reply, key))) standIn(replies, key);
+  if (replies.every((reply) => hasOnly(reply, key))) fillReplies(replies, key);
 }
 
 /** Examples in a prompt are observed, even those in the agent's voice. */

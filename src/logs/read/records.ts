@@ -94,9 +94,9 @@ function skimFor({ format, columns, hasLists, countsTurns }: Plan): Skim | undef
   if (!skim || picks.some((name) => TRANSCRIPTS.includes(name))) return undefined;
   // Rows that are parts of a rollout are joined by the hashes of their replies.
   const mayJoin = hasLists || countsTurns || columns.rollout !== undefined;
-  return (row, standIn) => {
+  return (row, fillReplies) => {
     const named = withUsualNames(row);
-    skim(row, mayJoin || ROLLOUTS.some((name) => name in named) ? () => {} : standIn);
+    skim(row, mayJoin || ROLLOUTS.some((name) => name in named) ? () => {} : fillReplies);
   };
 }
 

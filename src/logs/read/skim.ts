@@ -9,17 +9,17 @@ import { parseBytes, parseLine } from './json';
 import { isRow, type Row } from './values';
 
 /** Takes out of a record what its numbers do not depend on. Its long strings are still marks, and must not be read. */
-export type Skim = (row: Row, standIn: StandIn) => void;
+export type Skim = (row: Row, fillReplies: FillReplies) => void;
 
 /**
  * For all the replies of one episode, each of them under `key` in its holder. Their numbers are their lengths, which
  * of them are the same, and whether the last ends in a loop. So filler of its length can stand in for any but the
  * last, if no other is as long and none has markup that a reader would take out.
  */
-export type StandIn = (holders: Row[], key: string) => void;
+export type FillReplies = (holders: Row[], key: string) => void;
 
 /** In UTF-16 units. A shorter string stays in its line. */
-const LONGEST_KEPT = 120;
+const LONGEST_INLINE = 120;
 /** In bytes. A longer line is parsed whole. */
 const LONGEST_LINE = 2 ** 22;
 /** The scanner's memory has a table of the long strings, then the line, and then what is made of it. */
@@ -57,7 +57,7 @@ class Skimmer {
     return this.table[4 * number + column];
   }
 
-  private readonly standIn: StandIn = (holders, key) => {
+  private readonly fillReplies: FillReplies = (holders, key) => {
     const replies = holders.map((holder) => holder[key]);
     if (replies.some((reply) => (isMark(reply) ? !this.about(reply, IS_PLAIN) : typeof reply !== 'string')))
       return;
@@ -90,7 +90,7 @@ class Skimmer {
   skim(line: Uint8Array, skim: Skim): Skimmed | undefined {
     this.bytes.set(line, LINE);
     this.bytes[LINE + line.length] = 0;
-    const end = this.abridge(LINE, LINE + line.length, OUT, 0, LONGEST_KEPT);
+    const end = this.abridge(LINE, LINE + line.length, OUT, 0, LONGEST_INLINE);
     if (end < 0) return undefined;
     let row: unknown;
     try {
@@ -99,7 +99,7 @@ class Skimmer {
       return undefined;
     }
     if (!isRow(row)) return undefined;
-    skim(row, this.standIn);
+    skim(row, this.fillReplies);
     return { row, built: end - OUT + this.fillIn(row) };
   }
 }

@@ -60,6 +60,9 @@ const MOST_WHOLE = 2 ** 23;
 /** So that a helper has its next job at hand. */
 const JOBS_A_HELPER = 4;
 
+/** In bytes. */
+const MOST_AHEAD = 2 ** 27;
+
 /** The reading thread takes one of the cores. */
 export function helperCount(bytes: number, cores: number): number {
   return Math.min(cores - 1, MOST_HELPERS, Math.floor(bytes / BYTES_A_HELPER));
@@ -83,19 +86,27 @@ export class Team {
     this.helpers = (hire?.(sum(files.map(textSizeOf))) ?? []).map((helper) => ({ ...helper, jobs: 0 }));
   }
 
-  /** The items in their order, each with what `begin` gave for it. That is called some items ahead, or never without helpers. */
+  /**
+   * The items in their order, each with what `begin` gave for it. That is called some items ahead, or never without
+   * helpers. `sizeOf` is the bytes that an item holds in memory while it waits.
+   */
   async *ahead<Item, Result>(
     items: AsyncIterable<Item> | Iterable<Item>,
     begin: (item: Item) => Promise<Result | undefined>,
+    sizeOf: (item: Item) => number = () => 0,
   ): AsyncGenerator<[Item, Result | undefined]> {
     const depth = this.helpers.length && JOBS_A_HELPER * (this.helpers.length + 1);
-    const begun: Promise<[Item, Result | undefined]>[] = [];
-    const pairOf = async (item: Item): (typeof begun)[number] => [
+    const begun: { bytes: number; pair: Promise<[Item, Result | undefined]> }[] = [];
+    const pairOf = async (item: Item): Promise<[Item, Result | undefined]> => [
       item,
       depth > 0 ? await begin(item) : undefined,
     ];
-    for await (const item of items) if (begun.push(pairOf(item)) > depth) yield begun.shift()!;
-    while (begun.length > 0) yield begun.shift()!;
+    for await (const item of items) {
+      begun.push({ bytes: sizeOf(item), pair: pairOf(item) });
+      while (begun.length > depth || sum(begun.map(({ bytes }) => bytes)) > MOST_AHEAD)
+        yield begun.shift()!.pair;
+    }
+    for (const { pair } of begun) yield pair;
   }
 
   /** The bytes of the lines are given away. */

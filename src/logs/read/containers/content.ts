@@ -1,7 +1,8 @@
 /** A file's bytes, by range, whether it is plain or compressed. */
-import { Gunzip, Unzip, UnzipInflate } from 'fflate';
+import { Unzip, UnzipInflate } from 'fflate';
 import { Decompress } from 'fzstd';
 import { InputError, messageOf } from '../../../core/errors';
+import { CheckedGunzip } from '../../../core/gzip';
 
 /** What is needed of a Blob. A file on disk or on a server can be one too. */
 export interface Bytes {
@@ -111,7 +112,7 @@ type Unpacker = new (onData: (bytes: Uint8Array) => void) => { push(bytes: Uint8
 
 /** Both of these go on past the first member or frame, which a log that was appended to has many of. */
 const PACKINGS: [magic: string, Unpacker][] = [
-  ['31,139,8', Gunzip],
+  ['31,139,8', CheckedGunzip],
   ['40,181,47', Decompress],
 ];
 

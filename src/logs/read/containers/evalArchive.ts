@@ -1,5 +1,6 @@
 /** Inspect AI's .eval: a zip with a JSON file for each sample. */
 import { Reader, Uint8ArrayWriter, ZipReader } from '@zip.js/zip.js/lib/zip-core.js';
+import CRC32 from 'crc-32';
 import { inflateSync } from 'fflate';
 import { decompress } from 'fzstd';
 import { InputError, messageOf } from '../../../core/errors';
@@ -35,8 +36,10 @@ export async function* evalSamples(content: Content): AsyncGenerator<Batch> {
       if (entry.directory || !unpack || entry.uncompressedSize > MAX_AT_ONCE)
         throw new Error(`${path} is over 500 MB, or packed in an unknown way`);
       const packed = await entry.getData<Uint8Array>(new Uint8ArrayWriter(), { passThrough: true });
+      const bytes = unpack(packed);
+      if (CRC32.buf(bytes) >>> 0 !== entry.signature) throw new Error(`${path} does not match its checksum`);
       yield {
-        entries: [entryOf(path, parseBytes(unpack(packed)))],
+        entries: [entryOf(path, parseBytes(bytes))],
         offset: (size * (index + 1)) / samples.length,
       };
     }

@@ -1,4 +1,5 @@
 import { InputError } from '../../../core/errors';
+import { clamp, maximum } from '../../../core/math';
 import { parseBytes } from '../json';
 import { skimLine, type Skim } from '../skim';
 import type { Content } from './content';
@@ -94,7 +95,9 @@ export async function* jsonLines(content: Content, cursor: Cursor, waits: boolea
     } else {
       if (whole === 0 && length >= MAX_AT_ONCE)
         throw new InputError(`Line ${cursor.line} is longer than 500 MB.`);
-      if (whole === 0) length = Math.min(4 * length, MAX_AT_ONCE);
+      // Room for a few lines like these, so that one long line does not enlarge every later batch.
+      const longest = maximum(ends.map((end, index) => end - (ends[index - 1] ?? 0)));
+      length = whole === 0 ? Math.min(4 * length, MAX_AT_ONCE) : clamp(4 * longest, CHUNK, length);
       next = readAhead(length);
     }
     yield { entries: entriesIn(lines), offset: cursor.offset, lines };

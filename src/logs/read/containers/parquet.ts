@@ -1,6 +1,6 @@
 import { decompress } from 'fzstd';
-import { gunzipSync } from 'fflate';
 import { parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
+import { gunzipped } from '../../../core/gzip';
 import { InputError, messageOf } from '../../../core/errors';
 import type { Content } from './content';
 import { MAX_AT_ONCE, type Batch } from './entry';
@@ -9,7 +9,7 @@ const MAX_ROWS = 2_000_000;
 
 const compressors = {
   ZSTD: (packed: Uint8Array) => decompress(packed),
-  GZIP: (packed: Uint8Array) => gunzipSync(packed),
+  GZIP: gunzipped,
 };
 
 /** One row group at a time. */

@@ -119,7 +119,7 @@ export const chat: Format = {
       .slice(0, 4)
       .some((record) => transcriptPaths(record).length > 0),
   records: (row) => unnested(row),
-  skim: (row, standIn) => MESSAGES.forEach((name) => skimMessages(row[name], standIn)),
+  skim: (row, fillReplies) => MESSAGES.forEach((name) => skimMessages(row[name], fillReplies)),
   open(source) {
     const [path = 'messages', ...others] = source.learn('transcripts', (sample) => {
       const size = (path: string): number => toText(picked(sample[0], path)).length;

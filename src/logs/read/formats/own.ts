@@ -16,7 +16,7 @@ import type { Format } from '../format';
 import { folderOf } from '../folders';
 import { ownFields } from '../fields';
 import { estimateTokens, untold } from '../messages';
-import type { StandIn } from '../skim';
+import type { FillReplies } from '../skim';
 import {
   at,
   excerpt,
@@ -181,17 +181,18 @@ function readRollout(line: Row, keepErrors = false): Rollout {
 }
 
 /** Only the first observation counts, as the prompt. With a mask, position or kind, another turn may end an episode. */
-function skimTurns(list: unknown, standIn: StandIn): void {
+function skimTurns(list: unknown, fillReplies: FillReplies): void {
   const turns = rowsIn(list);
   for (const turn of turns.slice(1)) turn.observation = '';
   if (turns.every(({ mask, position, kind }) => (mask ?? position ?? kind) === undefined))
-    standIn(turns, 'action');
+    fillReplies(turns, 'action');
 }
 
 export const own: Format = {
   name: 'credit-lab',
   matches: (row) => row.format === FORMAT,
-  skim: (row, standIn) => [row, ...rowsIn(row.episodes)].forEach(({ turns }) => skimTurns(turns, standIn)),
+  skim: (row, fillReplies) =>
+    [row, ...rowsIn(row.episodes)].forEach(({ turns }) => skimTurns(turns, fillReplies)),
   open: (source) => {
     const folder = folderOf(source.path);
     return (line) => {

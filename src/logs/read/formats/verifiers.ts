@@ -32,7 +32,7 @@ export const verifiers: Format = {
     (has(row, 'example_id') ||
       (has(row, 'reward') && ![...STEPS, ...GROUPS, ...ROLLOUTS].some((name) => has(row, name)))) &&
     !trl.matches(row, tabular),
-  skim: ({ completion }, standIn) => skimMessages(completion, standIn),
+  skim: ({ completion }, fillReplies) => skimMessages(completion, fillReplies),
   open(source) {
     const usual = withUsual(source);
     return (row) => {

@@ -4,6 +4,7 @@
  */
 import type { Rng } from '../../../core/rng';
 import type { Architecture, LanguageModel } from '../model';
+import { END } from '../tokenizer';
 
 export interface Request {
   tokens: number[];
@@ -38,5 +39,5 @@ export function cacheRows({ context }: Architecture, together: number): number {
 
 /** Models with the same key need the same buffers and the same shader. */
 export function shapeKey({ words, layers, width, window, context }: Architecture): string {
-  return [words.length, layers, width, window, context].join();
+  return [words.length, words.indexOf(END), layers, width, window, context].join();
 }
