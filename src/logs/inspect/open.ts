@@ -36,6 +36,7 @@ export async function runIn(files: LogFile[], registry?: Registry): Promise<Open
     checkRunFileSize(await content.size());
     return openRun(await readRunFile(mendJson(await wholeText(content)), registry));
   } catch (error) {
+    if (error instanceof DOMException) throw error;
     throw new InputError(`Cannot open ${files[0].path}. ${messageOf(error)}`);
   }
 }
