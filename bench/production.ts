@@ -73,13 +73,12 @@ async function scriptBytes(browser: Browser, site: string): Promise<number[]> {
   return [await measure(false), await measure(true)];
 }
 
-async function trainOnce(
-  browser: Browser,
-  site: string,
-): Promise<Record<'ready' | 'target' | 'end' | 'task', number>> {
+type Visit = Record<'ready' | 'target' | 'end' | 'task', number>;
+
+async function trainOnce(browser: Browser, address: string): Promise<Visit> {
   const page = await newVisit(browser);
   const openedAt = performance.now();
-  await page.goto(`${site}#/lab`);
+  await page.goto(address);
   await untilStatus(page, 'Ready');
   const readyAt = performance.now();
   await trainButton(page).click();
@@ -102,12 +101,14 @@ interface TraceEvent {
 }
 
 /** A task's length on the clock also counts its waits for a core, which training's workers keep busy. This does not. */
-async function longestTaskWork(browser: Browser, site: string): Promise<number> {
+async function longestTaskWork(browser: Browser, address: string): Promise<number> {
   const page = await newVisit(browser);
-  await page.goto(`${site}#/lab`);
+  await page.goto(address);
   await untilStatus(page, 'Ready');
+  // Playwright searches on the page's own thread, so that is done before the trace begins.
+  const train = await trainButton(page).elementHandle();
   await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] });
-  await trainButton(page).click();
+  await train!.click();
   await untilStatus(page, 'Finished');
   const events: TraceEvent[] = JSON.parse(String(await browser.stopTracing())).traceEvents;
   await page.close();
@@ -118,31 +119,45 @@ async function longestTaskWork(browser: Browser, site: string): Promise<number> 
 }
 
 const VISITS = 3;
+const PRESETS = ['cod-lake', 'lm-cod-lake', 'lm-cod-notes', 'lm-spader-search', 'lm-t3-traps'];
+
+const medianSeconds = (visits: Visit[], part: keyof Visit): string =>
+  figure(
+    quantile(
+      visits.map((visit) => visit[part]),
+      0.5,
+    ) / 1000,
+    ' s',
+  );
 
 export async function benchPage(browser: Browser, site: string): Promise<void> {
   const [usable, ready] = await scriptBytes(browser, site);
-  const visits: Awaited<ReturnType<typeof trainOnce>>[] = [];
-  while (visits.length < VISITS) visits.push(await trainOnce(browser, site));
-  const seconds = (part: 'ready' | 'target' | 'end'): string =>
-    figure(
-      quantile(
-        visits.map((visit) => visit[part]),
-        0.5,
-      ) / 1000,
-      ' s',
-    );
-  const longest = maximum(visits.map((visit) => visit.task));
+  const rows: string[][] = [];
+  for (const preset of PRESETS) {
+    const address = `${site}#/lab?v=1&preset=${preset}`;
+    const visits: Visit[] = [];
+    while (visits.length < VISITS) visits.push(await trainOnce(browser, address));
+    if (preset === 'cod-lake')
+      printTable(
+        'The page',
+        ['Measure', 'Result'],
+        [
+          ['Gzipped JavaScript before the page is usable', figure(usable / 1000, ' kB')],
+          ['The same until Ready, with the workers and tfjs', figure(ready / 1000, ' kB')],
+          ['From opening to Ready', medianSeconds(visits, 'ready')],
+          [`From Train to ${LAKE_TARGET.label}`, medianSeconds(visits, 'target')],
+        ],
+      );
+    rows.push([
+      `\`${preset}\``,
+      medianSeconds(visits, 'end'),
+      `${visits.map(({ task }) => task || 'under 50').join(', ')} ms`,
+      figure(await longestTaskWork(browser, address), ' ms'),
+    ]);
+  }
   printTable(
-    'The page',
-    ['Measure', 'Result'],
-    [
-      ['Gzipped JavaScript before the page is usable', figure(usable / 1000, ' kB')],
-      ['The same until Ready, with the workers and tfjs', figure(ready / 1000, ' kB')],
-      ['From opening to Ready', seconds('ready')],
-      [`From Train to ${LAKE_TARGET.label}`, seconds('target')],
-      ['From Train to Finished', seconds('end')],
-      ['Longest main-thread task while training', longest ? figure(longest, ' ms') : 'under 50 ms'],
-      ['The same in processor time, on a traced visit', figure(await longestTaskWork(browser, site), ' ms')],
-    ],
+    'Training in the page',
+    ['Preset', 'From Train to Finished', 'Longest main-thread task, by visit', 'In processor time, traced'],
+    rows,
   );
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { toCsv } from '../../src/logs/report/csv';
-import { downsample, roundTicks, seriesTable } from '../../src/ui/components/charts/series';
+import { downsample, roundTicks, seriesTable, ticksThatFit } from '../../src/ui/components/charts/series';
 import { fixed, metricTitle, signed } from '../../src/ui/components/format';
 
 test('downsampling keeps the ends and the spikes, within the limit', () => {
@@ -46,4 +46,12 @@ test('what rounds to zero has no sign', () => {
 
 test("a metric's name becomes words", () => {
   expect(['headRecall', 'f1', 'retrievedF1'].map(metricTitle)).toEqual(['Head recall', 'F1', 'Retrieved F1']);
+});
+
+test('ticks are thinned until each text has a digit of room beside it', () => {
+  const turns = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12];
+  // Two digits and a gap are 3 digits. On 12 turns, 36 digits fit each, and 18 every other.
+  expect(ticksThatFit(turns, [0.5, 12.5], 36)).toEqual(turns);
+  expect(ticksThatFit(turns, [0.5, 12.5], 18)).toEqual([1, 3, 5, 7, 9, 11]);
+  expect(ticksThatFit([0, 50_000, 100_000, 150_000], [0, 150_000], 10)).toEqual([0, 100_000]);
 });

@@ -6,6 +6,7 @@ import {
   ReferenceArea,
   ReferenceLine,
   Tooltip,
+  usePlotArea,
   XAxis,
   YAxis,
 } from 'recharts';
@@ -14,17 +15,26 @@ import { usePreferences } from '../../shell/preferences';
 import { useStaggered } from '../useStaggered';
 import { Marks } from './Marks';
 import { Readout } from './Readout';
-import { anyPoints, downsample, roundTicks, stacked, type PlotProps, type Series } from './series';
+import {
+  anyPoints,
+  downsample,
+  roundTicks,
+  stacked,
+  ticksThatFit,
+  tickText,
+  type PlotProps,
+  type Series,
+} from './series';
 
 const MAX_POINTS = 240;
 /** How far apart the series stand at a named level, so that their error bars do not hide each other. */
 const DODGE = 0.06;
 const MUTED = 'var(--mantine-color-dimmed)';
-const MARGIN = { top: 8, right: 12, bottom: 0, left: 0 };
+/** The width of a tick's digit, in pixels. */
+const DIGIT = 6.5;
+const MARGIN = { top: 8, right: 16, bottom: 0, left: 0 };
 const MARGIN_BESIDE_AXIS = { ...MARGIN, right: 0 };
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-const tickText = (value: number): string => compact.format(value).replace('-', '−');
 const textAt = (zoom: number): object => ({ fill: MUTED, fontSize: 11 * zoom });
 
 type Pointed = { activeLabel?: string | number };
@@ -91,8 +101,11 @@ function scalesOf(props: PlotProps, series: Series[], xs: number[]): Omit<Scales
 const Axes = memo(
   function Axes({ x, y, right, xNames, zoom }: Scales): ReactNode {
     const text = textAt(zoom);
+    const width = usePlotArea()?.width ?? 0;
     const axis = ({ ticks, domain }: Scale): object => ({
       ticks,
+      // Left to choose among the ticks, recharts lays the page out again for each one's text.
+      interval: 0,
       domain,
       allowDataOverflow: true,
       niceTicks: 'none',
@@ -105,7 +118,6 @@ const Axes = memo(
     const side = (scale: Scale, position: 'insideLeft' | 'insideRight'): object => ({
       ...axis(scale),
       axisLine: false,
-      interval: 0,
       label: {
         ...text,
         value: scale.label,
@@ -123,11 +135,13 @@ const Axes = memo(
           {...axis(x)}
           dataKey="x"
           type="number"
-          {...(xNames && { interval: 0, tickFormatter: (level: number) => xNames[level] })}
+          {...(xNames
+            ? { tickFormatter: (level: number) => xNames[level] }
+            : { ticks: ticksThatFit(x.ticks, x.domain, width / (DIGIT * zoom)) })}
           height={36 * zoom}
           label={{ ...text, value: x.label, position: 'insideBottom', offset: 2 }}
         />
-        <YAxis {...side(y, 'insideLeft')} width={Math.max(54, 26 + 6.5 * digits) * zoom} />
+        <YAxis {...side(y, 'insideLeft')} width={Math.max(54, 26 + DIGIT * digits) * zoom} />
         {right && (
           <YAxis
             {...side(right, 'insideRight')}

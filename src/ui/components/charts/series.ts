@@ -131,3 +131,14 @@ export function asShares(series: GivenSeries[]): GivenSeries[] {
       : { ...point, low: Math.max(0, point.low), high: Math.min(1, point.high!) };
   return series.map((one) => ({ ...one, points: one.points.map(cut) }));
 }
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+export const tickText = (value: number): string => compact.format(value).replace('-', '−');
+
+/** The ticks whose texts stand apart on an axis that is `digits` long, from the first on. */
+export function ticksThatFit(ticks: number[], [low, high]: number[], digits: number): number[] {
+  const gap = ((maximum(ticks.map((tick) => tickText(tick).length)) + 1) * (high - low)) / digits;
+  const kept = ticks.slice(0, 1);
+  for (const tick of ticks.slice(1)) if (tick - kept[kept.length - 1] >= gap) kept.push(tick);
+  return kept;
+}

@@ -62,7 +62,9 @@ export async function savedRun(id: string, toContinue = true): Promise<Run> {
 }
 
 export function autosave(): void {
-  useLab.subscribe(({ run, id, generation, target }, before) => {
+  useLab.subscribe(({ run, id, generation, target, backend }, before) => {
+    // Loading it at the first save would be a long task in mid-training. That save reports a failure.
+    if (backend && !before.backend) import('./database').catch(() => undefined);
     // A run that has only just been opened is saved already.
     const changed = run !== before.run && generation === before.generation;
     if (changed && hasResults(run)) unsaved.set(id, run);
