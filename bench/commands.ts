@@ -7,8 +7,9 @@ import { build } from 'vite';
 import { minimum } from '../src/core/math';
 import { figure, megabytes, printTable, times } from './tables';
 
-/** A machine's speed drifts, so the least of these times counts. A long command evens that out by itself. */
-const ROUNDS = { 'train lm-cod-lake': 3, 'truth lm-cod-lake': 1 };
+/** A machine's speed drifts, so the least of these times counts. */
+const ROUNDS = 3;
+const COMMANDS = ['train lm-cod-lake', 'truth lm-cod-lake'];
 const RUN_FILE = '.cache/bench/run.json';
 
 async function seconds(folder: string, command: string): Promise<number> {
@@ -33,9 +34,9 @@ export async function benchCommands(other?: string): Promise<void> {
     other === undefined ? undefined : await measure(other),
   ];
   const rows: string[][] = [];
-  for (const [command, count] of Object.entries(ROUNDS)) {
+  for (const command of COMMANDS) {
     const rounds: [number, number | undefined][] = [];
-    while (rounds.length < count) rounds.push(await both((folder) => seconds(folder, command)));
+    while (rounds.length < ROUNDS) rounds.push(await both((folder) => seconds(folder, command)));
     console.error(command, rounds);
     const ours = minimum(rounds.map(([own]) => own));
     const theirs = other === undefined ? undefined : minimum(rounds.map(([, others]) => others!));

@@ -4,15 +4,21 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'vite';
+import { bestFirst } from '../../src/core/lists';
+import { range } from '../../src/core/math';
 import { figure, megabytes, printTable, times } from '../tables';
 import { writeLog, type Kind } from './generate';
 
 /** In megabytes. Older builds are slowest at the lab's own log, which is smaller for their sake. */
 const LOGS: [Kind, title: string, size: number][] = [
   ['chat', 'Chat messages, a file a step', 1000],
+  ['tools', "Chat messages with tools' output", 1000],
   ['verl', 'verl, a file a step', 1000],
   ['own', "The lab's rollout log, in one file", 500],
 ];
+
+/** A machine's speed drifts, so the least of these times counts. */
+const ROUNDS = 3;
 
 /** Each thread loads this. The peak is the whole process's. */
 const TELLS_MEMORY = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
@@ -42,8 +48,18 @@ export async function benchLogs(other?: string): Promise<void> {
     try {
       const folder = join(scratch, kind);
       const rollouts = writeLog(folder, size, kind);
-      const [theirs, ours] = [other, '.'].map((checkout) =>
-        checkout ? inspectWith(checkout, folder) : undefined,
+      const rounds = range(ROUNDS).map(() =>
+        [other, '.'].map((checkout) => (checkout ? inspectWith(checkout, folder) : undefined)),
+      );
+      console.error(
+        kind,
+        rounds.map((round) => round.map((run) => run?.seconds.toFixed(1)).join(' and ')),
+      );
+      const [theirs, ours] = [0, 1].map((side) =>
+        bestFirst(
+          rounds.flatMap((round) => round[side] ?? []),
+          ({ seconds }) => -seconds,
+        ).at(0),
       );
       for (const run of [theirs, ours])
         if (run && !run.counted.replaceAll(',', '').includes(`${rollouts} rollouts`))

@@ -31,6 +31,17 @@ const KINDS = {
       return `{"step":${step},"group":${group},"repo":"${'abcd'[group % 4]}","reward":${reward},"messages":[${messages}]}`;
     },
   },
+  /** The same, as an agent with tools writes it: siblings share a prompt, and what they are told is ten times as long. */
+  tools: {
+    file: (step: number): string => `${step}.jsonl`,
+    line: ({ step, group, reward, turns }: Played): string => {
+      const messages = turns.map(
+        ({ asked, said }) =>
+          `{"role":"assistant","content":${said},"tool_calls":[{"function":{"name":"run","arguments":"{}"}}]},{"role":"tool","content":${joined(range(10).map(() => asked))}}`,
+      );
+      return `{"step":${step},"group":${group},"reward":${reward},"messages":[{"role":"user","content":"Problem ${group}"},${messages}]}`;
+    },
+  },
   /** One reply a rollout, and no ids, so that the prompt makes the group. */
   verl: {
     file: (step: number): string => `${step}.jsonl`,
@@ -51,7 +62,7 @@ const KINDS = {
 
 export type Kind = keyof typeof KINDS;
 
-/** Makes a folder with a log whose rollouts have 2 to 12 turns and about 6 kB, and returns the count of its rollouts. */
+/** Makes a folder with a log whose rollouts have 2 to 12 turns and, but for tools' output, about 6 kB, and returns the count of its rollouts. */
 export function writeLog(folder: string, megabytes: number, kind: Kind = 'chat'): number {
   mkdirSync(folder);
   const { file, line } = KINDS[kind];

@@ -1,6 +1,7 @@
-export function sum(values: Iterable<number>): number {
+export function sum(values: ArrayLike<number>): number {
   let total = 0;
-  for (const value of values) total += value;
+  // It is given arrays of many kinds, for which an iterator would be built each time.
+  for (let index = 0; index < values.length; index++) total += values[index];
   return total;
 }
 

@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setFlagsFromString } from 'node:v8';
 import { Command, Option } from 'commander';
 import { NO_STALL_RULE, type StallRule } from '../../logs/cuts/stalls';
 import { SEVERITIES, type Finding } from '../../logs/diagnose/finding';
@@ -26,6 +25,7 @@ import { jsonOption, readChanges, repeated, setOption } from '../options';
 import { withEstimator } from '../ownFiles';
 import { CORES, workersOption } from '../pool';
 import { printMeans, printMeansJson } from '../readingOutput';
+import { tuneForLogs } from '../tuning';
 import { loadUserModule } from '../userModules';
 import { forceOption, openOutput } from '../writer';
 
@@ -153,8 +153,7 @@ async function inspect(paths: string[], flags: InspectFlags, registry: Registry)
     import('../logHelper'),
     import('../../logs/read/team'),
   ]);
-  // Left alone, the heap grows to four times what is in use before its garbage is collected.
-  setFlagsFromString('--heap-growing-percent=50');
+  tuneForLogs();
   const hire = (bytes: number): Helper[] => {
     const helpers = range(helperCount(bytes, flags.workers ?? CORES)).map(startHelper);
     // This thread has time for it while they parse. A failure shows where it is needed.

@@ -99,13 +99,9 @@ export class FileReading {
   /** Reads what has not been read. `onBatch` gets the bytes of the file that are done. */
   async read(team: Team, onBatch: (bytes: number) => unknown, wantsFields: boolean): Promise<void> {
     const { follows } = this.around;
-    const { ahead, batches } = this.cursor
-      ? { ahead: [], batches: jsonLines(this.content, this.cursor, follows) }
-      : await this.open(wantsFields);
-    for (const { entries, offset } of ahead.splice(0)) {
-      this.take(entries);
-      await onBatch(this.content.consumed(offset));
-    }
+    const batches = this.cursor
+      ? jsonLines(this.content, this.cursor, follows)
+      : await this.open(onBatch, wantsFields);
     for await (const offset of this.takeAll(batches, team)) await onBatch(this.content.consumed(offset));
     this.spool.flush();
     if (!follows) this.haul.last = undefined;
@@ -114,8 +110,11 @@ export class FileReading {
     if (this.cursor && follows) this.tail = await this.tailNow();
   }
 
-  /** Gives the batches that it took to choose the format, and the rest. */
-  private async open(wantsFields: boolean): Promise<{ ahead: Batch[]; batches: AsyncGenerator<Batch> }> {
+  /** Chooses the format, takes the batches that it needed for that, and gives the rest. Their text is then garbage. */
+  private async open(
+    onBatch: (bytes: number) => unknown,
+    wantsFields: boolean,
+  ): Promise<AsyncGenerator<Batch>> {
     const { columns, keep, follows } = this.around;
     this.content = await openContent(this.file, keep);
     const container = await openContainer(this.file.path, this.content, follows);
@@ -130,7 +129,11 @@ export class FileReading {
     const sample = fillOutline(this.outline, opening.rows, given, wantsFields);
     if (this.outline.plan) this.add(new RecordReader(this.outline.plan, sample).haul);
     else this.curves = new Curves(this.file.path);
-    return { ahead, batches };
+    for (const { entries, offset } of ahead) {
+      this.take(entries);
+      await onBatch(this.content.consumed(offset));
+    }
+    return batches;
   }
 
   /**

@@ -58,9 +58,11 @@ function needsMending(value: unknown, depth: number): boolean {
   if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
   if (typeof value !== 'object' || value === null) return false;
   if (depth > MAX_DEPTH) return true;
-  if (Array.isArray(value)) return value.some((item) => needsMending(item, depth + 1));
-  for (const name in value)
-    if (needsMending((value as Record<string, unknown>)[name], depth + 1)) return true;
+  if (Array.isArray(value)) {
+    for (const item of value) if (needsMending(item, depth + 1)) return true;
+  } else
+    for (const name in value)
+      if (needsMending((value as Record<string, unknown>)[name], depth + 1)) return true;
   return false;
 }
 

@@ -101,8 +101,9 @@ function roleOf(row: Row): string | undefined {
   const stated = row.role ?? row.from ?? row.Role;
   if (stated !== undefined) return toText(stated).trim().toLowerCase();
   // Fields of these names hold much else, so they count only with a role that is known.
-  const named = SPEAKERS.map((name) => (typeof row[name] === 'string' ? row[name].toLowerCase() : ''));
-  return named.find(isUsualRole);
+  for (const name of SPEAKERS)
+    if (typeof row[name] === 'string' && isUsualRole(row[name].toLowerCase())) return row[name].toLowerCase();
+  return undefined;
 }
 
 export const isMessage = (value: unknown): boolean => isRow(value) && roleOf(value) !== undefined;
@@ -257,17 +258,18 @@ function legible(text: string, hasCalls = false): string {
   return text.replace(/<(tool_call|tool_response)>\s*[[{](?:(?!<\/?\1>)[^])*/g, unescaped);
 }
 
+const THINKING = /^\s*<think>([^]*?)<\/think>\s*([^]*)$/;
+
 function turnOf(observation: string, message: Message): Turn {
-  const thinking = /^\s*<think>([^]*?)<\/think>\s*([^]*)$/.exec(message.text);
-  const [thought, rest] = [thinking?.[1], thinking?.[2]];
-  const reasoning = message.reasoning ?? thought?.trim();
+  const thinking = THINKING.exec(message.text);
+  const reasoning = message.reasoning ?? thinking?.[1].trim();
   const tokens = Math.max(
     0,
     message.tokens ?? message.logprobs?.length ?? estimateTokens(message.text + (message.reasoning ?? '')),
   );
   const turn: Turn = {
     observation,
-    action: message.reasoning ? message.text : (rest ?? message.text),
+    action: message.reasoning ? message.text : (thinking?.[2] ?? message.text),
     reward: {},
     tokens,
   };

@@ -31,15 +31,14 @@ const FILLER = new TextDecoder().decode(new Uint8Array(2 ** 16).fill(0x2e));
 
 const isMark = (value: unknown): value is string => typeof value === 'string' && value.charCodeAt(0) === MARK;
 
-/** Adds to `places` each holder of a mark, with the key. */
-function findMarks(holder: object, places: [Row, string | number][]): void {
-  const look = (key: string | number): void => {
-    const value = (holder as Row)[key];
-    if (isMark(value)) places.push([holder as Row, key]);
-    else if (typeof value === 'object' && value !== null) findMarks(value, places);
-  };
-  if (Array.isArray(holder)) for (let index = 0; index < holder.length; index++) look(index);
-  else for (const key in holder) look(key);
+type Place = [holder: Row, key: string | number];
+
+function findMarks(holder: Row, key: Place[1], places: Place[]): void {
+  const value = holder[key];
+  if (isMark(value)) places.push([holder, key]);
+  else if (isRow(value)) for (const name in value) findMarks(value, name, places);
+  else if (Array.isArray(value))
+    for (let index = 0; index < value.length; index++) findMarks(value as unknown as Row, index, places);
 }
 
 class Skimmer {
@@ -70,8 +69,8 @@ class Skimmer {
 
   /** Puts its text in the place of each mark that is left, and returns how many bytes that took. */
   private fillIn(row: Row): number {
-    const places: [Row, string | number][] = [];
-    findMarks(row, places);
+    const places: Place[] = [];
+    for (const name in row) findMarks(row, name, places);
     if (places.length === 0) return 0;
     // As one list, since a call to decode costs as much as a few hundred bytes.
     let end = OUT;
