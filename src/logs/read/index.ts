@@ -18,7 +18,7 @@ import { meansOf, type Means } from './means';
 import { MAX_LISTED } from './records';
 import { ofSplit } from './splits';
 import { withSteps } from './tasks';
-import { Team, type Hire } from './team';
+import { bytesAhead, Team, type Hire, type WholeFile } from './team';
 import type { Row } from './values';
 
 export interface Log {
@@ -159,11 +159,11 @@ export class LogReader {
     };
     const isNew = (file: LogFile): boolean => !this.readings.has(file.path);
     const team = new Team(JOBS, due.filter(isNew), this.hire);
-    const helped = team.ahead(due, async (file) =>
+    const readAhead = async (file: LogFile): Promise<WholeFile | undefined> =>
       isNew(file) && file !== due[0]
         ? team.readFile(file, async () => ({ columns, follows, sidecars: await textsBeside(file) }))
-        : undefined,
-    );
+        : undefined;
+    const helped = team.ahead(due, readAhead, bytesAhead);
     try {
       for await (const [file, whole] of helped) {
         const reading = await this.readingOf(file);

@@ -56,7 +56,7 @@ const BYTES_A_HELPER = 2 ** 25;
 /** Each has a heap of its own, and the one thread that feeds them cannot keep more busy. */
 const MOST_HELPERS = 7;
 /** A larger file is shared out by its lines. */
-const MOST_WHOLE = 2 ** 23;
+const MOST_WHOLE = 2 ** 25;
 /** So that a helper has its next job at hand. */
 const JOBS_A_HELPER = 4;
 
@@ -72,6 +72,9 @@ export function helperCount(bytes: number, cores: number): number {
 function textSizeOf({ path, blob }: LogFile): number {
   return /\.(gz|zstd?|zip|parquet|eval)$/i.test(path) ? 4 * blob.size : blob.size;
 }
+
+/** The bytes that a file holds in memory while it waits for its turn. */
+export const bytesAhead = (file: LogFile): number => (textSizeOf(file) > MOST_WHOLE ? 0 : textSizeOf(file));
 
 export class Team {
   private readonly helpers: (Helper & { jobs: number })[];
@@ -93,7 +96,7 @@ export class Team {
   async *ahead<Item, Result>(
     items: AsyncIterable<Item> | Iterable<Item>,
     begin: (item: Item) => Promise<Result | undefined>,
-    sizeOf: (item: Item) => number = () => 0,
+    sizeOf: (item: Item) => number,
   ): AsyncGenerator<[Item, Result | undefined]> {
     const depth = this.helpers.length && JOBS_A_HELPER * (this.helpers.length + 1);
     const begun: { bytes: number; pair: Promise<[Item, Result | undefined]> }[] = [];
