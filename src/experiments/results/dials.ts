@@ -33,7 +33,7 @@ const level = (label: string, base: string, experiment = `lm-${base}`): Level =>
 
 export const T3_DIAL: Dial = {
   preset: 'lm-t3-traps',
-  title: 'How readily the base lets go of a wrong belief',
+  title: 'How readily the base drops a wrong belief',
   text: 'Four bases all pick a meter blindly. After a wrong pick their last teacher fixated on that part, a weakness that was put there on purpose, and each turn let go with some chance.',
   measure: 'Reward',
   method: 'T3',
@@ -49,7 +49,7 @@ export const T3_DIAL: Dial = {
 
 export const SPADER_DIAL: Dial = {
   preset: 'lm-spader-search',
-  title: 'How often the base takes the link that leads to the tail',
+  title: 'How often the base takes a link to the tail',
   text: 'Three bases can all follow a link and list what they read. Their last teacher took the deep link always, a third of the time or a tenth, and the last two also stopped early: a weakness that was put there on purpose.',
   measure: 'F1',
   method: 'SPADER',
@@ -64,7 +64,7 @@ export const SPADER_DIAL: Dial = {
 
 export const COD_DIAL: Dial = {
   preset: 'lm-cod-notes',
-  title: 'Share of its note that the base leaves blank',
+  title: 'Share of its note the base leaves blank',
   text: 'Four bases can all use a note. Their last teacher left a share of its claims out, a weakness that was put there on purpose.',
   measure: 'Task 4',
   method: 'CoD',
