@@ -8,7 +8,7 @@ import { benchCommands } from './commands';
 import { benchCompare } from './compare';
 import { benchEndurance } from './endurance';
 import { buildForPage, serveFolder } from './inPage';
-import { benchLanguageGradients, benchLanguagePage, PAGE_PRESETS, type LanguageRacer } from './language';
+import { benchLanguageGradients, type LanguageRacer } from './language';
 import { benchLogs } from './logs/command';
 import { benchPresets } from './presets';
 import { benchPage } from './production';
@@ -73,9 +73,7 @@ async function runInBrowser(part: Part, browser: Browser, { full = false, minute
   }
   await build({ build: { outDir: SITE } });
   if (part === 'endurance') return benchEndurance(browser, await serveFolder(SITE, ISOLATION), minutes);
-  const site = await serveFolder(SITE);
-  await benchPage(browser, site);
-  for (const preset of PAGE_PRESETS) await benchLanguagePage(browser, site, preset);
+  await benchPage(browser, await serveFolder(SITE));
 }
 
 async function runUnderNode(parts: Part[], { full = false }: Flags): Promise<void> {

@@ -6,10 +6,10 @@ import { clamp } from '../core/math';
 const ROOMY_HEAP = 450e6;
 const EVERY_MS = 250;
 
-/** By how much the heap may grow after a full collection. Left alone, a large one grows fourfold. */
+/** By how much a heap may grow after a full collection, in the helpers too. Left alone, a large one grows fourfold. */
 function limitGrowth(): void {
   const growth = ROOMY_HEAP / getHeapStatistics().used_heap_size - 1;
-  setFlagsFromString(`--heap-growing-percent=${Math.round(100 * clamp(growth, 0.5, 8))}`);
+  setFlagsFromString(`--heap-growing-percent=${Math.round(100 * clamp(growth, 0.5, 2))}`);
 }
 
 export function tuneForLogs(): void {

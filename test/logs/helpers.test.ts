@@ -257,7 +257,7 @@ test('one long line does not enlarge the batches that follow it', async () => {
 
 test.each([
   [1, 8],
-  [2 ** 26, 2],
+  [2 ** 25, 2],
   [Infinity, 0],
 ])('of items with %d bytes, %d are taken ahead of their turn', async (bytes, count) => {
   const begun = [];

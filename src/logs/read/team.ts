@@ -61,7 +61,7 @@ const MOST_WHOLE = 2 ** 25;
 const JOBS_A_HELPER = 4;
 
 /** In bytes. */
-const MOST_AHEAD = 2 ** 27;
+const MOST_AHEAD = 2 ** 26;
 
 /** The reading thread takes one of the cores. */
 export function helperCount(bytes: number, cores: number): number {
