@@ -190,9 +190,7 @@ test('a gzipped log with one changed digit is refused, in whichever member it li
   for (const score of [1, 2, 3]) {
     const bytes = Buffer.concat(members);
     bytes.write('7', bytes.indexOf(`"score": ${score}`) + 9);
-    await expect(read({ 'a.jsonl.gz': bytes })).rejects.toThrow(
-      /a.jsonl.gz.*does not match its checksum/,
-    );
+    await expect(read({ 'a.jsonl.gz': bytes })).rejects.toThrow(/a.jsonl.gz.*does not match its checksum/);
   }
 });
 
