@@ -122,24 +122,28 @@ export class Team {
     describe: () => Promise<Omit<FileJob, 'path' | 'bytes'>>,
   ): Promise<WholeFile | undefined> {
     if (textSizeOf(file) > MOST_WHOLE) return undefined;
+    // Few large files are read ahead, so each counts as several jobs, or one helper would get them all.
+    const share = MOST_AHEAD / (this.helpers.length + 1);
+    const jobs = Math.ceil((JOBS_A_HELPER * textSizeOf(file)) / share) || 1;
     return this.ask(async (api) => {
       const job = { ...(await describe()), path: file.path };
       // Large buffers that live long bring on full collections, which cost most in this thread's large heap.
       if (api === this.own) return api.readFile({ ...job, bytes: file.blob });
       const bytes = await bytesOf(file.blob);
       return api.readFile(transfer({ ...job, bytes }, [bytes.buffer]));
-    });
+    }, jobs);
   }
 
   private async ask<Result extends { haul: Haul }>(
     work: (api: Jobs) => Promise<Result | undefined>,
+    jobs = 1,
   ): Promise<Result | undefined> {
     const helper = this.helpers.reduce((best, one) => (one.jobs < best.jobs ? one : best));
     if (helper.jobs >= JOBS_A_HELPER)
       return this.ownTurns.add(() => work(this.own), { throwOnTimeout: true }).catch(() => undefined);
-    helper.jobs++;
+    helper.jobs += jobs;
     const result = await work(helper.api).catch(() => undefined);
-    helper.jobs--;
+    helper.jobs -= jobs;
     if (result) unpackTurns(result.haul.pieces);
     return result;
   }
